@@ -1,0 +1,58 @@
+"""How compiling, and running compiled code, can fail."""
+
+import linecache
+import os
+from typing import Any, NamedTuple
+
+
+class Location(NamedTuple):
+    """A stretch of one line of source. Columns count bytes of UTF-8, as `ast` does."""
+
+    file: str
+    line: int
+    start: int = 0
+    end: int = 0
+
+    def __str__(self) -> str:
+        return f"{os.path.basename(self.file)}:{self.line}"
+
+    def excerpt(self) -> str:
+        """The line with carets under the stretch, indented; empty if there is no source."""
+        text = linecache.getline(self.file, self.line).rstrip()
+        if not text:
+            return ""
+        encoded = text.encode()
+        start = len(encoded[: self.start].decode(errors="ignore"))
+        end = len(encoded[: self.end].decode(errors="ignore")) if self.end else len(text)
+        indent = len(text) - len(text.lstrip())
+        start = max(start, indent)
+        return f"    {text[indent:]}\n    {' ' * (start - indent)}{'^' * max(1, end - start)}"
+
+
+class NotCompilable(Exception):
+    """Code or data outside the subset. `reason` is a clause: "str() cannot be compiled"."""
+
+    def __init__(self, reason: str, location: Location | None = None) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.location = location
+
+    def __str__(self) -> str:
+        return f"{self.location}: {self.reason}" if self.location else self.reason
+
+
+class Fault(Exception):
+    """A guard stopped compiled code where Python would have raised, or might have differed.
+
+    `subject` is the object that the innermost `boundary` was working on, if there was one.
+    `endless` says that a loop ran too long, so that the interpreter would probably hang there.
+    """
+
+    def __init__(
+        self, reason: str, location: Location, subject: Any = None, endless: bool = False
+    ) -> None:
+        super().__init__(f"{location}: {reason}")
+        self.reason = reason
+        self.location = location
+        self.subject = subject
+        self.endless = endless

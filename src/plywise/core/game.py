@@ -1,0 +1,190 @@
+"""The `Game` contract: a class is a game's rules, and an instance is a position."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
+
+from plywise.core.errors import IllegalMove, PlywiseError, RulesError
+from plywise.core.values import duplicate, freeze
+
+CHANCE: Final = -1
+"""The value of `player` when a die or a deck moves next."""
+
+Utility = float | Sequence[float]
+"""Player 0's utility in a one-player or zero-sum game, or else one utility a player."""
+
+_ALWAYS_CONSTANT = frozenset({"players", "weights"})
+_CONSTANT_ANNOTATION = re.compile(r"['\"]?(\w+\.)?(ClassVar|Final)\b")
+_variants: dict[tuple[type, object], type] = {}
+
+
+class Game:
+    """Subclass this and write `moves`, `play` and `outcome`.
+
+    Annotated attributes are the position's fields, as in a dataclass, and their defaults are the
+    start. Other class attributes are constants. Every score is from player 0's side.
+    """
+
+    player: int = 0
+    """Who moves next: 0 to `players - 1`, or `CHANCE`. `play` sets it."""
+
+    players: ClassVar[int] = 2
+
+    _fields: ClassVar[tuple[str, ...]] = ("player",)
+    _variant_of: ClassVar[tuple[type[Game], dict[str, Any]] | None] = None
+
+    def moves(self) -> Iterable[Any]:
+        """The legal moves. Their order breaks ties."""
+        raise RulesError(f"{type(self).__name__} needs a moves() method.")
+
+    def play(self, move: Any) -> None:
+        """Make a legal move by changing `self`, and set `self.player`."""
+        raise RulesError(f"{type(self).__name__} needs a play(move) method.")
+
+    def outcome(self) -> Utility | None:
+        """None while the game goes on, and then its utility."""
+        raise RulesError(f"{type(self).__name__} needs an outcome() method.")
+
+    # Optional hooks exist only where a game defines them, so `hasattr` tells what it offers.
+    if TYPE_CHECKING:
+
+        def stuck(self) -> Utility:
+            """The utility of a position in which `moves()` is empty."""
+
+        def evaluate(self) -> Utility:
+            """An estimate of the outcome."""
+
+        def chances(self) -> Iterable[tuple[Any, float]]:
+            """Each move and its probability, when `player` is `CHANCE`."""
+
+        def observe(self, player: int) -> object:
+            """What that player knows, in a game with hidden information."""
+
+        def format_move(self, move: Any) -> str:
+            """A legal move as text."""
+
+        def parse_move(self, text: str) -> Any:
+            """The move that some text names, for spellings besides `format_move`'s."""
+
+        def format_position(self) -> str:
+            """This position on one line, as `parse_position` reads it."""
+
+        @classmethod
+        def parse_position(cls, text: str) -> Self:
+            """The position that some text describes; a `PlywiseError` if there is none."""
+
+    @classmethod
+    def prepare(cls) -> None:
+        """Derive tables and field defaults from the constants. Runs for each class and variant."""
+
+    @classmethod
+    def variant(cls, **constants: Any) -> type[Self]:
+        """These rules with some constants replaced: `ConnectFour.variant(width=6)`."""
+        for name in constants:
+            if not hasattr(cls, name) or (hasattr(Game, name) and name not in ("player", "players")):
+                raise PlywiseError(f"{cls.__name__} has no option {name!r}.")
+        base, earlier = vars(cls).get("_variant_of") or (cls, {})
+        merged = earlier | constants
+        if not merged:
+            return cls
+        key = (base, tuple((name, repr(merged[name])) for name in sorted(merged)))
+        if key not in _variants:
+            namespace = {"__module__": base.__module__, "__doc__": base.__doc__}
+            _variants[key] = type(
+                base.__name__, (base,), namespace | merged | {"_variant_of": (base, merged)}
+            )
+        return _variants[key]
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        names = [
+            name
+            for base in reversed(cls.__mro__)
+            for name, annotation in getattr(base, "__annotations__", {}).items()
+            if name not in _ALWAYS_CONSTANT and not _CONSTANT_ANNOTATION.match(str(annotation))
+        ]
+        cls._fields = (*dict.fromkeys(name for name in names if name != "player"), "player")
+        cls.prepare()
+
+    def __new__(cls, *values: Any, **fields: Any) -> Self:
+        # Defaults are copied here so that a game with an __init__ of its own gets them too.
+        position = super().__new__(cls)
+        for name in cls._fields:
+            if hasattr(cls, name):
+                setattr(position, name, _fresh(getattr(cls, name)))
+        return position
+
+    def __init__(self, *values: Any, **fields: Any) -> None:
+        game, known = type(self).__name__, ", ".join(self._fields)
+        if len(values) > len(self._fields) or fields.keys() & self._fields[: len(values)]:
+            raise PlywiseError(f"{game} takes one value for each of its fields: {known}.")
+        for name, value in (dict(zip(self._fields, values)) | fields).items():
+            if name not in self._fields:
+                raise PlywiseError(f"{game} has no field {name!r}. Its fields are: {known}.")
+            setattr(self, name, duplicate(value))
+        if hasattr(self, "__post_init__"):
+            self.__post_init__()
+        if type(self).__init__ is Game.__init__:
+            for name in self._fields:
+                if not hasattr(self, name):
+                    raise PlywiseError(f"{game}.{name} has no default, so it needs a value.")
+
+    def after(self, move: Any) -> Self:
+        """The position after a move, leaving this one as it is."""
+        if self.outcome() is not None:
+            raise IllegalMove(f"{move!r} is illegal: the game is over in {self!r}.")
+        if self.player == CHANCE:
+            legal = [outcome for outcome, _ in self.chances()]
+        else:
+            legal = list(self.moves())
+        if move not in legal:
+            raise IllegalMove(f"{move!r} is illegal in {self!r}. The legal moves are {legal}.")
+        child = self.copy()
+        child.play(legal[legal.index(move)])
+        return child
+
+    def copy(self) -> Self:
+        """An equal position that shares nothing with this one."""
+        twin = object.__new__(type(self))
+        twin.__dict__ = {name: duplicate(value) for name, value in self.__dict__.items()}
+        return twin
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __eq__(self, other: object) -> bool:
+        if type(other) is not type(self):
+            return NotImplemented
+        return _contents(self) == _contents(other)
+
+    def __hash__(self) -> int:
+        return hash(_contents(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        base, constants = vars(type(self)).get("_variant_of") or (type(self), {})
+        return _blank, (base, constants), self.__dict__
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={getattr(self, name, None)!r}" for name in self._fields)
+        return f"{type(self).__name__}({fields})"
+
+
+def _contents(position: Any) -> object:
+    return freeze([getattr(position, name) for name in position._fields])
+
+
+def _fresh(default: Any) -> Any:
+    """A field's starting value. `dataclasses.field(...)` works as it does in a dataclass."""
+    if type(default).__module__ == "dataclasses" and hasattr(default, "default_factory"):
+        factory = default.default_factory
+        return duplicate(factory() if callable(factory) else default.default)
+    return duplicate(default)
+
+
+def _blank(base: type[Game], constants: dict[str, Any]) -> Game:
+    return object.__new__(base.variant(**constants))

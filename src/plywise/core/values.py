@@ -1,0 +1,69 @@
+"""Copying and comparing the plain data that positions and moves are made of."""
+
+import copy
+from collections import deque
+from collections.abc import Hashable
+from enum import Enum
+from typing import Any, TypeVar
+
+from plywise.core.bits import Bits
+
+T = TypeVar("T")
+
+_IMMUTABLE = frozenset({int, bool, float, str, bytes, Bits, frozenset, range, type(None)})
+
+
+def duplicate(value: T) -> T:
+    """A deep copy that shares nothing, not even with itself: `[[0] * 3] * 3` gets three rows."""
+    kind = type(value)
+    data: Any = value
+    if kind in _IMMUTABLE:
+        return value
+    if kind is list or kind is tuple:
+        if _IMMUTABLE.issuperset(map(type, data)):
+            return data[:]  # type: ignore[no-any-return]
+        return kind(map(duplicate, data))  # type: ignore[call-arg]
+    if kind is set:
+        return data.copy()  # type: ignore[no-any-return]
+    if kind is dict:
+        return {key: duplicate(item) for key, item in data.items()}  # type: ignore[return-value]
+    if isinstance(value, Enum):
+        return value
+    if hasattr(kind, "__deepcopy__"):
+        return data.__deepcopy__({})  # type: ignore[no-any-return]
+    return copy.deepcopy(value)
+
+
+def freeze(value: object) -> Hashable:
+    """A hashable stand-in: equal for values with equal contents, mutable ones included."""
+    if type(value) in _IMMUTABLE or isinstance(value, Enum | type) or callable(value):
+        return value
+    if isinstance(value, list | tuple | deque):
+        if _IMMUTABLE.issuperset(map(type, value)):
+            return tuple(value)
+        return tuple(map(freeze, value))
+    if isinstance(value, set):
+        return frozenset(value)
+    if isinstance(value, dict):
+        return frozenset((key, freeze(item)) for key, item in value.items())
+    if hasattr(value, "tolist"):  # NumPy's arrays and the standard library's
+        return freeze(value.tolist())
+    if isinstance(value, bytearray):
+        return bytes(value)
+    if hasattr(value, "getstate"):  # a random generator
+        return freeze(value.getstate())
+    attributes = attributes_of(value)
+    if attributes:
+        return type(value).__qualname__, *(freeze(attributes[name]) for name in sorted(attributes))
+    return value
+
+
+def attributes_of(value: object) -> dict[str, Any]:
+    """An object's own attributes, whether it keeps them in slots or in a dictionary."""
+    found = dict(getattr(value, "__dict__", {}))
+    for base in type(value).__mro__:
+        slots = vars(base).get("__slots__", ())
+        for name in [slots] if isinstance(slots, str) else slots:
+            if not name.startswith("__") and hasattr(value, name):
+                found[name] = getattr(value, name)
+    return found
