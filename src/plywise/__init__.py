@@ -1,7 +1,62 @@
 """Write a game's rules in plain Python and get a compiled search engine."""
 
+import sys
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
 from plywise.core.bits import Bits
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
 
-__all__ = ["CHANCE", "Bits", "Game", "IllegalMove", "PlywiseError", "RulesError"]
+__all__ = [
+    "CHANCE",
+    "Bits",
+    "Engine",
+    "Game",
+    "IllegalMove",
+    "PlywiseError",
+    "Result",
+    "RulesError",
+    "check",
+    "load",
+    "perft",
+    "search",
+    "solve",
+]
+
+# A file of rules needs only the names above, so the rest are imported when first used.
+_HOMES = {
+    "Engine": "plywise.search",
+    "Result": "plywise.core.result",
+    "check": "plywise.lab.check",
+    "load": "plywise.games.loading",
+    "perft": "plywise.search",
+    "search": "plywise.search",
+    "solve": "plywise.search",
+}
+
+
+class _Package(ModuleType):
+    def __getattr__(self, name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'plywise' has no attribute {name!r}")
+        value = vars(self)[name] = getattr(import_module(_HOMES[name]), name)
+        return value
+
+    def __setattr__(self, name: str, value: object) -> None:
+        # Python binds an imported subpackage here by name, which would hide the function `search`.
+        if not (name in _HOMES and isinstance(value, ModuleType)):
+            super().__setattr__(name, value)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*vars(self), *__all__})
+
+
+if TYPE_CHECKING:
+    from plywise.core.result import Result
+    from plywise.games.loading import load
+    from plywise.lab.check import check
+    from plywise.search import Engine, perft, search, solve
+else:
+    sys.modules[__name__].__class__ = _Package

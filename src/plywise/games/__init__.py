@@ -1,0 +1,1 @@
+"""The built-in games, and finding a game by name or file."""

@@ -1,0 +1,1 @@
+"""Tools that test and measure games and engines."""
