@@ -43,6 +43,14 @@ class Bits(int):
     __rfloordiv__ = _wrapping(int.__rfloordiv__)
     __mod__ = _wrapping(int.__mod__)
     __rmod__ = _wrapping(int.__rmod__)
+    __pow__ = _wrapping(lambda base, power: int.__pow__(base, power, MASK + 1))  # type: ignore[assignment]
+    __rpow__ = _wrapping(lambda power, base: int.__pow__(base, power, MASK + 1))  # type: ignore[assignment]
+
+    def __divmod__(self, other: int) -> tuple[Bits, Bits]:
+        return self // other, self % other
+
+    def __rdivmod__(self, other: int) -> tuple[Bits, Bits]:
+        return divmod(Bits(other), self)
 
     def __lshift__(self, count: int) -> Bits:
         return _new(Bits, int.__lshift__(self, min(count, WIDTH)) & MASK)

@@ -10,7 +10,8 @@ from plywise.core.bits import Bits
 
 T = TypeVar("T")
 
-_IMMUTABLE = frozenset({int, bool, float, str, bytes, Bits, frozenset, range, type(None)})
+# A bare `object()` is a sentinel, which means nothing once it is copied.
+_IMMUTABLE = frozenset({int, bool, float, str, bytes, Bits, frozenset, range, type(None), object})
 
 
 def duplicate(value: T) -> T:
@@ -53,7 +54,7 @@ def freeze(value: object) -> Hashable:
     if hasattr(value, "getstate"):  # a random generator
         return freeze(value.getstate())
     attributes = attributes_of(value)
-    if attributes:
+    if attributes or type(value).__hash__ is None:
         return type(value).__qualname__, *(freeze(attributes[name]) for name in sorted(attributes))
     return value
 
