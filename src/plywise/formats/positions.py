@@ -1,0 +1,76 @@
+"""Files with one position a line, each optionally followed by a score."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from plywise.core.errors import PlywiseError
+from plywise.core.game import Game
+from plywise.core.literals import plain
+from plywise.core.notation import format_position, parse_position
+from plywise.formats.text import read_lines
+
+_COMMENT = re.compile(r"(?:^|\s)#(?:\s.*|$)")
+_SCORED = re.compile(r"""(?P<position>.*?[^\s,;=:])[\s,;]+"?(?P<score>[-+]?\d+(?:\.\d+)?)"?""")
+_LONGEST_LINE = 100_000
+
+
+class Entry(NamedTuple):
+    """A position as the file wrote it and as read, and the number after it, if there was one."""
+
+    text: str
+    state: Game
+    score: float | None
+
+
+def read_positions(
+    path: str | os.PathLike[str], game: type[Game]
+) -> Iterator[Entry | PlywiseError]:
+    """Each position in a file. A bad line yields its error, so that the rest are still read."""
+    for number, line in enumerate(read_lines(path), start=1):
+        text = plain(_COMMENT.sub("", line)).rstrip(",; \t")
+        if not text:
+            continue
+        try:
+            yield _entry(game, text)
+        except PlywiseError as error:
+            # A position may itself begin with #, as a wall does, so only now is it a comment.
+            if not text.startswith("#"):
+                yield PlywiseError(f"{os.fspath(path)}:{number}: {error}")
+
+
+def _entry(game: type[Game], text: str) -> Entry:
+    if len(text) > _LONGEST_LINE:
+        raise PlywiseError(f"The line has more than {_LONGEST_LINE:,} characters.")
+    scored = _SCORED.fullmatch(text)
+    if scored is None:
+        return Entry(text, parse_position(game, _unquoted(text)), None)
+
+    # A position's own text may end in a number. It does if the game would write it just so.
+    whole = None
+    with suppress(PlywiseError):
+        whole = parse_position(game, text)
+    if whole is not None and format_position(whole).split() == text.split():
+        return Entry(text, whole, None)
+    head = _unquoted(scored["position"])
+    try:
+        state = parse_position(game, head)
+    except PlywiseError:
+        if whole is None:
+            raise
+        return Entry(text, whole, None)
+    # Nor is it a score where the rest is loosely spaced too, as in the columns `4 4 5 3`.
+    if whole is not None and _pieces(head) > _pieces(format_position(state)):
+        return Entry(text, whole, None)
+    score = float(scored["score"])
+    return Entry(head, state, int(score) if score.is_integer() else score)
+
+
+def _pieces(text: str) -> int:
+    return len(re.split(r"[\s,;]+", text))
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text

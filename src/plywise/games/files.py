@@ -1,0 +1,125 @@
+"""Running a user's file of rules and finding the game in it."""
+
+import hashlib
+import importlib
+import linecache
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.machinery import FileFinder, SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import CodeType, ModuleType
+
+from plywise.core.blame import describe_exception
+from plywise.core.errors import PlywiseError, RulesError
+from plywise.core.game import Game
+
+# For each file that has run: its module, and the text of it and of each helper as they were then.
+_loaded: dict[Path, tuple[ModuleType, dict[Path, bytes]]] = {}
+# The modules that were imported from beside a game's file, with the text that each was run from.
+_helpers: dict[str, tuple[Path, bytes]] = {}
+
+
+def game_in_file(file: str, name: str | None = None) -> type[Game]:
+    """The `Game` class called `name` in a file, or its only one."""
+    module = _module_for(file)
+    games = {
+        label: value
+        for label, value in vars(module).items()
+        if isinstance(value, type) and issubclass(value, Game) and value is not Game
+    }
+    if name in games:
+        return games[name]
+    own = {label: game for label, game in games.items() if game.__module__ == module.__name__}
+    offered = own or games
+    if not offered:
+        raise PlywiseError(f"{file} has no game in it: no class there derives from plywise.Game.")
+    if name:
+        raise PlywiseError(f"{file} has no game called {name}. It has: {', '.join(offered)}.")
+    # A base class that leaves some of the rules to its subclasses is no candidate.
+    candidates = {label: game for label, game in offered.items() if _is_whole(game)} or offered
+    if len(set(candidates.values())) > 1:
+        raise PlywiseError(
+            f"{file} has several games: {', '.join(candidates)}. "
+            f"Name one, as in {file}::{next(reversed(candidates))}."
+        )
+    return next(iter(candidates.values()))
+
+
+def _is_whole(game: type[Game]) -> bool:
+    rules = ("moves", "play", "outcome")
+    return all(getattr(game, rule) is not getattr(Game, rule) for rule in rules)
+
+
+def _module_for(file: str) -> ModuleType:
+    """Run a file, unless it and its helpers are as they were when it last ran."""
+    path = Path(file).expanduser().resolve()
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise PlywiseError(f"Cannot read {file}: {error.strerror}.") from None
+    if path in _loaded:
+        module, texts = _loaded[path]
+        if all(_has_text(*entry) for entry in texts.items()):
+            return module
+
+    # The name depends on the path alone, so any process that loads the file can unpickle positions.
+    stem = re.sub(r"\W", "_", path.stem)
+    name = f"plywise_game_{stem}_{hashlib.sha256(bytes(path)).hexdigest()[:8]}"
+    loader = _FreshLoader(name, str(path))
+    spec = spec_from_file_location(name, path, loader=loader)
+    assert spec is not None
+    module = sys.modules[name] = module_from_spec(spec)
+    try:
+        with _importing_from(path.parent):
+            loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        del sys.modules[name]
+        _loaded.pop(path, None)
+        raise RulesError(describe_exception(error)) from error
+    _loaded[path] = module, {path: source} | dict(_helpers.values())
+    return module
+
+
+def _has_text(path: Path, text: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == text
+
+
+class _FreshLoader(SourceFileLoader):
+    """Ignores .pyc files, which miss an edit made within a second that keeps a file's size."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        linecache.cache.pop(self.path, None)
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+class _HelperLoader(_FreshLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        _helpers[fullname] = Path(self.path), self.get_data(self.path)
+        return super().get_code(fullname)
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Let a game import the files beside it, as a script can."""
+    # Helpers are dropped together, since one may hold values that it took from another.
+    if not all(
+        folder in path.parents and _has_text(path, text) for path, text in _helpers.values()
+    ):
+        for name in _helpers:
+            sys.modules.pop(name, None)
+        _helpers.clear()
+    importlib.invalidate_caches()
+    entry = str(folder)
+    sys.path_importer_cache[entry] = FileFinder(entry, (_HelperLoader, [".py"]))
+    sys.path.insert(0, entry)
+    try:
+        yield
+    finally:
+        sys.path.remove(entry)
+        sys.path_importer_cache.pop(entry, None)
+        # It stays last on the path, where it hides nothing, for imports made inside methods.
+        if entry not in sys.path:
+            sys.path.append(entry)

@@ -1,0 +1,115 @@
+"""Kalah, in the form where a capture needs seeds in the pit opposite."""
+
+import re
+from collections.abc import Iterator
+from typing import Self
+
+from plywise import Game, PlywiseError
+
+MOST_PITS, MOST_SEEDS = 20, 100
+
+
+class Kalah(Game):
+    """Sow a pit's seeds one by one round the board, into your own store but not the other.
+
+    A last seed in your store earns another turn. One in an empty pit of yours captures the pit
+    opposite. When either row is empty, each player keeps their row, and the margin is the utility.
+
+    `board` is South's pits and store, then North's. A move is the index of a pit.
+    """
+
+    pits = 6
+    seeds = 4
+    player_names = ("South", "North")
+
+    board: list[int]
+
+    @classmethod
+    def prepare(cls) -> None:
+        if not 1 <= cls.pits <= MOST_PITS:
+            raise PlywiseError(f"pits must be from 1 to {MOST_PITS}, not {cls.pits}.")
+        if not 1 <= cls.seeds <= MOST_SEEDS:
+            raise PlywiseError(f"seeds must be from 1 to {MOST_SEEDS}, not {cls.seeds}.")
+        cls.board = ([cls.seeds] * cls.pits + [0]) * 2
+
+    def store(self, player: int) -> int:
+        return player * (self.pits + 1) + self.pits
+
+    def row(self, player: int) -> range:
+        return range(self.store(player) - self.pits, self.store(player))
+
+    def seeds_in_row(self, player: int) -> int:
+        return sum(self.board[pit] for pit in self.row(player))
+
+    def moves(self) -> Iterator[int]:
+        for pit in self.row(self.player):
+            if self.board[pit]:
+                yield pit
+
+    def play(self, move: int) -> None:
+        board, store, skipped = self.board, self.store(self.player), self.store(1 - self.player)
+        pit, in_hand, board[move] = move, board[move], 0
+        while in_hand:
+            pit = pit + 1 if pit + 1 < len(board) else 0
+            if pit != skipped:
+                board[pit] += 1
+                in_hand -= 1
+        if pit == store:
+            return
+        opposite = 2 * self.pits - pit
+        if store - self.pits <= pit < store and board[pit] == 1 and board[opposite]:
+            board[store] += board[opposite] + 1
+            board[pit] = board[opposite] = 0
+        self.player = 1 - self.player
+
+    def outcome(self) -> int | None:
+        south, north = self.seeds_in_row(0), self.seeds_in_row(1)
+        if south and north:
+            return None
+        return self.lead() + south - north
+
+    def lead(self) -> int:
+        """South's store less North's."""
+        return self.board[self.store(0)] - self.board[self.store(1)]
+
+    def evaluate(self) -> float:
+        """Stored seeds are safe; one in a player's row is a little more likely to stay theirs."""
+        return self.lead() + (self.seeds_in_row(0) - self.seeds_in_row(1)) / 4
+
+    def format_position(self) -> str:
+        """Each side's pits and store, then who moves: `4,4,4,0/4,4,4,0 south`."""
+        sides = self.board[: self.pits + 1], self.board[self.pits + 1 :]
+        counts = "/".join(",".join(map(str, side)) for side in sides)
+        return f"{counts} {self.player_names[self.player].lower()}"
+
+    @classmethod
+    def parse_position(cls, text: str) -> Self:
+        words = re.findall(r"[^\s,/\[\]]+", text.lower())
+        turns = {"south": 0, "s": 0, "north": 1, "n": 1}
+        player = turns[words.pop()] if words and words[-1] in turns else 0
+        if len(words) != len(cls.board) or not all(word.isdecimal() for word in words):
+            raise PlywiseError(
+                f"{text!r} is not a Kalah position. Give the seeds in each side's {cls.pits} pits "
+                f"and store, then who moves, as in {cls().format_position()!r}."
+            )
+        board = [int(word) for word in words]
+        if sum(board) > sum(cls.board):
+            raise PlywiseError(
+                f"{text!r} has {sum(board)} seeds, but with seeds={cls.seeds} "
+                f"the game has only {sum(cls.board)}."
+            )
+        return cls(board=board, player=player)
+
+    def __str__(self) -> str:
+        def cells(texts: Iterator[str]) -> str:
+            return "".join(text.center(5) for text in texts)
+
+        south, north = self.row(0), self.row(1)[::-1]
+        south_store, north_store = (f"[{self.board[self.store(side)]:>2}]" for side in (0, 1))
+        picture = [
+            " " * 11 + cells(f"{pit:>2}" for pit in north),
+            f"North {north_store} " + cells(f"({self.board[pit]:>2})" for pit in north),
+            " " * 11 + cells(f"({self.board[pit]:>2})" for pit in south) + f"{south_store} South",
+            " " * 11 + cells(f"{pit:>2}" for pit in south),
+        ]
+        return "\n".join(line.rstrip() for line in picture)

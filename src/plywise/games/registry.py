@@ -1,0 +1,30 @@
+"""The built-in games by name. A game's module is imported only when the game is asked for."""
+
+from importlib import import_module
+from typing import NamedTuple
+
+from plywise.core.game import Game
+
+
+class BuiltIn(NamedTuple):
+    module: str
+    class_name: str
+    options: tuple[str, ...]
+    summary: str
+
+    def rules(self) -> type[Game]:
+        game: type[Game] = getattr(import_module(f"plywise.games.{self.module}"), self.class_name)
+        return game
+
+
+BUILT_INS = {
+    "tic-tac-toe": BuiltIn("tic_tac_toe", "TicTacToe", ("m", "n", "k"), "Three in a line"),
+    "tic-tic-tic": BuiltIn(
+        "tic_tic_tic", "TicTicTic", ("m", "n", "k"), "Three marks alone; a line scores 1"
+    ),
+    "mnk": BuiltIn("mnk", "MNK", ("m", "n", "k"), "k in a line on m columns and n rows"),
+    "connect-four": BuiltIn(
+        "connect_four", "ConnectFour", ("width", "height"), "Drop discs to make four in a line"
+    ),
+    "kalah": BuiltIn("kalah", "Kalah", ("pits", "seeds"), "Sow seeds; the larger store wins"),
+}

@@ -1,0 +1,64 @@
+import json
+import random
+
+import pytest
+
+from plywise import PlywiseError, load, solve
+from plywise.core.notation import format_position, play_moves
+
+
+def test_a_last_seed_in_the_store_earns_another_turn():
+    state = load("kalah").after(2)
+    assert format_position(state) == "4,4,0,5,5,5,1/4,4,4,4,4,4,0 south"
+
+
+def test_a_capture_needs_seeds_opposite():
+    full, empty = (load("kalah:pits=3", f"1,0,1,0/1,{seeds},0,0").after(0) for seeds in (5, 0))
+    assert (full.board, empty.board) == ([0, 0, 1, 6, 1, 0, 0, 0], [0, 1, 1, 0, 1, 0, 0, 0])
+
+
+def test_sowing_skips_the_other_store():
+    assert load("kalah:pits=2", "1,1,0/1,4,0 north").after(4).board == [2, 2, 0, 2, 0, 1]
+
+
+def test_an_extra_turn_is_scored_for_the_player_who_takes_it():
+    result = solve(load("kalah", "0,0,1,0,1,0,0/1,0,0,0,1,0,0 south"))
+    assert (result.move, result.value) == (4, 2)
+
+
+def test_four_pits_of_three_seeds_is_a_win_by_six():
+    assert solve(load("kalah:pits=4,seeds=3")).value == 6
+
+
+def test_the_rules_are_those_of_the_sample_game(shared):
+    dice = random.Random(0)
+    for _ in range(30):
+        ours, theirs = load("kalah"), load(shared / "user-games/kalah.py")
+        while theirs.outcome() is None:
+            assert list(ours.moves()) == theirs.moves()
+            move = dice.choice(theirs.moves())
+            ours, theirs = ours.after(move), theirs.after(move)
+        assert (ours.board, ours.outcome()) == (theirs.pits, theirs.outcome())
+
+
+def test_known_endgames(shared):
+    for endgame in json.loads((shared / "user-games/expected.json").read_text())["kalah"][
+        "endgames"
+    ]:
+        assert solve(play_moves(load("kalah"), str(endgame["moves"]))).value == endgame["value"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "position", "cause"),
+    [
+        ("kalah", "4,4,0/4,4,0", "each side's 6 pits"),
+        ("kalah:pits=2", "4,-4,0/4,4,0", "not a Kalah position"),
+        ("kalah:pits=2", "4,4,0/4,4,0 west", "not a Kalah position"),
+        ("kalah:pits=2", "4,4,9/4,4,0", "25 seeds"),
+        ("kalah:pits=0", None, "pits must be from 1"),
+        ("kalah:seeds=-1", None, "seeds must be from 1"),
+    ],
+)
+def test_the_impossible_is_refused_with_its_cause(spec, position, cause):
+    with pytest.raises(PlywiseError, match=cause):
+        load(spec, position)
