@@ -62,6 +62,26 @@ class Game:
         def observe(self, player: int) -> object:
             """What that player knows, in a game with hidden information."""
 
+        # Search hints. Each is a promise that makes the search faster; docs/search.md has more.
+
+        utility_range: ClassVar[tuple[float, float]]
+        """The lowest and highest utility that player 0 can get in any finished game."""
+
+        def move_priority(self, move: Any) -> float:
+            """How promising a legal move is for its player. Higher ones are tried first."""
+
+        def table_key(self) -> int:
+            """64 bits that only positions of equal value and estimate share."""
+
+        def proof_moves(self) -> Iterable[Any]:
+            """Some of the legal moves, among them a best one under the order of values."""
+
+        def value_bounds(self) -> tuple[float, float]:
+            """The least and most that player 0 gets from this live position in perfect play."""
+
+        def plies_to_win(self, player: int) -> tuple[int, int]:
+            """The fewest and most plies that perfect play lasts, supposing `player` wins it."""
+
         def format_move(self, move: Any) -> str:
             """A legal move as text."""
 

@@ -1,0 +1,31 @@
+"""What a search found."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The answer of `search`, `solve` or an `Engine`."""
+
+    move: Any
+    """The best move found. None only if the game is over."""
+    value: float
+    """For the player to move: the utility if `proven`, else the estimate."""
+    values: tuple[float, ...]
+    """The same for each player."""
+    proven: bool
+    """Whether `value` is the utility under perfect play, and `move` attains it."""
+    plies: int | None
+    """How long perfect play lasts, where that is known."""
+    line: list[Any]
+    """The expected play, starting with `move`. In a solved one-player game, the whole plan."""
+    depth: int
+    """The depth of the deepest finished search, in plies."""
+    nodes: int
+    """Positions visited, by all threads together."""
+    seconds: float
+    """Time spent searching. Compiling is not counted."""
+    algorithm: str
+    compiled: bool
+    """False if the search ran in the interpreter."""

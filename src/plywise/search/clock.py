@@ -1,0 +1,152 @@
+"""Ending a search on time, on request and on Ctrl-C.
+
+A search runs on its caller's thread and only watches a flag, because compiled code has no clock
+and runs no signal handler. One sleeping thread raises the flags of all searches in the process.
+"""
+
+import contextlib
+import math
+import os
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from time import perf_counter
+
+from plywise.compiler import Array
+
+_LONGEST_SLEEP = 3600.0
+
+
+class Clock:
+    """Times the searches of one engine, and owns the flag that halts them."""
+
+    def __init__(self) -> None:
+        self.halt: Array[int] = Array("int64", 1, shared=True)
+        self.deadline = math.inf
+        self._started = 0.0
+        self._stopped = False
+        self._earlier_wakeup: int | None = None
+
+    def start(self, seconds: float | None) -> None:
+        self._started = perf_counter()
+        self._stopped = False
+        watchdog = _watchdog()
+        if threading.current_thread() is threading.main_thread():
+            self._earlier_wakeup = watchdog.listen_for(self)
+        self.allow(seconds)
+
+    def finish(self) -> None:
+        watchdog = _watchdog()
+        with watchdog.lock:
+            watchdog.timed.discard(self)
+        if self._earlier_wakeup is not None:
+            watchdog.stop_listening(self, self._earlier_wakeup)
+            self._earlier_wakeup = None
+
+    def allow(self, seconds: float | None) -> None:
+        """Set the deadline to this long after the start."""
+        self._set_deadline(math.inf if seconds is None else self._started + seconds)
+
+    def stop(self) -> None:
+        """End the search for good. Any thread may call this."""
+        self._stopped = True
+        self.halt[0] = 1
+
+    def resume(self) -> None:
+        """Lower the flag, unless the search is over. The order loses no concurrent `stop`."""
+        self.halt[0] = 0
+        if self.is_over():
+            self.halt[0] = 1
+
+    def is_over(self) -> bool:
+        return self._stopped or perf_counter() >= self.deadline
+
+    def elapsed(self) -> float:
+        return perf_counter() - self._started
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """Keep the time spent inside off the clock."""
+        began = perf_counter()
+        try:
+            yield
+        finally:
+            pause = perf_counter() - began
+            self._started += pause
+            self._set_deadline(self.deadline + pause)
+
+    def _set_deadline(self, deadline: float) -> None:
+        watchdog = _watchdog()
+        with watchdog.lock:
+            self.deadline = deadline
+            self.resume()
+            if deadline < math.inf:
+                watchdog.timed.add(self)
+                if deadline < watchdog.wakes_at:
+                    watchdog.wake()
+
+
+class _Watchdog:
+    """Sleeps on a socket until the next deadline. Python writes each signal's number there too."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.timed: set[Clock] = set()
+        self.wakes_at = math.inf
+        self._interruptible: list[Clock] = []
+        self._relay = -1
+        self._inbox, self._outbox = socket.socketpair()
+        self._outbox.setblocking(False)
+        threading.Thread(target=self._run, name="plywise-clock", daemon=True).start()
+
+    def wake(self) -> None:
+        with contextlib.suppress(BlockingIOError):
+            self._outbox.send(b"\0")
+
+    def listen_for(self, clock: Clock) -> int:
+        """Have Ctrl-C stop a search on the main thread. Returns who was told of signals before."""
+        self._interruptible.append(clock)
+        earlier = signal.set_wakeup_fd(self._outbox.fileno(), warn_on_full_buffer=False)
+        if earlier != self._outbox.fileno():
+            self._relay = earlier
+        return earlier
+
+    def stop_listening(self, clock: Clock, earlier: int) -> None:
+        signal.set_wakeup_fd(earlier)
+        self._interruptible.remove(clock)
+
+    def _run(self) -> None:
+        while True:
+            self._inbox.settimeout(self._halt_overdue())
+            try:
+                signals = self._inbox.recv(256).replace(b"\0", b"")
+            except TimeoutError:
+                continue
+            if signal.SIGINT in signals:
+                for clock in self._interruptible.copy():
+                    clock.stop()
+            if signals and self._relay >= 0:  # An event loop is waiting for these.
+                with contextlib.suppress(OSError):
+                    os.write(self._relay, signals)
+
+    def _halt_overdue(self) -> float:
+        """Raise the flags that are due, and return how long to sleep."""
+        with self.lock:
+            now = perf_counter()
+            self.wakes_at = now + _LONGEST_SLEEP
+            for clock in self.timed:
+                if clock.deadline <= now:
+                    clock.halt[0] = 1
+                else:
+                    self.wakes_at = min(self.wakes_at, clock.deadline)
+            return self.wakes_at - now
+
+
+_by_process: dict[int, _Watchdog] = {}
+
+
+def _watchdog() -> _Watchdog:
+    """This process's watchdog. A forked child needs its own, as threads are not inherited."""
+    process = os.getpid()
+    return _by_process.get(process) or _by_process.setdefault(process, _Watchdog())

@@ -1,0 +1,156 @@
+"""The facade: `Engine`, and the one-off `search` and `solve`."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Unpack
+
+from plywise.core.errors import PlywiseError, RulesError
+from plywise.core.game import Game
+from plywise.core.limits import Limits
+from plywise.core.result import Result
+from plywise.search.clock import Clock
+from plywise.search.deepening import run_pvs, run_textbook
+from plywise.search.job import Job
+from plywise.search.options import TEXTBOOK, Keywords, Options
+from plywise.search.prover import Prover
+from plywise.search.pvs import Pvs
+from plywise.search.rules import Setup
+from plywise.search.runner import Runner, check_position
+from plywise.search.solving import run_solver
+from plywise.search.table import Memory
+from plywise.search.utilities import utility_range
+
+_ONE_SECOND = Limits(time=1.0)
+
+
+class Engine:
+    """A searcher that keeps its compiled code and its table from move to move.
+
+    Args:
+        time, depth, nodes: Limits, in seconds, plies and positions. With none, one second.
+        algorithm: "auto", "pvs", "minimax" or "alphabeta".
+        exact: Make `pvs` give the value and move of minimax at the same depth.
+        threads: How many threads `pvs` and `solve` use.
+        seed: Break ties between best moves at random, and not by the game's own order.
+        memory: The most that the table may take, in megabytes.
+        progress: Called with a `Result` after each iteration.
+        compiled: False runs the search in the interpreter.
+        cutoff: `cutoff(state, ply)` says where the textbook algorithms stop and estimate.
+        evaluate: `evaluate(state)` replaces the game's estimate. It takes player 0's side.
+        weights: Replaces the game's `weights`.
+    """
+
+    def __init__(self, **options: Unpack[Keywords]) -> None:
+        self._keywords = options
+        self._options = Options.of(options)
+        self._clock = Clock()
+        self._busy = threading.Lock()
+        self._runner: Runner | None = None
+        self._runner_is_for: object = None
+        self._memory: Memory | None = None
+        self._jobs = 0
+
+    def __call__(self, state: Game) -> Any:
+        """The move to play."""
+        return self.search(state).move
+
+    def search(self, state: Game, **overrides: Unpack[Keywords]) -> Result:
+        """Search a position. Options given here hold for this call only."""
+        options = self._with(overrides)
+        limits = options.limits if options.limits or options.cutoff else _ONE_SECOND
+        driver = run_textbook if options.algorithm in TEXTBOOK else run_pvs
+        return self._run(driver, state, options, limits)
+
+    def solve(self, state: Game, *, fastest: bool = False, **overrides: Unpack[Keywords]) -> Result:
+        """The exact value and a best move; with `fastest`, also the length of perfect play.
+
+        There is no default limit. If a limit or `stop` ends it early, `proven` is False.
+        """
+        options = self._with(overrides)
+        if options.algorithm in TEXTBOOK:
+            if fastest:
+                raise PlywiseError(f"{options.algorithm} cannot find the fastest win. Use pvs.")
+            return self._run(run_textbook, state, options, options.limits)
+        return self._run(partial(run_solver, fastest=fastest), state, options, options.limits)
+
+    def stop(self) -> None:
+        """Make the search in progress return its result now. Any thread may call this."""
+        self._clock.stop()
+
+    def clear(self) -> None:
+        """Forget what earlier searches found, as before a new game."""
+        with self._busy:
+            self._jobs = 0
+            if self._memory is not None:
+                self._memory.hold(None)
+            if self._runner is not None:
+                for worker in (*self._runner.existing(Pvs), *self._runner.existing(Prover)):
+                    worker.history.clear()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy has the same options, and starts with an empty table."""
+        return partial(Engine, **self._keywords), ()
+
+    def __repr__(self) -> str:
+        return f"Engine({', '.join(f'{name}={v!r}' for name, v in self._keywords.items())})"
+
+    def _with(self, overrides: Keywords) -> Options:
+        return Options.of({**self._keywords, **overrides}) if overrides else self._options
+
+    def _run(
+        self, driver: Callable[[Job], Result], state: Game, options: Options, limits: Limits
+    ) -> Result:
+        check_position(state)
+        if not self._busy.acquire(blocking=False):
+            raise PlywiseError("This Engine is already searching. Give each thread its own.")
+        try:
+            self._clock.start(limits.time)
+            runner, memory = self._equip(type(state), options)
+            self._jobs += 1
+            return runner.run(
+                state, lambda: driver(Job(state, options, limits, runner, memory, self._jobs))
+            )
+        finally:
+            self._clock.finish()
+            self._busy.release()
+
+    def _equip(self, game: type[Game], options: Options) -> tuple[Runner, Memory]:
+        """The last search's runner and table, if they suit this one."""
+        weights = options.weights_for(game)
+        hooks = options.evaluate, options.cutoff
+        purpose = game, hooks, weights, options.compiled, options.memory
+        if self._runner is None or self._memory is None or purpose != self._runner_is_for:
+            _check_searchable(game)
+            self._runner = self._memory = None  # Free the old table before making the new.
+            with self._clock.paused():
+                setup = Setup(game, None, None, *hooks, weights, utility_range(game))
+                self._runner = Runner(setup, self._clock, compiled=options.compiled)
+                self._memory = Memory(options.memory)
+            self._runner_is_for = purpose
+        return self._runner, self._memory
+
+
+def search(state: Game, **options: Unpack[Keywords]) -> Result:
+    """Find the best move, in one second unless a limit is given. See `Engine` for the options."""
+    return Engine(**options).search(state)
+
+
+def solve(state: Game, *, fastest: bool = False, **options: Unpack[Keywords]) -> Result:
+    """Find the exact value and a best move. See `Engine.solve`."""
+    return Engine(**options).solve(state, fastest=fastest)
+
+
+def _check_searchable(game: type[Game]) -> None:
+    if not isinstance(game.players, int) or game.players < 1:
+        raise RulesError(f"{game.__name__}.players must be 1 or more, not {game.players!r}.")
+    traits = {
+        "chance": hasattr(game, "chances"),
+        "hidden information": hasattr(game, "observe"),
+        f"{game.players} players": game.players > 2,
+    }
+    if found := [trait for trait, present in traits.items() if present]:
+        raise PlywiseError(
+            f"{game.__name__} has {' and '.join(found)}. Only games of one or two players, "
+            "with no chance and nothing hidden, can be searched."
+        )

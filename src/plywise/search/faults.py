@@ -1,0 +1,122 @@
+"""Telling users what went wrong in their rules, at their line."""
+
+import os
+import sys
+import sysconfig
+import traceback
+import warnings
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+from weakref import WeakSet
+
+from plywise.compiler import Fault, Location
+from plywise.core.errors import PlywiseError, RulesError
+from plywise.core.game import Game
+from plywise.search import rules
+from plywise.search.rules import Breach
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_MACHINERY = tuple(os.path.join(_PACKAGE, part, "") for part in ("core", "compiler", "search"))
+_LONGEST_POSITION = 2000
+
+_warned: WeakSet[type[Game]] = WeakSet()
+
+
+class InterpreterWarning(UserWarning):
+    """A game cannot be compiled, so its searches are much slower."""
+
+
+def warn_interpreted(game: type[Game], reason: str, location: Location | None) -> None:
+    """Say, once for each game, why it runs in the interpreter."""
+    if game in _warned:
+        return
+    _warned.add(game)
+    lines = [f"{reason}, so {game.__name__} runs in the interpreter (much slower)."]
+    if location:
+        lines = [f"{location}: {lines[0]}", location.excerpt()]
+    file = getattr(sys.modules.get(game.__module__), "__file__", None) or (location or [""])[0]
+    if file.endswith(".py"):
+        lines.append(f"Run `plywise check {os.path.basename(file)}` for details.")
+    callers = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
+    level = next((n for n, name in enumerate(callers, 1) if not name.startswith(_PACKAGE)), 1)
+    warnings.warn("\n".join(filter(None, lines)), InterpreterWarning, stacklevel=level)
+
+
+def rules_error(error: Exception, evaluate: Callable[[Any], Any] | None) -> RulesError | None:
+    """The report of an exception raised under a call into a game; None for any other."""
+    frames = list(traceback.walk_tb(error.__traceback__))
+    calls = [
+        frame.f_locals
+        for frame, _ in frames
+        if frame.f_code.co_filename == rules.__file__ and "state" in frame.f_locals
+    ]
+    if not calls or type(error) is PlywiseError:
+        return None
+    state = calls[0]["state"]
+    if isinstance(error, Breach):
+        hook = getattr(type(state), error.hook, None)
+        if error.hook == "evaluate" and evaluate:
+            hook = evaluate
+        problem, location = f"{error}.", _returning_line(hook, state)
+    else:
+        problem, location = f"{type(error).__name__}: {error}", _users_line(error)
+    move = f"\nMove: {calls[0]['move']!r}" if "move" in calls[0] else ""
+    return RulesError(_report(problem, location, state) + move)
+
+
+def endless_error(fault: Fault) -> RulesError:
+    return RulesError(_report("this loop does not seem to end.", fault.location, fault.subject))
+
+
+def unending_game_error(state: Game, plies: int) -> RulesError:
+    problem = (
+        f"{type(state).__name__} is still going after {plies:,} plies. "
+        "Make outcome() end every game, or give the search a limit."
+    )
+    return RulesError(_report(problem, _returning_line(type(state).outcome, state), state))
+
+
+def _report(problem: str, location: Location | None, state: Game | None) -> str:
+    lines = [f"{location}: {problem}", location.excerpt()] if location else [problem]
+    if state is not None:
+        lines.append(f"Position: {Game.__repr__(state)[:_LONGEST_POSITION]}")
+    return "\n".join(filter(None, lines))
+
+
+def _users_line(error: Exception) -> Location | None:
+    """The innermost line of a traceback that is neither ours nor a library's."""
+    libraries = (*_MACHINERY, sysconfig.get_path("stdlib"), "<frozen")
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = max(n for n, frame in enumerate(frames) if frame.filename == rules.__file__)
+    below = [frame for frame in frames[ours:] if not frame.filename.startswith(_MACHINERY)]
+    candidates = [frame for frame in below if not frame.filename.startswith(libraries)] or below[:1]
+    if not candidates:
+        return None
+    frame = candidates[-1]
+    end = frame.end_colno if frame.end_lineno == frame.lineno else 0
+    return Location(frame.filename, frame.lineno or 0, frame.colno or 0, end or 0)
+
+
+def _returning_line(hook: Any, state: Game) -> Location | None:
+    """The line at which a hook returns for a position, or else the hook's first line."""
+    code = getattr(hook, "__code__", None)
+    if code is None:
+        return None
+    line = code.co_firstlineno
+
+    def watch(frame: FrameType, event: str, _: object) -> None:
+        nonlocal line
+        if event == "return" and frame.f_code is code:
+            line = frame.f_lineno
+
+    if code.co_argcount == 1:
+        twin, profiler = state.copy(), sys.getprofile()
+        sys.setprofile(watch)
+        try:
+            hook(twin)
+        except Exception:
+            line = code.co_firstlineno
+        finally:
+            sys.setprofile(profiler)
+    return Location(code.co_filename, line)

@@ -1,0 +1,72 @@
+"""One request to an engine, and the making of its result."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from plywise.core.game import Game
+from plywise.core.limits import Limits
+from plywise.core.result import Result
+from plywise.search.options import Options
+from plywise.search.rules import side
+from plywise.search.runner import Runner
+from plywise.search.table import Memory
+from plywise.search.worker import NO_NODE_LIMIT
+
+
+@dataclass(slots=True)
+class Job:
+    state: Game
+    options: Options
+    limits: Limits
+    runner: Runner
+    memory: Memory
+    age: int
+    """How many jobs the table has served before this one."""
+    spent: int = 0
+    """Nodes used by the stages of this job that have ended."""
+
+    def nodes_left(self) -> int:
+        return min(self.limits.nodes or NO_NODE_LIMIT, NO_NODE_LIMIT) - self.spent
+
+    def is_over(self) -> bool:
+        return self.nodes_left() <= 0 or self.runner.clock.is_over()
+
+    def threads(self) -> int:
+        """Interpreted threads would only take turns at Python's lock."""
+        return self.options.threads if self.runner.compiled else 1
+
+    def result(
+        self,
+        algorithm: str,
+        value: float,
+        line: list[Any],
+        *,
+        depth: int,
+        proven: bool,
+        plies: int | None = None,
+    ) -> Result:
+        """`value` is for the player to move."""
+        first = _tidy(side(self.state) * value)
+        values = (first, _tidy(-first))[: self.state.players]
+        return Result(
+            move=line[0] if line else None,
+            value=_tidy(value) if len(values) > 1 else first,
+            values=values,
+            proven=proven,
+            plies=plies if line else 0,
+            line=line,
+            depth=depth,
+            nodes=self.spent,
+            seconds=self.runner.clock.elapsed(),
+            algorithm=algorithm,
+            compiled=self.runner.compiled,
+        )
+
+    def report(self, result: Result) -> None:
+        if self.options.progress is not None:
+            self.options.progress(result)
+
+
+def _tidy(value: float) -> float:
+    """Whole values as ints, so that a draw never prints as -0.0."""
+    return int(value) if abs(value) < 2**53 and value == int(value) else value

@@ -1,0 +1,175 @@
+"""A game's compiled hooks, one call at a time, so that they can be compared with Python's."""
+
+from typing import Any, Final
+
+from plywise.compiler import Array, Fault, NotCompilable, boundary, compile_methods
+from plywise.core.bits import Bits
+from plywise.core.game import CHANCE, Game
+from plywise.search import survey
+from plywise.search.rules import MAX_MOVES, Rules, Setup
+
+_NONE: Final = -1
+_SCALAR: Final = -2
+
+_OUTCOME, _STUCK, _EVALUATE, _FEATURES, _CHANCES, _BOUNDS, _PLIES, _PRIORITY = range(8)
+
+
+class Probe:
+    """Runs hooks on `states[0]` and leaves their answers in memory that Python can read."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.rules = Rules(setup, 2)
+        self.numbers: Array[float] = Array("float64", MAX_MOVES)
+
+    def list_moves(self, for_proof: bool) -> int:
+        return self._list_moves(self.rules.states[0], for_proof)
+
+    def play(self) -> None:
+        self.rules.make(0, 0, 1)
+
+    def key(self) -> Bits:
+        return self._key(self.rules.states[0])
+
+    def ask(self, hook: int, player: int) -> int:
+        """How many `numbers` the answer has, or else `_NONE` or `_SCALAR`."""
+        return self._ask(self.rules.states[0], hook, player)
+
+    @boundary
+    def _list_moves(self, state: Game, for_proof: bool) -> int:
+        if hasattr(state, "proof_moves") and for_proof:
+            return self.rules.push(state.proof_moves(), 0)
+        if hasattr(state, "chances") and state.player == CHANCE:
+            return self.rules.push([move for move, _ in state.chances()], 0)
+        return self.rules.push(state.moves(), 0)
+
+    @boundary
+    def _key(self, state: Game) -> Bits:
+        return Bits(state.table_key() if hasattr(state, "table_key") else 0)
+
+    @boundary
+    def _ask(self, state: Any, hook: int, player: int) -> int:
+        if hasattr(state, "stuck") and hook == _STUCK:
+            return self._write(state.stuck())
+        if hasattr(state, "evaluate") and hook == _EVALUATE:
+            return self._write(state.evaluate())
+        if hasattr(state, "features") and hook == _FEATURES:
+            return self._write([float(feature) for feature in state.features()])
+        if hasattr(state, "chances") and hook == _CHANCES:
+            return self._write([float(chance) for _, chance in state.chances()])
+        if hasattr(state, "value_bounds") and hook == _BOUNDS:
+            return self._write(state.value_bounds())
+        if hasattr(state, "plies_to_win") and hook == _PLIES:
+            return self._write(state.plies_to_win(player))
+        if hasattr(state, "move_priority") and hook == _PRIORITY:
+            return self._write(state.move_priority(self.rules.moves[0]))
+        return self._write(state.outcome())
+
+    def _write(self, answer: Any) -> int:
+        if answer is None:
+            return _NONE
+        if isinstance(answer, (tuple, list)):
+            for index, item in enumerate(answer):
+                self.numbers[index] = float(item)
+            count = len(answer)
+        else:
+            self.numbers[0] = float(answer)
+            count = _SCALAR
+        return count
+
+
+class CompiledRules:
+    """Each method runs the compiled hook of its name. Numbers come back as floats.
+
+    Raises `NotCompilable` for a game outside the subset, and `Fault` when a guard trips.
+    """
+
+    def __init__(self, state: Game) -> None:
+        shapes = survey.shapes_for(state)
+        if shapes is None:
+            raise NotCompilable("no move could be played")
+        self._game = type(state)
+        self._build(shapes)
+
+    def moves(self, state: Game) -> list[Any]:
+        """The legal moves, or at a chance node its outcomes."""
+        return self._moves(state, for_proof=False)
+
+    def proof_moves(self, state: Game) -> list[Any]:
+        return self._moves(state, for_proof=True)
+
+    def after(self, state: Game, move: Any) -> Game:
+        self._call(state, [move], "play")
+        return self._probe.rules.states[1]
+
+    def outcome(self, state: Game) -> Any:
+        return self._ask(state, _OUTCOME)
+
+    def stuck(self, state: Game) -> Any:
+        return self._ask(state, _STUCK)
+
+    def evaluate(self, state: Game) -> Any:
+        return self._ask(state, _EVALUATE)
+
+    def features(self, state: Game) -> Any:
+        return self._ask(state, _FEATURES)
+
+    def chances(self, state: Game) -> list[tuple[Any, float]]:
+        return list(zip(self.moves(state), self._ask(state, _CHANCES)))
+
+    def value_bounds(self, state: Game) -> Any:
+        return self._ask(state, _BOUNDS)
+
+    def plies_to_win(self, state: Game, player: int) -> Any:
+        return self._ask(state, _PLIES, player=player)
+
+    def move_priority(self, state: Game, move: Any) -> Any:
+        return self._ask(state, _PRIORITY, move)
+
+    def table_key(self, state: Game) -> Bits:
+        return Bits(self._call(state, [], "key"))
+
+    def _moves(self, state: Game, for_proof: bool) -> list[Any]:
+        count = self._call(state, [], "list_moves", for_proof)
+        return [self._probe.rules.moves[index] for index in range(count)]
+
+    def _ask(self, state: Game, hook: int, *moves: Any, player: int = 0) -> Any:
+        count = self._call(state, list(moves), "ask", hook, player)
+        if count == _NONE:
+            return None
+        numbers = self._probe.numbers
+        return numbers[0] if count == _SCALAR else tuple(numbers[index] for index in range(count))
+
+    def _call(self, state: Game, moves: list[Any], method: str, *arguments: int) -> Any:
+        self._widen([state], moves)
+        while True:
+            self._probe.rules.states[0] = state
+            for move in moves:
+                self._probe.rules.moves[0] = move
+            try:
+                return self._program.call(self._probe, method, *arguments)
+            except Fault as fault:
+                if fault.endless or not self._widen(*_successors(state, moves)):
+                    raise
+
+    def _widen(self, states: list[Game], moves: list[Any]) -> bool:
+        shapes = survey.widen(self._game, self._shapes, states, moves)
+        if shapes == self._shapes:
+            return False
+        self._build(shapes)
+        return True
+
+    def _build(self, shapes: survey.Shapes) -> None:
+        probe = Probe(Setup(self._game, *shapes))
+        self._program = compile_methods(probe, "list_moves", "play", "key", "ask")
+        self._probe, self._shapes = probe, shapes
+
+
+def _successors(state: Game, played: list[Any]) -> tuple[list[Game], list[Any]]:
+    """What a call may have failed to store. Nothing, if the interpreter fails as well."""
+    try:
+        children = [state.copy() for _ in played]
+        for child, move in zip(children, played):
+            child.play(move)
+        return children, survey.legal_moves(state.copy())
+    except Exception:
+        return [], []

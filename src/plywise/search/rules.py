@@ -1,0 +1,241 @@
+"""Every call from a search into a game, with the checks that hold the game to its contract.
+
+Like the algorithms, this runs both interpreted and compiled. Compiled, a `raise` only signals a
+fault: the call is then replayed in the interpreter, which raises it with its message.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Final
+
+from plywise.compiler import Array, Shape, Slots, boundary, digest
+from plywise.core.bits import Bits
+from plywise.core.errors import PlywiseError
+from plywise.core.game import CHANCE, Game
+from plywise.search.scores import MAX_PLY
+
+MAX_MOVES: Final = 65_535
+"""The most moves that one position may have."""
+
+MOVE_STACK: Final = 1 << 20
+"""Room for the moves of all the positions on one path."""
+
+_EXACT_FLOATS: Final = 2.0**53
+_MIXER: Final = Bits(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio; odd, so it loses nothing
+
+
+class Breach(Exception):
+    """A hook's answer breaks the contract. It reaches the user as a `RulesError`."""
+
+    def __init__(self, hook: str, problem: str) -> None:
+        super().__init__(f"{hook}() {problem}")
+        self.hook = hook
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a search is specialised for. The shapes are None in the interpreter."""
+
+    game: type[Game]
+    position_shape: Shape | None = None
+    move_shape: Shape | None = None
+    evaluate: Callable[[Any], Any] | None = None
+    cutoff: Callable[[Any, int], bool] | None = None
+    weights: tuple[float, ...] | None = None
+    utility_range: tuple[float, float] = (-math.inf, math.inf)
+
+
+class Rules:
+    """One thread's stacks of positions and moves, and the game's hooks to use on them."""
+
+    weighted: Final[bool]
+
+    def __init__(self, setup: Setup, positions: int = MAX_PLY + 2) -> None:
+        self.states: Slots[Game] = Slots(setup.position_shape, positions)
+        self.moves: Slots[Any] = Slots(setup.move_shape, MOVE_STACK)
+        self.evaluate = setup.evaluate
+        self.cutoff = setup.cutoff
+        self.lowest, self.highest = setup.utility_range
+        self.weighted = setup.weights is not None
+        self.weights: Array[float] = Array("float64", len(setup.weights or ()))
+        for index, weight in enumerate(setup.weights or ()):
+            self.weights[index] = weight
+
+    def make(self, parent: int, move: int, child: int) -> None:
+        """Put in `states[child]` the position that `moves[move]` leads to."""
+        self.states[child] = self.states[parent]
+        self.advance(self.states[parent], self.states[child], self.moves[move])
+
+    @boundary
+    def advance(self, state: Game, child: Game, move: Any) -> None:
+        """Play a move on `child`, a copy of `state`. The original is here for error reports."""
+        child.play(move)
+
+    @boundary
+    def is_over(self, state: Game) -> bool:
+        if state.outcome() is not None:
+            return True
+        check_player(state)
+        return False
+
+    @boundary
+    def judge(self, state: Game) -> tuple[bool, float]:
+        """Whether a one-player or zero-sum game is over, and if so player 0's utility."""
+        outcome = state.outcome()
+        if outcome is not None:
+            return True, self._in_range(first_value(outcome, state.players, "outcome"))
+        check_player(state)
+        if hasattr(state, "stuck"):
+            for _ in state.moves():
+                return False, 0.0
+            return True, self._in_range(first_value(state.stuck(), state.players, "stuck"))
+        return False, 0.0
+
+    @boundary
+    def expand(self, state: Game, start: int) -> int:
+        """List a live position's moves from `moves[start]` on, and return where they end."""
+        if hasattr(state, "chances") and state.player == CHANCE:
+            end = self.push((move for move, _ in state.chances()), start)
+        else:
+            end = self.push(state.moves(), start)
+        if end == start and not hasattr(state, "stuck"):
+            raise Breach(
+                "moves",
+                "gave no move, yet outcome() says that the game goes on. "
+                "Add a pass move, end the game in outcome(), or define stuck()",
+            )
+        return end
+
+    @boundary
+    def expand_for_proof(self, state: Game, start: int) -> int:
+        """Like `expand`, less the moves that the game says a proof may skip."""
+        if hasattr(state, "proof_moves"):
+            end = self.push(state.proof_moves(), start)
+            if end == start:
+                raise Breach("proof_moves", "gave no move. It must keep a best one")
+        else:
+            end = self.expand(state, start)
+        return end
+
+    @boundary
+    def estimate(self, state: Game) -> float:
+        """The estimate for player 0, which is 0 in a game that has none."""
+        if self.evaluate is not None:
+            value = first_value(self.evaluate(state), state.players, "evaluate")
+        elif self.weighted:
+            value = self._weigh(state)
+        elif hasattr(state, "evaluate"):
+            value = first_value(state.evaluate(), state.players, "evaluate")
+        else:
+            value = 0.0
+        return value
+
+    @boundary
+    def is_cut_off(self, state: Game, ply: int) -> bool:
+        return self.cutoff is not None and bool(self.cutoff(state, ply))
+
+    @boundary
+    def key(self, state: Game) -> int:
+        """A position's name in the table. Different `table_key`s always get different names."""
+        if hasattr(state, "table_key"):
+            mixed = Bits(state.table_key()) * _MIXER
+            mixed ^= mixed >> 32
+        else:
+            mixed = digest(state)
+        return mixed.signed()
+
+    @boundary
+    def priority(self, state: Game, move: Any) -> float:
+        return number(state.move_priority(move), "move_priority")
+
+    @boundary
+    def value_bounds(self, state: Game) -> tuple[float, float]:
+        """The least and most that player 0 gets from a live position in perfect play."""
+        low, high = self.lowest, self.highest
+        if hasattr(state, "value_bounds"):
+            least, most = state.value_bounds()
+            low, high = number(least, "value_bounds"), number(most, "value_bounds")
+            if low > high:
+                raise Breach("value_bounds", f"gave {least} as the least and {most} as the most")
+        return low, high
+
+    @boundary
+    def plies_to_win(self, state: Game, player: int) -> tuple[int, int]:
+        fewest, most = state.plies_to_win(player)
+        return int(fewest), int(most)
+
+    def push(self, moves: Iterable[Any] | None, start: int) -> int:
+        if moves is None:
+            raise Breach("moves", "returned None. It must return or yield the legal moves")
+        end = start
+        for move in moves:
+            if end - start == MAX_MOVES:
+                raise Breach("moves", f"gave more than {MAX_MOVES:,} moves, which is the limit")
+            self.moves[end] = move
+            end += 1
+        return end
+
+    def _weigh(self, state: Any) -> float:
+        total, count = 0.0, 0
+        for feature in state.features():
+            if count < len(self.weights):
+                total += self.weights[count] * number(feature, "features")
+            count += 1
+        if count != len(self.weights):
+            raise Breach("features", f"gave {count} numbers for {len(self.weights)} weights")
+        return number(total, "features")
+
+    def _in_range(self, utility: float) -> float:
+        if not self.lowest <= utility <= self.highest:
+            raise Breach(
+                "outcome",
+                f"gave {utility:g}, outside the utility_range ({self.lowest:g}, {self.highest:g})",
+            )
+        return utility
+
+
+def side(state: Game) -> int:
+    """1 if player 0 is to move, else -1: what turns player 0's score into the mover's."""
+    return 1 if state.player == 0 else -1
+
+
+def check_player(state: Game) -> None:
+    first = CHANCE if hasattr(state, "chances") else 0
+    if not first <= state.player < state.players:
+        raise Breach(
+            "play",
+            f"left player at {state.player!r}. It must be from 0 to {state.players - 1}, "
+            "or CHANCE in a game with chances()",
+        )
+
+
+def first_value(utility: Any, players: int, hook: str) -> float:
+    """Player 0's share of a utility or an estimate, in a one-player or zero-sum game."""
+    if isinstance(utility, (tuple, list)):
+        if len(utility) != players:
+            raise Breach(hook, f"gave {len(utility)} numbers for {players} players")
+        value = number(utility[0], hook)
+        if len(utility) == 2 and number(utility[-1], hook) != -value:
+            raise PlywiseError(
+                f"{hook}() gave {utility}, which does not sum to zero. "
+                "Only zero-sum games of two players, and games of one, can be searched."
+            )
+    else:
+        value = number(utility, hook)
+    return value
+
+
+def number(value: Any, hook: str) -> float:
+    """A hook's answer as a float that keeps its order."""
+    if value is None:
+        raise Breach(hook, "gave None where a number is needed")
+    if not isinstance(value, (int, float)) and not hasattr(value, "__float__"):
+        raise Breach(hook, f"gave {value!r} where a number is needed")
+    converted = float(value)
+    if not abs(converted) < _EXACT_FLOATS:
+        if math.isnan(converted):
+            raise Breach(hook, "gave NaN, which cannot be ranked")
+        if converted != value:
+            raise Breach(hook, f"gave {value}, which has too many digits to rank exactly")
+    return converted

@@ -1,0 +1,232 @@
+"""Running an algorithm on a game: compiled where that is possible, and otherwise interpreted."""
+
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from plywise.compiler import Fault, NotCompilable, Program, compile_methods
+from plywise.core.errors import PlywiseError
+from plywise.core.game import Game
+from plywise.search import faults, survey
+from plywise.search.clock import Clock
+from plywise.search.rules import Rules, Setup
+from plywise.search.scores import MAX_PLY
+from plywise.search.worker import Worker
+
+T = TypeVar("T")
+W = TypeVar("W", bound=Worker)
+
+_declined: WeakKeyDictionary[type[Game], set[object]] = WeakKeyDictionary()
+_surveyed: WeakKeyDictionary[type[Game], bool] = WeakKeyDictionary()
+
+
+def check_position(state: object) -> None:
+    if isinstance(state, type) and issubclass(state, Game):
+        raise PlywiseError(f"Pass a position, not the class: {state.__name__}().")
+    if not isinstance(state, Game):
+        raise PlywiseError(f"Expected a position of a Game, not {state!r}.")
+    survey.check_fields(state)
+
+
+class Runner:
+    """Builds workers for one game, calls them, and recovers when a compiled guard trips."""
+
+    def __init__(self, setup: Setup, clock: Clock, *, compiled: bool, scored: bool = True) -> None:
+        """`scored` says that the algorithm reads utilities and estimates."""
+        self.setup = setup
+        self.clock = clock
+        self._may_compile = compiled
+        self._scored = scored
+        self._workers: dict[type[Worker], list[Any]] = {}
+        self._programs: dict[type[Worker], Program] = {}
+
+    @property
+    def compiled(self) -> bool:
+        return self.setup.position_shape is not None
+
+    def run(self, state: Game, job: Callable[[], T]) -> T:
+        """Do a job, starting it again whenever the game outgrows its compiled form."""
+        try:
+            while True:
+                try:
+                    self._admit(state)
+                    return job() if self.compiled else self._interpret(job)
+                except Fault as fault:
+                    with self.clock.paused():
+                        self._recover(fault)
+                except NotCompilable as refusal:
+                    self._fall_back(refusal)
+        except Exception as error:
+            if report := faults.rules_error(error, self.setup.evaluate):
+                raise report from error
+            raise
+
+    def workers(self, kind: type[W], count: int, build: Callable[[], W]) -> list[W]:
+        """So many workers of one kind, kept from job to job."""
+        crew = self._workers.setdefault(kind, [])
+        if len(crew) < count:
+            with self.clock.paused():
+                crew += [build() for _ in range(count - len(crew))]
+                if self.compiled:
+                    self._compile(crew[0])
+        return crew[:count]
+
+    def existing(self, kind: type[W]) -> list[W]:
+        return self._workers.get(kind, [])
+
+    def call(self, worker: Worker, method: str, *arguments: float) -> Any:
+        if self.compiled:
+            return self._programs[type(worker)].call(worker, method, *arguments)
+        return getattr(worker, method)(*arguments)
+
+    def call_together(self, crew: Sequence[Worker], method: str, *arguments: float) -> Any:
+        """The first worker's answer. The rest do the same on threads, helping through the table."""
+        if len(crew) == 1:
+            return self.call(crew[0], method, *arguments)
+        failures: list[Exception] = []
+
+        def assist(helper: Worker) -> None:
+            try:
+                self.call(helper, method, *arguments)
+            except Exception as failure:
+                failures.append(failure)
+                self.clock.halt[0] = 1
+
+        threads = [threading.Thread(target=assist, args=(helper,)) for helper in crew[1:]]
+        try:
+            for thread in threads:
+                thread.start()
+            answer = self.call(crew[0], method, *arguments)
+        finally:
+            self.clock.halt[0] = 1
+            for thread in threads:
+                if thread.is_alive():
+                    thread.join()
+            self.clock.resume()
+        if failures:
+            raise failures[0]
+        return answer
+
+    def interpreted_rules(self) -> Rules:
+        return Rules(replace(self.setup, position_shape=None, move_shape=None))
+
+    def first_impression(self, state: Game) -> tuple[list[Any], float]:
+        """An answer without search: a line of one legal move, and the value for player 0."""
+        rules, state = self.interpreted_rules(), state.copy()
+        over, utility = rules.judge(state)
+        if over:
+            return [], utility
+        rules.expand(state, 0)
+        return [rules.moves[0]], rules.estimate(state)
+
+    def _admit(self, state: Game) -> None:
+        """Make sure that the layouts in use hold this position."""
+        shape = self.setup.position_shape
+        if shape is not None and shape.fits(state):
+            return
+        if self._may_compile:
+            with self.clock.paused():
+                self._use(survey.shapes_for(state))
+        elif type(state) not in _surveyed:
+            with self.clock.paused():
+                survey.sample(state)
+            _surveyed[type(state)] = True
+
+    def _compile(self, worker: Worker) -> None:
+        kind, setup = type(worker), self.setup
+        # Callables are told apart by their code, so that a fresh lambda is not a fresh attempt.
+        hooks = [getattr(hook, "__code__", type(hook)) for hook in (setup.evaluate, setup.cutoff)]
+        attempt = (kind, setup.position_shape, setup.weights is None, *hooks)
+        declined = _declined.setdefault(setup.game, set())
+        if attempt in declined:
+            raise NotCompilable("it was declined before")
+        try:
+            self._programs[kind] = compile_methods(worker, *kind.entry_points)
+        except NotCompilable:
+            declined.add(attempt)
+            raise
+
+    def _interpret(self, job: Callable[[], T]) -> T:
+        constants = survey.Constants(self.setup.game)
+        try:
+            with _deep_recursion:
+                return job()
+        finally:
+            constants.check()
+
+    def _recover(self, fault: Fault) -> None:
+        """Find out in the interpreter what a guard meant: a mistake, or just too tight a fit."""
+        if fault.endless:
+            raise faults.endless_error(fault) from None
+        position_shape, move_shape = self.setup.position_shape, self.setup.move_shape
+        if isinstance(fault.subject, Game) and position_shape and move_shape:
+            shapes = position_shape, move_shape
+            children, moves = self._exercise(fault.subject)
+            try:
+                wider = survey.widen(self.setup.game, shapes, children, moves)
+            except NotCompilable as refusal:
+                return self._fall_back(NotCompilable(refusal.reason, fault.location))
+            if wider != shapes:
+                return self._use(wider)
+        self._fall_back(fault)
+
+    def _exercise(self, state: Game) -> tuple[list[Game], list[Any]]:
+        """Call every hook on a position. Returns its children and the moves to them."""
+        rules = self.interpreted_rules()
+        rules.states[0] = state
+        if rules.judge(state)[0] if self._scored else rules.is_over(state):
+            return [], []
+        children, moves = [], []
+        for index in range(rules.expand(state, 0)):
+            rules.make(0, index, 1)
+            survey.check_fields(rules.states[1])
+            children.append(rules.states[1])
+            moves.append(rules.moves[index])
+        if self._scored:
+            rules.estimate(state)
+            rules.key(state)
+            rules.value_bounds(state)
+            for index in range(rules.expand_for_proof(state, 0)):
+                if hasattr(state, "move_priority"):
+                    rules.priority(state, rules.moves[index])
+        return children, moves
+
+    def _fall_back(self, cause: NotCompilable | Fault) -> None:
+        self._may_compile = False
+        self._use(None)
+        faults.warn_interpreted(self.setup.game, cause.reason, cause.location)
+
+    def _use(self, shapes: survey.Shapes | None) -> None:
+        position_shape, move_shape = shapes or (None, None)
+        self.setup = replace(self.setup, position_shape=position_shape, move_shape=move_shape)
+        self._workers.clear()
+        self._programs.clear()
+
+
+class _DeepRecursion:
+    """Raises Python's recursion limit for as long as any interpreted search is running."""
+
+    _FRAMES = 3 * MAX_PLY
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._searches = 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._searches += 1
+            if self._searches == 1:
+                self._usual = sys.getrecursionlimit()
+                sys.setrecursionlimit(self._usual + self._FRAMES)
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._searches -= 1
+            if self._searches == 0:
+                sys.setrecursionlimit(self._usual)
+
+
+_deep_recursion = _DeepRecursion()
