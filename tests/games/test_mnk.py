@@ -68,7 +68,8 @@ def test_a_board_is_read_as_people_type_it(text):
 
 
 def test_a_board_may_stand_either_way_up():
-    assert load("mnk:m=4,n=3,k=3", "x../.../.../..o") == load("mnk:m=3,n=4,k=3", "x../.../.../..o")
+    state = load("mnk:m=4,n=3,k=3", "x../.../.../..o")
+    assert (state.m, state.n, format_move(state, 1)) == (3, 4, "b4")
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from typing import Self
 
 from plywise import Game, PlywiseError
 
-MOST_PITS, MOST_SEEDS = 20, 100
+MOST_PITS, MOST_SEEDS = 20, 50
+EXTRA_TURN = 1_000_000  # a priority above any capture's
 
 
 class Kalah(Game):
@@ -75,6 +76,21 @@ class Kalah(Game):
     def evaluate(self) -> float:
         """Stored seeds are safe; one in a player's row is a little more likely to stay theirs."""
         return self.lead() + (self.seeds_in_row(0) - self.seeds_in_row(1)) / 4
+
+    def move_priority(self, move: int) -> int:
+        """Extra turns first, then captures by size; otherwise the pit nearest the store."""
+        board, store = self.board, self.store(self.player)
+        last, nearness = move + board[move], self.pits - (store - move)
+        if last == store:
+            return EXTRA_TURN + nearness
+        if last < store and not board[last]:
+            return self.pits * board[2 * self.pits - last] + nearness
+        return nearness
+
+    def value_bounds(self) -> tuple[int, int]:
+        """Only the seeds still in the rows can change the margin."""
+        in_play = self.seeds_in_row(0) + self.seeds_in_row(1)
+        return self.lead() - in_play, self.lead() + in_play
 
     def format_position(self) -> str:
         """Each side's pits and store, then who moves: `4,4,4,0/4,4,4,0 south`."""

@@ -8,6 +8,7 @@ class TicTicTic(GridGame):
     """One player makes `k` marks, and scores 1 if they form a line and 0 if not."""
 
     players = 1
+    utility_range = (0, 1)
 
     def play(self, move: int) -> None:
         self.cells[move] = X
