@@ -1,0 +1,71 @@
+"""The compiled rules beside the interpreted ones."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from plywise.compiler import Fault, NotCompilable
+from plywise.core.bits import Bits
+from plywise.core.game import CHANCE, Game
+from plywise.core.notation import legal_moves
+from plywise.core.values import freeze
+from plywise.lab.check.report import Mistake, Report
+from plywise.search.native import CompiledRules
+
+
+class Lockstep:
+    """Compares each answer of the compiled game with Python's, if the game compiles."""
+
+    def __init__(self, start: Game, report: Report) -> None:
+        self.report = report
+        self.rules: CompiledRules | None = None
+        try:
+            self.rules = CompiledRules(start)
+        except NotCompilable as refusal:
+            excerpt = refusal.location.excerpt() if refusal.location else ""
+            consequence = f"so {report.game} runs in the interpreter (much slower)."
+            report.warn("not-compiled", f"{refusal}, {consequence}\n{excerpt}".rstrip())
+        report.compiled = self.rules is not None
+
+    def compare(self, state: Game, step: tuple[Any, Game] | None, line: list[str]) -> None:
+        """Check the position after `line`, and the move and child that followed it, if any."""
+        if self.rules is None:
+            return
+        try:
+            for hook, arguments in _calls(state, step):
+                answer = getattr(state, hook)(*arguments)
+                if isinstance(answer, Iterable):
+                    answer = list(answer)
+                elif hook == "table_key":
+                    answer = Bits(answer)
+                _agree(hook, getattr(self.rules, hook)(state, *arguments), answer)
+            if step is not None:
+                _agree("play", self.rules.after(state, step[0]), step[1])
+        except (Fault, NotCompilable) as stop:
+            message = f"{stop}. Python copes, but a search that gets here runs in the interpreter."
+            self.report.warn("leaves-compiled-code", message, " ".join(line))
+            self.rules = None
+
+
+def _calls(state: Game, step: tuple[Any, Game] | None) -> Iterator[tuple[str, tuple[Any, ...]]]:
+    """Each hook that a search may call in a position, with its arguments."""
+    yield "outcome", ()
+    if step is None:
+        if state.outcome() is None and not legal_moves(state):
+            yield "stuck", ()
+    elif state.player == CHANCE:
+        yield "chances", ()
+    else:
+        plain = ("moves", "evaluate", "features", "proof_moves", "value_bounds", "table_key")
+        calls = [(hook, ()) for hook in plain]
+        others = [("move_priority", (step[0],)), ("plies_to_win", (state.player,))]
+        yield from (call for call in [*calls, *others] if hasattr(state, call[0]))
+
+
+def _agree(hook: str, compiled: Any, interpreted: Any) -> None:
+    same = compiled == interpreted or freeze(compiled) == freeze(interpreted)
+    if not same:
+        raise Mistake(
+            "compiled-differs",
+            f"{hook}() gives {compiled!r} compiled, but {interpreted!r} in Python. "
+            "That is a fault in Plywise: please report it, and use --interpret meanwhile.",
+        )
