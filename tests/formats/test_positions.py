@@ -66,6 +66,11 @@ def test_a_bad_line_is_reported_and_the_rest_are_read(read):
     assert good.text == "x../.../..."
 
 
+def test_a_score_beside_an_empty_cell_is_not_taken_for_a_position(read):
+    [error] = read(type(load("connect-four")), ",11")
+    assert "no position before" in str(error)
+
+
 def test_the_connect_four_test_files_read_as_they_are(shared):
     path = shared / "data/connect-four/Test_L1_R1"
     entries = read_positions(path, type(load("connect-four")))

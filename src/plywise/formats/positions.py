@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 
 from plywise.core.errors import PlywiseError
@@ -44,14 +45,17 @@ def read_positions(
 def _entry(game: type[Game], text: str) -> Entry:
     if len(text) > _LONGEST_LINE:
         raise PlywiseError(f"The line has more than {_LONGEST_LINE:,} characters.")
+    if text[0] in ",;":
+        raise PlywiseError(f"There is no position before the {text[0]!r}.")
     scored = _SCORED.fullmatch(text)
     if scored is None:
         return Entry(text, parse_position(game, _unquoted(text)), None)
 
     # A position's own text may end in a number. It does if the game would write it just so.
     whole = None
-    with suppress(PlywiseError):
-        whole = parse_position(game, text)
+    if len(text.split()) != 2 or not _writes_one_word(game):
+        with suppress(PlywiseError):
+            whole = parse_position(game, text)
     if whole is not None and format_position(whole).split() == text.split():
         return Entry(text, whole, None)
     head = _unquoted(scored["position"])
@@ -66,6 +70,11 @@ def _entry(game: type[Game], text: str) -> Entry:
         return Entry(text, whole, None)
     score = float(scored["score"])
     return Entry(head, state, int(score) if score.is_integer() else score)
+
+
+@cache
+def _writes_one_word(game: type[Game]) -> bool:
+    return hasattr(game, "format_position") and len(format_position(game()).split()) <= 1
 
 
 def _pieces(text: str) -> int:

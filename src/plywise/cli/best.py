@@ -1,0 +1,82 @@
+"""`plywise best`."""
+
+from __future__ import annotations
+
+import shutil
+import textwrap
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from plywise.cli import options, output
+from plywise.core.drawing import draw
+from plywise.core.game import Game
+from plywise.core.notation import format_moves
+
+if TYPE_CHECKING:
+    from plywise.core.result import Result
+
+_ROW = "{:>5} {:>9} {:>13} {:>8}  "
+
+
+def best(
+    game: options.GameSpec,
+    position: options.Position = None,
+    moves: options.Moves = "",
+    time: options.Time = None,
+    depth: options.Depth = None,
+    nodes: options.Nodes = None,
+    algorithm: options.Algorithm = "auto",
+    exact: Annotated[bool, typer.Option("--exact", help="Give minimax's value and move.")] = False,
+    threads: options.Threads = 1,
+    memory: options.Memory = None,
+    seed: options.Seed = None,
+    interpret: options.Interpret = False,
+    json: options.Json = False,
+) -> None:
+    """Find the best move. With no limit, search for one second."""
+    from plywise.search import search
+
+    limits = options.engine_options(
+        interpret, time=time, depth=depth, nodes=nodes, memory=memory, seed=seed
+    )
+    finished: list[Result] = []
+
+    def progress(result: Result) -> None:
+        if not json:
+            _print_iteration(state, result, first=not finished)
+        finished.append(result)
+
+    with output.json_output(json) as write:
+        state = options.position_from(game, position, moves)
+        status = 0
+        try:
+            result = search(
+                state,
+                algorithm=algorithm,
+                exact=exact,
+                threads=threads,
+                progress=progress,
+                **limits,
+            )
+        except KeyboardInterrupt:
+            if not finished:
+                raise
+            result, status = finished[-1], output.INTERRUPTED
+        if json:
+            write(output.result_fields(state, result))
+        else:
+            typer.echo("" if finished else f"{draw(state)}\n")
+            output.print_result(state, result)
+    raise typer.Exit(status)
+
+
+def _print_iteration(state: Game, result: Result, first: bool) -> None:
+    if first:
+        typer.echo(f"{draw(state)}\n")
+        typer.secho(_ROW.format("depth", "value", "nodes", "seconds") + "line", dim=True)
+    value = output.format_value(result.value)
+    row = _ROW.format(result.depth, value, f"{result.nodes:,}", f"{result.seconds:.2f}")
+    room = max(20, shutil.get_terminal_size().columns - len(row) - 1)
+    line = " ".join(format_moves(state, result.line))
+    typer.echo(row + textwrap.shorten(line, room, placeholder=" ..."))

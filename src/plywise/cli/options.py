@@ -1,0 +1,43 @@
+"""Arguments and options that several commands take."""
+
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from plywise.core.game import Game
+
+GameSpec = Annotated[
+    str,
+    Argument(
+        metavar="GAME",
+        help="A built-in name, file.py or file.py::Name, then options: kalah:pits=4,seeds=3.",
+        show_default=False,
+    ),
+]
+Position = Annotated[str | None, Option(metavar="TEXT", help="Start from this position.")]
+Moves = Annotated[
+    str, Option(metavar='"M1 M2"', help="Play these moves first.", show_default=False)
+]
+Time = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")]
+Depth = Annotated[int | None, Option(metavar="PLIES", help="Stop at this depth.")]
+Nodes = Annotated[int | None, Option(metavar="N", help="Stop after this many positions.")]
+Algorithm = Annotated[str, Option(metavar="NAME", help="auto, pvs, alphabeta or minimax.")]
+Threads = Annotated[int, Option(metavar="N", help="Search on this many threads.")]
+Memory = Annotated[int | None, Option(metavar="MB", help="The size of the transposition table.")]
+Seed = Annotated[int | None, Option(metavar="N", help="Seed every random choice.")]
+Interpret = Annotated[bool, Option("--interpret", help="Run the rules in Python, uncompiled.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
+
+
+def position_from(spec: str, position: str | None, moves: str) -> Game:
+    """The position that GAME, --position and --moves name together."""
+    from plywise.core.notation import play_moves
+    from plywise.games.loading import load
+
+    return play_moves(load(spec, position), moves)
+
+
+def engine_options(interpret: bool = False, **options: Any) -> dict[str, Any]:
+    """The options that were given, so that the engine's own defaults hold for the rest."""
+    given = {name: value for name, value in options.items() if value is not None}
+    return given | {"compiled": False} if interpret else given

@@ -1,0 +1,117 @@
+"""Results as words for people, and as JSON for programs."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from plywise.core.drawing import player_name
+from plywise.core.game import CHANCE, Game
+from plywise.core.notation import format_move, format_moves, legal_moves
+
+if TYPE_CHECKING:
+    from plywise.core.result import Result
+
+FAULTS_FOUND, BAD_INPUT, INTERRUPTED = 1, 2, 130  # exit statuses
+
+
+def complain(error: Exception) -> None:
+    typer.echo(f"{typer.style('Error:', fg='red', bold=True)} {error}", err=True)
+
+
+@contextmanager
+def json_output(wanted: bool) -> Iterator[Callable[[dict[str, Any]], None]]:
+    """Gives a writer of JSON lines. If they are wanted, other prints go to standard error."""
+    stream = sys.stdout
+
+    def write(fields: dict[str, Any]) -> None:
+        print(json.dumps(fields, default=float), file=stream, flush=True)
+
+    with redirect_stdout(sys.stderr) if wanted else nullcontext():
+        yield write
+
+
+@contextmanager
+def working(label: str) -> Iterator[None]:
+    """Show a spinner on standard error, if a person is watching."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.live import Live
+    from rich.spinner import Spinner
+
+    spinner = Spinner("dots", label)
+    with Live(spinner, console=Console(stderr=True), transient=True, redirect_stdout=False):
+        yield
+
+
+def result_fields(state: Game, result: Result) -> dict[str, Any]:
+    """The fields of a `Result`, with its moves as text."""
+    return {
+        "move": move_text(state, result),
+        "value": result.value,
+        "values": result.values,
+        "proven": result.proven,
+        "plies": result.plies,
+        "line": format_moves(state, result.line),
+        "depth": result.depth,
+        "nodes": result.nodes,
+        "seconds": result.seconds,
+        "algorithm": result.algorithm,
+        "compiled": result.compiled,
+    }
+
+
+def move_text(state: Game, result: Result) -> str | None:
+    if result.move is None and None not in legal_moves(state):
+        return None
+    return format_move(state, result.move)
+
+
+def format_value(value: float) -> str:
+    if not value:
+        return "0"
+    return f"{value:+.0f}" if value == int(value) or abs(value) >= 1000 else f"{value:+.4g}"
+
+
+def count(number: int, singular: str, plural: str = "") -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def verdict(state: Game, result: Result) -> str:
+    """The value in words: `+1 for X, a proven win in 5 plies`."""
+    side = player_name(state, 0 if state.player == CHANCE else state.player)
+    value = format_value(result.value) + f" for {side}" * (state.players > 1)
+    if not result.proven:
+        return f"{value}, an estimate"
+    distance = f" in {count(result.plies, 'ply', 'plies')}" if result.plies else ""
+    if state.players != 2 or sum(result.values) != 0 or hasattr(state, "chances"):
+        return f"{value}, proven{distance}"
+    kind = "win" if result.value > 0 else "loss" if result.value < 0 else "draw"
+    return f"{value}, a proven {kind}{distance}"
+
+
+def effort(nodes: int, seconds: float) -> str:
+    rate = f" ({nodes / seconds:,.0f} a second)" if seconds >= 0.01 else ""
+    return f"{count(nodes, 'node')} in {seconds:.2f} s{rate}"
+
+
+def print_result(state: Game, result: Result) -> None:
+    mode = "compiled" if result.compiled else "interpreted"
+    no_move = "none: chance moves next" if legal_moves(state) else "none: the game is over"
+    rows = {
+        "Best move": typer.style(move_text(state, result) or no_move, bold=True),
+        "Value": verdict(state, result),
+        "Line": " ".join(format_moves(state, result.line)),
+        "Search": f"depth {result.depth}, {effort(result.nodes, result.seconds)}, "
+        f"{result.algorithm}, {mode}",
+    }
+    for label, text in rows.items():
+        if text:
+            typer.echo(f"{label:<10} {text}")

@@ -1,0 +1,93 @@
+"""`plywise solve`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from plywise.cli import options, output
+from plywise.core.drawing import draw
+from plywise.core.errors import PlywiseError
+
+if TYPE_CHECKING:
+    from plywise.search import Engine
+
+_UNPROVED = "Not solved: the search ended before a proof, so the value is an estimate."
+
+
+def solve(
+    game: options.GameSpec,
+    position: options.Position = None,
+    moves: options.Moves = "",
+    file: Annotated[
+        str | None,
+        typer.Option(
+            "--file", metavar="FILE", help="Solve each position of this file, one a line."
+        ),
+    ] = None,
+    fastest: Annotated[
+        bool, typer.Option("--fastest", help="Also find the length of perfect play.")
+    ] = False,
+    time: options.Time = None,
+    depth: options.Depth = None,
+    nodes: options.Nodes = None,
+    threads: options.Threads = 1,
+    memory: options.Memory = None,
+    interpret: options.Interpret = False,
+    json: options.Json = False,
+) -> None:
+    """Find the exact value and a best move."""
+    from plywise.search import Engine
+
+    if file is not None and (position is not None or moves):
+        raise PlywiseError("--file gives the positions, so leave out --position and --moves.")
+    limits = options.engine_options(interpret, time=time, depth=depth, nodes=nodes, memory=memory)
+    engine = Engine(threads=threads, **limits)
+    if file is not None:
+        _solve_file(engine, game, file, fastest, json)
+        return
+
+    with output.json_output(json) as write:
+        state = options.position_from(game, position, moves)
+        with output.working("Solving"):
+            result = engine.solve(state, fastest=fastest)
+        if json:
+            write(output.result_fields(state, result))
+        else:
+            typer.echo(f"{draw(state)}\n")
+            output.print_result(state, result)
+        if not result.proven:
+            typer.echo(_UNPROVED, err=json)
+
+
+def _solve_file(engine: Engine, game: str, file: str, fastest: bool, json: bool) -> None:
+    """Report each bad line and go on, so that one typing mistake does not cost a long run."""
+    from plywise.formats.positions import read_positions
+    from plywise.games.loading import load_rules
+
+    searched = proven = refused = nodes = 0
+    seconds = 0.0
+    with output.json_output(json) as write:
+        for entry in read_positions(file, load_rules(game)):
+            if isinstance(entry, PlywiseError):
+                output.complain(entry)
+                refused += 1
+                continue
+            result = engine.solve(entry.state, fastest=fastest)
+            searched, proven = searched + 1, proven + result.proven
+            nodes, seconds = nodes + result.nodes, seconds + result.seconds
+            if json:
+                fields = output.result_fields(entry.state, result)
+                write(fields | {"position": entry.text, "file_score": entry.score})
+            else:
+                move = output.move_text(entry.state, result)
+                advice = "the game is over" if move is None else f"play {move}"
+                typer.echo(f"{entry.text}  {advice}: {output.verdict(entry.state, result)}")
+    if not searched and not refused:
+        raise PlywiseError(f"{file} has no positions in it.")
+    if not json or proven < searched:
+        total = output.count(searched, "position")
+        typer.echo(f"Solved {proven:,} of {total}: {output.effort(nodes, seconds)}.", err=json)
+    if refused:
+        raise PlywiseError(f"{output.count(refused, 'line')} of {file} could not be read.")

@@ -1,0 +1,53 @@
+def test_the_engine_punishes_a_blunder(run):
+    done = run("play", "tic-tac-toe", "--moves", "a1 b2 a2 a3", "--depth", 4, typed="b3\n")
+    assert "O plays c1" in done.out and "Game over: O wins." in done.out
+    assert done.status == 0
+
+
+def test_undo_takes_back_the_reply_too(run):
+    typed = "undo\nb2\nu\nposition\nq\n"
+    out = run("play", "tic-tac-toe", "--depth", 2, typed=typed).out
+    assert "no move of yours" in out and "Took back b2 " in out
+    assert "Position: .../.../..." in out
+
+
+def test_a_hint_plays_nothing_and_a_mistake_costs_nothing(run):
+    out = run("play", "tic-tac-toe", "--position", "xx./oo./...", typed="hint\nz9\nC3\n").out
+    assert "Hint: c3" in out and "'z9' is not a legal move" in out
+    assert "you win" in out
+
+
+def test_the_engine_opens_for_a_second_player_and_the_end_of_input_keeps_the_moves(run):
+    done = run("play", "tic-tac-toe", "--side", "o", "--depth", 1)
+    assert "You are O." in done.out and "X plays" in done.out and "--moves " in done.out
+    assert done.status == 0
+
+
+def test_ctrl_c_leaves_quietly(run, monkeypatch):
+    def interrupt(prompt):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("builtins.input", interrupt)
+    done = run("play", "tic-tac-toe", "--moves", "b2")
+    assert (done.status, done.err) == (130, "")
+    assert "--moves b2" in done.out
+
+
+def test_the_engine_draws_with_itself(run):
+    assert "a draw" in run("play", "tic-tac-toe", "--side", "none", "--depth", 9).out
+
+
+def test_one_player_gets_a_score(run):
+    assert "The score is 1." in run("play", "tic-tic-tic", typed="a1\nb2\nc3\n").out
+
+
+def test_a_users_game_needs_no_notation(run, noisy_nim):
+    out = run("play", noisy_nim, "--interpret", typed="moves\n(1, 1)\ngo\n").out
+    assert "heaps: [1, 2]" in out and "0,1 1,1 1,2" in out
+    assert "you win" in out
+
+
+def test_chance_moves_by_itself(run, shared):
+    race = shared / "user-games/three_player_race.py"
+    out = run("play", race, "--side", "all", "--seed", 1, typed="1\n" * 15).out
+    assert "Chance gives" in out and "scores: " in out
