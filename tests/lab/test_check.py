@@ -166,7 +166,10 @@ WARNINGS = {
         changed(play=also(lambda self: setattr(self, "player", 0))),
         "player-never-set",
     ),
-    "global": (changed(play=also(lambda self: TALLY.append(1))), "global-state"),
+    "global": (
+        changed(play=lambda self, move: TALLY.append(Race.play(self, move))),
+        "global-state",
+    ),
     "over at once": (changed(outcome=lambda self: 0), "over"),
     "circles": (
         changed(play=lambda self, move: setattr(self, "player", 1 - self.player)),
@@ -192,6 +195,9 @@ SOUND = {
         proof_moves=lambda self: [3],
         table_key=lambda self: 2 * (20 * self.steps[0] + self.steps[1]) + self.player,
         plies_to_win=lambda self, who: (1, 6),
+    ),
+    "a parser only for other spellings": changed(
+        format_move=lambda self, move: "+" * move, parse_move=lambda self, text: int(text)
     ),
     "stuck": changed(moves=lambda self: [1] * (self.steps[1] < 3), stuck=lambda self: 0),
     "an attribute that never changes": changed(__init__=lambda self: setattr(self, "size", [9])),
@@ -228,6 +234,14 @@ def test_a_failure_comes_with_its_line_and_moves_that_replay_it():
     assert check(Slippery, compiled=False).errors == [error]
     assert play_moves(Race(), error.moves).steps == [5, 4]
     assert check(Slippery, games=1, seed=1, moves=error.moves).errors == [error]
+
+
+def test_a_forgotten_player_is_named_beside_the_error_that_it_causes():
+    game = changed(
+        play=also(lambda self: setattr(self, "player", 0)),
+        moves=lambda self: [1] * (self.steps[0] < 4),
+    )
+    assert findings(game)[0] == [("error", "no-moves"), ("warning", "player-never-set")]
 
 
 def test_checking_leaves_a_faulty_class_as_it_was():

@@ -53,4 +53,5 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _show_warning(message: Warning | str, *origin: Any, **details: Any) -> None:
-    typer.secho(str(message), fg="yellow", err=True)
+    # Through sys.stderr itself, which a spinner replaces so as to keep out of the way.
+    print(typer.style(message, fg="yellow") if sys.stderr.isatty() else message, file=sys.stderr)

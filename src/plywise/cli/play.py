@@ -82,7 +82,7 @@ def play(
             raise typer.Exit(output.INTERRUPTED) from None
     finally:
         if table.record:
-            typer.echo(f"Game so far: --moves {shlex.quote(' '.join(table.record))}")
+            typer.echo(f"To come back here: --moves {shlex.quote(' '.join(table.record))}")
 
 
 class Table:

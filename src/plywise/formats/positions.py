@@ -4,9 +4,9 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from typing import NamedTuple
 
+from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.literals import plain
@@ -30,19 +30,20 @@ def read_positions(
     path: str | os.PathLike[str], game: type[Game]
 ) -> Iterator[Entry | PlywiseError]:
     """Each position in a file. A bad line yields its error, so that the rest are still read."""
+    one_word = _writes_one_word(game)
     for number, line in enumerate(read_lines(path), start=1):
         text = plain(_COMMENT.sub("", line)).rstrip(",; \t")
         if not text:
             continue
         try:
-            yield _entry(game, text)
+            yield _entry(game, text, one_word)
         except PlywiseError as error:
             # A position may itself begin with #, as a wall does, so only now is it a comment.
             if not text.startswith("#"):
                 yield PlywiseError(f"{os.fspath(path)}:{number}: {error}")
 
 
-def _entry(game: type[Game], text: str) -> Entry:
+def _entry(game: type[Game], text: str, one_word: bool) -> Entry:
     if len(text) > _LONGEST_LINE:
         raise PlywiseError(f"The line has more than {_LONGEST_LINE:,} characters.")
     if text[0] in ",;":
@@ -53,7 +54,7 @@ def _entry(game: type[Game], text: str) -> Entry:
 
     # A position's own text may end in a number. It does if the game would write it just so.
     whole = None
-    if len(text.split()) != 2 or not _writes_one_word(game):
+    if len(text.split()) != 2 or not one_word:
         with suppress(PlywiseError):
             whole = parse_position(game, text)
     if whole is not None and format_position(whole).split() == text.split():
@@ -72,9 +73,9 @@ def _entry(game: type[Game], text: str) -> Entry:
     return Entry(head, state, int(score) if score.is_integer() else score)
 
 
-@cache
 def _writes_one_word(game: type[Game]) -> bool:
-    return hasattr(game, "format_position") and len(format_position(game()).split()) <= 1
+    with running_rules():
+        return hasattr(game, "format_position") and len(format_position(game()).split()) <= 1
 
 
 def _pieces(text: str) -> int:

@@ -123,9 +123,9 @@ class Kalah(Game):
         south, north = self.row(0), self.row(1)[::-1]
         south_store, north_store = (f"[{self.board[self.store(side)]:>2}]" for side in (0, 1))
         picture = [
-            " " * 11 + cells(f"{pit:>2}" for pit in north),
-            f"North {north_store} " + cells(f"({self.board[pit]:>2})" for pit in north),
-            " " * 11 + cells(f"({self.board[pit]:>2})" for pit in south) + f"{south_store} South",
-            " " * 11 + cells(f"{pit:>2}" for pit in south),
+            " " * 10 + cells(f"{pit:>2}" for pit in north),
+            f"North {north_store}" + cells(f"({self.board[pit]:>2})" for pit in north),
+            " " * 10 + cells(f"({self.board[pit]:>2})" for pit in south) + f" {south_store} South",
+            " " * 10 + cells(f"{pit:>2}" for pit in south),
         ]
         return "\n".join(line.rstrip() for line in picture)

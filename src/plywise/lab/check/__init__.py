@@ -13,7 +13,7 @@ from plywise.core.notation import format_move, parse_moves
 from plywise.core.values import freeze
 from plywise.games.loading import load
 from plywise.lab.check.contract import checked_play, inspect_position
-from plywise.lab.check.habits import Playout, suspicions
+from plywise.lab.check.habits import Playout, idle_player, suspicions
 from plywise.lab.check.hints import Oracle, TooLarge, check_hints, makes_promises
 from plywise.lab.check.lockstep import Lockstep
 from plywise.lab.check.report import Finding, Mistake, Report
@@ -52,8 +52,7 @@ def check(
     try:
         checker.run(games, moves, compiled)
     except RulesError as error:
-        kind = error.kind if isinstance(error, Mistake) else "exception"
-        checker.report.findings.insert(0, Finding("error", kind, str(error), checker.where()))
+        checker.record_error(error)
     finally:
         checker.constants.restore_class()
     return checker.report
@@ -69,11 +68,18 @@ class _Checker:
         self.constants = Constants(type(start))
         self.playouts: list[Playout] = []
         self.records: list[list[str]] = []
+        self.states = [start]
+        """The positions of the game in progress."""
         self.line: list[str] | None = []
         """The moves to the position that is being checked, as text."""
 
-    def where(self) -> str | None:
-        return None if self.line is None else " ".join(self.line)
+    def record_error(self, error: RulesError) -> None:
+        kind = error.kind if isinstance(error, Mistake) else "exception"
+        moves = None if self.line is None else " ".join(self.line)
+        self.report.findings.insert(0, Finding("error", kind, str(error), moves))
+        # A turn that never passes tends to show first as some other error.
+        if message := idle_player([self.states, *(playout.states for playout in self.playouts)]):
+            self.report.warn("player-never-set", message)
 
     def run(self, games: int | None, moves: str, compiled: bool) -> None:
         self.line = moves.split()
@@ -99,7 +105,7 @@ class _Checker:
 
     def _play_one(self, opening: list[Any]) -> None:
         states, played, utility = [self.start], [], None
-        self.line = []
+        self.states, self.line = states, []
         for ply in range(LONGEST_GAME):
             state = states[-1]
             self.feed_watchdog()

@@ -33,17 +33,22 @@ def suspicions(playouts: list[Playout]) -> Iterator[tuple[str, str]]:
     if not turns:
         yield "over", "The game is over before it starts: outcome() should be None there."
         return
-    idle = sorted(set(range(start.players)) - {state.player for state in turns})
-    if idle and max(len(playout.states) for playout in playouts) > start.players:
-        hint = "self.player = 1 - self.player" if start.players == 2 else "self.player = ..."
-        yield (
-            "player-never-set",
-            f"Player {idle[0]} never had a turn. play() must set `player`, as in `{hint}`.",
-        )
+    if message := idle_player([playout.states for playout in playouts]):
+        yield "player-never-set", message
     elif start.players == 2 and hasattr(start, "evaluate"):
         live = [state for state in turns if state.player != CHANCE]
         if message := _wrong_side(playouts, live[:: len(live) // _SAMPLES + 1]):
             yield "estimate-side", f"{message} {_FROM_THE_FIRST}"
+
+
+def idle_player(games: list[list[Game]]) -> str | None:
+    """A warning if some player had no turn in these games, although they went on long enough."""
+    players = games[0][0].players
+    idle = set(range(players)) - {state.player for states in games for state in states[:-1]}
+    if not idle or max(map(len, games)) <= players:
+        return None
+    example = "self.player = 1 - self.player" if players == 2 else "self.player = ..."
+    return f"Player {min(idle)} never had a turn. play() must set `player`, as in `{example}`."
 
 
 def _wrong_side(playouts: list[Playout], sample: list[Game]) -> str | None:

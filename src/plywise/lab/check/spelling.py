@@ -1,5 +1,6 @@
 """Whether a game's text for moves and positions reads back as what was written."""
 
+from contextlib import suppress
 from typing import Any
 
 from plywise.core.drawing import draw
@@ -30,7 +31,11 @@ def _check_moves(state: Game, legal: list[Any]) -> None:
         if not text.strip():
             raise Mistake("notation", f"format_move() gives no text for {move!r}.")
         named[text] = move
-        if hasattr(state, "parse_move") and (read := state.parse_move(text)) != move:
+        read = move
+        # The hook is for other spellings, so it need not know this one; but it may not misread it.
+        with suppress(PlywiseError, ValueError, LookupError):
+            read = state.parse_move(text) if hasattr(state, "parse_move") else move
+        if read != move and read is not None:
             raise Mistake(
                 "notation",
                 f"format_move() writes {move!r} as {text!r}, which parse_move() reads as {read!r}.",

@@ -2,8 +2,9 @@
 
 import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from plywise.core.game import Game
@@ -24,35 +25,29 @@ class Constants:
     """Remembers a game's class attributes and its module's variables, to see if play moves them."""
 
     def __init__(self, game: type[Game]) -> None:
-        self.watched = [
-            _Watched(owner, name, duplicate(value), freeze(value))
-            for owner in _owners(game)
-            for name, value in vars(owner).items()
-            if not name.startswith("__") and (isinstance(value, _PLAIN) or hasattr(value, "dtype"))
+        classes = [base for base in game.__mro__ if base not in Game.__mro__]
+        modules = filter(None, {sys.modules.get(base.__module__) for base in classes})
+        self.attributes = [entry for base in classes for entry in _watch(base, vars(base))]
+        # A notebook's module holds much besides the game, so watch only what functions mention.
+        self.variables = [
+            entry for module in modules for entry in _watch(module, _mentioned([module, *classes]))
         ]
 
-    def changed(self) -> Iterator[_Watched]:
-        for entry in self.watched:
-            if not _same(getattr(entry.owner, entry.name, None), entry):
-                yield entry
-
     def check_class(self) -> None:
-        for owner, name, *_ in self.changed():
-            if isinstance(owner, type):
-                raise Mistake(
-                    "stray-state",
-                    f"`{name}` changes during play, but it belongs to the class, so every position "
-                    f"shares it. Annotate it to make it a field, as in `{name}: list[int] = ...`.",
-                )
+        for _, name, original, _ in filter(_has_changed, self.attributes):
+            raise Mistake(
+                "stray-state",
+                f"`{name}` changes during play, but it belongs to the class, so every position "
+                f"shares it. To make it a field, annotate it: `{name}: {type(original).__name__}`.",
+            )
 
     def changed_variables(self) -> list[str]:
-        return [entry.name for entry in self.changed() if not isinstance(entry.owner, type)]
+        return sorted(entry.name for entry in filter(_has_changed, self.variables))
 
     def restore_class(self) -> None:
         """Undo what a faulty game did to its class, so that checking it changes nothing."""
-        for owner, name, original, _ in self.changed():
-            if isinstance(owner, type):
-                setattr(owner, name, duplicate(original))
+        for owner, name, original, _ in filter(_has_changed, self.attributes):
+            setattr(owner, name, duplicate(original))
 
 
 def check_attributes(parent: Game, child: Game) -> None:
@@ -67,15 +62,30 @@ def check_attributes(parent: Game, child: Game) -> None:
             )
 
 
-def _same(value: Any, entry: _Watched) -> bool:
-    # `==` is far quicker on a large table, but is no answer for arrays, NaN or plain objects.
+def _watch(owner: Any, names: Iterable[str]) -> Iterator[_Watched]:
+    for name in vars(owner).keys() & names:
+        value = vars(owner)[name]
+        if not name.startswith("__") and (isinstance(value, _PLAIN) or hasattr(value, "dtype")):
+            with suppress(TypeError, RecursionError):  # What cannot be copied is not game data.
+                yield _Watched(owner, name, duplicate(value), freeze(value))
+
+
+def _has_changed(entry: _Watched) -> bool:
+    value = getattr(entry.owner, entry.name, None)
+    # `==` is far quicker on a large table, but is no answer for arrays or plain objects.
     with suppress(ValueError):
         if value is entry.original or value == entry.original:
-            return True
-    return freeze(value) == entry.frozen
+            return False
+    return freeze(value) != entry.frozen
 
 
-def _owners(game: type[Game]) -> list[Any]:
-    classes = [base for base in game.__mro__ if base not in Game.__mro__]
-    modules = dict.fromkeys(base.__module__ for base in classes)
-    return [*classes, *(sys.modules[name] for name in modules if name in sys.modules)]
+def _mentioned(owners: list[Any]) -> set[str]:
+    """The names that occur in the functions of some classes and modules."""
+    members = (member for owner in owners for member in vars(owner).values())
+    pending = [member.__code__ for member in members if isinstance(member, FunctionType)]
+    names: set[str] = set()
+    while pending:
+        code = pending.pop()
+        names.update(code.co_names)
+        pending += [inner for inner in code.co_consts if isinstance(inner, CodeType)]
+    return names
