@@ -165,6 +165,11 @@ def test_every_kind_of_field_reads_back_with_its_type():
     assert repr(parse_position(Everything, format_position(state))) == repr(state)
 
 
+def test_a_position_reads_back_from_an_error_message():
+    assert "grid=[[Cell.EMPTY, Cell.WHITE]," in repr(Everything())
+    assert parse_position(Everything, repr(Everything(player=1))) == Everything(player=1)
+
+
 def test_fields_are_read_as_people_type_them():
     state = parse_position(Everything, "grid=((1,0),(0,WHITE)) mask = 9, done=true, mark=x,")
     grid = [[Cell.WHITE, Cell.EMPTY], [Cell.EMPTY, Cell.WHITE]]

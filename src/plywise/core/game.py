@@ -103,7 +103,9 @@ class Game:
     def variant(cls, **constants: Any) -> type[Self]:
         """These rules with some constants replaced: `ConnectFour.variant(width=6)`."""
         for name in constants:
-            if not hasattr(cls, name) or (hasattr(Game, name) and name not in ("player", "players")):
+            if not hasattr(cls, name) or (
+                hasattr(Game, name) and name not in ("player", "players")
+            ):
                 raise PlywiseError(f"{cls.__name__} has no option {name!r}.")
         base, earlier = vars(cls).get("_variant_of") or (cls, {})
         merged = earlier | constants
@@ -190,8 +192,9 @@ class Game:
         return _blank, (base, constants), self.__dict__
 
     def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={getattr(self, name, None)!r}" for name in self._fields)
-        return f"{type(self).__name__}({fields})"
+        from plywise.core.literals import format_fields  # Importing `ast` would slow every start.
+
+        return f"{type(self).__name__}({format_fields(self, self._fields)})"
 
 
 def _contents(position: Any) -> object:

@@ -4,7 +4,7 @@ import ast
 import dataclasses
 import re
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import Any
 
@@ -48,6 +48,11 @@ def parse_assignments(text: str) -> dict[str, str]:
     return assignments
 
 
+def format_fields(owner: object, names: Iterable[str]) -> str:
+    """Some attributes of an object, as `parse_assignments` reads them."""
+    return ", ".join(f"{name}={format_literal(getattr(owner, name, None))}" for name in names)
+
+
 def format_literal(value: Any) -> str:
     """Plain data as text that `parse_literal` reads."""
     if isinstance(value, Enum):
@@ -56,8 +61,7 @@ def format_literal(value: Any) -> str:
             f"{kind}.{value.name}" if str(value.name).isidentifier() else f"{kind}({value.value})"
         )
     if _is_record(type(value)):
-        fields = (f"{name}={format_literal(getattr(value, name))}" for name in _names(value))
-        return f"{type(value).__name__}({', '.join(fields)})"
+        return f"{type(value).__name__}({format_fields(value, _names(value))})"
     if isinstance(value, dict):
         pairs = (f"{format_literal(key)}: {format_literal(item)}" for key, item in value.items())
         return "{" + ", ".join(pairs) + "}"

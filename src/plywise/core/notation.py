@@ -12,6 +12,7 @@ from plywise.core.blame import running_rules
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import CHANCE, Game
 from plywise.core.literals import (
+    format_fields,
     format_literal,
     parse_assignments,
     parse_literal,
@@ -124,7 +125,7 @@ def format_position(state: Game) -> str:
     with running_rules(state):
         if hasattr(state, "format_position"):
             return str(state.format_position())
-        return _format_fields(state)
+        return format_fields(state, state._fields)
 
 
 def parse_position(game: type[Position], text: str) -> Position:
@@ -231,16 +232,12 @@ def _aliases(move: Any) -> list[list[str]]:
     return [_atoms(text) for text in texts + ["pass"] * (move is None)]
 
 
-def _format_fields(state: Game) -> str:
-    return ", ".join(f"{name}={format_literal(getattr(state, name))}" for name in state._fields)
-
-
 def _parse_fields(game: type[Position], text: str) -> Position:
     call = re.fullmatch(rf"{re.escape(game.__name__)}\((.*)\)", text, re.DOTALL)
     if text and not call and "=" not in text:
         raise PlywiseError(
             f"{text!r} is not a position of {game.__name__}. "
-            f'Give its fields, as in "{_format_fields(game())}".'
+            f'Give its fields, as in "{format_position(game())}".'
         )
     defaults, names, fields = game.__new__(game), names_known_to(game), {}
     for name, value in parse_assignments(call[1] if call else text).items():
