@@ -19,7 +19,7 @@ from plywise.search.rules import Setup
 from plywise.search.runner import Runner, check_position
 from plywise.search.solving import run_solver
 from plywise.search.table import Memory
-from plywise.search.utilities import utility_range
+from plywise.search.utilities import UtilityRange, utility_range
 
 _ONE_SECOND = Limits(time=1.0)
 
@@ -49,6 +49,7 @@ class Engine:
         self._runner: Runner | None = None
         self._runner_is_for: object = None
         self._memory: Memory | None = None
+        self._utilities = UtilityRange()
         self._jobs = 0
 
     def __call__(self, state: Game) -> Any:
@@ -85,8 +86,10 @@ class Engine:
             if self._memory is not None:
                 self._memory.hold(None)
             if self._runner is not None:
-                for worker in (*self._runner.existing(Pvs), *self._runner.existing(Prover)):
-                    worker.history.clear()
+                for searcher in self._runner.existing(Pvs):
+                    searcher.history.clear()
+                for prover in self._runner.existing(Prover):
+                    prover.history.clear()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has the same options, and starts with an empty table."""
@@ -106,7 +109,7 @@ class Engine:
             raise PlywiseError("This Engine is already searching. Give each thread its own.")
         try:
             self._clock.start(limits.time)
-            runner, memory = self._equip(type(state), options)
+            runner, memory = self._equip(state, options)
             self._jobs += 1
             return runner.run(
                 state, lambda: driver(Job(state, options, limits, runner, memory, self._jobs))
@@ -115,16 +118,19 @@ class Engine:
             self._clock.finish()
             self._busy.release()
 
-    def _equip(self, game: type[Game], options: Options) -> tuple[Runner, Memory]:
+    def _equip(self, state: Game, options: Options) -> tuple[Runner, Memory]:
         """The last search's runner and table, if they suit this one."""
+        game = type(state)
         weights = options.weights_for(game)
         hooks = options.evaluate, options.cutoff
         purpose = game, hooks, weights, options.compiled, options.memory
-        if self._runner is None or self._memory is None or purpose != self._runner_is_for:
+        suits = purpose == self._runner_is_for and self._utilities.holds_from(state)
+        if self._runner is None or self._memory is None or not suits:
             _check_searchable(game)
             self._runner = self._memory = None  # Free the old table before making the new.
             with self._clock.paused():
-                setup = Setup(game, None, None, *hooks, weights, utility_range(game))
+                self._utilities = utility_range(state)
+                setup = Setup(game, None, None, *hooks, weights, self._utilities.extremes)
                 self._runner = Runner(setup, self._clock, compiled=options.compiled)
                 self._memory = Memory(options.memory)
             self._runner_is_for = purpose

@@ -4,9 +4,9 @@ With no estimates to rank, a grade is one integer: `SPAN` times the utility, mov
 the plies from the root to the end. Grades are for the player to move.
 """
 
-from typing import Final
+from typing import Any, Final
 
-from plywise.compiler import Array
+from plywise.compiler import Array, Slots
 from plywise.core.game import Game
 from plywise.search.ordering import FIRST, History, Queue
 from plywise.search.rules import MOVE_STACK, Setup, side
@@ -38,6 +38,11 @@ def delayed(score: int, plies: int) -> int:
     return score - plies * ((score > 0) - (score < 0))
 
 
+def least_grade(utility: int) -> int:
+    """A target that every game with this utility or more reaches, however long it lasts."""
+    return (utility - 1) * SPAN + 1 if utility > 0 else utility * SPAN
+
+
 def utility_of(score: int) -> int:
     return (abs(score) + SPAN - 1) // SPAN * (1 if score > 0 else -1)
 
@@ -53,7 +58,7 @@ class Prover(Worker):
     the entries are fetched from memory side by side.
     """
 
-    entry_points = ("prove_root",)
+    entry_points = ("root_bounds", "prove_root", "trace")
 
     def __init__(self, setup: Setup, halt: Array[int], memory: Memory) -> None:
         size = setup.position_shape.size if setup.position_shape else 1024
@@ -63,17 +68,40 @@ class Prover(Worker):
         self.queue = Queue()
         self.history = History()
         self.keys: Array[int] = Array("int64", self.room)
+        self.line: Slots[Any] = Slots(setup.move_shape, MAX_PLY)
         self.chosen = 0
         """The place in `moves` of the move that made the last cut."""
         self.deepest = 0
         self.unsuited = False
         """Set on meeting what grades cannot express: a very long line, or an awkward utility."""
 
-    def prove_root(self, target: int) -> int:
+    def root_bounds(self) -> tuple[int, int]:
+        """What is known of `states[0]` before any search."""
+        return self._bounds(self.rules.states[0], side(self.rules.states[0]), 0)
+
+    def prove_root(self, ply: int, target: int) -> int:
         """`_prove` for `states[0]`, which is live. On success `moves[chosen]` attains it."""
         self.stopped = False
         self.keys[0] = self.rules.key(self.rules.states[0])
-        return self._prove(0, 0, 1, target)
+        return self._prove(0, ply, 1, target)
+
+    def trace(self, low: int, high: int) -> tuple[int, bool]:
+        """Play out a root whose grade is known to lie from `low` to `high`, filling `line`.
+
+        Returns the length of the line, and whether it reached the end of the game.
+        """
+        rules, ply = self.rules, 0
+        while not rules.judge(rules.states[0])[0]:
+            # Holding each move to the best grade shown so far stops a winner from going in circles.
+            attained = self.prove_root(ply, low)
+            if self.stopped or attained < low:
+                return ply, False
+            self.line[ply] = rules.moves[self.chosen]
+            passes = side(rules.states[self.chosen]) != side(rules.states[0])
+            low, high = (-high, -attained) if passes else (attained, high)
+            rules.states[0] = rules.states[self.chosen]
+            ply += 1
+        return ply, True
 
     def _prove(self, node: int, ply: int, start: int, target: int) -> int:
         """A lower bound on the node's grade that reaches `target`, or an upper bound below it."""
@@ -82,7 +110,7 @@ class Prover(Worker):
 
         # 1. An elder sibling's search may have settled this node. The root must name its move.
         floor, ceiling, first = self._recall(key, ply)
-        if ply > 0 and (floor >= target or ceiling < target):
+        if node > 0 and (floor >= target or ceiling < target):
             return floor if floor >= target else ceiling
         end = rules.expand_for_proof(state, start)
         if ply == MAX_PLY or 2 * end - start > self.room:
@@ -96,7 +124,7 @@ class Prover(Worker):
                 return 0
             rules.make(node, child, child)
             low, high = self._bounds(rules.states[child], mover, ply + 1)
-            if low >= target:
+            if self.stopped or low >= target:
                 self.chosen = child
                 return low
             if high < target:
@@ -145,7 +173,7 @@ class Prover(Worker):
                 self._learn(mover, child, ply, score >= target, self.nodes - began)
 
         # 5. Remember the new bound beside the old one.
-        if self.stopped or plies_of(delayed(best, -ply)) & _TOO_FAR:
+        if plies_of(delayed(best, -ply)) & _TOO_FAR:
             return self._give_up()
         if best >= target:
             floor = best
@@ -163,10 +191,10 @@ class Prover(Worker):
             low = high = grade(int(utility), ply)
         else:
             least, most = self.rules.value_bounds(state)
-            low, high = self.floor(state, least, 0, ply), -self.floor(state, -most, 1, ply)
+            low, high = self._floor(state, least, 0, ply), -self._floor(state, -most, 1, ply)
         return (low, high) if viewer > 0 else (-high, -low)
 
-    def floor(self, state: Game, least: float, player: int, ply: int) -> int:
+    def _floor(self, state: Game, least: float, player: int, ply: int) -> int:
         """The worst grade for a player who is sure of at least this utility in a live position."""
         if not least >= -MAX_UTILITY:
             return -INFINITE
@@ -201,7 +229,6 @@ class Prover(Worker):
 
     def _give_up(self) -> int:
         self.stopped = self.unsuited = True
-        self.node_limit = 0
         return 0
 
     def _remember(self, key: int, ply: int, floor: int, ceiling: int, move: int, work: int) -> None:
