@@ -1,6 +1,7 @@
 """Functions and decorators that mean something special to the compiler."""
 
 import hashlib
+import struct
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -25,6 +26,22 @@ def inline(function: Function) -> Function:
     """Compile a function into each of its callers, where its constant arguments are known."""
     function.__dict__["plywise_inline"] = True
     return function
+
+
+def outline(function: Function) -> Function:
+    """Compile one of the prelude's functions once for its argument types, and not at each call."""
+    function.__dict__["plywise_outline"] = True
+    return function
+
+
+def float_bits(number: float) -> Bits:
+    """The IEEE 754 encoding of a float."""
+    return Bits(int.from_bytes(struct.pack(">d", number)))
+
+
+def bits_float(encoding: Bits) -> float:
+    """The float with this IEEE 754 encoding."""
+    return float(struct.unpack(">d", encoding.to_bytes(8))[0])
 
 
 def digest(value: object) -> Bits:

@@ -1,0 +1,25 @@
+"""Python source to machine code. The compiler knows no game and no search."""
+
+from plywise.compiler.directives import bits_float, boundary, digest, float_bits, inline
+from plywise.compiler.errors import Fault, Location, NotCompilable
+from plywise.compiler.memory import Array, Slots
+from plywise.compiler.program import Program, compile_methods
+from plywise.compiler.shapes import Shape
+from plywise.compiler.shaping import shape_of
+
+__all__ = [
+    "Array",
+    "Fault",
+    "Location",
+    "NotCompilable",
+    "Program",
+    "Shape",
+    "Slots",
+    "bits_float",
+    "boundary",
+    "compile_methods",
+    "digest",
+    "float_bits",
+    "inline",
+    "shape_of",
+]

@@ -1,0 +1,23 @@
+"""What Python and compiled code agree on when one calls the other.
+
+An exported function takes a context and the address of its owner. The context is an array of
+64-bit words, laid out as below. The function returns 0, or the number of the guard that tripped.
+"""
+
+from plywise.core.bits import Bits
+
+ARENA_TOP, ARENA_END, CALL_DEPTH, SUBJECT, SNAPSHOT, RESULT_COUNT = range(6)
+EXCHANGE = 6
+"""From here on, the arguments going in, and a (kind, value) pair for each result coming out."""
+
+CONTEXT_WORDS = 128
+NOT_A_TUPLE = -1
+"""The `RESULT_COUNT` of a lone result."""
+
+KINDS: tuple[type, ...] = (type(None), int, bool, float, Bits)
+
+HOST_PREFIX = "plywise_math_"
+"""Starts the symbol of a function that only Python computes exactly; its name and arity follow."""
+
+ENDLESS = "a loop ran ten million times in one call without ending"
+LOOP_LIMIT = 10_000_000

@@ -1,0 +1,298 @@
+"""The typed IR as LLVM assembly text."""
+
+from __future__ import annotations
+
+import struct
+
+from plywise.compiler import ir
+from plywise.compiler.ir import Access, Data, Instruction, Literal, Machine, Operand, Register
+
+_BINARY = (
+    "add sub mul and or xor shl lshr ashr sdiv srem udiv urem fadd fsub fmul fdiv".split()  # noqa: SIM905
+)
+_TEMPLATES = {
+    **{name: name + " {0}, {v1}" for name in _BINARY},
+    **{n: f"icmp {n} {{0}}, {{v1}}" for n in "eq ne slt sle sgt sge ult ule ugt uge".split()},  # noqa: SIM905
+    **{n: f"fcmp {n} {{0}}, {{v1}}" for n in ("oeq", "une", "olt", "ole", "ogt", "oge")},
+    **{n: n + " {0} to {to}" for n in ("zext", "sitofp", "uitofp", "fptosi", "bitcast")},
+    "step": "add nsw {0}, {v1}",
+    "fneg": "fneg {0}",
+    "select": "select {0}, {1}, {2}",
+    "offset": "getelementptr i8, {0}, {1}",
+}
+_MEMORY_TYPES = {
+    **dict.fromkeys("?bB", "i8"),
+    **dict.fromkeys("hH", "i16"),
+    **dict.fromkeys("iI", "i32"),
+    **dict.fromkeys("qQ", "i64"),
+    "d": "double",
+    "P": "ptr",
+}
+_SMALL = 150
+"""Functions of up to this many instructions are always inlined. LLVM's own estimate counts their
+guards, which mostly vanish once the caller's constants are known."""
+
+
+def emit(entries: list[ir.Function]) -> str:
+    """A module that holds the entries and all that they call."""
+    return _Module(entries).text()
+
+
+class _Module:
+    def __init__(self, entries: list[ir.Function]) -> None:
+        self.names = {function: function.name for function in entries}
+        self.data: dict[bytes, str] = {}
+        self.declarations: dict[str, None] = {}
+        self.metadata = ['!{!"branch_weights", i32 1000000, i32 1}', "!{}", '!{!"memory"}']
+        self.groups: dict[str, int] = {}
+        self.sizes: dict[ir.Function, int] = {}
+        pending = list(entries)
+        for function in pending:
+            for callee in function.callees():
+                if callee not in self.names:
+                    self.names[callee] = f"{callee.name}.{len(self.names)}"
+                    pending.append(callee)
+
+    def text(self) -> str:
+        lines = [_Function(self, function).text() for function in self.names]
+        for content, name in self.data.items():
+            escaped = "\\" + content.hex("\\") if content else ""
+            lines.append(f'{name} = private constant [{len(content)} x i8] c"{escaped}", align 16')
+        lines += self.declarations
+        lines += (f"!{number} = {node}" for number, node in enumerate(self.metadata))
+        return "\n".join(lines)
+
+    def alias_tag(self, group: str) -> str:
+        if group and group not in self.groups:
+            node = len(self.metadata)
+            name = group.encode().hex()
+            self.metadata += [f'!{{!"{name}", !2, i64 0}}', f"!{{!{node}, !{node}, i64 0}}"]
+            self.groups[group] = node + 1
+        return f", !tbaa !{self.groups[group]}" if group else ""
+
+    def unroll_tag(self) -> str:
+        node = len(self.metadata)
+        self.metadata += [f"distinct !{{!{node}, !{node + 1}}}", '!{!"llvm.loop.unroll.full"}']
+        return f", !llvm.loop !{node}"
+
+    def is_small(self, function: ir.Function) -> bool:
+        return not (function.recursive or function.rarely_called) and self.size(function) <= _SMALL
+
+    def size(self, function: ir.Function) -> int:
+        """Instructions, counting those of the callees that will be inlined."""
+        if function not in self.sizes:
+            self.sizes[function] = _SMALL + 1
+            own = sum(len(block.instructions) for block in function.blocks)
+            inlined = sum(self.size(f) for f in function.callees() if self.is_small(f))
+            self.sizes[function] = own + inlined
+        return self.sizes[function]
+
+
+class _Function:
+    def __init__(self, module: _Module, function: ir.Function) -> None:
+        self.module = module
+        self.function = function
+        self.lines: list[str] = []
+        self.count = 0
+        self.registers: dict[Register, str] = {ir.CONTEXT: "%context"}
+        self.labels = {block: f"b{index}" for index, block in enumerate(function.blocks)}
+        self.label = ""
+        self.failures: list[str] = []
+
+    def text(self) -> str:
+        function = self.function
+        bodies, last_labels = {}, {}
+        for block in function.blocks:
+            # Each guard splits the block, so a phi must name the piece that comes last.
+            self.lines, self.label = [], self.labels[block]
+            for instruction in block.instructions:
+                self.instruction(instruction)
+            self.finish(block.last)
+            bodies[block], last_labels[block] = self.lines, self.label
+
+        lines = [self.header()]
+        for block in function.blocks:
+            lines.append(f"{self.labels[block]}:")
+            for register, sources in block.phis:
+                pairs = ", ".join(f"[{self.value(v)}, %{last_labels[b]}]" for b, v in sources)
+                lines.append(f"{self.value(register)} = phi {register.machine.value} {pairs}")
+            lines += bodies[block]
+        if self.failures:
+            lines += ["fail:", f"%guard = phi i32 {', '.join(self.failures)}"]
+            if function.results:
+                returns = _return_type(function)
+                lines.append(f"%failure = insertvalue {returns} undef, i32 %guard, 0")
+            lines.append(f"ret {returns} %failure" if function.results else "ret i32 %guard")
+        return "\n".join([*lines, "}"])
+
+    def header(self) -> str:
+        function = self.function
+        parameters = ", ".join(["ptr noalias %context", *map(self.typed, function.parameters)])
+        linkage = "" if function.exported else "internal fastcc "
+        hint = ""
+        if function.rarely_called:
+            hint = " cold noinline"
+        elif not function.exported and self.module.is_small(function):
+            hint = " alwaysinline"
+        name = self.module.names[function]
+        return f'define {linkage}{_return_type(function)} @"{name}"({parameters}) nounwind{hint} {{'
+
+    def value(self, operand: Operand) -> str:
+        if isinstance(operand, Data):
+            return self.module.data.setdefault(operand.content, f"@data{len(self.module.data)}")
+        if isinstance(operand, Literal):
+            if operand.machine is Machine.FLOAT:
+                return "0x" + struct.pack(">d", operand.value).hex()
+            return "null" if operand.machine is Machine.POINTER else str(operand.value)
+        if operand not in self.registers:
+            self.registers[operand] = f"%r{len(self.registers)}"
+        return self.registers[operand]
+
+    def typed(self, operand: Operand) -> str:
+        return f"{operand.machine.value} {self.value(operand)}"
+
+    def temporary(self, expression: str) -> str:
+        self.count += 1
+        self.lines.append(f"%t{self.count} = {expression}")
+        return f"%t{self.count}"
+
+    def define(self, register: Register, expression: str) -> None:
+        self.lines.append(f"{self.value(register)} = {expression}")
+
+    def instruction(self, instruction: Instruction) -> None:
+        operands = instruction.operands
+        template = _TEMPLATES.get(instruction.operation)
+        if template is None:
+            getattr(self, "emit_" + instruction.operation)(instruction)
+            return
+        (result,) = instruction.results
+        text = template.format(
+            *map(self.typed, operands), v1=self.value(operands[-1]), to=result.machine.value
+        )
+        self.define(result, text)
+
+    def finish(self, last: Instruction | None) -> None:
+        assert last is not None
+        if last.operation == "jump":
+            self.lines.append(f"br label %{self.labels[last.detail]}")
+        elif last.operation == "unroll":
+            self.lines.append(f"br label %{self.labels[last.detail]}{self.module.unroll_tag()}")
+        elif last.operation == "branch":
+            yes, no = (self.labels[block] for block in last.detail)
+            self.lines.append(f"br {self.typed(last.operands[0])}, label %{yes}, label %{no}")
+        elif last.operation == "fail":
+            self.failures.append(f"[{last.detail}, %{self.label}]")
+            self.lines.append("br label %fail")
+        elif not self.function.results:
+            self.lines.append("ret i32 0")
+        else:
+            returns, bundle = _return_type(self.function), "zeroinitializer"
+            for index, operand in enumerate(last.operands, 1):
+                bundle = self.temporary(
+                    f"insertvalue {returns} {bundle}, {self.typed(operand)}, {index}"
+                )
+            self.lines.append(f"ret {returns} {bundle}")
+
+    def guard(self, condition: str, status: str | int) -> None:
+        self.failures.append(f"[{status}, %{self.label}]")
+        self.count += 1
+        self.label = f"g{self.count}"
+        self.lines.append(f"br i1 {condition}, label %{self.label}, label %fail, !prof !0")
+        self.lines.append(f"{self.label}:")
+
+    def external(self, returns: str, name: str, arguments: list[str]) -> str:
+        types = ", ".join(argument.split()[0] for argument in arguments)
+        # Without `nobuiltin`, LLVM might rewrite pow() or exp() and change the last digit.
+        traits = "" if name.startswith("llvm.") else " nobuiltin nounwind"
+        self.module.declarations[f"declare {returns} @{name}({types}){traits}"] = None
+        return f"call {returns} @{name}({', '.join(arguments)})"
+
+    def emit_guard(self, instruction: Instruction) -> None:
+        self.guard(self.value(instruction.operands[0]), instruction.detail)
+
+    def emit_checked(self, instruction: Instruction) -> None:
+        operation, guard = instruction.detail
+        name, operands = f"llvm.s{operation}.with.overflow.i64", instruction.operands
+        pair = self.temporary(self.external("{i64, i1}", name, [*map(self.typed, operands)]))
+        self.define(instruction.results[0], f"extractvalue {{i64, i1}} {pair}, 0")
+        overflow = self.temporary(f"extractvalue {{i64, i1}} {pair}, 1")
+        self.guard(self.temporary(f"xor i1 {overflow}, true"), guard)
+
+    def emit_external(self, instruction: Instruction) -> None:
+        (result,) = instruction.results
+        arguments = [*map(self.typed, instruction.operands)]
+        self.define(result, self.external(result.machine.value, instruction.detail, arguments))
+
+    def emit_call(self, instruction: Instruction) -> None:
+        callee = instruction.detail
+        arguments = ", ".join(map(self.typed, (ir.CONTEXT, *instruction.operands)))
+        returns, name = _return_type(callee), self.module.names[callee]
+        status = bundle = self.temporary(f'call fastcc {returns} @"{name}"({arguments})')
+        if callee.results:
+            status = self.temporary(f"extractvalue {returns} {bundle}, 0")
+        self.guard(self.temporary(f"icmp eq i32 {status}, 0"), status)
+        for index, result in enumerate(instruction.results, 1):
+            self.define(result, f"extractvalue {returns} {bundle}, {index}")
+
+    def emit_load(self, instruction: Instruction) -> None:
+        access, (result,) = instruction.detail, instruction.results
+        stored = _MEMORY_TYPES[access.code]
+        atomic = "atomic " if access.atomic else ""
+        load = f"load {atomic}{stored}, {self.typed(instruction.operands[0])}{self.traits(access)}"
+        if access.constant:
+            load += ", !invariant.load !1"
+        if stored == result.machine.value:
+            self.define(result, load)
+        elif result.machine is Machine.BOOL:
+            self.define(result, f"trunc i8 {self.temporary(load)} to i1")
+        else:
+            extend = "sext" if access.code.islower() else "zext"
+            self.define(result, f"{extend} {stored} {self.temporary(load)} to i64")
+
+    def emit_store(self, instruction: Instruction) -> None:
+        access, (address, operand) = instruction.detail, instruction.operands
+        stored, value = _MEMORY_TYPES[access.code], self.value(operand)
+        if stored != operand.machine.value:
+            resize = "zext" if operand.machine is Machine.BOOL else "trunc"
+            value = self.temporary(f"{resize} {self.typed(operand)} to {stored}")
+        atomic = "atomic " if access.atomic else ""
+        target = self.typed(address) + self.traits(access)
+        self.lines.append(f"store {atomic}{stored} {value}, {target}")
+
+    def traits(self, access: Access) -> str:
+        if access.atomic:
+            order = f" monotonic, align {struct.calcsize(access.code)}"
+            return order + self.module.alias_tag(access.group)
+        return ", align 1" + self.module.alias_tag(access.group)
+
+    def emit_copy(self, instruction: Instruction) -> None:
+        arguments = [*map(self.typed, instruction.operands), "i1 false"]
+        self.lines.append(self.external("void", "llvm.memmove.p0.p0.i64", arguments))
+
+    def emit_zero(self, instruction: Instruction) -> None:
+        address, size = map(self.typed, instruction.operands)
+        arguments = [address, "i8 0", size, "i1 false"]
+        self.lines.append(self.external("void", "llvm.memset.p0.i64", arguments))
+
+    def emit_prefetch(self, instruction: Instruction) -> None:
+        arguments = [self.typed(instruction.operands[0]), "i32 0", "i32 3", "i32 1"]
+        self.lines.append(self.external("void", "llvm.prefetch.p0", arguments))
+
+    def emit_fence(self, instruction: Instruction) -> None:
+        self.lines.append('fence syncscope("singlethread") seq_cst')
+
+    def emit_fold_product(self, instruction: Instruction) -> None:
+        """The two halves of a 128-bit product, combined by exclusive or."""
+        left, right = (
+            self.temporary(f"zext {self.typed(o)} to i128") for o in instruction.operands
+        )
+        product = self.temporary(f"mul i128 {left}, {right}")
+        high = self.temporary(f"lshr i128 {product}, 64")
+        folded = self.temporary(f"xor i128 {product}, {high}")
+        self.define(instruction.results[0], f"trunc i128 {folded} to i64")
+
+
+def _return_type(function: ir.Function) -> str:
+    if not function.results:
+        return "i32"
+    return "{" + ", ".join(["i32", *(machine.value for machine in function.results)]) + "}"

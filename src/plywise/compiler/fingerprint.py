@@ -1,0 +1,225 @@
+"""A digest of everything that compiled code could depend on, taken without compiling.
+
+It follows live objects, not files: a function's bytecode and the globals that it names, and each
+attribute of a class or module that any reached code names. That covers more than the front end
+reads, which costs a rebuild at worst.
+"""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import os
+import pickle
+import sys
+import types
+from collections import deque
+from enum import Enum
+from typing import Any
+
+from plywise.compiler.shapes import Shape
+from plywise.core.bits import Bits
+from plywise.core.values import attributes_of
+
+_ATOMS = frozenset({int, bool, float, complex, str, bytes, range, Bits, type(None), type(...)})
+_FIXED_PACKAGES = sys.stdlib_module_names | {"numpy"}
+_ANY_NAME = "\0"
+"""Counts as named once a user's code calls getattr(), whose argument may be computed."""
+
+_BOOKKEEPING = frozenset(
+    "__dict__ __weakref__ __doc__ __module__ __annotations__ __slotnames__ __orig_bases__ "  # noqa: SIM905
+    "__parameters__ __init_subclass__ __reduce__ __repr__ __str__ __builtins__ __spec__ "
+    "__loader__ __cached__ __file__ __path__ __package__ __firstlineno__".split()
+)
+
+
+def fingerprint(*roots: object) -> str:
+    walk = _Walk()
+    walk.write(sys.version, _compiler_version())
+    for root in roots:
+        walk.visit(root)
+    walk.follow_attributes()
+    return walk.hash.hexdigest()[:40]
+
+
+@functools.cache
+def _compiler_version() -> str:
+    digest = hashlib.sha256()
+    for folder, subfolders, files in os.walk(os.path.dirname(__file__)):
+        subfolders.sort()
+        for name in sorted(name for name in files if name.endswith(".py")):
+            with open(os.path.join(folder, name), "rb") as file:
+                digest.update(file.read())
+    return digest.hexdigest()
+
+
+@functools.lru_cache(maxsize=4096)
+def _summary(code: types.CodeType, file: str) -> tuple[str, tuple[str, ...], frozenset[str]]:
+    """A digest of the code and the code nested in it, the names it uses, and its strings."""
+    names, strings, constants = list(code.co_names), set(), []
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            text, inner_names, inner_strings = _summary(constant, file)
+            names += inner_names
+            strings |= inner_strings
+            constants.append(text)
+        else:
+            unordered = isinstance(constant, frozenset)
+            constants.append(repr(sorted(map(repr, constant)) if unordered else constant))
+            items = constant if isinstance(constant, tuple) else (constant,)
+            strings |= {item for item in items if isinstance(item, str)}
+    signature = (code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount, code.co_flags)
+    variables = (code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars)
+    # Guards report lines, so a function that has moved is another function.
+    place = (file, code.co_firstlineno, code.co_linetable)
+    body = (code.co_code, code.co_exceptiontable, constants)
+    text = hashlib.sha256(repr((signature, variables, place, body)).encode()).hexdigest()
+    return text, tuple(dict.fromkeys(names)), frozenset(strings)
+
+
+def _is_fixed(module_name: object) -> bool:
+    """Whether a module changes only with the versions that the key already holds."""
+    name = str(module_name)
+    if name.startswith("plywise.compiler"):
+        return True
+    if name.partition(".")[0] not in _FIXED_PACKAGES or name not in sys.modules:
+        return False
+    # A user's own file may have the name of a standard module.
+    file = getattr(sys.modules[name], "__file__", None)
+    return file is None or name.startswith("numpy") or file.startswith(sys.base_prefix)
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.hash = hashlib.sha256()
+        self.seen: dict[int, tuple[int, object]] = {}
+        self.names: set[str] = set()
+        self.namespaces: list[dict[str, Any]] = []
+        self.pending: deque[object] = deque()
+
+    def write(self, *facts: object) -> None:
+        self.hash.update(repr(facts).encode(errors="backslashreplace"))
+
+    def visit(self, root: object) -> None:
+        # A queue, since a user's data may be linked more deeply than Python can recurse.
+        self.pending.append(root)
+        while self.pending:
+            value = self.pending.popleft()
+            if type(value) in _ATOMS:
+                self.write(hex(value) if type(value) is int else value)
+            elif id(value) in self.seen and not isinstance(value, tuple | Shape):
+                self.write("again", self.seen[id(value)][0])
+            else:
+                if not isinstance(value, tuple | Shape):
+                    self.seen[id(value)] = len(self.seen), value
+                parts = self.describe(value)
+                self.write(type(value).__qualname__, len(parts))
+                self.pending += parts
+
+    def follow_attributes(self) -> None:
+        """Visit named attributes until that brings no new name, class or module."""
+        found = True
+        while found:
+            found = False
+            for index, namespace in enumerate(self.namespaces):
+                for name in list(filter(self.is_named, namespace)):
+                    self.write(index, name)
+                    self.visit(namespace.pop(name))
+                    found = True
+
+    def is_named(self, attribute: str) -> bool:
+        return attribute in self.names or attribute.startswith("__") or _ANY_NAME in self.names
+
+    def describe(self, value: Any) -> list[Any]:
+        """Write what is the value's own, and return the values that it refers to."""
+        if isinstance(value, types.FunctionType):
+            return self.function(value)
+        if isinstance(value, type | types.ModuleType):
+            return self.namespace(value)
+        if isinstance(value, Shape):
+            return [getattr(value, name) for name in value.__match_args__]  # type: ignore[attr-defined]
+        if isinstance(value, Enum):
+            return [type(value), value.name, value.value, self.own_attributes(value, private=False)]
+        if isinstance(value, list | tuple | deque):
+            return [type(value), *self.items(value)]
+        if isinstance(value, set | frozenset):
+            return [type(value), *self.items(value if has_stable_order(value) else _sorted(value))]
+        if isinstance(value, dict | types.MappingProxyType):
+            factory = getattr(value, "default_factory", None)
+            return [type(value), factory, tuple(value), tuple(value.values())]
+        if isinstance(value, property):
+            return [value.fget, value.fset]
+        if isinstance(value, types.MethodType):
+            return [value.__func__, value.__self__]
+        if isinstance(value, types.BuiltinFunctionType):
+            return [value.__qualname__, value.__self__]
+        if isinstance(value, functools.partial):
+            return [value.func, value.args, value.keywords]
+        if hasattr(type(value), "tolist"):
+            return [type(value), str(getattr(value, "dtype", "")), value.tolist()]
+        if isinstance(value, staticmethod | classmethod) or hasattr(type(value), "cache_info"):
+            return [value.__wrapped__]
+        if isinstance(value, bytearray):
+            return [bytes(value)]
+        if _is_fixed(type(value).__module__) and type(value).__name__ not in _OPEN_BOXES:
+            return []
+        return [type(value), self.own_attributes(value, private=True)]
+
+    def items(self, values: Any) -> list[Any]:
+        kinds = set(map(type, values))
+        if not kinds <= {int, bool, Bits}:
+            return list(values)
+        self.write(kinds.pop() if len(kinds) == 1 else [*map(type, values)])
+        self.hash.update(pickle.dumps([*map(int, values)], 4))
+        return []
+
+    def own_attributes(self, value: object, private: bool) -> tuple[Any, ...]:
+        pairs = attributes_of(value).items()
+        return tuple(pair for pair in pairs if private or not pair[0].startswith("_"))
+
+    def function(self, function: types.FunctionType) -> list[Any]:
+        self.write(function.__qualname__)
+        if _is_fixed(function.__globals__.get("__name__")):
+            return []
+        text, names, strings = _summary(function.__code__, function.__code__.co_filename)
+        self.names.update(names, strings)
+        if "getattr" in names and not function.__module__.startswith("plywise."):
+            self.names.add(_ANY_NAME)
+        used = [name for name in names if name in function.__globals__]
+        self.write(text, used)
+        captured = []
+        for cell in function.__closure__ or ():
+            try:
+                captured.append(cell.cell_contents)
+            except ValueError:
+                captured.append(...)
+        defaults = [function.__defaults__, function.__kwdefaults__, tuple(vars(function).items())]
+        return [*defaults, *captured, *(function.__globals__[name] for name in used)]
+
+    def namespace(self, owner: Any) -> list[Any]:
+        is_class = isinstance(owner, type)
+        self.write(owner.__qualname__ if is_class else owner.__name__)
+        if _is_fixed(owner.__module__ if is_class else owner.__name__):
+            return []
+        self.namespaces.append({k: v for k, v in vars(owner).items() if k not in _BOOKKEEPING})
+        if not is_class:
+            return []
+        members = list(owner) if issubclass(owner, Enum) else []
+        return [*owner.__bases__, *members, vars(owner).get("_fields")]
+
+
+_OPEN_BOXES = ("SimpleNamespace", "Field", "_DataclassParams", "cached_property")
+"""Standard classes whose attributes the front end reads."""
+
+
+def has_stable_order(items: set[Any] | frozenset[Any]) -> bool:
+    """Whether a set is iterated in the same order in every process: strings' hashes are salted."""
+
+    def is_numeric(item: object) -> bool:
+        return all(map(is_numeric, item)) if isinstance(item, tuple) else isinstance(item, int)
+
+    return all(map(is_numeric, items))
+
+
+def _sorted(items: set[Any] | frozenset[Any]) -> list[Any]:
+    return sorted(items, key=repr)

@@ -1,0 +1,212 @@
+"""Reading and writing attributes, and finding methods."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import types
+from collections import deque
+from enum import Enum
+from typing import TYPE_CHECKING, Any
+
+from plywise.compiler import ir
+from plywise.compiler.frontend import calls, conversion, flat, heap, iteration, numbers, tables
+from plywise.compiler.frontend.types import STR, ObjectType, ViewType
+from plywise.compiler.frontend.values import (
+    NOTHING,
+    Bound,
+    BuiltinMethod,
+    Known,
+    Pack,
+    Runtime,
+    Value,
+    boolean,
+    describe,
+    implementation_class,
+    is_union,
+    type_of,
+    unfold,
+)
+from plywise.compiler.memory import Array
+from plywise.compiler.prelude import builtins, lists
+from plywise.compiler.shapes import RecordShape, field_names
+from plywise.core.bits import Bits
+
+if TYPE_CHECKING:
+    from plywise.compiler.frontend.flow import Flow
+
+_MISSING = object()
+_SEQUENCE_METHODS = {
+    list: lists.LIST_METHODS,
+    tuple: lists.TUPLE_METHODS,
+    deque: lists.DEQUE_METHODS,
+}
+
+
+def _in_class(kind: Any, name: str, after: type | None = None) -> Any:
+    bases = kind.__mro__[kind.__mro__.index(after) + 1 :] if after else kind.__mro__
+    return next((vars(base)[name] for base in bases if name in vars(base)), _MISSING)
+
+
+def is_generated(function: Any) -> bool:
+    """Whether `dataclass` wrote a method, which then has no source."""
+    function = inspect.unwrap(function)
+    return isinstance(function, types.FunctionType) and function.__code__.co_filename == "<string>"
+
+
+def special(value: Value, name: str) -> Known | None:
+    """A method such as `__len__`, if the value's class has one that someone wrote in Python."""
+    kind = implementation_class(value)
+    method = _in_class(kind, name) if isinstance(kind, type) else None
+    if not isinstance(method, types.FunctionType) or not calls.is_users(method):
+        return None
+    is_ours = method.__module__ in ("plywise.core.bits", "plywise.core.game", Array.__module__)
+    return None if is_ours or is_generated(method) else Known(method)
+
+
+def record_of(value: Value) -> RecordShape | None:
+    """The flat layout of an object that has one, even while it is unpacked."""
+    held = type_of(value)
+    if isinstance(held, ObjectType):
+        return held.layout.flat
+    return (
+        held.shape if isinstance(held, ViewType) and isinstance(held.shape, RecordShape) else None
+    )
+
+
+def get(code: Flow, owner: Value, name: str) -> Value:
+    if is_union(owner):
+        return conversion.dispatch(code, owner, lambda option: get(code, option, name))
+    owner = tables.as_object(code, owner)
+    kind = implementation_class(owner)
+    member = _in_class(kind, name)
+    if name == "__class__":
+        return Known(kind)
+    if isinstance(owner, Known) and isinstance(owner.value, type | types.ModuleType):
+        return tables.fold(code, getattr, owner, Known(name))
+    if issubclass(kind, Enum) and not isinstance(
+        member, types.FunctionType | staticmethod | classmethod
+    ):
+        if not callable(member):
+            return tables.tabulate(code, owner, lambda item: getattr(item, name), _no(kind, name))
+    if isinstance(member, property):
+        return calls.call(code, Known(member.fget), [owner])
+    if isinstance(owner, Known) and name in getattr(owner.value, "__dict__", ()):
+        return Known(vars(owner.value)[name])
+    if isinstance(pack := unfold(owner), Pack) and name in _field_names(kind):
+        return pack.items[field_names(kind).index(name)]
+    if isinstance(owner, Known) and isinstance(member, types.MemberDescriptorType):
+        return tables.fold(code, getattr, owner, Known(name))
+    if isinstance(owner, Runtime) and isinstance(owner.type, ObjectType):
+        code.effects.note_read(owner.type)
+        return code.choose(
+            heap.is_set(code, owner, name),
+            lambda: heap.get_attribute(code, owner, name),
+            lambda: from_class(code, owner, name, member),
+        )
+    if isinstance(owner, Runtime) and (record := record_of(owner)) and name in record.names:
+        assert isinstance(owner.type, ViewType)
+        code.effects.note_read(owner.type)
+        return flat.load_field(code, record, owner.parts[0], name, owner.type.writable)
+    return from_class(code, owner, name, member)
+
+
+def _field_names(kind: type) -> tuple[str, ...]:
+    has_fields = issubclass(kind, tuple) or hasattr(kind, "__dataclass_fields__")
+    return field_names(kind) if has_fields else ()
+
+
+def _no(kind: type, name: str) -> str:
+    return f"a {kind.__name__} has no attribute `{name}`"
+
+
+def inherited(code: Flow, owner: Value, after: type, name: str) -> Value:
+    """`super().name`."""
+    is_class = isinstance(owner, Known) and isinstance(owner.value, type)
+    kind = owner.value if is_class else implementation_class(owner)  # type: ignore[union-attr]
+    member = _in_class(kind, name, after)
+    if isinstance(member, property):
+        return calls.call(code, Known(member.fget), [owner])
+    if member is vars(object).get(name) and name == "__init__":
+        return Known(builtins.do_nothing)
+    if is_class and isinstance(member, classmethod):
+        return Pack((Known(member.__func__), owner), Bound)
+    return from_class(code, owner, name, member)
+
+
+def from_class(code: Flow, owner: Value, name: str, member: Any) -> Value:
+    kind = implementation_class(owner)
+    if member is _MISSING:
+        if hasattr(getattr(kind, "stands_for", None), name) or hasattr(kind, "__getattr__"):
+            code.refuse(f"{describe(owner)}.{name}")
+        code.trap(_no(kind, name))
+    if isinstance(member, staticmethod):
+        return Known(member.__func__)
+    if isinstance(member, classmethod):
+        return Pack((Known(member.__func__), Known(kind)), Bound)
+    is_python = isinstance(member, types.FunctionType) or hasattr(type(member), "cache_info")
+    is_ours = kind in (Bits, Array) and member is not Bits.indices
+    if is_python and not is_ours and calls.is_users(inspect.unwrap(member)):
+        return Pack((Known(member), owner), Bound)
+    if not hasattr(type(member), "__get__"):
+        return Known(member)
+    methods = next(
+        (table for base, table in _SEQUENCE_METHODS.items() if issubclass(kind, base)), {}
+    )
+    if name in methods:
+        return Pack((Known(methods[name]), owner), Bound)
+    is_builtin = (
+        numbers.is_number(owner) or type_of(numbers.plain(code, owner)) == STR or kind is Array
+    )
+    if (is_builtin or name == "_replace") and callable(member):
+        return Pack((Known(BuiltinMethod(name)), owner), Bound)
+    if isinstance(member, functools.cached_property):
+        code.refuse(f"the cached property `{name}`")
+    if isinstance(member, types.MemberDescriptorType):
+        code.trap(_no(kind, name))
+    code.refuse(f"{describe(owner)}.{name}")
+
+
+def has(code: Flow, owner: Value, name: str) -> Value:
+    if is_union(owner):
+        return conversion.dispatch(code, owner, lambda option: has(code, option, name))
+    if isinstance(owner, Known):
+        return Known(hasattr(owner.value, name))
+    kind = implementation_class(owner)
+    record = record_of(owner)
+    if hasattr(getattr(kind, "stands_for", kind), name) or name in _field_names(kind):
+        return Known(True)
+    if record:
+        return Known(name in record.names)
+    if isinstance(owner, Runtime) and isinstance(owner.type, ObjectType):
+        return boolean(heap.is_set(code, owner, name))
+    return boolean(ir.boolean(issubclass(kind, Enum) and all(hasattr(m, name) for m in kind)))
+
+
+def put(code: Flow, owner: Value, name: str, value: Value) -> Value:
+    if is_union(owner):
+        return conversion.dispatch(code, owner, lambda option: put(code, option, name, value))
+    held, kind, record = type_of(owner), implementation_class(owner), record_of(owner)
+    member = _in_class(kind, name)
+    if isinstance(member, property):
+        return calls.call(code, Known(member.fset), [owner, value])
+    is_writable = isinstance(held, ObjectType) or (isinstance(held, ViewType) and held.writable)
+    if not is_writable or kind.__setattr__ is not object.__setattr__:
+        code.refuse(f"changing `{name}`, which is shared between positions,", owner)
+    if record and name not in record.names:
+        code.refuse(f"setting `{name}`, which is not a field of {kind.__name__},")
+    assert isinstance(owner, Runtime)
+    code.effects.note_write(held)
+    if isinstance(held, ObjectType):
+        if record and not any(
+            map(record.fields[record.names.index(name)].contains, held.layout.unpacked)
+        ):
+            if aliased := flat.by_reference(record.fields[record.names.index(name)]):
+                raise flat.Rebound(aliased)
+        heap.set_attribute(code, owner, name, iteration.share(code, value))
+    elif record:
+        shape, address = flat.field_of(code, record, owner.parts[0], name)
+        flat.assign(code, shape, address, value, flat.field_group(record, name))
+    else:
+        code.trap(_no(kind, name))
+    return NOTHING

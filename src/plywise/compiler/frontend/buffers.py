@@ -1,0 +1,135 @@
+"""`Array`, `Slots` and `digest` in compiled code."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from plywise.compiler import ir
+from plywise.compiler.frontend import calls, conversion, flat, numbers, sequences
+from plywise.compiler.frontend.types import BITS, Scalar, Static, TupleType, ViewType
+from plywise.compiler.frontend.values import (
+    NOTHING,
+    Known,
+    Pack,
+    Runtime,
+    Value,
+    class_of,
+    describe,
+    integer,
+    is_union,
+    type_of,
+    unfold,
+)
+from plywise.compiler.ir import Access, Machine, Operand
+from plywise.compiler.memory import Array, Slots
+from plywise.compiler.prelude import hashing
+from plywise.compiler.shapes import ArrayShape
+from plywise.core.bits import Bits
+
+if TYPE_CHECKING:
+    from plywise.compiler.frontend.flow import Flow
+
+_GOLDEN = 0x9E3779B97F4A7C15
+
+
+def is_buffer(value: Value) -> bool:
+    return isinstance(value, Runtime) and class_of(value) in (Array, Slots)
+
+
+def length(code: Flow, buffer: Value) -> Operand:
+    return code.load(code.offset(conversion.register(code, buffer), 8), Access("q", constant=True))
+
+
+def _locate(code: Flow, buffer: Any, key: Value, checked: bool = True) -> tuple[Any, Operand]:
+    shape = buffer.type.shape
+    index = numbers.to_bits(code, key)
+    if checked:
+        code.guard(code.emit("ult", index, length(code, buffer)), sequences.OUT_OF_RANGE)
+    start = code.load(buffer.parts[0], Access("P", constant=True))
+    return shape, code.offset(start, index, shape.item.size)
+
+
+def _access(shape: ArrayShape) -> Access:
+    return Access(shape.item.code, f"array {shape.item.code} {shape.shared}", atomic=shape.shared)
+
+
+def get(code: Flow, buffer: Value, key: Value) -> Value:
+    shape, address = _locate(code, buffer, key)
+    if isinstance(shape, ArrayShape):
+        return Runtime(Scalar(shape.item.kind), (code.load(address, _access(shape)),))
+    return flat.load(code, shape.item, address, writable=True)
+
+
+def put(code: Flow, buffer: Value, key: Value, value: Value) -> Value:
+    shape, address = _locate(code, buffer, key)
+    if not isinstance(shape, ArrayShape):
+        return flat.store(code, shape.item, address, value)
+
+    def store(option: Value) -> Value:
+        if shape.item.kind is float:
+            number = numbers.to_float(code, option)
+        elif shape.item.kind is Bits:
+            number = numbers.to_bits(code, option)
+            code.guard(numbers.compare(code, "ge", option, Known(0)), flat.MISFIT)
+        else:
+            number = numbers.to_int(code, option, "an integer")
+            code.guard(flat.fits(code, shape.item, number), flat.MISFIT)
+        code.store(address, number, _access(shape))
+        return NOTHING
+
+    return conversion.dispatch(code, value, store)
+
+
+def prefetch(code: Flow, buffer: Value, key: Value) -> Value:
+    code.append("prefetch", (), _locate(code, buffer, key, checked=False)[1])
+    return NOTHING
+
+
+def digest(code: Flow, value: Value) -> Value:
+    return Runtime(BITS, (_mix(code, _words(code, value)),))
+
+
+def _key(index: int) -> int:
+    """Unrelated odd constants, from the SplitMix64 generator."""
+    bits = Bits(_GOLDEN) * (index + 1)
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB
+    return int(bits ^ bits >> 31) | 1
+
+
+def _mix(code: Flow, words: list[Operand]) -> Operand:
+    """The sum of folded products of pairs of keyed words, folded once more.
+
+    The products are independent, so the processor overlaps them.
+    """
+    padded = [*words, *[ir.integer(0)] * (len(words) % 2)]
+    total: Operand = ir.integer(_key(-1 - len(words)))
+    for index in range(0, len(padded), 2):
+        pair = (code.emit("xor", padded[i], _key(i)) for i in (index, index + 1))
+        total = code.emit("add", total, code.emit("fold_product", *pair))
+    return code.emit("fold_product", total, _GOLDEN)
+
+
+def _words(code: Flow, value: Value) -> list[Operand]:
+    if is_union(value):
+        mixed = conversion.dispatch(code, value, lambda v: integer(_mix(code, _words(code, v))))
+        return [conversion.register(code, mixed)]
+    held = type_of(value)
+    if isinstance(held, Scalar):
+        operand = conversion.register(code, value)
+        if operand.machine is Machine.FLOAT:
+            return [code.emit("bitcast", operand, result=Machine.INT)]
+        return [code.emit("zext", operand) if operand.machine is Machine.BOOL else operand]
+    if isinstance(held, TupleType):
+        pack = unfold(value)
+        assert isinstance(pack, Pack)
+        return [word for item in pack.items for word in _words(code, item)]
+    if held == Static(None):
+        return []
+    if isinstance(held, ViewType) and held.writable and held.shape.size % 8 == 0:
+        address = conversion.register(code, value)
+        starts = range(0, held.shape.size, 8)
+        return [code.load(code.offset(address, start), Access("q")) for start in starts]
+    if not sequences.is_sequence(value):
+        code.refuse(f"digest() of a {describe(value)}")
+    return [numbers.to_bits(code, calls.call_prelude(code, hashing.digest_items, value))]

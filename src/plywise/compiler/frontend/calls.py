@@ -1,0 +1,273 @@
+"""Calling whatever a value turns out to be, and matching arguments to parameters."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import operator
+import sys
+import types
+from collections.abc import Callable, Sequence
+from enum import Enum
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from plywise.compiler.frontend import (
+    attributes,
+    conversion,
+    flow,
+    heap,
+    inlining,
+    intrinsics,
+    iteration,
+    library,
+    sequences,
+)
+from plywise.compiler.frontend.frames import Frame, Trust
+from plywise.compiler.frontend.source import Definition
+from plywise.compiler.frontend.types import ListType, ObjectType
+from plywise.compiler.frontend.values import (
+    Bound,
+    BuiltinMethod,
+    Closure,
+    Known,
+    Pack,
+    Runtime,
+    Value,
+    describe,
+    is_union,
+    make_tuple,
+    type_of,
+)
+from plywise.compiler.prelude import builtins
+from plywise.compiler.shapes import field_names, is_value_class
+from plywise.core.game import Game
+
+if TYPE_CHECKING:
+    from plywise.compiler.frontend.flow import Flow
+
+Keywords = dict[str, Value]
+
+
+class Spread(NamedTuple):
+    """A starred argument whose length is not known until run time."""
+
+    sequence: Value
+
+
+Argument = Value | Spread
+
+
+def call_prelude(code: Flow, function: Callable[..., Any], *arguments: Value) -> Value:
+    return call(code, Known(function), arguments)
+
+
+def call(
+    code: Flow, callee: Value, arguments: Sequence[Argument], keywords: Keywords | None = None
+) -> Value:
+    keywords = keywords or {}
+    if is_union(callee):
+        return conversion.dispatch(code, callee, lambda one: call(code, one, arguments, keywords))
+    if isinstance(callee, Pack) and callee.kind is Bound:
+        return call(code, callee.items[0], [callee.items[1], *arguments], keywords)
+    if not isinstance(callee, Known):
+        if not attributes.special(callee, "__call__"):
+            code.refuse(f"calling a {describe(callee)}")
+        return call(code, attributes.get(code, callee, "__call__"), arguments, keywords)
+
+    target = callee.value
+    if isinstance(target, Closure):
+        return _call_function(code, callee, arguments, keywords)
+    if (result := library.call(code, target, arguments, keywords)) is not None:
+        return result
+    if isinstance(target, BuiltinMethod):
+        return intrinsics.call_method(code, target.name, fixed(code, arguments), keywords)
+    if isinstance(target, types.MethodType):
+        return call(code, Known(target.__func__), [Known(target.__self__), *arguments], keywords)
+    if isinstance(target, functools.partial):
+        given = {name: Known(value) for name, value in target.keywords.items()}
+        return call(
+            code, Known(target.func), [*map(Known, target.args), *arguments], given | keywords
+        )
+    if isinstance(target, operator.itemgetter | operator.attrgetter):
+        return call(code, Known(_maker(target)), [*arguments, Known(target.__reduce__()[1])])
+    if hasattr(type(target), "cache_info"):
+        return _memoised(code, call(code, Known(target.__wrapped__), arguments, keywords))
+    if isinstance(getattr(target, "__objclass__", None), type) and arguments:  # as in `str.upper`
+        receiver, *rest = fixed(code, arguments)
+        return call(code, attributes.get(code, receiver, target.__name__), rest, keywords)
+    if isinstance(target, types.BuiltinMethodType) and _has_receiver(target):
+        return call(
+            code, attributes.get(code, Known(target.__self__), target.__name__), arguments, keywords
+        )
+    if is_users(target):
+        if isinstance(target, types.FunctionType):
+            return _call_function(code, callee, arguments, keywords)
+        if isinstance(target, type):
+            return _construct(code, target, arguments, keywords)
+        if attributes.special(callee, "__call__"):
+            return call(code, attributes.get(code, callee, "__call__"), arguments, keywords)
+    code.refuse(f"{getattr(target, '__name__', describe(callee))}()", callee)
+
+
+def _maker(getter: object) -> Callable[..., Any]:
+    return (
+        builtins.get_items if isinstance(getter, operator.itemgetter) else builtins.get_attributes
+    )
+
+
+def _has_receiver(method: types.BuiltinMethodType) -> bool:
+    return isinstance(method.__self__, dict | list | tuple | set | frozenset | str)
+
+
+def is_users(target: object) -> bool:
+    """Whether something was written in Python, outside the standard library."""
+    holder: Any = target if isinstance(target, type | types.FunctionType) else type(target)
+    return is_users_module(str(holder.__module__))
+
+
+def is_users_module(module: str) -> bool:
+    if module.partition(".")[0] not in sys.stdlib_module_names:
+        return True
+    file = getattr(sys.modules.get(module), "__file__", None)
+    return file is not None and not file.startswith(sys.base_prefix)
+
+
+def _memoised(code: Flow, result: Value) -> Value:
+    """A cached function is called afresh, so what it returns must not be changed."""
+    if isinstance(result, Runtime) and isinstance(result.type, ListType):
+        result = heap.freeze(code, result, result.type.kind)
+    for part in type_of(result).walk():
+        is_frozen_set = isinstance(part, ObjectType) and part.layout.kind.__name__ == "FrozenSet"
+        if isinstance(part, ListType | ObjectType) and not is_frozen_set:
+            code.refuse("a cached function whose result could be changed")
+    return result
+
+
+def fixed(code: Flow, arguments: Sequence[Argument], total: int | None = None) -> list[Value]:
+    """Arguments with any `Spread` unpacked, so that there are `total` of them."""
+    spreads = sum(isinstance(argument, Spread) for argument in arguments)
+    if spreads > 1 or (spreads and total is None):
+        code.refuse("a starred argument of unknown length here")
+    values: list[Value] = []
+    for argument in arguments:
+        if isinstance(argument, Spread):
+            values += sequences.unpack(
+                code, argument.sequence, max(0, (total or 0) - len(arguments) + 1)
+            )
+        else:
+            values.append(argument)
+    return values
+
+
+def definition_of(code: Flow, function: Known) -> Definition:
+    if isinstance(function.value, Closure):
+        return function.value.definition
+    return code.program.definition(function.value)
+
+
+def _call_function(
+    code: Flow, function: Known, arguments: Sequence[Argument], keywords: Keywords
+) -> Value:
+    definition = definition_of(code, function)
+    if definition.node.args.kwarg:
+        code.refuse(f"{definition.name}(), which takes **keywords,")
+    bound = _bind(code, function, definition, arguments, keywords)
+    if definition.is_generator:
+        return iteration.generator(code, function, bound)
+    return inlining.invoke(code, function, bound)
+
+
+def _bind(
+    code: Flow,
+    function: Known,
+    definition: Definition,
+    arguments: Sequence[Argument],
+    keywords: Keywords,
+) -> list[Value]:
+    """One value for each of the definition's parameters, in order."""
+    names = definition.positional
+    given: Keywords = {}
+    if definition.rest and len(arguments) == len(names) + 1 and isinstance(arguments[-1], Spread):
+        given[definition.rest] = call_prelude(code, tuple, arguments[-1].sequence)
+        arguments = arguments[:-1]
+    values = fixed(code, arguments, None if definition.rest else len(set(names) - set(keywords)))
+    if definition.rest:
+        given.setdefault(definition.rest, make_tuple(values[len(names) :]))
+    given |= dict(zip(names, values))
+    is_surplus = len(values) > len(names) and not definition.rest
+    if is_surplus or not keywords.keys() <= set(definition.parameters) - given.keys():
+        code.refuse(f"{definition.name.rstrip('_')}() with these arguments")
+    given |= keywords
+    return [
+        given.get(name) or _default(code, function, definition, name)
+        for name in definition.parameters
+    ]
+
+
+def _default(code: Flow, function: Known, definition: Definition, name: str) -> Value:
+    target = function.value
+    if isinstance(target, Closure):
+        if name in definition.defaults:
+            return code.lookup((target.frame, (definition, name)))
+    else:
+        defaults = dict(zip(definition.positional[::-1], (target.__defaults__ or ())[::-1]))
+        defaults |= target.__kwdefaults__ or {}
+        if name in defaults:
+            return Known(defaults[name])
+    code.refuse(f"{definition.name.rstrip('_')}() without `{name}`")
+
+
+def _construct(code: Flow, kind: Any, arguments: Sequence[Argument], keywords: Keywords) -> Value:
+    if issubclass(kind, Enum):
+        return call_prelude(code, builtins.enum_member, Known(kind), *fixed(code, arguments, 1))
+    if issubclass(kind, Game):
+        code.refuse("making a new position, other than by copy() or after(),")
+    if is_value_class(kind):
+        if hasattr(kind, "__post_init__") or (
+            issubclass(kind, tuple) and "_fields" not in vars(kind) and "__new__" in vars(kind)
+        ):
+            code.refuse(f"{kind.__name__}(), which has code of its own to make it,")
+        return Pack(tuple(_fields(code, kind, arguments, keywords).values()), kind)
+    hooks = ("__new__", "__setattr__", "__getattribute__")
+    if any(getattr(kind, hook) != getattr(object, hook) for hook in hooks) or hasattr(
+        kind, "__getattr__"
+    ):
+        code.refuse(f"{kind.__name__}()")
+    instance = heap.new_object(code, kind)
+    if dataclasses.is_dataclass(kind) and attributes.is_generated(kind.__init__):
+        for name, value in _fields(code, kind, arguments, keywords).items():
+            attributes.put(code, instance, name, value)
+        if hasattr(kind, "__post_init__"):
+            call(code, attributes.get(code, instance, "__post_init__"), [])
+    elif kind.__init__ is not object.__init__:
+        call(code, Known(kind.__init__), [instance, *arguments], keywords)
+    return instance
+
+
+def _fields(code: Flow, kind: Any, arguments: Sequence[Argument], keywords: Keywords) -> Keywords:
+    """The value of each field of a named tuple or a dataclass."""
+    names = field_names(kind)
+    values = fixed(code, arguments, len(names) - len(keywords))
+    given = dict(zip(names, values))
+    fields = getattr(kind, "__dataclass_fields__", {})
+    is_plain = all(field.init and not field.kw_only for field in fields.values()) or not values
+    if len(values) > len(names) or not keywords.keys() <= set(names) - given.keys() or not is_plain:
+        code.refuse(f"{kind.__name__}() with these arguments")
+    given |= keywords
+    for name in (name for name in names if name not in given):
+        field = fields.get(name)
+        default = field.default if field else kind._field_defaults.get(name, dataclasses.MISSING)
+        if field and callable(field.default_factory):
+            with code.tagged(name):
+                given[name] = call(code, Known(field.default_factory), [])
+        elif default is dataclasses.MISSING:
+            code.refuse(f"{kind.__name__}() without `{name}`")
+        else:
+            given[name] = Known(default)
+    return {name: given[name] for name in names}
+
+
+def outermost_frame(code: Flow) -> Frame:
+    """A frame for an entry point, which has no source of its own."""
+    stand_in = code.program.definition(builtins.identity)  # type: ignore[arg-type]
+    return Frame(stand_in, -1, 0, Trust.OWNER, None, None, flow.Label(), stand_in.node)

@@ -1,0 +1,242 @@
+"""Equality, order, identity and membership."""
+
+from __future__ import annotations
+
+import dataclasses
+import operator
+from collections.abc import Iterable
+from enum import Enum
+from typing import TYPE_CHECKING, Any
+
+from plywise.compiler import ir
+from plywise.compiler.frontend import (
+    attributes,
+    calls,
+    conversion,
+    numbers,
+    operators,
+    sequences,
+    tables,
+)
+from plywise.compiler.frontend.types import STR, ListType, ObjectType, Scalar, Static, ViewType
+from plywise.compiler.frontend.values import (
+    Known,
+    Pack,
+    Runtime,
+    Value,
+    boolean,
+    class_of,
+    describe,
+    is_union,
+    type_of,
+    unfold,
+)
+from plywise.compiler.ir import Operand
+from plywise.compiler.prelude import lists
+from plywise.core.game import Game
+
+if TYPE_CHECKING:
+    from plywise.compiler.frontend.flow import Flow
+
+_MIRRORED = {"eq": "eq", "ne": "ne", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+_FEW = 8
+
+
+def compare(code: Flow, relation: str, left: Value, right: Value) -> Value:
+    """`relation` is eq, ne, lt, le, gt or ge."""
+    if is_union(left) or is_union(right):
+        return conversion.dispatch_pair(
+            code, left, right, lambda a, b: compare(code, relation, a, b)
+        )
+    if method := attributes.special(left, f"__{relation}__"):
+        return calls.call(code, method, [left, right])
+    if isinstance(left, Known) and isinstance(right, Known):
+        return tables.fold(code, getattr(operator, relation), left, right)
+    if (
+        numbers.is_number(left)
+        and numbers.is_number(right)
+        and not _is_same_enum(relation, left, right)
+    ):
+        return boolean(
+            numbers.compare(code, relation, numbers.plain(code, left), numbers.plain(code, right))
+        )
+    if method := attributes.special(right, f"__{_MIRRORED[relation]}__"):
+        return calls.call(code, method, [right, left])
+    if relation == "ne":
+        return boolean(code.negate(equal(code, left, right)))
+    if relation == "eq":
+        return boolean(_equal(code, left, right))
+    return _order(code, relation, left, right)
+
+
+def equal(code: Flow, left: Value, right: Value) -> Operand:
+    return operators.truth(code, compare(code, "eq", left, right))
+
+
+def _is_same_enum(relation: str, left: Value, right: Value) -> bool:
+    """Members of one enum are equal just when their indices are."""
+    return (
+        relation in ("eq", "ne")
+        and class_of(left) is class_of(right)
+        and issubclass(class_of(left), Enum)
+    )
+
+
+def _equal(code: Flow, left: Value, right: Value) -> Operand:
+    if type_of(left) != type_of(right):
+        left, right = numbers.plain(code, left), numbers.plain(code, right)
+    if tables.is_finite(left) and type_of(left) == type_of(right):
+        return code.emit("eq", conversion.register(code, left), conversion.register(code, right))
+    kind = operators.sequence_kind(left)
+    if kind is not operators.sequence_kind(right):
+        return ir.boolean(False)
+    one, other = unfold(left), unfold(right)
+    if kind is range:
+        return equal(
+            code, calls.call_prelude(code, list, left), calls.call_prelude(code, list, right)
+        )
+    if isinstance(one, Pack) and isinstance(other, Pack) and kind is tuple:
+        if len(one.items) != len(other.items):
+            return ir.boolean(False)
+        return _all_equal(code, zip(one.items, other.items))
+    if sequences.is_sequence(left):
+        return operators.truth(code, calls.call_prelude(code, lists.equal, left, right))
+    names = _compared_fields(code, left)
+    if names is None:
+        return identical(code, left, right)
+    return _all_equal(
+        code, ((attributes.get(code, left, n), attributes.get(code, right, n)) for n in names)
+    )
+
+
+def _compared_fields(code: Flow, value: Value, ordering: bool = False) -> list[str] | None:
+    kind = class_of(value)
+    if issubclass(kind, Game) and not ordering:
+        return list(kind._fields)
+    if dataclasses.is_dataclass(kind) and attributes.is_generated(
+        kind.__lt__ if ordering else kind.__eq__
+    ):  # type: ignore[attr-defined]
+        return [field.name for field in dataclasses.fields(kind) if field.compare]
+    if ordering or kind.__eq__ is not object.__eq__:
+        code.refuse(f"comparing a {describe(value)}", value)
+    return None
+
+
+def _all_equal(code: Flow, pairs: Iterable[tuple[Value, Value]]) -> Operand:
+    result: Operand = ir.boolean(True)
+    for index, (one, other) in enumerate(pairs):
+        with code.tagged(index):
+            result = code.both(result, equal(code, one, other))
+    return result
+
+
+def _order(code: Flow, relation: str, left: Value, right: Value) -> Value:
+    left, right = numbers.plain(code, left), numbers.plain(code, right)
+    if operators.sequence_kind(left) is not operators.sequence_kind(right):
+        code.trap(f"a {describe(left)} was ranked against a {describe(right)}")
+    if type_of(left) == STR:
+        left, right = (conversion.at_run_time(code, side) for side in (left, right))
+        rank = sorted(code.program.words.codes).index
+        ranks = (tables.tabulate(code, side, rank, "") for side in (left, right))
+        return compare(code, relation, *ranks)
+    one, other = unfold(left), unfold(right)
+    if not sequences.is_sequence(left):
+        names = _compared_fields(code, left, ordering=True) or []
+        one, other = (
+            Pack(tuple(attributes.get(code, side, n) for n in names)) for side in (left, right)
+        )
+    if isinstance(one, Pack) and isinstance(other, Pack):
+        return _order_items(code, relation, one.items, other.items)
+    return calls.call_prelude(code, lists.order, Known(getattr(operator, relation)), left, right)
+
+
+def _order_items(
+    code: Flow, relation: str, left: tuple[Value, ...], right: tuple[Value, ...]
+) -> Value:
+    """The first pair that differs decides."""
+    if not left or not right:
+        return Known(getattr(operator, relation)(len(left), len(right)))
+    return code.choose(
+        equal(code, left[0], right[0]),
+        lambda: _order_items(code, relation, left[1:], right[1:]),
+        lambda: compare(code, relation, left[0], right[0]),
+    )
+
+
+def identical(code: Flow, left: Value, right: Value) -> Operand:
+    if is_union(left) or is_union(right):
+        merged = conversion.dispatch_pair(
+            code, left, right, lambda a, b: boolean(identical(code, a, b))
+        )
+        return conversion.register(code, merged)
+    one, other = type_of(left), type_of(right)
+    if class_of(left) is not class_of(right):
+        return ir.boolean(False)
+    if isinstance(one, Static) and isinstance(other, Static):
+        return ir.boolean(one.value is other.value)
+    if isinstance(one, Scalar) and issubclass(one.kind, bool | Enum):
+        return equal(code, left, right)
+    if all(map(_has_identity, (one, other))):
+        if isinstance(left, Runtime) and isinstance(right, Runtime):
+            return (
+                code.emit("eq", left.parts[0], right.parts[0])
+                if _may_alias(one, other)
+                else ir.boolean(False)
+            )
+        return ir.boolean(False)
+    code.refuse(f"`is` on a {describe(left)} (use ==)")
+
+
+def _has_identity(held: Any) -> bool:
+    """A table's rows have lost theirs, and Python promises none for numbers and tuples."""
+    if isinstance(held, ViewType):
+        return held.writable and held.shape.kind is not tuple and held.shape.size > 0  # type: ignore[attr-defined]
+    return isinstance(held, ListType | ObjectType | Static)
+
+
+def _may_alias(one: Any, other: Any) -> bool:
+    """A grid and its first row have one address."""
+    return not (isinstance(one, ViewType) and one != other)
+
+
+def contains(code: Flow, container: Value, item: Value) -> Operand:
+    if is_union(container) or (is_union(item) and not sequences.is_sequence(container)):
+        merged = conversion.dispatch_pair(
+            code, container, item, lambda c, i: boolean(contains(code, c, i))
+        )
+        return conversion.register(code, merged)
+    if isinstance(container, Known) and not attributes.special(container, "__contains__"):
+        constant = container.value
+        if operators.is_plain_constant(item) or (tables.is_finite(item) and _is_large(constant)):
+            found = tables.tabulate(code, item, lambda member: member in constant, "`in` failed")
+            return operators.truth(code, found)
+    if class_of(container) is str:
+        if not isinstance(item, Known):
+            code.refuse("`in` with these operands", item)
+        needle = item.value
+        return operators.truth(
+            code, tables.tabulate(code, container, lambda text: needle in text, "`in` failed")
+        )
+    container = tables.as_object(code, container)
+    if method := attributes.special(container, "__contains__"):
+        return operators.truth(code, calls.call(code, method, [container, item]))
+    if (
+        isinstance(container, Known)
+        and isinstance(container.value, list)
+        and len(container.value) <= _FEW
+    ):
+        container = Known(tuple(container.value))
+    if isinstance(pack := unfold(container), Pack) and sequences.is_sequence(pack):
+        found_any: Operand = ir.boolean(False)
+        for index, member in enumerate(pack.items):
+            with code.tagged(index):
+                found_any = code.either(found_any, equal(code, member, item))
+        return found_any
+    return operators.truth(code, calls.call_prelude(code, lists.contains, container, item))
+
+
+def _is_large(constant: object) -> bool:
+    """Whether one look in a table beats comparing with each member."""
+    if isinstance(constant, list | tuple):
+        return len(constant) > 3
+    return isinstance(constant, str | set | frozenset | dict)

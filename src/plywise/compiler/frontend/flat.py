@@ -1,0 +1,239 @@
+"""Compiled loads and stores in flat memory, as `shapes` lays it out."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from plywise.compiler import ir
+from plywise.compiler.frontend import attributes, conversion, sequences, tables
+from plywise.compiler.frontend.types import Scalar, UnionType, ViewType
+from plywise.compiler.frontend.values import (
+    NOTHING,
+    Known,
+    Pack,
+    Runtime,
+    Value,
+    class_of,
+    is_union,
+    type_of,
+    unfold,
+)
+from plywise.compiler.ir import Access, Operand
+from plywise.compiler.shapes import (
+    ASCII,
+    ChoiceShape,
+    ConstantShape,
+    EmptyShape,
+    NumberShape,
+    RecordShape,
+    SequenceShape,
+    Shape,
+    TupleShape,
+    UnionShape,
+    same_constant,
+)
+
+if TYPE_CHECKING:
+    from plywise.compiler.frontend.flow import Flow
+
+MISFIT = "a value does not fit the layout that was chosen for it"
+_FIELD_BY_FIELD = 8
+_CELLS = "cell"
+
+
+class Rebound(Exception):
+    """Code replaces a list that lies in flat memory, which an older reference to it would see.
+
+    The boundary catches this, and compiles again with that part of the position in the arena.
+    """
+
+    def __init__(self, shape: Shape) -> None:
+        self.shape = shape
+
+
+def _access(shape: NumberShape | ChoiceShape, group: str, writable: bool = True) -> Access:
+    return Access(shape.code, f"{group} {shape.size}", constant=not writable)
+
+
+def field_group(record: RecordShape, name: str) -> str:
+    return f"{record.kind.__name__}.{name}"
+
+
+def load(code: Flow, shape: Shape, address: Operand, writable: bool, group: str = _CELLS) -> Value:
+    if isinstance(shape, NumberShape | ChoiceShape):
+        operand = code.load(address, _access(shape, group, writable))
+        if isinstance(shape, ChoiceShape) and shape.words:
+            codes = [code.program.words.code(choice) for choice in shape.choices]
+            operand = tables.look_up(code, codes, operand)
+        return Runtime(Scalar(shape.kind), (operand,))
+    if isinstance(shape, ConstantShape):
+        return Known(shape.value)
+    if isinstance(shape, EmptyShape):
+        code.trap(MISFIT)
+    if not isinstance(shape, TupleShape | UnionShape):
+        return Runtime(ViewType(shape, writable), (address,))
+    parts = [
+        load(code, part, code.offset(address, start), writable, group)
+        for part, start in zip(shape.parts, shape.offsets)
+    ]
+    if isinstance(shape, TupleShape):
+        return Pack(tuple(parts), shape.kind)
+    *options, tag = parts
+    registers = (
+        r for value in (tag, *options) for r in conversion.convert(code, value, type_of(value))
+    )
+    return Runtime(UnionType(tuple(map(type_of, options))), tuple(registers))
+
+
+def by_reference(shape: Shape) -> Shape | None:
+    """The first thing in a shape that is loaded as a view, and so may have an alias."""
+    if isinstance(shape, SequenceShape | RecordShape):
+        return shape
+    return next(filter(None, map(by_reference, shape.parts)), None)
+
+
+def assign(code: Flow, shape: Shape, address: Operand, value: Value, group: str = _CELLS) -> None:
+    """Store as an assignment in Python does."""
+    if aliased := by_reference(shape):
+        raise Rebound(aliased)
+    store(code, shape, address, value, group)
+
+
+def store(code: Flow, shape: Shape, address: Operand, value: Value, group: str = _CELLS) -> Value:
+    """Overwrite flat memory with a copy of a value. If it does not fit, a guard trips."""
+    if is_union(value):
+        return conversion.dispatch(code, value, lambda v: store(code, shape, address, v, group))
+    if isinstance(shape, UnionShape):
+        _store_option(code, shape, address, value, group)
+    elif not _is_of_kind(shape, value):
+        code.trap(MISFIT)
+    elif isinstance(shape, NumberShape):
+        number = conversion.register(code, value)
+        code.guard(fits(code, shape, number), MISFIT)
+        code.store(address, number, _access(shape, group))
+    elif isinstance(shape, ChoiceShape):
+        code.store(address, _choice_index(code, shape, value), _access(shape, group))
+    elif isinstance(shape, TupleShape):
+        pack = unfold(value)
+        items = (
+            pack.items if isinstance(pack, Pack) else sequences.unpack(code, pack, len(shape.items))
+        )
+        if len(items) != len(shape.items):
+            code.trap(MISFIT)
+        for part, start, item in zip(shape.items, shape.offsets, items):
+            store(code, part, code.offset(address, start), item, group)
+    elif isinstance(shape, SequenceShape | RecordShape):
+        _store_aggregate(code, shape, address, value)
+    return NOTHING
+
+
+def _is_of_kind(shape: Shape, value: Value) -> bool:
+    if isinstance(shape, ConstantShape):
+        return isinstance(value, Known) and same_constant(value.value, shape.value)
+    if isinstance(shape, NumberShape | ChoiceShape):
+        return type_of(value) == Scalar(shape.kind)
+    return class_of(value) is getattr(shape, "kind", ...)
+
+
+def fits(code: Flow, shape: NumberShape, number: Operand) -> Operand:
+    if shape.kind is not int or shape.size == 8:
+        return ir.boolean(True)
+    span = 1 << 8 * shape.size
+    lowest = -span // 2 if shape.code.islower() else 0
+    if isinstance(number, ir.Literal):
+        return ir.boolean(lowest <= number.value < lowest + span)
+    return code.emit("ult", code.emit("sub", number, lowest), span)
+
+
+def _choice_index(code: Flow, shape: ChoiceShape, value: Value) -> Operand:
+    index = conversion.register(code, value)
+    if shape.kind is not str:
+        return index
+    if not shape.words:
+        code.guard(code.emit("ult", index, ASCII), MISFIT)
+        return index
+    places = {choice: place for place, choice in enumerate(shape.choices)}
+    return conversion.register(code, tables.tabulate(code, value, places.__getitem__, MISFIT))
+
+
+def _store_option(
+    code: Flow, shape: UnionShape, address: Operand, value: Value, group: str
+) -> None:
+    index = next((i for i, option in enumerate(shape.options) if _is_of_kind(option, value)), None)
+    if index is None:
+        code.trap(MISFIT)
+    for other, (option, start) in enumerate(zip(shape.options, shape.offsets)):
+        if other == index:
+            store(code, option, code.offset(address, start), value, group)
+        elif option.size:
+            zero(code, code.offset(address, start), option.size)
+    store(code, shape.parts[-1], code.offset(address, shape.offsets[-1]), Known(index), group)
+
+
+def zero(code: Flow, address: Operand, size: Operand | int) -> None:
+    code.append("zero", (), address, ir.integer(size) if isinstance(size, int) else size)
+
+
+def _store_aggregate(
+    code: Flow, shape: SequenceShape | RecordShape, address: Operand, value: Value
+) -> None:
+    source: Any = type_of(value)
+    if isinstance(source, ViewType) and source.shape == shape and not _is_few_numbers(shape):
+        code.append("copy", (), address, conversion.register(code, value), ir.integer(shape.size))
+    elif isinstance(shape, RecordShape):
+        for name in shape.names:
+            store_field(code, shape, address, name, attributes.get(code, value, name))
+    else:
+        count = conversion.register(code, sequences.length(code, value))
+        code.guard(code.emit("eq" if shape.always_full else "ule", count, shape.capacity), MISFIT)
+        sequences.each(
+            code,
+            value,
+            lambda index, item: store(
+                code, shape.item, item_address(code, shape, address, index), item
+            ),
+        )
+        if not shape.always_full:
+            spare = code.emit("mul", code.emit("sub", shape.capacity, count), shape.item.size)
+            zero(code, item_address(code, shape, address, count), spare)
+            set_length(code, shape, address, count)
+
+
+def _is_few_numbers(shape: Shape) -> bool:
+    """Copied one by one, these stay in registers, and no wide load waits on narrow stores."""
+    return (
+        isinstance(shape, RecordShape)
+        and len(shape.fields) <= _FIELD_BY_FIELD
+        and all(isinstance(field, NumberShape) for field in shape.fields)
+    )
+
+
+def field_of(code: Flow, record: RecordShape, address: Operand, name: str) -> tuple[Shape, Operand]:
+    index = record.names.index(name)
+    return record.fields[index], code.offset(address, record.offsets[index])
+
+
+def load_field(
+    code: Flow, record: RecordShape, address: Operand, name: str, writable: bool
+) -> Value:
+    shape, place = field_of(code, record, address, name)
+    return load(code, shape, place, writable, field_group(record, name))
+
+
+def store_field(code: Flow, record: RecordShape, address: Operand, name: str, value: Value) -> None:
+    shape, place = field_of(code, record, address, name)
+    store(code, shape, place, value, field_group(record, name))
+
+
+def item_address(code: Flow, shape: SequenceShape, address: Operand, index: Operand) -> Operand:
+    return code.offset(address, index, shape.item.size)
+
+
+def length(code: Flow, shape: SequenceShape, address: Operand, writable: bool) -> Value:
+    if shape.always_full:
+        return Known(shape.capacity)
+    return load(code, shape.length, code.offset(address, shape.length_offset), writable, "length")
+
+
+def set_length(code: Flow, shape: SequenceShape, address: Operand, count: Operand) -> None:
+    code.store(code.offset(address, shape.length_offset), count, _access(shape.length, "length"))

@@ -1,0 +1,85 @@
+"""Which of Python's own functions compile, and what stands in for each."""
+
+from __future__ import annotations
+
+import bisect
+import builtins
+import collections
+import copy
+import functools
+import heapq
+import inspect
+import itertools
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from plywise.compiler.frontend import calls, intrinsics, operators, tables
+from plywise.compiler.frontend.values import Known, Value
+from plywise.compiler.prelude import arithmetic, dicts, iterators, ordering, ranges, sets
+from plywise.compiler.prelude import builtins as stand_ins
+from plywise.core.bits import Bits
+
+if TYPE_CHECKING:
+    from plywise.compiler.frontend.calls import Argument, Keywords
+    from plywise.compiler.frontend.flow import Flow
+
+
+def _by_name(module: Any, *sources: Any) -> dict[Any, Any]:
+    """Each function of a module that has a stand-in: one of the same name and an underscore."""
+    return {
+        getattr(module, name[:-1]): stand_in
+        for source in sources
+        for name, stand_in in vars(source).items()
+        if name.endswith("_") and not name.startswith("_") and hasattr(module, name[:-1])
+    }
+
+
+STAND_INS: dict[Any, Any] = {
+    **_by_name(builtins, stand_ins, ordering, ranges),
+    **_by_name(itertools, iterators),
+    **_by_name(functools, iterators),
+    **_by_name(math, arithmetic),
+    **_by_name(heapq, ordering),
+    **_by_name(bisect, ordering),
+    **_by_name(copy, stand_ins),
+    itertools.chain.from_iterable: iterators.flatten,
+    set: sets.Set,
+    frozenset: sets.FrozenSet,
+    dict: dicts.Dict,
+    dict.fromkeys: dicts.from_keys,
+    collections.defaultdict: dicts.DefaultDict,
+    collections.Counter: dicts.Counter,
+}
+
+_PURE = {
+    *(abs, all, any, bin, bool, chr, divmod, float, frozenset, int, len, max, min, ord, pow),
+    *(range, round, str, sum, tuple, Bits),
+    *(function for function in vars(math).values() if inspect.isbuiltin(function)),
+}
+
+
+def call(
+    code: Flow, target: Any, arguments: Sequence[Argument], keywords: Keywords
+) -> Value | None:
+    """The result of calling a function that the compiler knows, or None for any other."""
+    if not (inspect.isroutine(target) or isinstance(target, type)) or inspect.ismethod(target):
+        return None
+    if target in _PURE and not keywords and all(map(_is_foldable, arguments)):
+        return tables.fold(code, target, *calls.fixed(code, arguments))
+    if (handler := intrinsics.handler_for(target, arguments)) is not None:
+        values = calls.fixed(code, arguments)
+        try:
+            inspect.signature(handler).bind(code, *values, **keywords)
+        except TypeError:
+            code.refuse(f"{target.__name__}() with these arguments")
+        return handler(code, *values, **keywords)
+    if target in STAND_INS:
+        return calls.call(code, Known(STAND_INS[target]), arguments, keywords)
+    return None
+
+
+def _is_foldable(argument: Argument) -> bool:
+    if not isinstance(argument, Known) or isinstance(argument.value, frozenset):
+        return False  # The order of a set of strings is this process's own.
+    return operators.is_plain_constant(argument) or type(argument.value) is list

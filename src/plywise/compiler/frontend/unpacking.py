@@ -1,0 +1,89 @@
+"""Giving a position real Python references for the length of one call.
+
+In flat memory a field's list has no identity, so `old = self.row; self.row = [...]` would change
+`old`. Where rules rebind a list, they run on an object in the arena whose rebound fields are true
+lists, and the result is packed again afterwards. Every other game pays nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from plywise.compiler.frontend import attributes, conversion, flat, heap, sequences
+from plywise.compiler.frontend.types import ObjectType, ViewType
+from plywise.compiler.frontend.values import Pack, Runtime, Value, is_union, type_of
+from plywise.compiler.ir import Operand
+from plywise.compiler.shapes import RecordShape, SequenceShape, Shape
+
+if TYPE_CHECKING:
+    from plywise.compiler.frontend.flow import Flow
+
+
+def is_affected(shape: Shape, rebound: frozenset[Shape]) -> bool:
+    return any(shape.contains(part) for part in rebound)
+
+
+def unpack(code: Flow, record: RecordShape, address: Operand, rebound: frozenset[Shape]) -> Runtime:
+    instance = heap.new_object(code, record.kind, rebound)
+    assert isinstance(instance.type, ObjectType)
+    instance.type.layout.flat, instance.type.layout.unpacked = record, rebound
+    for name, shape in zip(record.names, record.fields):
+        value = flat.load_field(code, record, address, name, writable=True)
+        if is_affected(shape, rebound):
+            value = detach(code, value, (name, rebound))
+        heap.set_attribute(code, instance, name, value)
+    return instance
+
+
+def pack(code: Flow, instance: Runtime, address: Operand) -> None:
+    """Write an unpacked position back to where it came from."""
+    assert isinstance(instance.type, ObjectType)
+    layout = instance.type.layout
+    assert layout.flat is not None
+    for name, shape in zip(layout.flat.names, layout.flat.fields):
+        if is_affected(shape, layout.unpacked) or not flat.by_reference(shape):
+            flat.store_field(
+                code, layout.flat, address, name, heap.get_attribute(code, instance, name)
+            )
+
+
+def copy_position(code: Flow, position: Runtime) -> Value:
+    held = position.type
+    record = held.layout.flat if isinstance(held, ObjectType) else getattr(held, "shape", None)
+    if not isinstance(record, RecordShape):
+        code.refuse("copying this position")
+    address = heap.allocate(code, record.size)
+    flat.zero(code, address, record.size)
+    code.effects.note_read(held)
+    flat.store(code, record, address, position)
+    if isinstance(held, ObjectType):
+        return unpack(code, record, address, held.layout.unpacked)
+    return Runtime(ViewType(record, True), (address,))
+
+
+def detach(code: Flow, value: Value, path: Hashable) -> Value:
+    """A deep copy in the arena of a value that was loaded from flat memory."""
+    if is_union(value):
+        return conversion.dispatch(code, value, lambda option: detach(code, option, path))
+    if isinstance(value, Pack):
+        items = (detach(code, item, (path, index)) for index, item in enumerate(value.items))
+        return Pack(tuple(items), value.kind)
+    held = type_of(value)
+    if not isinstance(held, ViewType):
+        return value
+    shape = held.shape
+    if isinstance(shape, RecordShape):
+        instance = heap.new_object(code, shape.kind, path)
+        for name in shape.names:
+            field = detach(code, attributes.get(code, value, name), (path, name))
+            heap.set_attribute(code, instance, name, field)
+        return instance
+    assert isinstance(shape, SequenceShape)
+    count = conversion.register(code, sequences.length(code, value))
+    kind = list if shape.kind is tuple else shape.kind
+    copy = heap.create(code, heap.new_list(code, kind, path, shape), count)
+    sequences.each(
+        code, value, lambda i, item: heap.put(code, copy, i, detach(code, item, (path, 0)))
+    )
+    return heap.freeze(code, copy) if shape.kind is tuple else copy

@@ -1,0 +1,216 @@
+"""What an expression stands for while it is being compiled."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from enum import Enum, Flag
+from typing import TYPE_CHECKING, Any
+
+from plywise.compiler.frontend.types import (
+    BOOL,
+    INT,
+    FrozenType,
+    ListType,
+    ObjectType,
+    Scalar,
+    Static,
+    TupleType,
+    Type,
+    UnionType,
+    ViewType,
+)
+from plywise.compiler.ir import Literal, Operand
+from plywise.compiler.memory import Array, Slots
+from plywise.compiler.prelude.ranges import Range
+from plywise.compiler.shapes import ArrayShape, SlotsShape, is_value_class, items_of, same_constant
+from plywise.core.bits import Bits
+
+if TYPE_CHECKING:
+    from plywise.compiler.frontend.frames import Frame
+    from plywise.compiler.frontend.source import Definition
+
+_UNFOLDED_LENGTH = 8
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Known:
+    """A real Python object, known at compile time."""
+
+    value: Any
+
+
+@dataclass(frozen=True, slots=True)
+class Runtime:
+    """Registers. The type is never `Static` or a `TupleType`: those are `Known` and `Pack`."""
+
+    type: Type
+    parts: tuple[Operand, ...]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Pack:
+    """Values that travel together. `kind` is `tuple`, a value class, `Bound`, or a `Lazy`."""
+
+    items: tuple[Value, ...]
+    kind: Any = tuple
+
+
+Value = Known | Runtime | Pack
+
+
+class Bound:
+    """The kind of a `Pack` that holds a function and its first argument."""
+
+
+@dataclass(frozen=True)
+class Lazy:
+    """The kind of a `Pack` that is an iterator, not yet started.
+
+    Its items are a cell that records whether it has been used (None until it is given a name), a
+    callable, and the arguments. `producer` tells apart iterators that cannot share registers.
+    """
+
+    producer: Definition | Callable[..., None]
+    arguments: int
+
+
+@dataclass(frozen=True)
+class Closure:
+    """A nested function. It reads its enclosing frame's variables when it is called."""
+
+    compares_by_value = True
+
+    definition: Definition
+    identity: tuple[int, int]
+    frame: Frame = field(compare=False)
+
+
+@dataclass(frozen=True)
+class BuiltinMethod:
+    """A method of a number, a string or an `Array`, which the compiler supplies."""
+
+    compares_by_value = True
+
+    name: str
+
+
+class _Unbound:
+    """The value of a variable before it is assigned."""
+
+
+UNBOUND = Known(_Unbound())
+NOTHING = Known(None)
+
+
+def integer(operand: Operand) -> Runtime:
+    return Runtime(INT, (operand,))
+
+
+def boolean(operand: Operand) -> Value:
+    return Known(bool(operand.value)) if isinstance(operand, Literal) else Runtime(BOOL, (operand,))
+
+
+def is_none(value: Value) -> bool:
+    return isinstance(value, Known) and value.value is None
+
+
+def is_union(value: Value) -> bool:
+    return isinstance(value, Runtime) and isinstance(value.type, UnionType)
+
+
+def is_lazy(value: Value) -> bool:
+    return isinstance(value, Pack) and isinstance(value.kind, Lazy)
+
+
+def is_scalar_constant(constant: object) -> bool:
+    if type(constant) is int:
+        return -(1 << 63) <= constant < 1 << 63
+    if isinstance(constant, Enum):
+        return not isinstance(constant, Flag)
+    return type(constant) in (bool, float, Bits, str)
+
+
+def unfold(value: Value) -> Value:
+    """A constant range, short tuple or instance of a value class, as a `Pack` of constants."""
+    if not isinstance(value, Known):
+        return value
+    constant = value.value
+    if isinstance(constant, range):
+        constant = Range(constant.start, constant.stop, constant.step)
+    kind = type(constant)
+    if kind in (Closure, BuiltinMethod):
+        return value
+    if is_value_class(kind) or (kind is tuple and len(constant) <= _UNFOLDED_LENGTH):
+        return Pack(tuple(map(Known, items_of(constant))), kind)
+    return value
+
+
+def make_tuple(items: list[Value] | tuple[Value, ...]) -> Value:
+    if all(isinstance(item, Known) and not isinstance(item.value, Closure) for item in items):
+        return Known(tuple(item.value for item in items))  # type: ignore[union-attr]
+    return Pack(tuple(items))
+
+
+def type_of(value: Value) -> Type:
+    if isinstance(value, Runtime):
+        return value.type
+    if isinstance(value, Known) and is_scalar_constant(value.value):
+        return Scalar(type(value.value))
+    value = unfold(value)
+    if isinstance(value, Pack):
+        return TupleType(tuple(map(type_of, value.items)), value.kind)
+    assert isinstance(value, Known)
+    return Static(value.value)
+
+
+def assemble(whole: Type, parts: Iterator[Operand]) -> Value:
+    """The value of a type, taking as many registers as it needs."""
+    if isinstance(whole, Static):
+        return Known(whole.value)
+    if isinstance(whole, TupleType):
+        return Pack(tuple(assemble(item, parts) for item in whole.items), whole.kind)
+    return Runtime(whole, tuple(next(parts) for _ in whole.machines))
+
+
+def implementation_class(value: Value) -> Any:
+    """The class whose methods a value has: for a set, the prelude's. None for a union."""
+    if isinstance(value, Known):
+        return type(value.value)
+    if isinstance(value, Pack):
+        return Lazy if isinstance(value.kind, Lazy) else value.kind
+    held = value.type
+    if isinstance(held, Scalar | ListType | FrozenType):
+        return held.kind
+    if isinstance(held, ObjectType):
+        return held.layout.kind
+    if isinstance(held, ViewType):
+        borrowed = {ArrayShape: Array, SlotsShape: Slots}.get(type(held.shape))
+        return borrowed or held.shape.kind  # type: ignore[attr-defined]
+    return None
+
+
+def class_of(value: Value) -> Any:
+    """The class that the value has in Python."""
+    kind = implementation_class(value)
+    return getattr(kind, "stands_for", kind)
+
+
+def describe(value: Value) -> str:
+    kind = class_of(value)
+    return {Lazy: "iterator", None: "value", Bound: "method"}.get(kind) or kind.__name__
+
+
+def closures_in(whole: Type) -> list[Closure]:
+    return [t.value for t in whole.walk() if isinstance(t, Static) and isinstance(t.value, Closure)]
+
+
+def same(one: Value, other: Value) -> bool:
+    if one is other:
+        return True
+    if isinstance(one, Known) and isinstance(other, Known):
+        return same_constant(one.value, other.value)
+    if isinstance(one, Pack) and isinstance(other, Pack):
+        alike = one.kind == other.kind and len(one.items) == len(other.items)
+        return alike and all(map(same, one.items, other.items))
+    return isinstance(one, Runtime) and one == other

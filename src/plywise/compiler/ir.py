@@ -1,0 +1,102 @@
+"""The typed intermediate form between the front end and LLVM.
+
+It is static single assignment over four machine types. Python is gone from it: tuples and unions
+are several registers, and whatever Python checks is an explicit `guard`. A function that trips a
+guard returns the guard's number, and so does each of its callers.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, NamedTuple
+
+
+class Machine(Enum):
+    BOOL = "i1"
+    INT = "i64"
+    FLOAT = "double"
+    POINTER = "ptr"
+
+
+@dataclass(eq=False, slots=True)
+class Register:
+    machine: Machine
+
+
+@dataclass(frozen=True, slots=True)
+class Literal:
+    machine: Machine
+    value: int | float
+
+
+@dataclass(frozen=True, slots=True)
+class Data:
+    """The address of constant bytes."""
+
+    content: bytes
+    machine: Machine = Machine.POINTER
+
+
+Operand = Register | Literal | Data
+
+CONTEXT = Register(Machine.POINTER)
+"""The calling thread's context, which every function receives."""
+
+
+class Access(NamedTuple):
+    """How memory is read or written.
+
+    `code` is a format of the `struct` module. Accesses in different non-empty `group`s never touch
+    the same bytes.
+    """
+
+    code: str
+    group: str = ""
+    constant: bool = False
+    atomic: bool = False
+
+
+@dataclass(slots=True)
+class Instruction:
+    """`detail` is a guard's number, an `Access`, a callee, or the name of an external function."""
+
+    operation: str
+    results: tuple[Register, ...]
+    operands: tuple[Operand, ...]
+    detail: Any = None
+
+
+@dataclass(eq=False, slots=True)
+class Block:
+    """Phis, straight-line code, and a last instruction: jump, branch, return or fail.
+
+    A loop that should be unrolled ends in `unroll`, which is otherwise a jump.
+    """
+
+    phis: list[tuple[Register, list[tuple[Block, Operand]]]] = field(default_factory=list)
+    instructions: list[Instruction] = field(default_factory=list)
+    last: Instruction | None = None
+
+
+@dataclass(eq=False)
+class Function:
+    name: str
+    parameters: list[Register] = field(default_factory=list)
+    results: list[Machine] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    exported: bool = False
+    rarely_called: bool = False
+    recursive: bool = False
+
+    def callees(self) -> list[Function]:
+        return [i.detail for b in self.blocks for i in b.instructions if i.operation == "call"]
+
+
+def integer(value: int) -> Literal:
+    """The literal with the same low 64 bits."""
+    return Literal(Machine.INT, (int(value) + (1 << 63)) % (1 << 64) - (1 << 63))
+
+
+def boolean(value: bool) -> Literal:
+    return Literal(Machine.BOOL, int(value))

@@ -1,0 +1,275 @@
+"""Built-in functions, and the `copy` module."""
+
+import math
+import operator
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from plywise.compiler.directives import inline
+from plywise.compiler.prelude import hashing, lists
+from plywise.compiler.prelude.primitives import (
+    Missing,
+    collected,
+    detached,
+    fail,
+    fixed_length,
+    is_iterator,
+    is_sequence,
+    item,
+    refuse,
+)
+from plywise.compiler.prelude.sets import in_any_order
+from plywise.core.game import Game
+
+_COMPENSATED: tuple[type, ...] = ()
+"""The types of item whose rounding errors this Python's `sum` makes up for."""
+if sys.version_info >= (3, 12):
+    _COMPENSATED = (float,) if sys.version_info < (3, 14) else (float, int)
+
+
+def identity(value: Any) -> Any:
+    return value
+
+
+def do_nothing() -> None:
+    """Stands in for `object.__init__`."""
+
+
+def list_(source: Any = (), /) -> Any:
+    return lists.copy(source) if is_sequence(source) else collected(source)
+
+
+def any_(items: Any, /) -> bool:
+    for value in in_any_order(items):  # noqa: SIM110
+        if value:
+            return True
+    return False
+
+
+def all_(items: Any, /) -> bool:
+    for value in in_any_order(items):  # noqa: SIM110
+        if not value:
+            return False
+    return True
+
+
+def sum_(items: Any, /, start: Any = 0) -> Any:
+    total, error, is_plain = start, 0.0, True
+    for value in items:
+        if isinstance(total, float) and isinstance(value, _COMPENSATED) and is_plain:
+            rounded = total + value  # Neumaier's method
+            error += (
+                (total - rounded) + value if abs(total) >= abs(value) else (value - rounded) + total
+            )
+            total = rounded
+        else:
+            if (
+                _COMPENSATED
+                and not isinstance(total, float)
+                and type(value) not in (int, bool, float)
+            ):
+                is_plain = False
+            total = total + value
+    if _COMPENSATED and isinstance(total, float) and error and math.isfinite(error):
+        return total + error
+    return total
+
+
+def min_(*values: Any, key: Any = None, default: Any = Missing) -> Any:
+    return _extreme(operator.lt, values, key, default)
+
+
+def max_(*values: Any, key: Any = None, default: Any = Missing) -> Any:
+    return _extreme(operator.gt, values, key, default)
+
+
+def _extreme(beats: Any, values: Any, key: Any, default: Any) -> Any:
+    if fixed_length(values) == 1:
+        return _best(beats, values[0], key, default)
+    if fixed_length(values) == 2 and key is None:
+        return values[1] if beats(values[1], values[0]) else values[0]
+    if len(values) < 2:
+        raise TypeError
+    return _best(beats, values, key, default)
+
+
+def _best(beats: Any, items: Any, key: Any, default: Any) -> Any:
+    best: Any = Missing
+    if key is not None:
+        record: Any = None
+        for value in items:
+            score = key(value)
+            if best is Missing or beats(score, record):
+                best, record = value, score
+    elif is_sequence(items):
+        if len(items):
+            best = item(items, 0)
+            for index in range(1, len(items)):
+                if beats(item(items, index), best):
+                    best = item(items, index)
+    else:
+        for value in in_any_order(items):
+            if best is Missing or beats(value, best):
+                best = value
+    if best is not Missing:
+        return best
+    if default is Missing:
+        raise ValueError
+    return default
+
+
+def divmod_(left: Any, right: Any, /) -> tuple[Any, Any]:
+    return left // right, left % right
+
+
+def pow_(base: Any, exp: Any, mod: Any = None) -> Any:
+    if mod is None:
+        return base**exp
+    if type(base) is not int or type(exp) is not int or type(mod) is not int or exp < 0:
+        fail("pow() with a modulus needs plain integers")
+    result = 1 % mod
+    for place in reversed(range(exp.bit_length())):
+        result = result * result % mod * (base % mod if exp >> place & 1 else 1) % mod
+    return result
+
+
+def enumerate_(iterable: Any, start: int = 0) -> Iterator[Any]:
+    index = int(start)
+    for value in iterable:
+        yield index, value
+        index += 1
+
+
+def reversed_(items: Any, /) -> Any:
+    if isinstance(items, range):
+        last = items.start + (len(items) - 1) * items.step
+        return iter(range(last, items.start - items.step, -items.step))
+    if not is_sequence(items):
+        refuse("reversed() of anything but a sequence")
+    return _backwards(items, len(items) - 1)
+
+
+def _backwards(items: Any, last: int) -> Iterator[Any]:
+    for index in range(last, -1, -1):
+        if index >= len(items):
+            return
+        yield item(items, index)
+
+
+def iter_(items: Any, /) -> Any:
+    return items if is_iterator(items) else _each(items)
+
+
+def _each(items: Any) -> Iterator[Any]:
+    yield from items
+
+
+def next_(iterator: Any, default: Any = Missing, /) -> Any:
+    if not is_iterator(iterator):
+        refuse("next() of anything but a generator")
+    for value in iterator:
+        return value
+    if default is Missing:
+        raise StopIteration
+    return default
+
+
+def map_(function: Any, *sources: Any) -> Iterator[Any]:
+    if fixed_length(sources) == 1:
+        for value in sources[0]:
+            yield function(value)
+    else:
+        for row in zip(*sources):
+            yield function(*row)
+
+
+def filter_(function: Any, items: Any, /) -> Iterator[Any]:
+    for value in items:
+        if value if function is None else function(value):
+            yield value
+
+
+def zip_(*rows: Any) -> Iterator[Any]:
+    """For `zip(*rows)` where the number of rows is not known. The front end has the usual form."""
+    for column in range(min((len(row) for row in rows), default=0)):
+        yield tuple(row[column] for row in rows)
+
+
+def valid_item(source: Any, index: int) -> Any:
+    return source.start + index * source.step if isinstance(source, range) else item(source, index)
+
+
+def hash_(value: Any, /) -> int:
+    if not hashing.is_pythons(value):
+        fail("the hash of a string or an enum differs from one process to the next")
+    return hashing.hash_of(value).signed()
+
+
+@dataclass(frozen=True)
+class BinaryDigits:
+    """What `bin` gives, as far as `bin(mask).count("1")` needs."""
+
+    number: int
+
+    @inline
+    def count(self, digit: str) -> int:
+        if digit != "1":
+            refuse("this use of bin()")
+        return self.number.bit_count()
+
+
+def bin_(number: int, /) -> BinaryDigits:
+    return BinaryDigits(number)
+
+
+def enum_member(kind: Any, value: Any) -> Any:
+    if isinstance(value, kind):
+        return value
+    if isinstance(value, Enum) and not isinstance(value, int | str):
+        raise ValueError
+    return kind._value2member_map_[value]
+
+
+def get_items(container: Any, keys: Any) -> Any:
+    return container[keys[0]] if len(keys) == 1 else tuple(container[key] for key in keys)
+
+
+def get_attributes(owner: Any, names: Any) -> Any:
+    if len(names) != 1 or "." in names[0]:
+        refuse("attrgetter() with anything but one plain name")
+    return getattr(owner, names[0])
+
+
+def copy_(value: Any, /) -> Any:
+    return (
+        value
+        if isinstance(value, int | float | str | tuple | Enum) or value is None
+        else value.copy()
+    )
+
+
+def deepcopy_(value: Any, /) -> Any:
+    if isinstance(value, Game):
+        return value.copy()
+    twin = detached(value)
+    if twin is not None:
+        return twin
+    if not isinstance(value, list):
+        return _copy_row(value)
+    for index, row in enumerate(value):
+        if isinstance(row, list) and any(row is earlier for earlier in value[:index]):
+            fail("deepcopy() met a list that holds one row twice")
+    return [_copy_row(row) for row in value]
+
+
+def _copy_row(row: Any) -> Any:
+    if isinstance(row, list | tuple | set):
+        for cell in in_any_order(row):
+            if not isinstance(cell, int | float | str | Enum) and cell is not None:
+                refuse("deepcopy() of anything deeper than a grid")
+    elif not isinstance(row, int | float | str | Enum) and row is not None:
+        refuse("deepcopy() of this value")
+    return copy_(row)

@@ -1,0 +1,68 @@
+"""Dicts and sets that are constants. Their keys are known, so the front end picks the look-up."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import Any
+
+from plywise.compiler.directives import inline
+from plywise.compiler.prelude.dicts import Lookups
+from plywise.compiler.prelude.primitives import find_key
+from plywise.compiler.prelude.sets import SetAlgebra
+
+
+def find_slowly(keys: Any, wanted: Any) -> int:
+    if isinstance(wanted, list | set | dict):
+        raise TypeError
+    for index, key in enumerate(keys):
+        if key == wanted:
+            return index
+    return -1
+
+
+def nearest(ordered: Any, wanted: int) -> int:
+    """The index of a number if it is there, and otherwise any valid one."""
+    return bisect_left(ordered, wanted, 0, len(ordered) - 1)
+
+
+class _Keyed:
+    named: list[Any]
+
+    @inline
+    def __len__(self) -> int:
+        return len(self.named)
+
+    @inline
+    def find(self, key: Any) -> Any:
+        return find_key(self.named, key)
+
+
+class ConstantDict(_Keyed, Lookups):
+    stands_for = dict
+
+    def __init__(self, keys: list[Any], values: list[Any]) -> None:
+        self.named = keys
+        self.held = values
+
+    @inline
+    def pairs(self) -> Iterator[Any]:
+        return zip(self.named, self.held)
+
+
+class ConstantSet(_Keyed, SetAlgebra):
+    stands_for: type = set
+
+    def __init__(self, keys: list[Any], ordered: bool) -> None:
+        self.named = keys
+        self.ordered = ordered
+
+    @inline
+    def __contains__(self, key: Any) -> Any:
+        return self.find(key) >= 0
+
+    @inline
+    def members(self) -> Any:
+        return self.named
+
+
+class ConstantFrozenSet(ConstantSet):
+    stands_for = frozenset

@@ -1,0 +1,385 @@
+"""Sets that are looped over in CPython's order.
+
+A game's moves may come from a loop over a set, and their order breaks ties. So the table probes,
+grows and merges as CPython's does. Where the order cannot be known (strings' hashes are salted), the
+set says so, and a loop whose result could depend on the order trips a guard.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from plywise.compiler.directives import inline
+from plywise.compiler.prelude.hashing import hash_of, is_pythons
+from plywise.compiler.prelude.primitives import fail, item, push, put
+from plywise.core.bits import Bits
+
+_SMALLEST = 8
+_NEIGHBOURS = 9
+"""Slots that are tried in a row before the search jumps."""
+
+_EMPTY, _REMOVED = -1, -2
+"""What a slot holds if not the index of a key."""
+
+
+def in_any_order(items: Any) -> Any:
+    """For a loop whose result is the same in every order."""
+    return items.members() if isinstance(items, set | frozenset) else items
+
+
+def from_display(items: Any, is_in_order: bool) -> Set:
+    built = Set(items)
+    built.ordered &= is_in_order
+    return built
+
+
+def _as_set(items: Any) -> Any:
+    return items if isinstance(items, set | frozenset) else Set(items)
+
+
+def _operand(other: Any) -> Any:
+    if not isinstance(other, set | frozenset):
+        raise TypeError
+    return other
+
+
+class SetAlgebra:
+    """What every set can do, given `members`, `__len__`, `__contains__` and `ordered`."""
+
+    ordered: bool
+    members: Any
+    __len__: Any
+    __contains__: Any
+
+    @inline
+    def __iter__(self) -> Any:
+        if not self.ordered and len(self) > 1:
+            fail("a loop depends on the order of a set that only the interpreter knows")
+        return self.members()
+
+    @inline
+    def empty(self) -> Any:
+        return FrozenSet() if isinstance(self, frozenset) else Set()
+
+    @inline
+    def copy(self) -> Any:
+        return self if isinstance(self, frozenset) else Set(self)
+
+    @inline
+    def union(self, *others: Any) -> Any:
+        result = self.empty()
+        result.absorb(self)
+        for other in others:
+            result.absorb(other)
+        return result
+
+    @inline
+    def intersection(self, other: Any) -> Any:
+        result = self.empty()
+        if not isinstance(other, set | frozenset):
+            result.absorb(key for key in other if key in self)
+        elif self is other:
+            result.absorb(self)
+        elif len(other) > len(self):
+            result.take(self, other, True)
+        else:
+            result.take(other, self, True)
+        return result
+
+    @inline
+    def difference(self, other: Any) -> Any:
+        result = self.empty()
+        if isinstance(other, set | frozenset | dict) and len(self) >> 2 <= len(other):
+            result.take(self, other, False)
+        else:
+            result.absorb(self)
+            result.subtract(other)
+        return result
+
+    @inline
+    def symmetric_difference(self, other: Any) -> Any:
+        theirs = _as_set(other)
+        result = self.empty()
+        result.take(self, theirs, False)
+        result.take(theirs, self, False)
+        result.ordered = False  # Python's versions differ.
+        return result
+
+    @inline
+    def isdisjoint(self, other: Any) -> bool:
+        return not any(key in self for key in in_any_order(other))
+
+    @inline
+    def issubset(self, other: Any) -> bool:
+        theirs = _as_set(other)
+        return all(key in theirs for key in self.members())
+
+    @inline
+    def issuperset(self, other: Any) -> bool:
+        return all(key in self for key in in_any_order(other))
+
+    @inline
+    def __or__(self, other: Any) -> Any:
+        return self.union(_operand(other))
+
+    @inline
+    def __and__(self, other: Any) -> Any:
+        return self.intersection(_operand(other))
+
+    @inline
+    def __sub__(self, other: Any) -> Any:
+        return self.difference(_operand(other))
+
+    @inline
+    def __xor__(self, other: Any) -> Any:
+        return self.symmetric_difference(_operand(other))
+
+    def __eq__(self, other: Any) -> bool:
+        if hasattr(other, "mapping"):
+            fail("a set was compared with a dict's view")
+        return isinstance(other, set | frozenset) and len(self) == len(other) and self <= other
+
+    def __le__(self, other: Any) -> bool:
+        return self.issubset(_operand(other))
+
+    def __ge__(self, other: Any) -> bool:
+        return self.issuperset(_operand(other))
+
+    def __lt__(self, other: Any) -> bool:
+        return len(self) < len(other) and self <= other
+
+    def __gt__(self, other: Any) -> bool:
+        return len(self) > len(other) and self >= other
+
+
+class HashSet(SetAlgebra):
+    """Keys lie in the order they came, removed ones included, and the slots index them."""
+
+    @inline
+    def __init__(self, items: Any = None, /) -> None:
+        self.slots = [_EMPTY] * _SMALLEST
+        self.keys: list[Any] = []
+        self.hashes: list[Bits] = []
+        self.used = 0
+        self.filled = 0
+        self.finger = 0
+        self.ordered = True
+        if items is not None:
+            self.absorb(items)
+
+    @inline
+    def __len__(self) -> int:
+        return self.used
+
+    def __contains__(self, key: Any) -> bool:
+        return self.find(key, hash_of(key)) >= 0
+
+    def members(self) -> Iterator[Any]:
+        slots, used, filled = self.slots, self.used, self.filled
+        for index in slots:
+            if index >= 0:
+                yield item(self.keys, index)
+                if self.used != used or self.filled != filled or self.slots is not slots:
+                    fail("a set changed during a loop over it")
+
+    def find(self, key: Any, hashed: Bits) -> int:
+        """The slot that holds a key; or, inverted, the one where it would go."""
+        slots, mask, jump, free = self.slots, len(self.slots) - 1, hashed, -1
+        start = (hashed & mask).signed()
+        while start >= 0:
+            for slot in range(
+                start, start + 1 + (_NEIGHBOURS if start + _NEIGHBOURS <= mask else 0)
+            ):
+                index = item(slots, slot)
+                if index == _EMPTY:
+                    return ~(slot if free < 0 else free)
+                if index == _REMOVED:
+                    free = slot
+                elif item(self.hashes, index) == hashed and item(self.keys, index) == key:
+                    return slot
+            jump >>= 5
+            start = ((jump + 5 * start + 1) & mask).signed()
+        raise AssertionError
+
+    def place(self, index: int) -> None:
+        """Give a slot to a key that has none, in a table from which nothing has been removed."""
+        slots, mask = self.slots, len(self.slots) - 1
+        jump = item(self.hashes, index)
+        start = (jump & mask).signed()
+        while start >= 0:
+            for slot in range(
+                start, start + 1 + (_NEIGHBOURS if start + _NEIGHBOURS <= mask else 0)
+            ):
+                if item(slots, slot) == _EMPTY:
+                    put(slots, slot, index)
+                    return
+            jump >>= 5
+            start = ((jump + 5 * start + 1) & mask).signed()
+
+    def resize(self, above: int) -> None:
+        old = self.slots
+        self.slots = [_EMPTY] * max(_SMALLEST, 1 << above.bit_length())
+        self.filled = self.used
+        for index in old:
+            if index >= 0:
+                self.place(index)
+
+    @inline
+    def grow(self) -> None:
+        self.resize(self.used * (2 if self.used > 50_000 else 4))
+
+    @inline
+    def enrol(self, key: Any, hashed: Bits) -> int:
+        push(self.keys, key)
+        push(self.hashes, hashed)
+        self.used += 1
+        return len(self.keys) - 1
+
+    def insert(self, key: Any) -> None:
+        hashed = hash_of(key)
+        slot = ~self.find(key, hashed)
+        if slot < 0:
+            return
+        if not is_pythons(key):
+            self.ordered = False
+        was_empty = item(self.slots, slot) == _EMPTY
+        put(self.slots, slot, self.enrol(key, hashed))
+        if was_empty:
+            self.filled += 1
+            if self.filled * 5 >= (len(self.slots) - 1) * 3:
+                self.grow()
+
+    def evict(self, key: Any) -> bool:
+        slot = self.find(key, hash_of(key))
+        if slot >= 0:
+            put(self.slots, slot, _REMOVED)
+            self.used -= 1
+        return slot >= 0
+
+    @inline
+    def absorb(self, items: Any) -> None:
+        if isinstance(items, HashSet):
+            self.merge(items)
+            return
+        if isinstance(items, set | frozenset):
+            self.ordered = False  # A constant's table is not at hand.
+        elif type(items) is dict:
+            self.make_room(len(items))
+        for key in in_any_order(items):
+            self.insert(key)
+
+    @inline
+    def make_room(self, more: int) -> None:
+        if (self.filled + more) * 5 >= (len(self.slots) - 1) * 3:
+            self.resize((self.used + more) * 2)
+
+    def merge(self, other: HashSet) -> None:
+        if other is self or not other.used:
+            return
+        self.make_room(other.used)
+        self.ordered &= other.ordered
+        if self.filled:
+            for key in other.members():
+                self.insert(key)
+            return
+        is_same_table = len(self.slots) == len(other.slots) and other.filled == other.used
+        for slot, theirs in enumerate(other.slots):
+            if theirs >= 0:
+                index = self.enrol(item(other.keys, theirs), item(other.hashes, theirs))
+                if is_same_table:
+                    put(self.slots, slot, index)
+                else:
+                    self.place(index)
+        self.filled = self.used
+
+    def take(self, source: Any, other: Any, if_in_other: bool) -> None:
+        self.ordered &= source.ordered
+        for key in source.members():
+            if (key in other) == if_in_other:
+                self.insert(key)
+
+    @inline
+    def subtract(self, items: Any) -> None:
+        for key in in_any_order(items):
+            self.evict(key)
+        if self.filled - self.used > (len(self.slots) - 1) // 4:
+            self.grow()
+
+
+class FrozenSet(HashSet):
+    stands_for = frozenset
+
+
+class Set(HashSet):
+    stands_for = set
+
+    @inline
+    def add(self, key: Any) -> None:
+        self.insert(key)
+
+    @inline
+    def discard(self, key: Any) -> None:
+        self.evict(key)
+
+    @inline
+    def remove(self, key: Any) -> None:
+        if not self.evict(key):
+            raise KeyError
+
+    def pop(self) -> Any:
+        if not self.used:
+            raise KeyError
+        if not self.ordered and self.used > 1:
+            fail("pop() depends on the order of a set that only the interpreter knows")
+        slot = self.finger % len(self.slots)
+        while self.slots[slot] < 0:
+            slot = (slot + 1) % len(self.slots)
+        key = self.keys[self.slots[slot]]
+        self.slots[slot] = _REMOVED
+        self.used -= 1
+        self.finger = slot + 1
+        return key
+
+    def clear(self) -> None:
+        self.slots = [_EMPTY] * _SMALLEST
+        self.used = self.filled = 0
+
+    @inline
+    def update(self, *others: Any) -> None:
+        for other in others:
+            self.absorb(other)
+
+    @inline
+    def difference_update(self, *others: Any) -> None:
+        for other in others:
+            self.subtract(other)
+
+    @inline
+    def intersection_update(self, other: Any) -> None:
+        self.become(self.intersection(other))
+
+    @inline
+    def become(self, other: Set) -> None:
+        self.slots, self.keys, self.hashes = other.slots, other.keys, other.hashes
+        self.used, self.filled, self.ordered = other.used, other.filled, other.ordered
+
+    @inline
+    def __ior__(self, other: Any) -> Set:
+        self.absorb(_operand(other))
+        return self
+
+    @inline
+    def __isub__(self, other: Any) -> Set:
+        self.subtract(_operand(other))
+        return self
+
+    @inline
+    def __iand__(self, other: Any) -> Set:
+        self.become(self & other)
+        return self
+
+    @inline
+    def __ixor__(self, other: Any) -> Set:
+        self.become(self ^ other)
+        return self

@@ -1,0 +1,168 @@
+"""Compiling an object's methods, and calling the result."""
+
+from __future__ import annotations
+
+import ctypes
+import struct
+import threading
+from collections.abc import Iterator
+from typing import Any
+
+from plywise.compiler import abi, cache
+from plywise.compiler.errors import Fault
+from plywise.compiler.fingerprint import fingerprint
+from plywise.compiler.memory import Block, Slots
+from plywise.compiler.shapes import NUMBERS, NumberShape, RecordShape, Shape, SlotsShape
+from plywise.compiler.shaping import owner_shape
+
+ARENA_BYTES = 32 << 20
+"""Room for the lists that one call through a boundary makes."""
+
+_MAX_LOADED = 64
+_loaded: dict[str, Any] = {}
+_lock = threading.Lock()
+
+
+def compile_methods(owner: object, *names: str) -> Program:
+    """Compile methods of an object, or find them in the cache. Raises `NotCompilable`.
+
+    The object's attributes are numbers, `Array`s, `Slots` and objects of the same sort, none
+    reachable twice. Any other attribute, and one annotated `Final`, is a compile-time constant.
+    The methods' parameters are annotated int, float, bool or Bits, and they return None, a number
+    or a flat tuple of those.
+    """
+    from plywise.compiler import machine
+
+    shape = owner_shape(owner)
+    if not isinstance(shape, RecordShape):
+        shape = RecordShape(type(owner), (), ())
+    methods = {name: getattr(type(owner), name) for name in names}
+    parameters = {name: _parameters(method) for name, method in methods.items()}
+    key = fingerprint(machine.identity(), shape, methods, parameters)
+    with _lock:  # LLVM is not safe to share between threads.
+        if key not in _loaded:
+            artifact = cache.load(key)
+            if artifact is None:
+                from plywise.compiler.emit import emit
+                from plywise.compiler.frontend import translate
+
+                entries, guards = translate(shape, parameters)
+                code = machine.assemble(emit(entries), f"{type(owner).__name__}-{key[:8]}")
+                artifact = cache.Artifact(code, guards)
+                cache.save(key, artifact)
+            if len(_loaded) >= _MAX_LOADED:
+                del _loaded[next(iter(_loaded))]
+            _loaded[key] = machine.Library(artifact.code), artifact.guards
+        library, guards = _loaded[key]
+        return Program(shape, parameters, library, guards)
+
+
+def _parameters(method: Any) -> list[NumberShape]:
+    by_name = {kind.__name__: shape for kind, shape in NUMBERS.items()}
+    names = method.__code__.co_varnames[1 : method.__code__.co_argcount]
+    annotations = [method.__annotations__[name] for name in names]
+    return [by_name[getattr(annotation, "__name__", annotation)] for annotation in annotations]
+
+
+class Program:
+    """Compiled methods. They run on any object laid out like the one they were compiled for."""
+
+    def __init__(
+        self,
+        shape: RecordShape,
+        parameters: dict[str, list[NumberShape]],
+        library: Any,
+        guards: Any,
+    ) -> None:
+        self._shape = shape
+        self._library = library
+        self._guards = guards
+        self._methods = {
+            name: (library.function(f"entry.{name}"), _word_layout(shapes))
+            for name, shapes in parameters.items()
+        }
+
+    def call(self, owner: object, name: str, *arguments: float) -> Any:
+        """Run a method without the GIL, or raise `Fault`.
+
+        The owner's numbers are copied in before and out after, so other threads see only its
+        `Array`s and `Slots` change meanwhile.
+        """
+        entry, layout = self._methods[name]
+        image = self._shape.encode(owner)
+        before = bytes(image)
+        try:
+            context = _idle_contexts.pop()
+        except IndexError:
+            context = _Context()
+        try:
+            context.reset()
+            layout.pack_into(context.memory.bytes, 8 * abi.EXCHANGE, *arguments)
+            status = entry(context.memory.address, (ctypes.c_char * len(image)).from_buffer(image))
+            if image != before:
+                _copy_back(self._shape, owner, image, before, 0)
+            if status:
+                reason, location = self._guards[status - 1]
+                subject = context.subject(_all_slots(self._shape, owner))
+                raise Fault(reason, location, subject, endless=reason == abi.ENDLESS)
+            return context.result()
+        finally:
+            _idle_contexts.append(context)
+
+
+class _Context:
+    """One running call's words, as `abi` lays them out, followed by its arena."""
+
+    def __init__(self) -> None:
+        self.memory = Block(8 * abi.CONTEXT_WORDS + ARENA_BYTES)
+        self.words = self.memory.bytes.cast("q")
+
+    def reset(self) -> None:
+        start = self.memory.address + 8 * abi.CONTEXT_WORDS
+        self.words[abi.ARENA_TOP] = start
+        self.words[abi.ARENA_END] = start + ARENA_BYTES
+        self.words[abi.CALL_DEPTH] = self.words[abi.SUBJECT] = self.words[abi.SNAPSHOT] = 0
+
+    def subject(self, candidates: Iterator[Slots[Any]]) -> Any:
+        """The position that a fault belongs to, as it was before the rules changed it."""
+        for slots in candidates:
+            offset = self.words[abi.SUBJECT] - slots.block.address
+            if slots.shape and 0 <= offset < len(slots.block.bytes):
+                if snapshot := self.words[abi.SNAPSHOT]:
+                    return slots.shape.decode(self.memory.bytes, snapshot - self.memory.address)
+                return slots.shape.decode(slots.block.bytes, offset)
+        return None
+
+    def result(self) -> Any:
+        count = self.words[abi.RESULT_COUNT]
+        return self._item(0) if count == abi.NOT_A_TUPLE else tuple(map(self._item, range(count)))
+
+    def _item(self, index: int) -> Any:
+        word = abi.EXCHANGE + 2 * index
+        shape = NUMBERS.get(abi.KINDS[self.words[word]])
+        return shape and shape.decode(self.memory.bytes, 8 * (word + 1))
+
+
+_idle_contexts: list[_Context] = []
+
+
+def _word_layout(shapes: list[NumberShape]) -> struct.Struct:
+    return struct.Struct("=" + "".join(f"{shape.code}{8 - shape.size}x" for shape in shapes))
+
+
+def _copy_back(shape: RecordShape, owner: Any, image: bytearray, before: bytes, base: int) -> None:
+    for name, field, offset in zip(shape.names, shape.fields, shape.offsets):
+        start = base + offset
+        if image[start : start + field.size] != before[start : start + field.size]:
+            if isinstance(field, RecordShape):
+                _copy_back(field, getattr(owner, name), image, before, start)
+            else:
+                setattr(owner, name, field.decode(image, start))
+
+
+def _all_slots(shape: Shape, value: Any) -> Iterator[Slots[Any]]:
+    if isinstance(shape, SlotsShape):
+        yield value
+    elif isinstance(shape, RecordShape):
+        for name, field in zip(shape.names, shape.fields):
+            yield from _all_slots(field, getattr(value, name))
