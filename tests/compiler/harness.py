@@ -1,5 +1,7 @@
 """Running a function both ways, to compare what it returns."""
 
+import pytest
+
 from plywise.compiler import Fault, Slots, boundary, compile_methods, shape_of
 from plywise.core.game import Game
 
@@ -74,3 +76,16 @@ def assert_same(function, inputs):
             assert isinstance(actual, Fault), f"{values}: Python raised {expected!r}"
         else:
             assert repr(actual) == repr(expected), f"{values}: {actual!r} is not {expected!r}"
+
+
+class Cases(list):
+    """Functions to compare, each with its inputs. `@cases(1, 2)` gives one argument each time."""
+
+    def __call__(self, *inputs):
+        def register(function):
+            single = function.__code__.co_argcount == 1
+            rows = [(value,) for value in inputs] if single else list(inputs)
+            self.append(pytest.param(function, rows, id=function.__name__))
+            return function
+
+        return register

@@ -28,9 +28,6 @@ _MEMORY_TYPES = {
     "d": "double",
     "P": "ptr",
 }
-_SMALL = 150
-"""Functions of up to this many instructions are always inlined. LLVM's own estimate counts their
-guards, which mostly vanish once the caller's constants are known."""
 
 
 def emit(entries: list[ir.Function]) -> str:
@@ -45,7 +42,6 @@ class _Module:
         self.declarations: dict[str, None] = {}
         self.metadata = ['!{!"branch_weights", i32 1000000, i32 1}', "!{}", '!{!"memory"}']
         self.groups: dict[str, int] = {}
-        self.sizes: dict[ir.Function, int] = {}
         pending = list(entries)
         for function in pending:
             for callee in function.callees():
@@ -74,18 +70,6 @@ class _Module:
         node = len(self.metadata)
         self.metadata += [f"distinct !{{!{node}, !{node + 1}}}", '!{!"llvm.loop.unroll.full"}']
         return f", !llvm.loop !{node}"
-
-    def is_small(self, function: ir.Function) -> bool:
-        return not (function.recursive or function.rarely_called) and self.size(function) <= _SMALL
-
-    def size(self, function: ir.Function) -> int:
-        """Instructions, counting those of the callees that will be inlined."""
-        if function not in self.sizes:
-            self.sizes[function] = _SMALL + 1
-            own = sum(len(block.instructions) for block in function.blocks)
-            inlined = sum(self.size(f) for f in function.callees() if self.is_small(f))
-            self.sizes[function] = own + inlined
-        return self.sizes[function]
 
 
 class _Function:
@@ -132,7 +116,7 @@ class _Function:
         hint = ""
         if function.rarely_called:
             hint = " cold noinline"
-        elif not function.exported and self.module.is_small(function):
+        elif function.is_small:
             hint = " alwaysinline"
         name = self.module.names[function]
         return f'define {linkage}{_return_type(function)} @"{name}"({parameters}) nounwind{hint} {{'

@@ -56,7 +56,8 @@ def _compiler_version() -> str:
 @functools.lru_cache(maxsize=4096)
 def _summary(code: types.CodeType, file: str) -> tuple[str, tuple[str, ...], frozenset[str]]:
     """A digest of the code and the code nested in it, the names it uses, and its strings."""
-    names, strings, constants = list(code.co_names), set(), []
+    names, constants = list(code.co_names), []
+    strings: set[str] = set()
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
             text, inner_names, inner_strings = _summary(constant, file)

@@ -85,9 +85,17 @@ class Function:
     parameters: list[Register] = field(default_factory=list)
     results: list[Machine] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
+    size: int = 0
+    """Instructions, once its loops are unrolled and its small callees inlined."""
     exported: bool = False
     rarely_called: bool = False
     recursive: bool = False
+
+    @property
+    def is_small(self) -> bool:
+        """Whether to insist on inlining it. LLVM's own estimate counts its guards, which mostly
+        vanish once the caller's constants are known."""
+        return self.size <= 150 and not (self.exported or self.recursive or self.rarely_called)
 
     def callees(self) -> list[Function]:
         return [i.detail for b in self.blocks for i in b.instructions if i.operation == "call"]

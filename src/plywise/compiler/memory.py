@@ -57,13 +57,14 @@ class Array(Generic[T]):
         self, kind: str, length: int, *, shared: bool = False, huge_pages: bool = False
     ) -> None:
         self.kind = kind
+        self.length = length
         self.shared = shared
         item_size = memoryview(bytes(8)).cast(FORMATS[kind]).itemsize
         self.block = Block(length * item_size, huge_pages)
         self.items: Any = self.block.bytes.cast(FORMATS[kind])
 
     def __len__(self) -> int:
-        return len(self.items)
+        return self.length
 
     def __getitem__(self, index: int) -> T:
         item = self.items[_forwards(index)]

@@ -11,8 +11,9 @@ from typing import Any
 from plywise.compiler import abi, cache
 from plywise.compiler.errors import Fault
 from plywise.compiler.fingerprint import fingerprint
+from plywise.compiler.image import Image
 from plywise.compiler.memory import Block, Slots
-from plywise.compiler.shapes import NUMBERS, NumberShape, RecordShape, Shape, SlotsShape
+from plywise.compiler.shapes import NUMBERS, NumberShape, RecordShape
 from plywise.compiler.shaping import owner_shape
 
 ARENA_BYTES = 32 << 20
@@ -74,7 +75,7 @@ class Program:
         library: Any,
         guards: Any,
     ) -> None:
-        self._shape = shape
+        self._image = Image(shape)
         self._library = library
         self._guards = guards
         self._methods = {
@@ -89,8 +90,8 @@ class Program:
         `Array`s and `Slots` change meanwhile.
         """
         entry, layout = self._methods[name]
-        image = self._shape.encode(owner)
-        before = bytes(image)
+        before = self._image.pack(owner)
+        image = ctypes.create_string_buffer(before)
         try:
             context = _idle_contexts.pop()
         except IndexError:
@@ -98,12 +99,12 @@ class Program:
         try:
             context.reset()
             layout.pack_into(context.memory.bytes, 8 * abi.EXCHANGE, *arguments)
-            status = entry(context.memory.address, (ctypes.c_char * len(image)).from_buffer(image))
-            if image != before:
-                _copy_back(self._shape, owner, image, before, 0)
+            status = entry(context.memory.address, image)
+            if (after := image.raw[:-1]) != before:
+                self._image.copy_back(owner, before, after)
             if status:
                 reason, location = self._guards[status - 1]
-                subject = context.subject(_all_slots(self._shape, owner))
+                subject = context.subject(self._image.slots(owner))
                 raise Fault(reason, location, subject, endless=reason == abi.ENDLESS)
             return context.result()
         finally:
@@ -148,21 +149,3 @@ _idle_contexts: list[_Context] = []
 
 def _word_layout(shapes: list[NumberShape]) -> struct.Struct:
     return struct.Struct("=" + "".join(f"{shape.code}{8 - shape.size}x" for shape in shapes))
-
-
-def _copy_back(shape: RecordShape, owner: Any, image: bytearray, before: bytes, base: int) -> None:
-    for name, field, offset in zip(shape.names, shape.fields, shape.offsets):
-        start = base + offset
-        if image[start : start + field.size] != before[start : start + field.size]:
-            if isinstance(field, RecordShape):
-                _copy_back(field, getattr(owner, name), image, before, start)
-            else:
-                setattr(owner, name, field.decode(image, start))
-
-
-def _all_slots(shape: Shape, value: Any) -> Iterator[Slots[Any]]:
-    if isinstance(shape, SlotsShape):
-        yield value
-    elif isinstance(shape, RecordShape):
-        for name, field in zip(shape.names, shape.fields):
-            yield from _all_slots(field, getattr(value, name))

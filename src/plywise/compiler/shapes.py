@@ -7,14 +7,12 @@ from __future__ import annotations
 
 import dataclasses
 import struct
-from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
 from typing import Any
 
-from plywise.compiler.memory import Array, Slots
 from plywise.core.bits import Bits
 from plywise.core.values import attributes_of
 
@@ -284,7 +282,8 @@ class SequenceShape(Shape):
         return _round_up(self.length_offset + self.length.size, self.alignment)
 
     def write(self, buffer: Buffer, offset: int, value: Any) -> None:
-        if type(value) is not self.kind or (self.kind is deque and value.maxlen is not None):
+        kind: Any = self.kind
+        if type(value) is not kind or getattr(value, "maxlen", None) is not None:
             raise Misfit
         if len(value) > self.capacity or (self.always_full and len(value) < self.capacity):
             raise Misfit
@@ -316,34 +315,16 @@ class _Borrowed(Shape):
     def alignment(self) -> int:
         return 8
 
-    def describes(self, value: Any) -> bool:
-        raise NotImplementedError
-
-    def write(self, buffer: Buffer, offset: int, value: Any) -> None:
-        if not self.describes(value):
-            raise Misfit
-        struct.pack_into("Qq", buffer, offset, value.block.address, len(value))
-
 
 @dataclass(frozen=True)
 class ArrayShape(_Borrowed):
     item: NumberShape
     shared: bool
 
-    def describes(self, value: Any) -> bool:
-        return (
-            isinstance(value, Array)
-            and value.items.format == self.item.code
-            and value.shared == self.shared
-        )
-
 
 @dataclass(frozen=True)
 class SlotsShape(_Borrowed):
     item: Shape
-
-    def describes(self, value: Any) -> bool:
-        return isinstance(value, Slots) and (value.shape is self.item or value.shape == self.item)
 
 
 NUMBERS: dict[type, NumberShape] = {
@@ -382,7 +363,7 @@ def same_constant(one: Any, other: Any) -> bool:
     if isinstance(one, tuple):
         return len(one) == len(other) and all(map(same_constant, one, other))
     if isinstance(one, float):
-        return one.hex() == other.hex()
+        return one.hex() == float.hex(other)
     by_value = isinstance(one, int | str | range) or hasattr(type(one), "compares_by_value")
     return by_value and bool(one == other)
 

@@ -10,7 +10,16 @@ from enum import Enum
 from typing import TYPE_CHECKING, Any
 
 from plywise.compiler import ir
-from plywise.compiler.frontend import calls, conversion, flat, heap, iteration, numbers, tables
+from plywise.compiler.frontend import (
+    calls,
+    conversion,
+    flat,
+    heap,
+    iteration,
+    numbers,
+    tables,
+    unpacking,
+)
 from plywise.compiler.frontend.types import STR, ObjectType, ViewType
 from plywise.compiler.frontend.values import (
     NOTHING,
@@ -36,7 +45,7 @@ if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
 
 _MISSING = object()
-_SEQUENCE_METHODS = {
+_SEQUENCE_METHODS: dict[type, dict[str, Any]] = {
     list: lists.LIST_METHODS,
     tuple: lists.TUPLE_METHODS,
     deque: lists.DEQUE_METHODS,
@@ -84,11 +93,8 @@ def get(code: Flow, owner: Value, name: str) -> Value:
         return Known(kind)
     if isinstance(owner, Known) and isinstance(owner.value, type | types.ModuleType):
         return tables.fold(code, getattr, owner, Known(name))
-    if issubclass(kind, Enum) and not isinstance(
-        member, types.FunctionType | staticmethod | classmethod
-    ):
-        if not callable(member):
-            return tables.tabulate(code, owner, lambda item: getattr(item, name), _no(kind, name))
+    if issubclass(kind, Enum) and not (callable(member) or isinstance(member, classmethod)):
+        return tables.tabulate(code, owner, lambda item: getattr(item, name), _no(kind, name))
     if isinstance(member, property):
         return calls.call(code, Known(member.fget), [owner])
     if isinstance(owner, Known) and name in getattr(owner.value, "__dict__", ()):
@@ -198,11 +204,8 @@ def put(code: Flow, owner: Value, name: str, value: Value) -> Value:
     assert isinstance(owner, Runtime)
     code.effects.note_write(held)
     if isinstance(held, ObjectType):
-        if record and not any(
-            map(record.fields[record.names.index(name)].contains, held.layout.unpacked)
-        ):
-            if aliased := flat.by_reference(record.fields[record.names.index(name)]):
-                raise flat.Rebound(aliased)
+        if record:
+            unpacking.check_assignable(record.fields[record.names.index(name)], held.layout)
         heap.set_attribute(code, owner, name, iteration.share(code, value))
     elif record:
         shape, address = flat.field_of(code, record, owner.parts[0], name)

@@ -89,7 +89,9 @@ def call(
             code, Known(target.func), [*map(Known, target.args), *arguments], given | keywords
         )
     if isinstance(target, operator.itemgetter | operator.attrgetter):
-        return call(code, Known(_maker(target)), [*arguments, Known(target.__reduce__()[1])])
+        return call(
+            code, call(code, Known(type(target)), [*map(Known, target.__reduce__()[1])]), arguments
+        )
     if hasattr(type(target), "cache_info"):
         return _memoised(code, call(code, Known(target.__wrapped__), arguments, keywords))
     if isinstance(getattr(target, "__objclass__", None), type) and arguments:  # as in `str.upper`
@@ -107,12 +109,6 @@ def call(
         if attributes.special(callee, "__call__"):
             return call(code, attributes.get(code, callee, "__call__"), arguments, keywords)
     code.refuse(f"{getattr(target, '__name__', describe(callee))}()", callee)
-
-
-def _maker(getter: object) -> Callable[..., Any]:
-    return (
-        builtins.get_items if isinstance(getter, operator.itemgetter) else builtins.get_attributes
-    )
 
 
 def _has_receiver(method: types.BuiltinMethodType) -> bool:
@@ -234,7 +230,7 @@ def _construct(code: Flow, kind: Any, arguments: Sequence[Argument], keywords: K
     ):
         code.refuse(f"{kind.__name__}()")
     instance = heap.new_object(code, kind)
-    if dataclasses.is_dataclass(kind) and attributes.is_generated(kind.__init__):
+    if hasattr(kind, "__dataclass_fields__") and attributes.is_generated(kind.__init__):
         for name, value in _fields(code, kind, arguments, keywords).items():
             attributes.put(code, instance, name, value)
         if hasattr(kind, "__post_init__"):

@@ -113,9 +113,8 @@ def _compared_fields(code: Flow, value: Value, ordering: bool = False) -> list[s
     kind = class_of(value)
     if issubclass(kind, Game) and not ordering:
         return list(kind._fields)
-    if dataclasses.is_dataclass(kind) and attributes.is_generated(
-        kind.__lt__ if ordering else kind.__eq__
-    ):  # type: ignore[attr-defined]
+    method = getattr(kind, "__lt__" if ordering else "__eq__")
+    if dataclasses.is_dataclass(kind) and attributes.is_generated(method):
         return [field.name for field in dataclasses.fields(kind) if field.compare]
     if ordering or kind.__eq__ is not object.__eq__:
         code.refuse(f"comparing a {describe(value)}", value)

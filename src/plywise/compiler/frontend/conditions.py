@@ -57,20 +57,15 @@ def _test_simple(code: Flow, node: ast.expr, yes: Label, no: Label) -> None:
 
 def _subject(code: Flow, node: ast.expr) -> tuple[ast.expr, Callable[[Value], Value]]:
     """What a test is about, and how to finish the test given its value."""
-    if isinstance(node, ast.Compare) and len(node.ops) == 1:
-        relation, other = node.ops[0], node.comparators[0]
-        is_about_type = isinstance(relation, ast.Is | ast.IsNot) or (
-            isinstance(relation, ast.Eq | ast.NotEq) and isinstance(other, ast.Constant | ast.Name)
-        )
-        if is_about_type and isinstance(other, ast.Constant | ast.Name | ast.Attribute):
-            return node.left, lambda v: expressions.relate(
-                code, relation, v, expressions.evaluate(code, other)
+    match node:
+        case ast.Compare(
+            left,
+            [ast.Is() | ast.IsNot() | ast.Eq() | ast.NotEq() as relation],
+            [ast.Constant() | ast.Name() | ast.Attribute() as other],
+        ):
+            return left, lambda value: expressions.relate(
+                code, relation, value, expressions.evaluate(code, other)
             )
-    if (
-        isinstance(node, ast.Call)
-        and isinstance(node.func, ast.Name)
-        and node.func.id == "isinstance"
-    ):
-        if node.args and isinstance(node.args[0], ast.Name):
-            return node.args[0], lambda _: expressions.evaluate(code, node)
+        case ast.Call(ast.Name("isinstance"), [ast.Name() as subject, _]):
+            return subject, lambda _: expressions.evaluate(code, node)
     return node, lambda value: value

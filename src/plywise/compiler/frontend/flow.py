@@ -35,6 +35,10 @@ if TYPE_CHECKING:
     from plywise.compiler.frontend.unit import Unit
 
 
+_UNROLLED_TRIPS = 9
+_UNROLLED_SIZE = 400
+
+
 @dataclass(eq=False, slots=True)
 class Region:
     """Straight-line code. It follows its parent, or is where a label's or a loop's edges meet."""
@@ -177,7 +181,10 @@ class Flow(Builder):
             self.enter(go_on)
             body(index)
             self.repeat(loop, advance(index) if advance else self.emit("step", index, 1))
-            loop.unroll = trips is not None and trips <= 9 and trips * (self.size - size) <= 600
+            once = self.size - size
+            if trips is not None and trips <= _UNROLLED_TRIPS and trips * once <= _UNROLLED_SIZE:
+                loop.unroll = True
+                self.size += (trips - 1) * once
         self.enter(done)
 
     def define(self, variable: Variable, value: Value) -> None:

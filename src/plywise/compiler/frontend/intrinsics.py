@@ -46,10 +46,11 @@ from plywise.compiler.frontend.values import (
     integer,
     is_lazy,
     is_union,
+    make_tuple,
     type_of,
     unfold,
 )
-from plywise.compiler.prelude import primitives
+from plywise.compiler.prelude import builtins, primitives
 from plywise.compiler.shapes import ASCII, field_names, is_value_class
 from plywise.core.bits import Bits
 from plywise.core.game import Game
@@ -120,7 +121,7 @@ def _python_class(code: Flow, value: Value) -> type:
     kind = class_of(value)
     if kind in (Bound, Closure):
         return types.FunctionType
-    return types.GeneratorType if kind is Lazy else kind  # type: ignore[no-any-return]
+    return types.GeneratorType if kind is Lazy else kind
 
 
 def _isinstance(code: Flow, value: Value, wanted: Value) -> Value:
@@ -224,6 +225,21 @@ def _fields_of(code: Flow, value: Value) -> Value:
     )
 
 
+def _partial(code: Flow, function: Value, /, *arguments: Value, **keywords: Value) -> Value:
+    if keywords:
+        named = {name: _constant(code, value, "a keyword") for name, value in keywords.items()}
+        if not callable(target := _constant(code, function, "a function")):
+            code.refuse("partial() of a nested function with keywords")
+        function = Known(partial(target, **named))
+    for argument in arguments:
+        function = Pack((function, argument), Bound)
+    return function
+
+
+def _getter(function: Callable[..., Any], code: Flow, *keys: Value) -> Value:
+    return Pack((Known(function), make_tuple(keys)), Bound)
+
+
 def _like(code: Flow, model: Value, built: Runtime) -> Value:
     return heap.freeze(code, built) if operators.sequence_kind(model) is tuple else built
 
@@ -304,6 +320,9 @@ def _handlers() -> dict[Any, Handler]:
         },
         **{getattr(math, n): partial(_math, n) for n in numbers.FLOAT_FUNCTIONS},
         operator.neg: lambda code, value: operators.unary(code, "neg", value),
+        operator.itemgetter: partial(_getter, builtins.get_items),
+        operator.attrgetter: partial(_getter, builtins.get_attributes),
+        partial: _partial,
         operator.getitem: operators.get_item,
         abs: lambda code, value: operators.unary(code, "abs", value),
         len: operators.length,

@@ -40,7 +40,8 @@ _WRAPPING = {
 }
 _FLOAT = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}
 _C_FUNCTIONS = frozenset(
-    "exp expm1 log log2 log10 log1p sin cos tan asin acos atan atan2 sinh cosh tanh pow fmod".split()  # noqa: SIM905
+    {"exp", "expm1", "log", "log2", "log10", "log1p", "pow", "fmod"}
+    | {"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh"}
 )
 _LLVM_FUNCTIONS = frozenset({"sqrt", "fabs", "copysign"})
 _HOST_FUNCTIONS = frozenset({"hypot", "erf", "erfc", "gamma", "lgamma", "cbrt", "exp2", "atanh"})

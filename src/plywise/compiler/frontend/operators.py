@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
 
 _IMMUTABLE = (int, float, str, bytes, tuple, range, frozenset, Enum, type(None))
+_TABLES = (dict, list, tuple, str, bytes, range)
 _LONGEST_PACK = 16
 
 
@@ -56,8 +57,7 @@ def truth(code: Flow, value: Value) -> Operand:
     if type_of(value) == BOOL:
         return conversion.register(code, value)
     if method := attributes.special(value, "__bool__") or attributes.special(value, "__len__"):
-        if not issubclass(class_of(value), Enum):
-            return truth(code, calls.call(code, method, [value]))
+        return truth(code, calls.call(code, method, [value]))
     if isinstance(value, Known):
         return ir.boolean(tables.fold(code, bool, value).value)
     if numbers.is_number(value):
@@ -159,9 +159,9 @@ def get_item(code: Flow, container: Value, key: Value) -> Value:
         return conversion.dispatch(code, container, lambda option: get_item(code, option, key))
     if buffers.is_buffer(container):
         return buffers.get(code, container, key)
-    if isinstance(container, Known) and is_plain_constant(key):
-        if type(container.value) in (dict, list, tuple, str, bytes, range):
-            return tables.fold(code, operator.getitem, container, key)
+    is_table = isinstance(container, Known) and type(container.value) in _TABLES
+    if is_table and is_plain_constant(key):
+        return tables.fold(code, operator.getitem, container, key)
     if (
         isinstance(container, Known)
         and isinstance(container.value, type)

@@ -66,6 +66,7 @@ def call(code: Flow, function: Known, arguments: list[Value], trust: Trust) -> V
     returned = code.read(callee.result)
     results = tuple(map(Register, returned.machines)) if returned != NEVER else ()
     code.append("call", results, *operands, detail=callee.function)
+    code.size += callee.function.size if callee.function.is_small else 0
     code.effects.include(callee.effects)
     code.unit.allocates |= callee.allocates and not callee.is_boundary
     if returned == NEVER:

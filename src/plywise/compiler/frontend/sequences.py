@@ -1,4 +1,4 @@
-"""One set of operations over every kind of sequence: tuples, lists, tables and a position's rows."""
+"""One set of operations over every sequence: tuples, lists, tables and a position's rows."""
 
 from __future__ import annotations
 

@@ -225,7 +225,7 @@ def _import(code: Flow, node: ast.Import | ast.ImportFrom) -> None:
     for alias in node.names:
         is_from = isinstance(node, ast.ImportFrom)
         name = str(node.module) if isinstance(node, ast.ImportFrom) else alias.name
-        if name not in sys.stdlib_module_names or getattr(node, "level", 0):
+        if name not in sys.stdlib_module_names or getattr(node, "level", None):
             code.refuse("an import inside a function")
         module = tables.fold(code, importlib.import_module, Known(name))
         if calls.is_users_module(name):

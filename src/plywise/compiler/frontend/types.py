@@ -19,6 +19,7 @@ from plywise.core.bits import Bits
 
 MAX_OPTIONS = 32
 MAX_REGISTERS = 512
+_MACHINES: dict[type, Machine] = {bool: Machine.BOOL, float: Machine.FLOAT}
 
 
 class Type:
@@ -46,7 +47,7 @@ class Scalar(Type):
 
     @cached_property
     def machines(self) -> tuple[Machine, ...]:
-        return ({bool: Machine.BOOL, float: Machine.FLOAT}.get(self.kind, Machine.INT),)
+        return (_MACHINES.get(self.kind, Machine.INT),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +130,7 @@ class ObjectType(Type):
     layout: Layout
 
 
-NEVER = UnionType(())
+NEVER: Type = UnionType(())
 """The type of no value: the items of a list that stays empty, the result of a call that fails."""
 
 INT, BOOL, FLOAT, BITS, STR = map(Scalar, (int, bool, float, Bits, str))

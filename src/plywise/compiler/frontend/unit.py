@@ -86,4 +86,4 @@ class Unit:
         self.effects = Effects()
         self.effects.include(code.effects)
         if not self.stale:
-            self.function.blocks = code.finish()
+            self.function.blocks, self.function.size = code.finish(), code.size

@@ -11,7 +11,7 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from plywise.compiler.frontend import attributes, conversion, flat, heap, sequences
-from plywise.compiler.frontend.types import ObjectType, ViewType
+from plywise.compiler.frontend.types import Layout, ObjectType, ViewType
 from plywise.compiler.frontend.values import Pack, Runtime, Value, is_union, type_of
 from plywise.compiler.ir import Operand
 from plywise.compiler.shapes import RecordShape, SequenceShape, Shape
@@ -22,6 +22,12 @@ if TYPE_CHECKING:
 
 def is_affected(shape: Shape, rebound: frozenset[Shape]) -> bool:
     return any(shape.contains(part) for part in rebound)
+
+
+def check_assignable(field: Shape, layout: Layout) -> None:
+    """A field that was left in flat memory must be unpacked too before it can be rebound."""
+    if not is_affected(field, layout.unpacked) and (aliased := flat.by_reference(field)):
+        raise flat.Rebound(aliased)
 
 
 def unpack(code: Flow, record: RecordShape, address: Operand, rebound: frozenset[Shape]) -> Runtime:

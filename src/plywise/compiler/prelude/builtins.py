@@ -24,7 +24,7 @@ from plywise.compiler.prelude.primitives import (
 from plywise.compiler.prelude.sets import in_any_order
 from plywise.core.game import Game
 
-_COMPENSATED: tuple[type, ...] = ()
+_COMPENSATED: tuple[type[float], ...] = ()
 """The types of item whose rounding errors this Python's `sum` makes up for."""
 if sys.version_info >= (3, 12):
     _COMPENSATED = (float,) if sys.version_info < (3, 14) else (float, int)
@@ -233,11 +233,11 @@ def enum_member(kind: Any, value: Any) -> Any:
     return kind._value2member_map_[value]
 
 
-def get_items(container: Any, keys: Any) -> Any:
+def get_items(keys: Any, container: Any) -> Any:
     return container[keys[0]] if len(keys) == 1 else tuple(container[key] for key in keys)
 
 
-def get_attributes(owner: Any, names: Any) -> Any:
+def get_attributes(names: Any, owner: Any) -> Any:
     if len(names) != 1 or "." in names[0]:
         refuse("attrgetter() with anything but one plain name")
     return getattr(owner, names[0])

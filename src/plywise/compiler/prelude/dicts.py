@@ -6,7 +6,7 @@ from collections import Counter as PythonCounter
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from plywise.compiler.directives import inline
 from plywise.compiler.prelude.hashing import hash_of
@@ -21,7 +21,7 @@ _FIRST_BITS = 4
 class _View:
     """What `keys`, `values` and `items` give: unlike a generator, it can be used again."""
 
-    stands_for = type({}.keys())
+    stands_for: ClassVar[type] = type({}.keys())
     mapping: Any
 
     @inline

@@ -176,7 +176,7 @@ def _clamp(bound: Any, count: int, lowest: int, highest: int) -> int:
     return max(lowest, index + count) if index < 0 else min(index, highest)
 
 
-def _positions(count: int, start: Any, stop: Any, step: Any) -> Any:
+def _positions(count: int, start: Any, stop: Any, step: Any) -> Range:
     """The indices that a slice takes from a sequence of this length."""
     stride = 1 if step is None else whole(step)
     if stride > 0:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.directives import inline
 
@@ -17,6 +18,10 @@ class Range:
     start: int
     stop: int
     step: int
+
+    if TYPE_CHECKING:
+
+        def __iter__(self) -> Iterator[int]: ...
 
     @inline
     def __len__(self) -> int:

@@ -1,8 +1,8 @@
 """Sets that are looped over in CPython's order.
 
 A game's moves may come from a loop over a set, and their order breaks ties. So the table probes,
-grows and merges as CPython's does. Where the order cannot be known (strings' hashes are salted), the
-set says so, and a loop whose result could depend on the order trips a guard.
+grows and merges as CPython's does. Where the order cannot be known (strings' hashes are salted),
+the set says so, and a loop whose result could depend on the order trips a guard.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ _EMPTY, _REMOVED = -1, -2
 
 def in_any_order(items: Any) -> Any:
     """For a loop whose result is the same in every order."""
-    return items.members() if isinstance(items, set | frozenset) else items
+    return items.members() if hasattr(items, "issubset") else items
 
 
 def from_display(items: Any, is_in_order: bool) -> Set:

@@ -1,0 +1,340 @@
+"""Functions, generators, classes and control flow compile to what Python does."""
+
+import functools
+import itertools
+import operator
+import random
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import pytest
+
+from plywise.compiler import Fault, NotCompilable
+from tests.compiler.harness import Cases, assert_same, outcomes
+
+cases = Cases()
+NUMBERS = (0, 1, 2, 5)
+HISTORY = []
+
+
+class Step(NamedTuple):
+    row: int
+    column: int = 0
+
+    def flipped(self):
+        return Step(self.column, self.row)
+
+
+@dataclass(frozen=True, order=True)
+class Card:
+    rank: int
+    suit: str = "S"
+
+    @property
+    def points(self):
+        return min(self.rank, 3)
+
+
+@dataclass
+class Tally:
+    total: int = 0
+    items: list = field(default_factory=list)
+
+
+class Forest:
+    merges = 0
+
+    def __init__(self, size):
+        self.__parent = list(range(size))
+
+    def find(self, node):
+        if self.__parent[node] != node:
+            self.__parent[node] = self.find(self.__parent[node])
+        return self.__parent[node]
+
+    def join(self, a, b):
+        self.__parent[self.find(a)] = self.find(b)
+        self.merges += 1
+
+    @staticmethod
+    def twice(n):
+        return 2 * n
+
+
+class NoisyForest(Forest):
+    def join(self, a, b):
+        super().join(b, a)
+
+
+def scale(value, factor=2, *more, offset=0):
+    return value * factor + sum(more) + offset
+
+
+def neighbours(n):
+    yield n - 1
+    if n:
+        yield n + 1
+    yield from range(n)
+
+
+def paths(n, prefix=()):
+    if n == 0:
+        yield prefix
+    for step in (1, 2):
+        if step <= n:
+            yield from paths(n - step, (*prefix, step))
+
+
+def four(n):
+    yield n
+    yield n + 1
+    yield n * 2
+    yield n - 3
+
+
+def evens(n):
+    return (i for i in range(n) if i % 2 == 0)
+
+
+def adder(n):
+    return lambda x: x + n
+
+
+def is_even(n):
+    return n == 0 or is_odd(n - 1)
+
+
+def is_odd(n):
+    return n != 0 and is_even(n - 1)
+
+
+@functools.cache
+def ring(n):
+    return [(n + 1) % 6, (n - 1) % 6]
+
+
+@cases(*NUMBERS)
+def arguments(n):
+    pair = [n, 3][: n + 2]
+    tripled = functools.partial(scale, factor=3)
+    return [
+        scale(n),
+        scale(n, offset=1),
+        scale(n, 3, 4, 5),
+        scale(*(n, 1)),
+        tripled(n),
+        Step(*pair),
+    ]
+
+
+@cases(*NUMBERS)
+def loops_with_else(n):
+    trail = []
+    for i in range(n, -1, -1):
+        if i == 3:
+            break
+        if i % 2:
+            continue
+        trail.append(i)
+    else:
+        trail.append(-1)
+    while n < 4:
+        n += 3
+    else:
+        trail.append(n)
+    return trail
+
+
+@cases(*NUMBERS)
+def a_name_changes_type(n):
+    x = n
+    x = [x, x]
+    if n > 1:
+        x = None
+    for _ in range(n):
+        last = x
+    return last
+
+
+@cases(*NUMBERS)
+def closures(n):
+    calls = 0
+    seen = []
+
+    def visit(k, depth=0):
+        nonlocal calls
+        calls += 1
+        seen.append(depth)
+        return 1 if k < 2 else visit(k - 1, depth + 1) + visit(k - 2, depth + 1)
+
+    late = lambda: n  # noqa: E731
+    n += 1
+    return [visit(n), calls, late(), adder(n)(1), *seen, is_even(n), *ring(n)]
+
+
+@cases(*NUMBERS)
+def generators(n):
+    once = neighbours(n)
+    total = sum(once)
+    first = next((i for i in neighbours(n) if i > 2), None)
+    direction = range(n) if n % 2 else reversed(range(n))
+    return [total, sum(once), first, *evens(n), *direction, any((y := i) > 1 for i in four(n)), y]
+
+
+@cases(*NUMBERS)
+def a_generator_sees_changes_made_by_its_consumer(n):
+    cells = [n, 0, 0, 0]
+    for index in (i for i in range(3) if cells[i]):
+        cells[index + 1] = cells[index] - 1
+    return cells
+
+
+@cases(*NUMBERS)
+def recursive_generators(n):
+    return list(paths(n))
+
+
+@cases(1, 7)
+def nested_generators(n):
+    total = 0
+    for a in four(n):
+        for b in four(a):
+            for c in four(b):
+                for d in four(c):
+                    for e in four(d):
+                        total = (total * 3 + e) % 1009
+    return total
+
+
+@cases(*NUMBERS)
+def iterators(n):
+    numbers = list(range(n))
+    return [
+        [a * b for a, b in zip(numbers, reversed(numbers))],
+        [i + a + b for i, (a, b) in enumerate(zip(evens(n), four(n)), start=1)],
+        list(map(operator.sub, numbers, filter(None, numbers))),
+        [a - b for a, b in itertools.product(numbers, repeat=2)],
+        [10 * a + b for a, b in itertools.combinations(numbers, 2)],
+        [a + 5 * b + 25 * c for a, b, c in itertools.permutations(numbers, 3)],
+        list(itertools.chain(numbers, evens(n), (9,))),
+        list(itertools.islice(itertools.count(n), 1, 6, 2)),
+        list(itertools.takewhile(lambda i: i < 4, itertools.accumulate(numbers))),
+        [b - a for a, b in itertools.pairwise(four(n))],
+        [functools.reduce(operator.or_, numbers, 8)],
+    ]
+
+
+@cases(*NUMBERS)
+def value_classes(n):
+    step, card = Step(n)._replace(column=2), replace(Card(n), suit="H")
+    best = max([Card(2), card], key=operator.attrgetter("points"))
+    return [step.flipped(), step == (n, 2), card < Card(2), best, card in {Card(1, "H")}]
+
+
+@cases(*NUMBERS)
+def objects(n):
+    forest, tally = NoisyForest(6), Tally()
+    for i in range(n):
+        forest.join(i, i + 1)
+        tally.items.append(forest.find(i))
+        tally.total += Forest.twice(i)
+    return [forest.merges, tally.total, tally == Tally(), isinstance(forest, Forest), *tally.items]
+
+
+@cases(None, "pass", 3, 7, (1, 2), (0, 2), ("drop", 1, 2), Step(4, 5), Card(9), 2.5)
+def matching(move):
+    match move:
+        case None | "pass":
+            return 0
+        case int(n) if n > 5:
+            return n
+        case Step(row, column=5) | Card(rank=row):
+            return -row
+        case (0, n):
+            return n
+        case ("drop", *rest):
+            return sum(rest)
+        case (a, b):
+            return a + b
+    return "other"
+
+
+@cases(*NUMBERS)
+def assertions_and_raises(n):
+    assert n != 1, f"not {n}"
+    if n == 2:
+        raise ValueError(str(n))
+    try:
+        return n + 1
+    except TypeError:
+        return 0
+
+
+@pytest.mark.parametrize(("function", "inputs"), cases)
+def test_language_matches_python(function, inputs):
+    assert_same(function, inputs)
+
+
+def builds_text(n):
+    return len(str(n))
+
+
+def rolls(n):
+    return random.randrange(n + 1)
+
+
+def changes_a_global(n):
+    HISTORY.append(n)
+
+
+def backtracks(path, n):
+    if n == 0:
+        yield path
+    for step in range(n):
+        path.append(step)
+        yield from backtracks(path, step)
+        path.pop()
+
+
+def reads_what_a_recursive_generator_changes(n):
+    return [len(path) for path in backtracks([], n)]
+
+
+@pytest.mark.parametrize(
+    ("function", "reason", "culprit"),
+    [
+        (builds_text, "str() cannot be compiled", "str(n)"),
+        (rolls, "randrange() cannot be compiled", "random.randrange(n + 1)"),
+        (changes_a_global, "shared between positions", "HISTORY.append(n)"),
+        (reads_what_a_recursive_generator_changes, "recursive generator", "backtracks("),
+    ],
+)
+def test_code_outside_the_subset_is_declined_at_its_line(function, reason, culprit):
+    with pytest.raises(NotCompilable) as refusal:
+        outcomes(function, [(2,)])
+    assert reason in refusal.value.reason
+    assert culprit in refusal.value.location.excerpt()
+
+
+def resumes_a_generator(n):
+    numbers = four(n)
+    return next(numbers) + next(numbers)
+
+
+def loops_over_strings(n):
+    return list({"a", "b" if n else "c"})
+
+
+def descends(n):
+    return 1 + descends(n + 1)
+
+
+def hoards(n):
+    return len([0] * 10_000_000 * n)
+
+
+@pytest.mark.parametrize("function", [resumes_a_generator, loops_over_strings, descends, hoards])
+def test_what_only_python_can_finish_trips_a_guard(function):
+    [(_, actual)] = outcomes(function, [(2,)])
+    assert isinstance(actual, Fault)
+    assert actual.subject.values == (2,)
