@@ -1,4 +1,4 @@
-"""Two threads against one in Connect Four: the node rate, and the time to a depth and to a proof."""
+"""Two threads against one in Connect Four: node rate, and time to a depth and to a proof."""
 
 from common import pons_positions, pons_score
 

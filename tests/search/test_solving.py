@@ -2,7 +2,7 @@ import pytest
 
 from plywise import RulesError, load
 from plywise.games.connect_four import ConnectFour
-from plywise.search import Engine, graph, solve
+from plywise.search import Engine, graph, solve, solving
 from tests.search.toys import LonelyMaze, Maze, NarrowMaze, Pile, Ring, minimax, play_out, tree
 
 SAMPLES = ["kalah", "breakthrough", "domineering", "hex", "ultimate_tic_tac_toe", "chomp_sets"]
@@ -60,6 +60,7 @@ def test_a_game_may_outlast_the_deepest_search():
 
 def test_a_game_without_end_is_reported(monkeypatch):
     monkeypatch.setattr(graph, "_MOST_BYTES", 1 << 20)
+    monkeypatch.setattr(solving, "_PATIENCE", 1000)
     with pytest.raises(RulesError, match=r"toys.py:\d+: Pile is still going after 1,000 plies"):
         solve(Pile(stones=-1))
 
@@ -78,7 +79,7 @@ def test_a_limit_ends_it_unproved_with_a_legal_move(limit):
 
 
 def test_threads_agree_with_one():
-    state = ConnectFour.parse_position("4453")
+    state = ConnectFour.parse_position("335662333565")
     alone, together = solve(state, fastest=True), solve(state, fastest=True, threads=3)
     assert (together.value, together.plies) == (alone.value, alone.plies)
 

@@ -6,7 +6,7 @@ the plies from the root to the end. Grades are for the player to move.
 
 from typing import Any, Final
 
-from plywise.compiler import Array, Slots
+from plywise.compiler import Array, Slots, inline
 from plywise.core.game import Game
 from plywise.search.ordering import FIRST, History, Queue
 from plywise.search.rules import MOVE_STACK, Setup, side
@@ -35,7 +35,7 @@ def grade(utility: int, plies: int) -> int:
 
 def delayed(score: int, plies: int) -> int:
     """The same result, that many plies later."""
-    return score - plies * ((score > 0) - (score < 0))
+    return score - (plies if score > 0 else -plies if score < 0 else 0)
 
 
 def least_grade(utility: int) -> int:
@@ -194,20 +194,19 @@ class Prover(Worker):
             low, high = self._floor(state, least, 0, ply), -self._floor(state, -most, 1, ply)
         return (low, high) if viewer > 0 else (-high, -low)
 
-    def _floor(self, state: Game, least: float, player: int, ply: int) -> int:
+    @inline
+    def _floor(self, state: Game, least: int, player: int, ply: int) -> int:
         """The worst grade for a player who is sure of at least this utility in a live position."""
-        if not least >= -MAX_UTILITY:
+        if least < -MAX_UTILITY:
             return -INFINITE
-        utility = int(min(least, MAX_UTILITY))
-        if utility > least:
-            utility -= 1
         soonest, latest = 1, SOME_TIME
         if hasattr(state, "plies_to_win") and state.players == 2:
-            soonest = self.rules.plies_to_win(state, 1 - player)[0]
-            latest = self.rules.plies_to_win(state, player)[1]
-            soonest = max(0, min(soonest, MAX_PLY))
-            latest = latest if 0 <= latest <= MAX_PLY else SOME_TIME
-        return grade(utility, ply + (latest if utility > 0 else soonest))
+            if least < 0:
+                soonest = max(0, min(self.rules.plies_to_win(state, 1 - player)[0], MAX_PLY))
+            elif least > 0:
+                latest = self.rules.plies_to_win(state, player)[1]
+                latest = latest if 0 <= latest <= MAX_PLY else SOME_TIME
+        return grade(min(least, MAX_UTILITY), ply + (latest if least > 0 else soonest))
 
     def _merit(self, node: int, child: int, ply: int) -> float:
         rules, state = self.rules, self.rules.states[node]

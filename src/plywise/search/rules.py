@@ -57,6 +57,7 @@ class Rules:
         self.evaluate = setup.evaluate
         self.cutoff = setup.cutoff
         self.lowest, self.highest = setup.utility_range
+        self.floor, self.ceiling = rounded_down(self.lowest), -rounded_down(-self.highest)
         self.weighted = setup.weights is not None
         self.weights: Array[float] = Array("float64", len(setup.weights or ()))
         for index, weight in enumerate(setup.weights or ()):
@@ -150,14 +151,15 @@ class Rules:
         return number(state.move_priority(move), "move_priority")
 
     @boundary
-    def value_bounds(self, state: Game) -> tuple[float, float]:
-        """The least and most that player 0 gets from a live position in perfect play."""
-        low, high = self.lowest, self.highest
+    def value_bounds(self, state: Game) -> tuple[int, int]:
+        """Whole numbers between which player 0's value in a live position lies."""
         if hasattr(state, "value_bounds"):
             least, most = state.value_bounds()
-            low, high = number(least, "value_bounds"), number(most, "value_bounds")
-            if low > high:
+            if not least <= most:
                 raise Breach("value_bounds", f"gave {least} as the least and {most} as the most")
+            low, high = rounded_down(least), -rounded_down(-most)
+        else:
+            low, high = self.floor, self.ceiling
         return low, high
 
     @boundary
@@ -198,6 +200,13 @@ class Rules:
 def side(state: Game) -> int:
     """1 if player 0 is to move, else -1: what turns player 0's score into the mover's."""
     return 1 if state.player == 0 else -1
+
+
+def rounded_down(bound: float) -> int:
+    """A bound as a whole number. An infinite one becomes merely vast."""
+    if isinstance(bound, int):
+        return bound
+    return math.floor(max(-_EXACT_FLOATS, min(bound, _EXACT_FLOATS)))
 
 
 def check_player(state: Game) -> None:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from plywise.compiler import Fault, NotCompilable, Program, compile_methods
+from plywise.compiler.shapes import Misfit
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.search import faults, survey
@@ -49,16 +50,22 @@ class Runner:
 
     def run(self, state: Game, job: Callable[[], T]) -> T:
         """Do a job, starting it again whenever the game outgrows its compiled form."""
+        admitted = self.compiled  # Hoping that the position fits saves encoding it twice.
         try:
             while True:
                 try:
-                    self._admit(state)
+                    if not admitted:
+                        self._admit(state)
                     return job() if self.compiled else self._interpret(job)
+                except Misfit:
+                    if not admitted:
+                        raise
                 except Fault as fault:
                     with self.clock.paused():
                         self._recover(fault)
                 except NotCompilable as refusal:
                     self._fall_back(refusal)
+                admitted = False
         except Exception as error:
             if report := faults.rules_error(error, self.setup.evaluate):
                 raise report from error

@@ -28,12 +28,14 @@ _QUICK_SHARE = 8  # One node in so many goes to looking for a quick end.
 _EXTRAS_SHARE = 32  # And one in so many to what was not asked for: the distance, and the line.
 _SHARING_BUDGET = 50_000  # Less work than this does not repay starting threads.
 _COMPILED_SPEED = 100
+_PATIENCE = 200_000  # interpreted nodes: a few seconds
 
 
 def run_solver(job: Job, fastest: bool) -> Result:
     if job.limits.depth is not None:
         return run_pvs(job)
-    return Proof(job).run(fastest) or _solve_any_graph(job)
+    proof = Proof(job)
+    return proof.run(fastest) or _solve_any_graph(job, proof.deepest() >= MAX_PLY)
 
 
 class Proof:
@@ -81,6 +83,9 @@ class Proof:
         if not self._is_settled(fastest):
             return self._result(self.move, proven=False)
         return self._conclude()
+
+    def deepest(self) -> int:
+        return max(worker.deepest for worker in self.crew)
 
     def _conclude(self) -> Result | None:
         """With the value in hand, spend a little on the quickest way there, and on the line."""
@@ -185,33 +190,32 @@ class Proof:
             "pvs",
             max(utility_of(self.lower), min(0, utility_of(self.upper))),
             line or job.runner.first_impression(job.state)[0],
-            depth=self.leader.deepest,
+            depth=self.deepest(),
             proven=proven,
             plies=plies,
         )
 
 
-def _solve_any_graph(job: Job) -> Result:
-    """For games with cycles, very long lines or fractional utilities.
+def _solve_any_graph(job: Job, bottomless: bool) -> Result:
+    """For games with cycles or very long lines (`bottomless`), or with awkward utilities.
 
     Deepening proves what ends soon, and listing every position proves what is small, endless play
     included. Nobody knows which will finish, so they take turns with growing budgets.
     """
     graph = Graph(job.runner.interpreted_rules(), job.state)
+    speed = _COMPILED_SPEED if job.runner.compiled else 1
+    last_try = _PATIENCE * speed if bottomless and not job.limits else NO_NODE_LIMIT
     budget, best = _FIRST_BUDGET, None
     while True:
         job.spent += graph.explore(min(budget, job.nodes_left()), job.runner.clock.halt)
         if graph.is_complete():
             value, line, plies = graph.solve()
             return job.result("retrograde", value, line, depth=len(line), proven=True, plies=plies)
-        if best is None or best.depth < MAX_PLY:
-            speed = _COMPILED_SPEED if job.runner.compiled else 1
-            result = run_pvs(job, NO_NODE_LIMIT if graph.is_full else budget * speed)
-            if best is None or result.proven or result.depth >= best.depth:
-                best = result
-        exhausted = graph.is_full and best.depth == MAX_PLY
+        result = run_pvs(job, last_try if graph.is_full else min(budget * speed, last_try))
+        if best is None or result.proven or result.depth >= best.depth:
+            best = result
         if best.proven or job.is_over() or (graph.is_full and job.limits):
             return replace(best, nodes=job.spent, seconds=job.runner.clock.elapsed())
-        if exhausted:
+        if graph.is_full:
             raise unending_game_error(job.state, MAX_PLY)
         budget *= 4

@@ -30,6 +30,8 @@ def shapes_for(state: Game) -> Shapes | None:
     They come from the game's own start where they can, so that all positions share one program.
     """
     game = type(state)
+    if game not in _shapes:
+        shape_of([state])  # Free-form state is refused here, without the cost of playouts.
     if game not in _shapes and (start := _start_of(game)) is not None:
         positions, moves = sample(start)
         if moves:

@@ -83,11 +83,14 @@ class Table:
     def find(self, key: int) -> tuple[int, int]:
         """The payload and the extra word stored for a key. The payload is 0 if there is none."""
         bucket = (key & self.mask[0]) * _BUCKET
+        found = found_extra = 0
+        # Reading the whole bucket is quicker than a branch that cannot be predicted.
         for offset in range(0, _BUCKET, self.stride):
             stored_key, data, extra = self._read(bucket + offset)
-            if stored_key == key:
-                return data & _PAYLOAD, extra
-        return 0, 0
+            match = -int(stored_key == key)
+            found ^= (found ^ data) & match
+            found_extra ^= (found_extra ^ extra) & match
+        return found & _PAYLOAD, found_extra
 
     def store(self, key: int, worth: int, payload: int, extra: int) -> None:
         """Replace this key's entry, or else the one in its bucket that is worth least."""

@@ -6,6 +6,7 @@ reading is not sure of leaves the range unbounded, which costs time and never co
 """
 
 import ast
+import contextlib
 import inspect
 import math
 import operator
@@ -45,8 +46,9 @@ def utility_range(state: Game) -> UtilityRange:
     """Bounds on player 0's utility in every game that goes on from this position."""
     game = type(state)
     if hasattr(game, "utility_range"):
-        match game.utility_range:
-            case (Real() as low, Real() as high) if float(low) <= float(high):
+        with contextlib.suppress(TypeError, ValueError):
+            low, high = game.utility_range
+            if low <= high:
                 return UtilityRange((float(low), float(high)))
         raise RulesError(
             f"{game.__name__}.utility_range must be a constant (lowest, highest), "
@@ -70,7 +72,7 @@ class _Unsure(Exception):
 
 
 class _Scope(NamedTuple):
-    function: FunctionType
+    function: Any
     tree: ast.FunctionDef
     self_name: str | None
 
