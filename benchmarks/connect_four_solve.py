@@ -1,6 +1,7 @@
 """`solve(fastest=True)` against BitBully on Pascal Pons's test sets: one thread, no book.
 
-The two take turns on each position, so that a noisy machine slows both alike.
+BitBully has two drivers, and both are timed. All take turns on each position, so that a noisy
+machine slows them alike.
 """
 
 import argparse
@@ -11,29 +12,35 @@ from plywise.games.connect_four import ConnectFour
 from plywise.search import Engine
 
 
+PEER_METHODS = ("mtdf", "null_window")
+
+
 def compare(name, count, fresh, alone):
-    engine = Engine()
+    engine, peers = Engine(), {}
     engine.solve(ConnectFour(), nodes=1)
     if not alone:
         import bitbully
 
-        peer = bitbully.BitBully(opening_book=None)
+        peers = {method: bitbully.BitBully(opening_book=None) for method in PEER_METHODS}
     positions = pons_positions(name, count)
-    ours = theirs = nodes = right = 0
+    ours = nodes = right = 0
+    theirs = dict.fromkeys(peers, 0.0)
     for columns, score in positions:
         if fresh:
             engine.clear()
         result, seconds = timed(engine.solve, ConnectFour.parse_position(columns), fastest=True)
         ours, nodes = ours + seconds, nodes + result.nodes
         right += pons_score(columns, result) == score
-        if not alone:
+        for method, peer in peers.items():
             if fresh:
                 peer.reset_transposition_table()
-            answer, seconds = timed(peer.mtdf, bitbully.Board([int(c) - 1 for c in columns]))
+            board = bitbully.Board([int(column) - 1 for column in columns])
+            answer, seconds = timed(getattr(peer, method), board)
             assert answer == score
-            theirs += seconds
-    row = f"{name}: {right} of {len(positions)} right, {nodes:,} nodes, {ours:.2f} s"
-    print(row if alone else f"{row}; BitBully {theirs:.2f} s, {theirs / ours:.2f}x ours")
+            theirs[method] += seconds
+    print(f"{name}: {right} of {len(positions)} right, {nodes:,} nodes, {ours:.2f} s", flush=True)
+    for method, seconds in theirs.items():
+        print(f"  BitBully's {method}: {seconds:.2f} s, {seconds / ours:.2f}x ours", flush=True)
     return right == len(positions)
 
 

@@ -21,7 +21,7 @@ def compare(title, run, positions):
 
 
 def deepen(columns, _, threads):
-    return search(ConnectFour.parse_position(columns), depth=20, threads=threads)
+    return search(ConnectFour.parse_position(columns), depth=18, threads=threads)
 
 
 def prove(columns, score, threads):
@@ -31,5 +31,5 @@ def prove(columns, score, threads):
 
 
 if __name__ == "__main__":
-    compare("pvs to depth 20", deepen, pons_positions("L1_R3", 10))
-    compare("solve", prove, pons_positions("L1_R3", 10))
+    compare("pvs to depth 18", deepen, pons_positions("L1_R3", 8))
+    compare("solve", prove, pons_positions("L1_R3", 8))

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from array import array
 
 import pytest
 
@@ -125,6 +126,19 @@ def test_state_in_a_class_attribute_is_named_and_put_back(compiled):
     with pytest.raises(RulesError, match="keeps state in 'taken'"):
         search(Shared(stones=9), compiled=compiled)
     assert Shared.taken == []
+
+
+def test_state_in_an_array_inside_a_constant_is_found_too():
+    class Tallied(Pile):
+        tallies = (array("i", [0]), array("i", [0]))
+
+        def play(self, move):
+            self.tallies[self.player][0] += move
+            Pile.play(self, move)
+
+    with pytest.raises(RulesError, match="keeps state in 'tallies'"):
+        search(Tallied(stones=9), compiled=False)
+    assert [list(tally) for tally in Tallied.tallies] == [[0], [0]]
 
 
 def test_state_in_an_undeclared_attribute_is_named(compiled):

@@ -89,9 +89,7 @@ class ConnectFour(Game):
 
     def evaluate(self) -> int:
         """Central discs and open threats, above all those that the last free cells will force."""
-        empty = self.empty()
-        # When cells run out, whoever moves with an even number left gets the lower of each pair.
-        my_rows = self.upper_cells if empty.bit_count() & 1 else ~self.upper_cells
+        empty, my_rows = self.empty(), self.my_rows()
         lead = self.strength(self.mine, self.my_fourths & empty, my_rows)
         lead -= self.strength(self.theirs, self.their_fourths & empty, ~my_rows)
         return lead if self.player == 0 else -lead
@@ -109,10 +107,14 @@ class ConnectFour(Game):
         return self.mine + (self.mine | self.theirs) + self.bottom_row
 
     def move_priority(self, move: int) -> int:
-        """Moves that leave the most threats, and then the most central."""
-        disc = self.playable() & self.column(move)
-        threats = self.fourths(self.mine | disc) & self.empty()
-        return 64 * threats.bit_count() - abs(2 * move - self.width - 1)
+        """Moves that leave the most threats, well-timed ones above all; then the most central."""
+        disc, empty = self.playable() & self.column(move), self.empty()
+        # A threat just above one of the opponent's comes too late, and a disc just below one of
+        # the mover's own lets it be blocked.
+        threats = self.fourths(self.mine | disc) & empty & ~((self.their_fourths & empty) << 1)
+        spoiled = (disc << 1 & self.my_fourths).bit_count()
+        gain = 2 * threats.bit_count() + (threats & self.my_rows()).bit_count() - 4 * spoiled
+        return self.width * gain - abs(2 * move - self.width - 1)
 
     def proof_moves(self) -> Iterator[int]:
         """A win, or else the moves that do not lose at once, or else any one move."""
@@ -163,6 +165,10 @@ class ConnectFour(Game):
     def playable(self) -> Bits:
         """The lowest empty cell of each column."""
         return ((self.mine | self.theirs) + self.bottom_row) & self.board
+
+    def my_rows(self) -> Bits:
+        """The rows that fall to the mover if the board fills up column by column."""
+        return self.upper_cells if self.empty().bit_count() & 1 else ~self.upper_cells
 
     def safe_cells(self) -> Bits:
         """The playable cells after which the opponent cannot win at once."""

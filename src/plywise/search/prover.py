@@ -132,19 +132,23 @@ class Prover(Worker):
                 continue
             self.keys[child] = rules.key(rules.states[child])
             self.table.prefetch(self.keys[child])
-            merit = FIRST if child - start == first else self._merit(node, child, ply)
-            self.queue.put(queued, child, merit)
+            self.queue.put(queued, child, FIRST)
             queued += 1
 
-        # 3. A child that the table already knows to be good enough saves searching any.
-        for place in range(start, queued):
-            child = self.queue.items[place]
-            low, high, _ = self._recall(self.keys[child], ply + 1)
-            if side(rules.states[child]) != mover:
-                low = -high
-            if low >= target:
-                self.chosen = child
-                return low
+        # 3. Rank them while their entries arrive. One that is good enough saves searching any.
+        if queued > start + 1:
+            for place in range(start, queued):
+                child = self.queue.items[place]
+                if child - start != first:
+                    self.queue.put(place, child, self._merit(node, child, ply))
+            for place in range(start, queued):
+                child = self.queue.items[place]
+                low, high, _ = self._recall(self.keys[child], ply + 1)
+                if side(rules.states[child]) != mover:
+                    low = -high
+                if low >= target:
+                    self.chosen = child
+                    return low
 
         # 4. Search them, best first. Put off, once, a child that another thread is on.
         sharing = self.table.threads > 1 and ply < _SHARING_PLIES

@@ -100,25 +100,37 @@ class Constants:
 
     def __init__(self, game: type[Game]) -> None:
         self.game = game
-        self.saved = [(name, value, duplicate(value)) for name, value in _containers(game)]
+        self.saved = [(name, value, duplicate(value)) for name, value in _constants(game)]
 
     def check(self) -> None:
         """If any has changed, put them all back and say so."""
         changed = [entry for entry in self.saved if _differ(entry[1], entry[2])]
         for _, value, original in changed:
-            value.clear()
-            refill = value.update if isinstance(value, dict | set) else value.extend
-            refill(duplicate(original))
+            if isinstance(value, dict | set | deque):
+                value.clear()
+                (value.extend if isinstance(value, deque) else value.update)(duplicate(original))
+            else:
+                value[:] = duplicate(original)
         if changed:
             raise _undeclared(self.game, *changed[0][:2])
 
 
-def _containers(game: type[Game]) -> Iterator[tuple[str, Any]]:
+def _constants(game: type[Game]) -> Iterator[tuple[str, Any]]:
     for base in game.__mro__:
         for name, value in vars(base).items():
-            is_constant = name not in game._fields and not name.startswith("__")
-            if is_constant and isinstance(value, list | dict | set | deque | bytearray):
-                yield name, value
+            if name not in game._fields and not name.startswith("__"):
+                yield from ((name, container) for container in _containers(value))
+
+
+def _containers(value: object) -> Iterator[Any]:
+    """The outermost parts of a value that can change: collections, and arrays of any library."""
+    if isinstance(value, tuple):
+        for item in value:
+            yield from _containers(item)
+    elif isinstance(value, list | dict | set | deque | bytearray) or (
+        hasattr(type(value), "tolist") and hasattr(type(value), "__setitem__")
+    ):
+        yield value
 
 
 def _differ(value: Any, original: Any) -> bool:
