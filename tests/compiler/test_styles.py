@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from plywise import CHANCE, load, perft
-from plywise.compiler import Fault
 from plywise.search.native import CompiledRules
 
 FOLDER = Path(__file__).parent / "styles"
@@ -16,12 +15,6 @@ LEAVES = 300
 
 # Perft compiles a game again, so it takes only those whose moves or fields vary most in shape.
 COUNTED = ["checkers", "crazy_eights", "morris", "shut_the_box", "toads_and_frogs", "whist"]
-
-GAPS = {
-    "crazy_eights": pytest.mark.xfail(
-        raises=Fault, strict=True, reason="`except IndexError` is left to the interpreter"
-    ),
-}
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -60,7 +53,7 @@ def compare_hooks(compiled, state):
     return moves
 
 
-@pytest.mark.parametrize("style", [pytest.param(name, marks=GAPS.get(name, ())) for name in STYLES])
+@pytest.mark.parametrize("style", STYLES)
 def test_compiled_hooks_agree_with_python_along_random_games(style):
     start = state = start_of(style)
     compiled, chooser = CompiledRules(start), random.Random(0)
