@@ -9,7 +9,7 @@ from easyAI.games import ConnectFour as PeerConnectFour
 from plywise.games.connect_four import ConnectFour
 from plywise.search import search
 
-OPENINGS = ["", "44", "4453", "435261"]
+OPENINGS = ["", "44", "4453", "433445"]
 
 
 def peer_depth(columns):

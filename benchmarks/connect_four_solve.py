@@ -11,7 +11,6 @@ from common import pons_positions, pons_score, timed
 from plywise.games.connect_four import ConnectFour
 from plywise.search import Engine
 
-
 PEER_METHODS = ("mtdf", "null_window")
 
 

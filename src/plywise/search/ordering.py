@@ -9,7 +9,7 @@ from plywise.search.scores import MAX_PLY
 
 FIRST: Final = math.inf
 
-_HISTORY: Final = 1 << 12
+_HISTORY: Final = 4093  # A prime, so that moves which are single bits spread out too.
 _SORTED: Final = 12  # A cut later than this is too rare to repay the sorting.
 _KILLER: Final = 0.5
 _FULL_CREDIT: Final = 4096.0
@@ -56,7 +56,8 @@ class History:
         self.killers.clear()
 
     def index(self, side: int, move: Any) -> int:
-        return 2 * int(digest(move) & (_HISTORY - 1)) + (side < 0)
+        code = int(move % _HISTORY) if isinstance(move, int) else int(digest(move) % _HISTORY)
+        return 2 * code + (side < 0)
 
     def merit(self, index: int, ply: int) -> float:
         """The killer, which made the last cut at this ply, comes before all others."""

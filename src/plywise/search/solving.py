@@ -211,7 +211,7 @@ def _solve_any_graph(job: Job, bottomless: bool) -> Result:
         if graph.is_complete():
             value, line, plies = graph.solve()
             return job.result("retrograde", value, line, depth=len(line), proven=True, plies=plies)
-        result = run_pvs(job, last_try if graph.is_full else min(budget * speed, last_try))
+        result = run_pvs(job, last_try if graph.is_full else min(budget * speed, last_try // 8))
         if best is None or result.proven or result.depth >= best.depth:
             best = result
         if best.proven or job.is_over() or (graph.is_full and job.limits):
