@@ -270,6 +270,57 @@ def assertions_and_raises(n):
         return 0
 
 
+@cases(0, 1, 2, 5)
+def handlers(n):
+    trail = []
+    try:
+        trail.append([10, 20, 30][n] // n)
+        trail.append({2: 7}[n])
+    except (IndexError, ZeroDivisionError):
+        trail.append(-1)
+    except KeyError:
+        trail.append(-2)
+    else:
+        trail.append(0)
+    return trail
+
+
+@cases(*NUMBERS)
+def cleanups(n):
+    trail = []
+    for i in range(3):
+        try:
+            if i == n:
+                continue
+            if i > n:
+                return trail
+        finally:
+            trail.append(i)
+    return trail
+
+
+def forwarded(*values, **named):
+    return scale(*values, **named)
+
+
+@cases(*NUMBERS)
+def keywords_are_passed_on(n):
+    return forwarded(n), forwarded(n, offset=4), operator.sub(*four(n)) if n > 9 else 0
+
+
+@cases([], [1, 1, 2, 4, 4, 1])
+def runs(items):
+    kept = list(itertools.groupby(items))
+    lengths = [len(list(run)) for _, run in itertools.groupby(items, key=lambda i: i % 2)]
+    return [*lengths, *(key + sum(run) for key, run in kept)]
+
+
+@cases([3, 1, 1])
+def a_list_looks_empty_while_it_is_sorted(items):
+    items.sort(key=lambda n: items.count(n))
+    return items
+
+
 @pytest.mark.parametrize(("function", "inputs"), cases)
 def test_language_matches_python(function, inputs):
     assert_same(function, inputs)
@@ -321,6 +372,16 @@ def resumes_a_generator(n):
     return next(numbers) + next(numbers)
 
 
+def pairs_from_one_iterator(n):
+    numbers = four(n)
+    return list(zip(numbers, numbers))
+
+
+def finds_nan(n):
+    nan = float("nan") * n
+    return nan in [nan]
+
+
 def loops_over_strings(n):
     return list({"a", "b" if n else "c"})
 
@@ -333,7 +394,10 @@ def hoards(n):
     return len([0] * 10_000_000 * n)
 
 
-@pytest.mark.parametrize("function", [resumes_a_generator, loops_over_strings, descends, hoards])
+@pytest.mark.parametrize(
+    "function",
+    [resumes_a_generator, pairs_from_one_iterator, finds_nan, loops_over_strings, descends, hoards],
+)
 def test_what_only_python_can_finish_trips_a_guard(function):
     [(_, actual)] = outcomes(function, [(2,)])
     assert isinstance(actual, Fault)

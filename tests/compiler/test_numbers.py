@@ -1,7 +1,7 @@
 """Compiled arithmetic gives Python's results."""
 
 import math
-from enum import Enum, IntEnum, StrEnum
+from enum import Enum, Flag, IntEnum, IntFlag, StrEnum, auto
 from itertools import product
 
 import pytest
@@ -37,6 +37,41 @@ class Side(Enum):
 class Phase(StrEnum):
     PLACE = "place"
     MOVE = "move"
+
+
+class Rights(Flag):
+    SHORT = auto()
+    LONG = auto()
+
+
+class Walls(IntFlag):
+    NORTH = 1
+    EAST = 4
+
+
+KEYS = [2**63 + 5, 17, 2**64 - 1]
+
+
+@cases(*product(map(Rights, range(4)), repeat=2))
+def flags(one, other):
+    return [one | other, one & ~other, one ^ Rights.LONG, other in one, bool(one), one.value]
+
+
+@cases(Walls(0), Walls.EAST, Walls(5))
+def int_flags(walls):
+    return [walls | Walls.NORTH, walls & 4, walls + 1, Walls.EAST in walls]
+
+
+@cases(*product(range(3), repeat=2))
+def random_keys_use_all_64_bits(i, j):
+    key = 0
+    key ^= KEYS[i] ^ KEYS[j] >> 1
+    return [key % 7, key >> 40, key > 2**63, key == KEYS[2], -i & KEYS[j] & 0xFF, Bits(key)]
+
+
+@cases(0, 3)
+def negative_powers(n):
+    return 2**-n, math.fsum([0.1] * n + [1e100, 1.0, -1e100])
 
 
 @cases(*SMALL)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Iterator
 
 from plywise.compiler import ir
 from plywise.compiler.ir import Access, Data, Instruction, Literal, Machine, Operand, Register
@@ -20,6 +21,8 @@ _TEMPLATES = {
     "select": "select {0}, {1}, {2}",
     "offset": "getelementptr i8, {0}, {1}",
 }
+# Loops in games are short, so unrolling one of unknown length only adds code.
+_LOOP_HINTS = {"repeat": "llvm.loop.unroll.runtime.disable", "unroll": "llvm.loop.unroll.full"}
 _MEMORY_TYPES = {
     **dict.fromkeys("?bB", "i8"),
     **dict.fromkeys("hH", "i16"),
@@ -66,9 +69,9 @@ class _Module:
             self.groups[group] = node + 1
         return f", !tbaa !{self.groups[group]}" if group else ""
 
-    def unroll_tag(self) -> str:
+    def loop_tag(self, hint: str) -> str:
         node = len(self.metadata)
-        self.metadata += [f"distinct !{{!{node}, !{node + 1}}}", '!{!"llvm.loop.unroll.full"}']
+        self.metadata += [f"distinct !{{!{node}, !{node + 1}}}", f'!{{!"{hint}"}}']
         return f", !llvm.loop !{node}"
 
 
@@ -82,6 +85,7 @@ class _Function:
         self.labels = {block: f"b{index}" for index, block in enumerate(function.blocks)}
         self.label = ""
         self.failures: list[str] = []
+        self.exits: dict[str, list[str]] = {}
 
     def text(self) -> str:
         function = self.function
@@ -101,13 +105,27 @@ class _Function:
                 pairs = ", ".join(f"[{self.value(v)}, %{last_labels[b]}]" for b, v in sources)
                 lines.append(f"{self.value(register)} = phi {register.machine.value} {pairs}")
             lines += bodies[block]
+        return "\n".join([*lines, *self.epilogue(), "}"])
+
+    def epilogue(self) -> Iterator[str]:
+        """One exit with a phi for each result, which LLVM sees through once it is inlined."""
         if self.failures:
-            lines += ["fail:", f"%guard = phi i32 {', '.join(self.failures)}"]
-            if function.results:
-                returns = _return_type(function)
-                lines.append(f"%failure = insertvalue {returns} undef, i32 %guard, 0")
-            lines.append(f"ret {returns} %failure" if function.results else "ret i32 %guard")
-        return "\n".join([*lines, "}"])
+            yield from ("fail:", f"%guard = phi i32 {', '.join(self.failures)}", "br label %exit")
+            self.exits["fail"] = ["%guard", *["undef"] * len(self.function.results)]
+        if not self.exits:
+            return
+        yield "exit:"
+        returns, bundle = _return_type(self.function), "undef"
+        for index, machine in enumerate(["i32", *(m.value for m in self.function.results)]):
+            pairs = ", ".join(f"[{values[index]}, %{at}]" for at, values in self.exits.items())
+            yield f"%out{index} = phi {machine} {pairs}"
+        if not self.function.results:
+            yield "ret i32 %out0"
+            return
+        for index, machine in enumerate(["i32", *(m.value for m in self.function.results)]):
+            yield f"%all{index} = insertvalue {returns} {bundle}, {machine} %out{index}, {index}"
+            bundle = f"%all{index}"
+        yield f"ret {returns} {bundle}"
 
     def header(self) -> str:
         function = self.function
@@ -159,23 +177,18 @@ class _Function:
         assert last is not None
         if last.operation == "jump":
             self.lines.append(f"br label %{self.labels[last.detail]}")
-        elif last.operation == "unroll":
-            self.lines.append(f"br label %{self.labels[last.detail]}{self.module.unroll_tag()}")
+        elif last.operation in _LOOP_HINTS:
+            tag = self.module.loop_tag(_LOOP_HINTS[last.operation])
+            self.lines.append(f"br label %{self.labels[last.detail]}{tag}")
         elif last.operation == "branch":
             yes, no = (self.labels[block] for block in last.detail)
             self.lines.append(f"br {self.typed(last.operands[0])}, label %{yes}, label %{no}")
         elif last.operation == "fail":
             self.failures.append(f"[{last.detail}, %{self.label}]")
             self.lines.append("br label %fail")
-        elif not self.function.results:
-            self.lines.append("ret i32 0")
         else:
-            returns, bundle = _return_type(self.function), "zeroinitializer"
-            for index, operand in enumerate(last.operands, 1):
-                bundle = self.temporary(
-                    f"insertvalue {returns} {bundle}, {self.typed(operand)}, {index}"
-                )
-            self.lines.append(f"ret {returns} {bundle}")
+            self.exits[self.label] = ["0", *map(self.value, last.operands)]
+            self.lines.append("br label %exit")
 
     def guard(self, condition: str, status: str | int) -> None:
         self.failures.append(f"[{status}, %{self.label}]")

@@ -59,3 +59,7 @@ class Fault(Exception):
         self.location = location
         self.subject = subject
         self.endless = endless
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0].lower() in 'aeiou' else 'a'} {noun}"

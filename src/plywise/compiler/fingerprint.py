@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import functools
 import hashlib
+import operator
 import os
 import pickle
 import sys
@@ -23,8 +24,9 @@ from plywise.core.values import attributes_of
 
 _ATOMS = frozenset({int, bool, float, complex, str, bytes, range, Bits, type(None), type(...)})
 _FIXED_PACKAGES = sys.stdlib_module_names | {"numpy"}
+_REFLECTION = frozenset({"getattr", "hasattr"})
 _ANY_NAME = "\0"
-"""Counts as named once a user's code calls getattr(), whose argument may be computed."""
+"""Counts as named once a user's code calls one of those, whose argument may be computed."""
 
 _BOOKKEEPING = frozenset(
     "__dict__ __weakref__ __doc__ __module__ __annotations__ __slotnames__ __orig_bases__ "  # noqa: SIM905
@@ -140,14 +142,21 @@ class _Walk:
         if isinstance(value, Shape):
             return [getattr(value, name) for name in value.__match_args__]  # type: ignore[attr-defined]
         if isinstance(value, Enum):
-            return [type(value), value.name, value.value, self.own_attributes(value, private=False)]
+            return [type(value), value.name, value.value, *_own_attributes(value)]
         if isinstance(value, list | tuple | deque):
-            return [type(value), *self.items(value)]
+            maxlen = getattr(value, "maxlen", None)
+            return [type(value), maxlen, *_own_attributes(value), *self.items(value)]
         if isinstance(value, set | frozenset):
             return [type(value), *self.items(value if has_stable_order(value) else _sorted(value))]
         if isinstance(value, dict | types.MappingProxyType):
             factory = getattr(value, "default_factory", None)
-            return [type(value), factory, tuple(value), tuple(value.values())]
+            return [
+                type(value),
+                factory,
+                *_own_attributes(value),
+                tuple(value),
+                tuple(value.values()),
+            ]
         if isinstance(value, property):
             return [value.fget, value.fset]
         if isinstance(value, types.MethodType):
@@ -162,9 +171,17 @@ class _Walk:
             return [value.__wrapped__]
         if isinstance(value, bytearray):
             return [bytes(value)]
-        if _is_fixed(type(value).__module__) and type(value).__name__ not in _OPEN_BOXES:
+        if isinstance(value, operator.itemgetter | operator.attrgetter):
+            self.names.update(map(str, value.__reduce__()[1]))
+            return [*value.__reduce__()[1]]
+        if isinstance(value, types.UnionType):
+            return [*value.__args__]
+        if isinstance(value, types.MethodDescriptorType | types.WrapperDescriptorType):
+            return [value.__qualname__]
+        if not is_followed(value):
             return []
-        return [type(value), self.own_attributes(value, private=True)]
+        base = next((kind for kind in (int, float, str, bytes) if isinstance(value, kind)), None)
+        return [type(value), base and base.__repr__(value), *_own_attributes(value)]
 
     def items(self, values: Any) -> list[Any]:
         kinds = set(map(type, values))
@@ -174,17 +191,13 @@ class _Walk:
         self.hash.update(pickle.dumps([*map(int, values)], 4))
         return []
 
-    def own_attributes(self, value: object, private: bool) -> tuple[Any, ...]:
-        pairs = attributes_of(value).items()
-        return tuple(pair for pair in pairs if private or not pair[0].startswith("_"))
-
     def function(self, function: types.FunctionType) -> list[Any]:
         self.write(function.__qualname__)
         if _is_fixed(function.__globals__.get("__name__")):
             return []
         text, names, strings = _summary(function.__code__, function.__code__.co_filename)
         self.names.update(names, strings)
-        if "getattr" in names and not function.__module__.startswith("plywise."):
+        if _REFLECTION.intersection(names) and not function.__module__.startswith("plywise."):
             self.names.add(_ANY_NAME)
         used = [name for name in names if name in function.__globals__]
         self.write(text, used)
@@ -205,12 +218,29 @@ class _Walk:
         self.namespaces.append({k: v for k, v in vars(owner).items() if k not in _BOOKKEEPING})
         if not is_class:
             return []
-        members = list(owner) if issubclass(owner, Enum) else []
-        return [*owner.__bases__, *members, vars(owner).get("_fields")]
+        members = list(owner.__members__.values()) if issubclass(owner, Enum) else []
+        self.names.update(getattr(owner, "__match_args__", ()))
+        fields = vars(owner).get("_fields")
+        self.names.update(fields if isinstance(fields, tuple) else ())  # for their defaults
+        return [type(owner), *owner.__bases__, *members, fields]
 
 
-_OPEN_BOXES = ("SimpleNamespace", "Field", "_DataclassParams", "cached_property")
+_OPEN_BOXES = ("SimpleNamespace", "Namespace", "Field", "_DataclassParams")
 """Standard classes whose attributes the front end reads."""
+
+
+def is_followed(instance: object) -> bool:
+    """Whether an object's attributes are part of the fingerprint, so that code may rest on them."""
+    kind = type(instance)
+    is_stand_in = kind.__module__.startswith("plywise.compiler.prelude")
+    return is_stand_in or kind.__name__ in _OPEN_BOXES or not _is_fixed(kind.__module__)
+
+
+def _own_attributes(value: object) -> list[Any]:
+    """Less what `enum` itself keeps, whose names start and end with an underscore."""
+    pairs = attributes_of(value).items()
+    is_member = isinstance(value, Enum)
+    return [p for p in pairs if not (is_member and p[0][0] == p[0][-1] == "_")]
 
 
 def has_stable_order(items: set[Any] | frozenset[Any]) -> bool:

@@ -71,7 +71,7 @@ class Instruction:
 class Block:
     """Phis, straight-line code, and a last instruction: jump, branch, return or fail.
 
-    A loop that should be unrolled ends in `unroll`, which is otherwise a jump.
+    The jump back to a loop's head is `repeat`, or `unroll` if the loop should be written out.
     """
 
     phis: list[tuple[Register, list[tuple[Block, Operand]]]] = field(default_factory=list)

@@ -9,8 +9,8 @@ import dataclasses
 import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
-from enum import Enum
-from functools import cached_property
+from enum import Enum, Flag
+from functools import cache, cached_property
 from typing import Any
 
 from plywise.core.bits import Bits
@@ -130,7 +130,7 @@ class ChoiceShape(Shape):
     @cached_property
     def choices(self) -> tuple[Any, ...]:
         if issubclass(self.kind, Enum):
-            return tuple(self.kind)
+            return members_of(self.kind)
         return (*map(chr, range(ASCII)), *self.words)
 
     @cached_property
@@ -331,6 +331,19 @@ NUMBERS: dict[type, NumberShape] = {
     kind: NumberShape(kind, code)
     for kind, code in {int: "q", bool: "?", float: "d", Bits: "Q"}.items()
 }
+
+
+@cache
+def members_of(kind: type[Enum]) -> tuple[Enum, ...]:
+    """Every value of an enum, with each combination of a `Flag`; none if there are too many."""
+    if not issubclass(kind, Flag):
+        return tuple(kind)
+    masks = {0}
+    for member in kind.__members__.values():
+        if not 0 <= member.value < 256:
+            return ()
+        masks |= {mask | member.value for mask in masks}
+    return tuple(map(kind, sorted(masks)))
 
 
 def is_value_class(kind: type) -> bool:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import types
 from collections import deque
 from collections.abc import Iterable
-from enum import Enum, Flag
+from enum import Enum
 from typing import Any
 
-from plywise.compiler.errors import NotCompilable
+from plywise.compiler.errors import NotCompilable, with_article
 from plywise.compiler.memory import Array, Slots
 from plywise.compiler.shapes import (
     ASCII,
@@ -26,6 +26,7 @@ from plywise.compiler.shapes import (
     UnionShape,
     is_value_class,
     items_of,
+    members_of,
 )
 from plywise.core.bits import Bits
 from plywise.core.values import attributes_of, duplicate
@@ -117,7 +118,7 @@ class _Shaper:
         if kind is str:
             words = {text for text in values if len(text) != 1 or ord(text) >= ASCII}
             return ChoiceShape(str, tuple(sorted(words)))
-        if issubclass(kind, Enum) and not issubclass(kind, Flag):
+        if issubclass(kind, Enum) and set(values) <= set(members_of(kind)):
             return ChoiceShape(kind)
         if is_value_class(kind) or (kind is tuple and _is_short(values)):
             columns = zip(*map(items_of, values))
@@ -128,12 +129,14 @@ class _Shaper:
             return self._sequence(kind, values, field, depth)
         if all(base is object or base.__flags__ & _HEAP_TYPE for base in kind.__mro__):
             return self._record(kind, values, field, depth)
-        raise self._refusal(f"a {kind.__name__}", field)
+        raise self._refusal(with_article(kind.__name__), field)
 
     def _integer(self, low: int, high: int, field: str, in_list: bool) -> Shape:
         reach = max(-low - 1, high)
+        if low >= 0 and 1 << 63 <= high < 1 << 64:
+            return NumberShape(int, "Q")
         if reach >= 1 << 63:
-            raise self._refusal("an integer beyond 64 bits (plywise.Bits holds 64)", field)
+            raise self._refusal("an integer beyond 64 bits (plywise.Bits wraps instead)", field)
         if self.roomy:
             # Narrow cells make a board cheap to copy and hash; a lone counter may as well be wide.
             reach = reach * 3 // 2 if in_list else (reach + 256) * 256
@@ -153,7 +156,9 @@ class _Shaper:
         attributes = [attributes_of(value) for value in values]
         names = sorted(attributes[0])
         if not names or any(other.keys() != attributes[0].keys() for other in attributes):
-            raise self._refusal(f"a {kind.__name__} without a fixed set of attributes", field)
+            raise self._refusal(
+                f"{with_article(kind.__name__)} without a fixed set of attributes", field
+            )
         fields = (self.shape([a[name] for a in attributes], field or name, depth) for name in names)
         return RecordShape(kind, tuple(names), tuple(fields))
 

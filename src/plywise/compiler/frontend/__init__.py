@@ -21,7 +21,7 @@ def translate(
     """An exported function for each of the owner's methods, and the guards that they number."""
     from plywise.compiler.frontend.translation import EntryUnit, Program
 
-    program = Program()
+    program = Program(owner)
     units = [EntryUnit(program, owner, name, shapes) for name, shapes in methods.items()]
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))

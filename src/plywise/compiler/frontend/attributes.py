@@ -9,7 +9,7 @@ from collections import deque
 from enum import Enum
 from typing import TYPE_CHECKING, Any
 
-from plywise.compiler import ir
+from plywise.compiler import fingerprint, ir
 from plywise.compiler.frontend import (
     calls,
     conversion,
@@ -30,6 +30,7 @@ from plywise.compiler.frontend.values import (
     Runtime,
     Value,
     boolean,
+    class_of,
     describe,
     implementation_class,
     is_union,
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
 
 _MISSING = object()
+_PROCESS_MODULES = ("sys", "os")
 _SEQUENCE_METHODS: dict[type, dict[str, Any]] = {
     list: lists.LIST_METHODS,
     tuple: lists.TUPLE_METHODS,
@@ -89,15 +91,23 @@ def get(code: Flow, owner: Value, name: str) -> Value:
     owner = tables.as_object(code, owner)
     kind = implementation_class(owner)
     member = _in_class(kind, name)
+    if isinstance(owner, Known) and kind is deque and owner.value.maxlen is not None:
+        code.refuse("a deque with a maxlen")
+    if not code.frame.definition.is_prelude and _is_private(kind, name):
+        code.trap(_no(class_of(owner), name))
     if name == "__class__":
         return Known(kind)
     if isinstance(owner, Known) and isinstance(owner.value, type | types.ModuleType):
+        if getattr(owner.value, "__name__", "") in _PROCESS_MODULES and name != "maxsize":
+            code.refuse(f"{owner.value.__name__}.{name}, which differs from run to run,")
         return tables.fold(code, getattr, owner, Known(name))
     if issubclass(kind, Enum) and not (callable(member) or isinstance(member, classmethod)):
         return tables.tabulate(code, owner, lambda item: getattr(item, name), _no(kind, name))
     if isinstance(member, property):
         return calls.call(code, Known(member.fget), [owner])
     if isinstance(owner, Known) and name in getattr(owner.value, "__dict__", ()):
+        if not fingerprint.is_followed(owner.value):
+            code.refuse(f"{describe(owner)}.{name}")
         return Known(vars(owner.value)[name])
     if isinstance(pack := unfold(owner), Pack) and name in _field_names(kind):
         return pack.items[field_names(kind).index(name)]
@@ -115,6 +125,11 @@ def get(code: Flow, owner: Value, name: str) -> Value:
         code.effects.note_read(owner.type)
         return flat.load_field(code, record, owner.parts[0], name, owner.type.writable)
     return from_class(code, owner, name, member)
+
+
+def _is_private(kind: Any, name: str) -> bool:
+    """Whether a stand-in has an attribute that the class it stands for does not."""
+    return hasattr(kind, "stands_for") and not hasattr(kind.stands_for, name)
 
 
 def _field_names(kind: type) -> tuple[str, ...]:
@@ -179,6 +194,8 @@ def has(code: Flow, owner: Value, name: str) -> Value:
     if isinstance(owner, Known):
         return Known(hasattr(owner.value, name))
     kind = implementation_class(owner)
+    if not code.frame.definition.is_prelude and _is_private(kind, name):
+        return Known(False)
     record = record_of(owner)
     if hasattr(getattr(kind, "stands_for", kind), name) or name in _field_names(kind):
         return Known(True)

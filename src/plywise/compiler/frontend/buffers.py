@@ -13,8 +13,8 @@ from plywise.compiler.frontend.values import (
     Pack,
     Runtime,
     Value,
+    a_or_an,
     class_of,
-    describe,
     integer,
     is_union,
     type_of,
@@ -131,5 +131,5 @@ def _words(code: Flow, value: Value) -> list[Operand]:
         starts = range(0, held.shape.size, 8)
         return [code.load(code.offset(address, start), Access("q")) for start in starts]
     if not sequences.is_sequence(value):
-        code.refuse(f"digest() of a {describe(value)}")
+        code.refuse(f"digest() of {a_or_an(value)}")
     return [numbers.to_bits(code, calls.call_prelude(code, hashing.digest_items, value))]

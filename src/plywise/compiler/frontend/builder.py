@@ -91,6 +91,9 @@ class Builder:
             return ir.boolean(not condition.value)
         return self.emit("xor", condition, ir.boolean(True))
 
+    def usually(self, condition: Operand) -> Operand:
+        return self.emit("external", condition, ir.boolean(True), detail="llvm.expect.i1")
+
     def select(self, condition: Operand, yes: Operand | int, no: Operand | int) -> Operand:
         machine = Machine.INT if isinstance(yes, int) else yes.machine
         return self.emit("select", condition, yes, no, result=machine)

@@ -21,6 +21,7 @@ from plywise.compiler.frontend import (
     iteration,
     library,
     sequences,
+    unpacking,
 )
 from plywise.compiler.frontend.frames import Frame, Trust
 from plywise.compiler.frontend.source import Definition
@@ -33,6 +34,7 @@ from plywise.compiler.frontend.values import (
     Pack,
     Runtime,
     Value,
+    a_or_an,
     describe,
     is_union,
     make_tuple,
@@ -71,7 +73,7 @@ def call(
         return call(code, callee.items[0], [callee.items[1], *arguments], keywords)
     if not isinstance(callee, Known):
         if not attributes.special(callee, "__call__"):
-            code.refuse(f"calling a {describe(callee)}")
+            code.refuse(f"calling {a_or_an(callee)}")
         return call(code, attributes.get(code, callee, "__call__"), arguments, keywords)
 
     target = callee.value
@@ -165,8 +167,6 @@ def _call_function(
     code: Flow, function: Known, arguments: Sequence[Argument], keywords: Keywords
 ) -> Value:
     definition = definition_of(code, function)
-    if definition.node.args.kwarg:
-        code.refuse(f"{definition.name}(), which takes **keywords,")
     bound = _bind(code, function, definition, arguments, keywords)
     if definition.is_generator:
         return iteration.generator(code, function, bound)
@@ -183,6 +183,11 @@ def _bind(
     """One value for each of the definition's parameters, in order."""
     names = definition.positional
     given: Keywords = {}
+    if definition.other_keywords:
+        named = {*names, *definition.keyword_only}
+        others = {name: value for name, value in keywords.items() if name not in named}
+        given[definition.other_keywords] = Pack(tuple(others.values()), keyword_class(*others))
+        keywords = {name: value for name, value in keywords.items() if name in named}
     if definition.rest and len(arguments) == len(names) + 1 and isinstance(arguments[-1], Spread):
         given[definition.rest] = call_prelude(code, tuple, arguments[-1].sequence)
         arguments = arguments[:-1]
@@ -192,12 +197,24 @@ def _bind(
     given |= dict(zip(names, values))
     is_surplus = len(values) > len(names) and not definition.rest
     if is_surplus or not keywords.keys() <= set(definition.parameters) - given.keys():
-        code.refuse(f"{definition.name.rstrip('_')}() with these arguments")
+        code.refuse(f"{_title(definition)}() with these arguments")
     given |= keywords
     return [
         given.get(name) or _default(code, function, definition, name)
         for name in definition.parameters
     ]
+
+
+@functools.cache
+def keyword_class(*names: str) -> type:
+    """The kind of the `Pack` that a `**keywords` parameter holds."""
+    return type("keywords", (builtins.Keywords,), {"names": names})
+
+
+def _title(definition: Definition) -> str:
+    if definition.name == "__init__" and definition.owner:
+        return definition.owner.lower() if definition.is_prelude else definition.owner
+    return definition.name.removesuffix("_") if definition.is_prelude else definition.name
 
 
 def _default(code: Flow, function: Known, definition: Definition, name: str) -> Value:
@@ -210,14 +227,14 @@ def _default(code: Flow, function: Known, definition: Definition, name: str) -> 
         defaults |= target.__kwdefaults__ or {}
         if name in defaults:
             return Known(defaults[name])
-    code.refuse(f"{definition.name.rstrip('_')}() without `{name}`")
+    code.refuse(f"{_title(definition)}() without `{name}`")
 
 
 def _construct(code: Flow, kind: Any, arguments: Sequence[Argument], keywords: Keywords) -> Value:
     if issubclass(kind, Enum):
         return call_prelude(code, builtins.enum_member, Known(kind), *fixed(code, arguments, 1))
     if issubclass(kind, Game):
-        code.refuse("making a new position, other than by copy() or after(),")
+        return unpacking.new_position(code, kind, fixed(code, arguments), keywords)
     if is_value_class(kind):
         if hasattr(kind, "__post_init__") or (
             issubclass(kind, tuple) and "_fields" not in vars(kind) and "__new__" in vars(kind)

@@ -20,13 +20,16 @@ from plywise.compiler.frontend import (
 )
 from plywise.compiler.frontend.types import STR, ListType, ObjectType, Scalar, Static, ViewType
 from plywise.compiler.frontend.values import (
+    Bound,
+    Closure,
     Known,
+    Lazy,
     Pack,
     Runtime,
     Value,
+    a_or_an,
     boolean,
     class_of,
-    describe,
     is_union,
     type_of,
     unfold,
@@ -49,7 +52,8 @@ def compare(code: Flow, relation: str, left: Value, right: Value) -> Value:
             code, left, right, lambda a, b: compare(code, relation, a, b)
         )
     if method := attributes.special(left, f"__{relation}__"):
-        return calls.call(code, method, [left, right])
+        return operators.overloaded(code, method, left, right, f"__{_MIRRORED[relation]}__")
+    _check_comparable(code, left, right)
     if isinstance(left, Known) and isinstance(right, Known):
         return tables.fold(code, getattr(operator, relation), left, right)
     if (
@@ -61,16 +65,29 @@ def compare(code: Flow, relation: str, left: Value, right: Value) -> Value:
             numbers.compare(code, relation, numbers.plain(code, left), numbers.plain(code, right))
         )
     if method := attributes.special(right, f"__{_MIRRORED[relation]}__"):
-        return calls.call(code, method, [right, left])
+        return operators.overloaded(code, method, right, left)
     if relation == "ne":
-        return boolean(code.negate(equal(code, left, right)))
+        return boolean(code.negate(operators.truth(code, compare(code, "eq", left, right))))
     if relation == "eq":
         return boolean(_equal(code, left, right))
     return _order(code, relation, left, right)
 
 
 def equal(code: Flow, left: Value, right: Value) -> Operand:
-    return operators.truth(code, compare(code, "eq", left, right))
+    """As a container compares its items, for which one NaN may equal itself."""
+
+    def alike(one: Value, other: Value) -> Value:
+        if class_of(one) is class_of(other) is float:
+            is_number = (numbers.compare(code, "eq", side, side) for side in (one, other))
+            code.guard(code.either(*is_number), "NaN was compared with NaN in a container")
+        return boolean(operators.truth(code, compare(code, "eq", one, other)))
+
+    return conversion.register(code, conversion.dispatch_pair(code, left, right, alike))
+
+
+def _check_comparable(code: Flow, left: Value, right: Value) -> None:
+    if class_of(left) is class_of(right) and class_of(left) in (Lazy, Bound, Closure):
+        code.refuse("comparing iterators, methods or nested functions")
 
 
 def _is_same_enum(relation: str, left: Value, right: Value) -> bool:
@@ -117,7 +134,7 @@ def _compared_fields(code: Flow, value: Value, ordering: bool = False) -> list[s
     if dataclasses.is_dataclass(kind) and attributes.is_generated(method):
         return [field.name for field in dataclasses.fields(kind) if field.compare]
     if ordering or kind.__eq__ is not object.__eq__:
-        code.refuse(f"comparing a {describe(value)}", value)
+        code.refuse(f"comparing {a_or_an(value)}", value)
     return None
 
 
@@ -132,7 +149,7 @@ def _all_equal(code: Flow, pairs: Iterable[tuple[Value, Value]]) -> Operand:
 def _order(code: Flow, relation: str, left: Value, right: Value) -> Value:
     left, right = numbers.plain(code, left), numbers.plain(code, right)
     if operators.sequence_kind(left) is not operators.sequence_kind(right):
-        code.trap(f"a {describe(left)} was ranked against a {describe(right)}")
+        code.trap(f"{a_or_an(left)} was ranked against {a_or_an(right)}")
     if type_of(left) == STR:
         left, right = (conversion.at_run_time(code, side) for side in (left, right))
         rank = sorted(code.program.words.codes).index
@@ -168,6 +185,7 @@ def identical(code: Flow, left: Value, right: Value) -> Operand:
             code, left, right, lambda a, b: boolean(identical(code, a, b))
         )
         return conversion.register(code, merged)
+    _check_comparable(code, left, right)
     one, other = type_of(left), type_of(right)
     if class_of(left) is not class_of(right):
         return ir.boolean(False)
@@ -183,7 +201,7 @@ def identical(code: Flow, left: Value, right: Value) -> Operand:
                 else ir.boolean(False)
             )
         return ir.boolean(False)
-    code.refuse(f"`is` on a {describe(left)} (use ==)")
+    code.refuse(f"`is` on {a_or_an(left)} (use ==)")
 
 
 def _has_identity(held: Any) -> bool:
@@ -209,6 +227,10 @@ def contains(code: Flow, container: Value, item: Value) -> Operand:
         if operators.is_plain_constant(item) or (tables.is_finite(item) and _is_large(constant)):
             found = tables.tabulate(code, item, lambda member: member in constant, "`in` failed")
             return operators.truth(code, found)
+    if operators.is_flag(container):
+        return operators.truth(
+            code, tables.tabulate_flags(code, operator.contains, container, item)
+        )
     if class_of(container) is str:
         if not isinstance(item, Known):
             code.refuse("`in` with these operands", item)

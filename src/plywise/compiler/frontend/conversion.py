@@ -7,7 +7,7 @@ from contextlib import suppress
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from plywise.compiler import ir
+from plywise.compiler import ir, shapes
 from plywise.compiler.errors import NotCompilable
 from plywise.compiler.frontend import flow, heap
 from plywise.compiler.frontend.builder import Dead
@@ -44,7 +44,7 @@ def register(code: Flow, value: Value) -> Operand:
     assert isinstance(value, Known)
     constant = value.value
     if isinstance(constant, Enum):
-        return ir.integer(list(type(constant)).index(constant))
+        return ir.integer(shapes.members_of(type(constant)).index(constant))
     if isinstance(constant, str):
         return ir.integer(code.program.words.code(constant))
     if isinstance(constant, bool):

@@ -32,10 +32,11 @@ from plywise.compiler.frontend.values import (
     Runtime,
     Value,
     boolean,
+    class_of,
     is_union,
     make_tuple,
 )
-from plywise.compiler.prelude import sets
+from plywise.compiler.prelude import arithmetic, sets
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.calls import Argument
@@ -164,9 +165,20 @@ def _spread(code: Flow, nodes: list[ast.expr]) -> list[Argument]:
 
 def _call(code: Flow, node: ast.Call) -> Value:
     callee, arguments = evaluate(code, node.func), _spread(code, node.args)
-    if not all(keyword.arg for keyword in node.keywords):
-        code.refuse("a ** argument")
-    keywords = {str(keyword.arg): evaluate(code, keyword.value) for keyword in node.keywords}
+    keywords: dict[str, Value] = {}
+    for keyword in node.keywords:
+        value = evaluate(code, keyword.value)
+        if keyword.arg:
+            given = {keyword.arg: value}
+        elif isinstance(value, Pack) and class_of(value) is dict:
+            given = dict(zip(value.kind.names, value.items))
+        elif isinstance(value, Known) and type(value.value) is dict:
+            given = {name: Known(item) for name, item in value.value.items()}
+        else:
+            code.refuse("this ** argument")
+        if given.keys() & keywords.keys():
+            code.trap("a keyword argument was given twice")
+        keywords |= given
     return calls.call(code, callee, arguments, keywords)
 
 
@@ -219,6 +231,8 @@ def _build_dict(code: Flow, keys: list[Value], values: list[Value]) -> Value:
 
 def _generator(code: Flow, node: Comprehension) -> tuple[Value, Value]:
     source = evaluate_briefly(code, node.generators[0].iter)
+    if class_of(source) in (int, float, bool, type(None)):
+        code.trap("a number or None was looped over")
     return iteration.generator(code, closure(code, node), [source]), source
 
 
@@ -242,6 +256,8 @@ def _unary(code: Flow, node: ast.UnaryOp) -> Value:
 
 def _binary(code: Flow, node: ast.BinOp) -> Value:
     left, right = evaluate(code, node.left), evaluate(code, node.right)
+    if isinstance(node.op, ast.Pow) and isinstance(node.right, ast.UnaryOp):
+        return calls.call_prelude(code, arithmetic.signed_power, left, right)
     return operators.binary(code, BINARY[type(node.op)], left, right)
 
 
@@ -277,10 +293,10 @@ def relate(code: Flow, relation: ast.cmpop, left: Value, right: Value) -> Value:
     return boolean(holds if isinstance(relation, ast.Is | ast.In) else code.negate(holds))
 
 
-def comparand(code: Flow, relation: ast.cmpop, node: ast.expr) -> Value:
+def _comparand(code: Flow, relation: ast.cmpop, left: Value, node: ast.expr) -> Value:
     if not isinstance(relation, ast.In | ast.NotIn):
         return evaluate(code, node)
-    if isinstance(node, ast.Set):
+    if isinstance(node, ast.Set) and class_of(left) not in (list, dict):
         with code.at(node):
             return _tuple(code, node)  # type: ignore[arg-type]
     return evaluate_briefly(code, node)
@@ -288,9 +304,12 @@ def comparand(code: Flow, relation: ast.cmpop, node: ast.expr) -> Value:
 
 def _compare(code: Flow, node: ast.Compare) -> Value:
     def from_link(index: int, left: Value) -> Value:
-        right = comparand(code, node.ops[index], node.comparators[index])
+        is_last, operand = index == len(node.ops) - 1, node.comparators[index]
+        right = (
+            _comparand(code, node.ops[index], left, operand) if is_last else evaluate(code, operand)
+        )
         result = relate(code, node.ops[index], left, right)
-        if index == len(node.ops) - 1:
+        if is_last:
             return result
         return code.choose(
             operators.truth(code, result), lambda: from_link(index + 1, right), lambda: result

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.compiler import ir
 from plywise.compiler.frontend import attributes, conversion, sequences, tables
-from plywise.compiler.frontend.types import Scalar, UnionType, ViewType
+from plywise.compiler.frontend.types import NATURAL, Scalar, UnionType, ViewType
 from plywise.compiler.frontend.values import (
     NOTHING,
     Known,
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 MISFIT = "a value does not fit the layout that was chosen for it"
 _FIELD_BY_FIELD = 8
 _CELLS = "cell"
+_NATURALS = NumberShape(int, "Q")
 
 
 class Rebound(Exception):
@@ -65,7 +66,7 @@ def load(code: Flow, shape: Shape, address: Operand, writable: bool, group: str 
         if isinstance(shape, ChoiceShape) and shape.words:
             codes = [code.program.words.code(choice) for choice in shape.choices]
             operand = tables.look_up(code, codes, operand)
-        return Runtime(Scalar(shape.kind), (operand,))
+        return Runtime(NATURAL if shape == _NATURALS else Scalar(shape.kind), (operand,))
     if isinstance(shape, ConstantShape):
         return Known(shape.value)
     if isinstance(shape, EmptyShape):
@@ -109,6 +110,8 @@ def store(code: Flow, shape: Shape, address: Operand, value: Value, group: str =
         code.trap(MISFIT)
     elif isinstance(shape, NumberShape):
         number = conversion.register(code, value)
+        if shape.kind is int and (type_of(value) == NATURAL) != (shape == _NATURALS):
+            code.guard(code.emit("sge", number, 0), MISFIT)
         code.guard(fits(code, shape, number), MISFIT)
         code.store(address, number, _access(shape, group))
     elif isinstance(shape, ChoiceShape):
@@ -131,7 +134,7 @@ def _is_of_kind(shape: Shape, value: Value) -> bool:
     if isinstance(shape, ConstantShape):
         return isinstance(value, Known) and same_constant(value.value, shape.value)
     if isinstance(shape, NumberShape | ChoiceShape):
-        return type_of(value) == Scalar(shape.kind)
+        return isinstance(type_of(value), Scalar) and class_of(value) is shape.kind
     return class_of(value) is getattr(shape, "kind", ...)
 
 

@@ -86,6 +86,8 @@ class Flow(Builder):
         self.region = Region()
         self.effects = Effects()
         self.frames = 0
+        self.is_running_ahead = False
+        """Whether iterators are being used up sooner than Python would use them."""
         self.targets: list[Label] = []
         """Every label jumped to so far, in order."""
         self.defined: list[Variable] = []
@@ -135,6 +137,27 @@ class Flow(Builder):
                 self.enter(label)
                 self.jump(done, action())
         return self.enter(done)
+
+    def require(self, condition: Operand, error: type[BaseException], reason: str) -> None:
+        """A guard at which Python would raise this error, so that an `except` may take over."""
+        handler = self._handler(error)
+        if handler is None:
+            self.guard(condition, reason)
+        else:
+            go_on = Label()
+            self.fork(condition, go_on, handler)
+            self.enter(go_on)
+
+    def _handler(self, error: type[BaseException]) -> Label | None:
+        """Only within this function of the IR, and short of any `finally`. Python does the rest."""
+        for frame in self.frame.callers():
+            if any(block for _, block in frame.cleanups):
+                break
+            for clauses in reversed(frame.handlers):
+                for caught, label in clauses:
+                    if issubclass(error, caught):
+                        return label  # type: ignore[no-any-return]
+        return None
 
     @contextmanager
     def loop(self, tag: object = None) -> Iterator[Loop]:
@@ -292,8 +315,10 @@ class Flow(Builder):
         """Close the edges, now that no more conversions can be added to them."""
         for label in self._meetings:
             for index, edge in enumerate(label.edges):
-                unroll = isinstance(label, Loop) and label.unroll and index > 0
-                edge.block.last = Instruction("unroll" if unroll else "jump", (), (), label.block)
+                operation = "jump"
+                if isinstance(label, Loop) and index > 0:
+                    operation = "unroll" if label.unroll else "repeat"
+                edge.block.last = Instruction(operation, (), (), label.block)
         for block, register, sources in self._phis:
             arriving = [(e.block, operand) for e, operand in sources]
             block.phis.append((register, arriving))

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.frontend.source import Definition
 from plywise.compiler.frontend.values import Value
@@ -41,6 +41,12 @@ class Frame:
     """For a generator, what to do with each value that it yields."""
     loops: list[tuple[Label, Label]] = field(default_factory=list)
     """Where `continue` and `break` go, the innermost last."""
+
+    cleanups: list[tuple[int, list[ast.stmt]]] = field(default_factory=list)
+    """Each `finally` block that is pending, after the number of loops that are open around it."""
+
+    handlers: list[list[tuple[Any, Label]]] = field(default_factory=list)
+    """For each open `try`, the classes that its `except` clauses catch, and where they begin."""
 
     def callers(self) -> Iterator[Frame]:
         """This frame, and then each that it is inlined into."""

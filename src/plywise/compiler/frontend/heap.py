@@ -51,11 +51,11 @@ _TOO_MUCH = "one call made more lists than compiled code has room for"
 
 def allocate(code: Flow, size: Operand | int) -> Operand:
     code.unit.allocates = True
-    start = code.load_context(abi.ARENA_TOP, "P")
-    end = code.offset(start, size)
+    top = code.load_context(abi.ARENA_TOP, "P")
+    end = code.offset(top, size)
     code.guard(code.emit("ule", end, code.load_context(abi.ARENA_END, "P")), _TOO_MUCH)
     code.store_context(abi.ARENA_TOP, end, "P")
-    return start
+    return top
 
 
 def _get(code: Flow, header: Operand, field: Access) -> Operand:
@@ -139,8 +139,12 @@ def length(code: Flow, sequence: Runtime) -> Operand:
     return _get(code, sequence.parts[0], _LENGTH)
 
 
+def start(code: Flow, header: Operand) -> Operand:
+    return _get(code, header, _ITEMS)
+
+
 def _address(code: Flow, sequence: Runtime, index: Operand) -> Operand:
-    return code.offset(_get(code, sequence.parts[0], _ITEMS), index, _stride(code, sequence.type))
+    return code.offset(start(code, sequence.parts[0]), index, _stride(code, sequence.type))
 
 
 def item(code: Flow, sequence: Runtime, index: Operand) -> Value:
@@ -256,9 +260,9 @@ def get_attribute(code: Flow, instance: Runtime, name: str) -> Value:
 
 def set_attribute(code: Flow, instance: Runtime, name: str, value: Value) -> None:
     assert isinstance(instance.type, ObjectType)
-    layout, start = instance.type.layout, instance.parts[0]
+    layout, base = instance.type.layout, instance.parts[0]
     _admit(code, layout.attribute(name), value)
-    address = code.offset(start, _words_before(code, layout, name), WORD)
+    address = code.offset(base, _words_before(code, layout, name), WORD)
     _store(code, address, value, code.read(layout.attribute(name)), f"{name} ")
     if (bit := _presence_bit(code, layout, name)) is not None:
-        code.store(start, code.emit("or", code.load(start, _PRESENT), bit), _PRESENT)
+        code.store(base, code.emit("or", code.load(base, _PRESENT), bit), _PRESENT)

@@ -39,6 +39,7 @@ from plywise.compiler.frontend.values import (
     Pack,
     Runtime,
     Value,
+    a_or_an,
     boolean,
     class_of,
     describe,
@@ -208,7 +209,7 @@ def _product(code: Flow, *sources: Value, repeat: Value = _ONE) -> Value:
 def _replace(code: Flow, value: Value, /, **changes: Value) -> Value:
     pack = unfold(value)
     if not isinstance(pack, Pack) or not is_value_class(pack.kind):
-        code.refuse(f"replacing fields of a {describe(value)}")
+        code.refuse(f"replacing fields of {a_or_an(value)}")
     fields = dict(zip(field_names(pack.kind), pack.items))
     return calls.call(code, Known(pack.kind), [], fields | changes)
 
@@ -218,7 +219,7 @@ def _fields_of(code: Flow, value: Value) -> Value:
     if not isinstance(pack, Pack) or not attributes.is_generated(
         getattr(pack.kind, "__hash__", None)
     ):
-        code.refuse(f"a {describe(value)} in a set, or as a dict's key,")
+        code.refuse(f"{a_or_an(value)} in a set, or as a dict's key,")
     fields = pack.kind.__dataclass_fields__.values()
     return Pack(
         tuple(i for i, f in zip(pack.items, fields) if (f.compare if f.hash is None else f.hash))
@@ -348,6 +349,7 @@ def _handlers() -> dict[Any, Handler]:
         primitives.item: lambda code, items, index: sequences.item(
             code, items, _index(code, index)
         ),
+        primitives.matches: lambda code, a, b: boolean(comparisons.equal(code, a, b)),
         primitives.blank: _blank,
         primitives.collected: iteration.collect,
         primitives.is_sequence: lambda code, value: Known(sequences.is_sequence(value)),

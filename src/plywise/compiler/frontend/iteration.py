@@ -31,8 +31,8 @@ from plywise.compiler.frontend.values import (
     Pack,
     Runtime,
     Value,
+    a_or_an,
     closures_in,
-    describe,
     integer,
     is_lazy,
     is_none,
@@ -113,7 +113,7 @@ def iterate(code: Flow, iterable: Value, body: Body) -> None:
     else:
         iterable = tables.as_object(code, iterable)
         if not attributes.special(iterable, "__iter__"):
-            code.refuse(f"a loop over a {describe(iterable)}")
+            code.refuse(f"a loop over {a_or_an(iterable)}")
         iterate(code, calls.call(code, attributes.get(code, iterable, "__iter__"), []), body)
 
 
@@ -169,6 +169,7 @@ def _iterate_range(code: Flow, numbers_in: Pack, body: Body) -> None:
 
 def _iterate_lazy(code: Flow, lazy: Pack, body: Body) -> None:
     cell, function, *arguments = lazy.items
+    is_ahead = code.is_running_ahead
 
     def produce() -> Value:
         if isinstance(function, Known) and function.value is not None:
@@ -189,7 +190,8 @@ def _iterate_lazy(code: Flow, lazy: Pack, body: Body) -> None:
         def first_use() -> Value:
             code.store(address, _STARTED, _USE)
             produce()
-            code.store(address, _EXHAUSTED, _USE)
+            if not is_ahead:
+                code.store(address, _EXHAUSTED, _USE)
             return NOTHING
 
         return code.choose(code.emit("eq", use, _FRESH), first_use, lambda: NOTHING)

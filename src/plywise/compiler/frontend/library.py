@@ -68,9 +68,14 @@ def call(
     if target in _PURE and not keywords and all(map(_is_foldable, arguments)):
         return tables.fold(code, target, *calls.fixed(code, arguments))
     if (handler := intrinsics.handler_for(target, arguments)) is not None:
-        values = calls.fixed(code, arguments)
+        signature = inspect.signature(handler)
+        is_open = any(
+            p.default is not p.empty or p.kind is p.VAR_POSITIONAL
+            for p in signature.parameters.values()
+        )
+        values = calls.fixed(code, arguments, None if is_open else len(signature.parameters) - 1)
         try:
-            inspect.signature(handler).bind(code, *values, **keywords)
+            signature.bind(code, *values, **keywords)
         except TypeError:
             code.refuse(f"{target.__name__}() with these arguments")
         return handler(code, *values, **keywords)

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.compiler import abi, ir
 from plywise.compiler.frontend import calls, conversion, tables
-from plywise.compiler.frontend.types import BITS, BOOL, FLOAT, INT
+from plywise.compiler.frontend.types import BITS, BOOL, FLOAT, INT, NATURAL
 from plywise.compiler.frontend.values import (
     Known,
     Runtime,
     Value,
+    a_or_an,
     class_of,
     describe,
     integer,
@@ -20,15 +21,16 @@ from plywise.compiler.frontend.values import (
 )
 from plywise.compiler.ir import Literal, Machine, Operand
 from plywise.compiler.prelude import arithmetic
-from plywise.core.bits import MASK, Bits
+from plywise.core.bits import Bits
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
 
-OVERFLOW = "an integer outgrew 64 bits"
+OVERFLOW = "an integer outgrew 64 bits (plywise.Bits wraps instead)"
 _BY_ZERO = "a number was divided by zero"
 _EXACT_IN_FLOAT = 1 << 53
 _LOWEST = -(1 << 63)
+_UNSIGNED = (BITS, NATURAL)
 _BITWISE = {"and": "and", "or": "or", "xor": "xor"}
 _WRAPPING = {
     **_BITWISE,
@@ -38,6 +40,7 @@ _WRAPPING = {
     "floordiv": "udiv",
     "mod": "urem",
 }
+_STAYS_NATURAL = (*_BITWISE, "rshift", "floordiv", "mod")
 _FLOAT = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}
 _C_FUNCTIONS = frozenset(
     {"exp", "expm1", "log", "log2", "log10", "log1p", "pow", "fmod"}
@@ -77,14 +80,16 @@ def to_int(code: Flow, value: Value, purpose: str = "an index") -> Operand:
 
     def one(option: Value) -> Value:
         if not is_number(option) or is_float(option):
-            code.refuse(f"a {describe(option)} as {purpose}", option)
+            code.refuse(f"{a_or_an(option)} as {purpose}", option)
         option = plain(code, option)
         if isinstance(option, Known):
+            if type_of(option) in _UNSIGNED and not is_small(option.value):
+                code.trap(OVERFLOW)
             if not is_small(option.value):
-                code.refuse("an integer beyond 64 bits (plywise.Bits holds 64)")
+                code.refuse("an integer beyond 64 bits (plywise.Bits wraps instead)")
             return integer(ir.integer(option.value))
         operand = conversion.register(code, option)
-        if type_of(option) == BITS:
+        if type_of(option) in _UNSIGNED:
             code.guard(code.emit("sge", operand, 0), OVERFLOW)
         return integer(code.emit("zext", operand) if type_of(option) == BOOL else operand)
 
@@ -97,7 +102,7 @@ def to_bits(code: Flow, value: Value) -> Operand:
     def one(option: Value) -> Value:
         if isinstance(option, Known) and isinstance(option.value, int):
             return integer(ir.integer(option.value))
-        is_bits = type_of(option) == BITS
+        is_bits = type_of(option) in _UNSIGNED
         return integer(
             conversion.register(code, option) if is_bits else to_int(code, option, "Bits")
         )
@@ -108,7 +113,7 @@ def to_bits(code: Flow, value: Value) -> Operand:
 def to_float(code: Flow, value: Value, exactly: bool = False) -> Operand:
     def one(option: Value) -> Value:
         if not is_number(option):
-            code.refuse(f"a {describe(option)} as a number", option)
+            code.refuse(f"{a_or_an(option)} as a number", option)
         option = plain(code, option)
         if isinstance(option, Known):
             rounded = tables.fold(code, float, option)
@@ -117,7 +122,7 @@ def to_float(code: Flow, value: Value, exactly: bool = False) -> Operand:
             return rounded
         if is_float(option):
             return option
-        is_bits = type_of(option) == BITS
+        is_bits = type_of(option) in _UNSIGNED
         operand = conversion.register(code, option) if is_bits else to_int(code, option)
         if exactly:
             shifted = operand if is_bits else code.emit("add", operand, _EXACT_IN_FLOAT)
@@ -156,6 +161,13 @@ def binary(code: Flow, operation: str, left: Value, right: Value) -> Value:
     if operation in _BITWISE and class_of(left) is class_of(right) is bool:
         operands = (conversion.register(code, value) for value in (left, right))
         return Runtime(BOOL, (code.emit(operation, *operands),))
+    if NATURAL in (type_of(left), type_of(right)) and operation in _STAYS_NATURAL:
+        for side in (left, right):
+            if operation != "and":
+                code.guard(compare(code, "ge", side, Known(0)), OVERFLOW)
+            elif type_of(side) not in _UNSIGNED:
+                to_int(code, side)
+        return Runtime(NATURAL, (_bits_binary(code, operation, left, right),))
     return integer(_int_binary(code, operation, to_int(code, left), to_int(code, right)))
 
 
@@ -184,15 +196,27 @@ def _divide(code: Flow, operation: str, left: Operand, right: Operand) -> Operan
         if operation == "mod":
             return code.emit("and", left, divisor - 1)
         return code.emit("ashr", left, divisor.bit_length() - 1)
-    if divisor <= 0:
-        code.guard(code.emit("ne", right, 0), _BY_ZERO)
-        code.guard(
-            code.either(code.emit("ne", left, _LOWEST), code.emit("ne", right, -1)), OVERFLOW
+    if divisor > 0:
+        # A square's number is small and not negative, and then one narrow multiplication does it.
+        return conversion.register(
+            code,
+            code.choose(
+                code.usually(code.emit("ult", left, 1 << 16)),
+                lambda: integer(
+                    code.emit(_WRAPPING[operation], code.emit("and", left, 0xFFFF), right)
+                ),
+                lambda: integer(_divide_signed(code, operation, left, right)),
+            ),
         )
+    code.require(code.emit("ne", right, 0), ZeroDivisionError, _BY_ZERO)
+    code.guard(code.either(code.emit("ne", left, _LOWEST), code.emit("ne", right, -1)), OVERFLOW)
+    return _divide_signed(code, operation, left, right)
+
+
+def _divide_signed(code: Flow, operation: str, left: Operand, right: Operand) -> Operand:
     remainder = code.emit("srem", left, right)
-    overshot = code.emit("slt", remainder if divisor > 0 else code.emit("xor", remainder, right), 0)
-    if divisor <= 0:
-        overshot = code.both(overshot, code.emit("ne", remainder, 0))
+    signs_differ = code.emit("slt", code.emit("xor", remainder, right), 0)
+    overshot = code.both(signs_differ, code.emit("ne", remainder, 0))
     if operation == "mod":
         return code.emit("add", remainder, code.select(overshot, right, 0))
     return code.emit("sub", code.emit("sdiv", left, right), code.emit("zext", overshot))
@@ -201,12 +225,12 @@ def _divide(code: Flow, operation: str, left: Operand, right: Operand) -> Operan
 def _bits_binary(code: Flow, operation: str, left: Value, right: Value) -> Operand:
     bits, other = to_bits(code, left), to_bits(code, right)
     if operation in ("floordiv", "mod"):
-        code.guard(code.emit("ne", other, 0), _BY_ZERO)
+        code.require(code.emit("ne", other, 0), ZeroDivisionError, _BY_ZERO)
     if operation in _WRAPPING:
         return code.emit(_WRAPPING[operation], bits, other)
     if operation not in ("lshift", "rshift"):
         code.refuse(f"the operator {operation} on Bits")
-    if class_of(right) is not Bits:
+    if type_of(right) not in _UNSIGNED:
         code.guard(code.emit("sge", to_int(code, right), 0), "a shift count was negative")
     shifted = code.emit(
         "shl" if operation == "lshift" else "lshr", bits, code.emit("and", other, 63)
@@ -220,7 +244,7 @@ def _float_binary(code: Flow, operation: str, left: Value, right: Value) -> Valu
     one, other = to_float(code, left, exactly), to_float(code, right, exactly)
     floats = Runtime(FLOAT, (one,)), Runtime(FLOAT, (other,))
     if operation in ("truediv", "floordiv", "mod"):
-        code.guard(code.emit("une", other, real(0.0)), _BY_ZERO)
+        code.require(code.emit("une", other, real(0.0)), ZeroDivisionError, _BY_ZERO)
     if operation in _FLOAT:
         return Runtime(FLOAT, (code.emit(_FLOAT[operation], one, other),))
     if operation == "pow":
@@ -285,7 +309,7 @@ def _is_moderate(number: object) -> bool:
 
 
 def _is_unsigned(value: Value) -> bool:
-    return class_of(value) is Bits or (isinstance(value, Known) and -_LOWEST <= value.value <= MASK)
+    return type_of(value) in _UNSIGNED
 
 
 def float_function(code: Flow, name: str, *arguments: Value) -> Value:
@@ -308,7 +332,9 @@ def is_below(code: Flow, number: Operand, magnitude: float) -> Operand:
 def round_to_int(code: Flow, value: Value, rounding: str) -> Value:
     """`rounding` is floor, ceil, trunc, or rint for the nearest and a tie to the even."""
     if not is_number(value):
-        code.refuse(f"rounding a {describe(value)}", value)
+        code.refuse(f"rounding {a_or_an(value)}", value)
+    if type_of(value) == NATURAL:
+        return value
     if not is_float(value):
         return integer(to_int(code, value))
     rounded = code.emit("external", to_float(code, value), detail=f"llvm.{rounding}.f64")
@@ -322,7 +348,7 @@ def method(code: Flow, name: str, value: Value) -> Value:
         if name != "is_integer":
             code.refuse(f"float.{name}()")
         return calls.call_prelude(code, arithmetic.is_integer, value)
-    bits = to_bits(code, value if class_of(value) is Bits else unary(code, "abs", value))
+    bits = to_bits(code, value if _is_unsigned(value) else unary(code, "abs", value))
     if name == "bit_count":
         return integer(code.emit("external", bits, detail="llvm.ctpop.i64"))
     if name == "lowest":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections import deque
-from enum import Enum
+from enum import Enum, Flag
 from types import UnionType
 from typing import TYPE_CHECKING, Any
 
@@ -25,9 +25,10 @@ from plywise.compiler.frontend.values import (
     Known,
     Pack,
     Value,
+    a_or_an,
     boolean,
     class_of,
-    describe,
+    implementation_class,
     integer,
     is_union,
     make_tuple,
@@ -36,6 +37,7 @@ from plywise.compiler.frontend.values import (
 )
 from plywise.compiler.ir import Operand
 from plywise.compiler.prelude import lists
+from plywise.compiler.shapes import members_of
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
@@ -48,6 +50,10 @@ _LONGEST_PACK = 16
 def is_plain_constant(value: Value) -> bool:
     """Whether operators on it are pure, and give nothing that could be changed."""
     return isinstance(value, Known) and isinstance(value.value, _IMMUTABLE)
+
+
+def is_flag(value: Value) -> bool:
+    return issubclass(class_of(value), Flag)
 
 
 def truth(code: Flow, value: Value) -> Operand:
@@ -65,7 +71,7 @@ def truth(code: Flow, value: Value) -> Operand:
             code, "ne", numbers.plain(code, value), Known(0.0 if numbers.is_float(value) else 0)
         )
     if tables.is_finite(value):
-        if class_of(value) is not str and all(class_of(value)):
+        if class_of(value) is not str and all(members_of(class_of(value))):
             return ir.boolean(True)
         return truth(code, tables.tabulate(code, value, bool, ""))
     if sequences.is_sequence(value):
@@ -85,8 +91,10 @@ def unary(code: Flow, operation: str, value: Value) -> Value:
         return calls.call(code, method, [value])
     if is_plain_constant(value):
         return tables.fold(code, getattr(operator, operation), value)
+    if operation == "invert" and is_flag(value):
+        return tables.tabulate(code, value, operator.invert, "~ failed on flags")
     if not numbers.is_number(value):
-        code.refuse(f"the operator {operation} on a {describe(value)}", value)
+        code.refuse(f"the operator {operation} on {a_or_an(value)}", value)
     return numbers.unary(code, operation, value)
 
 
@@ -103,14 +111,16 @@ def binary(code: Flow, operation: str, left: Value, right: Value, in_place: bool
     ):
         return tables.fold(code, operator.or_, left, right)
     if in_place and isinstance(left, Known) and isinstance(left.value, set | dict):
-        code.refuse(f"changing a {describe(left)} that is shared between positions")
+        code.refuse(f"changing {a_or_an(left)} that is shared between positions")
     left, right = tables.as_object(code, left), tables.as_object(code, right)
     if method := (in_place and attributes.special(left, f"__i{operation}__")) or attributes.special(
         left, f"__{operation}__"
     ):
-        return calls.call(code, method, [left, right])
+        return overloaded(code, method, left, right, f"__r{operation}__")
     if method := attributes.special(right, f"__r{operation}__"):
-        return calls.call(code, method, [right, left])
+        return overloaded(code, method, right, left)
+    if operation in ("and", "or", "xor") and (is_flag(left) or is_flag(right)):
+        return tables.tabulate_flags(code, getattr(operator, f"__{operation}__"), left, right)
     if numbers.is_number(left) and numbers.is_number(right):
         return numbers.binary(code, operation, left, right)
     if str in (class_of(left), class_of(right)) and not (in_place and class_of(left) is list):
@@ -123,7 +133,7 @@ def binary(code: Flow, operation: str, left: Value, right: Value, in_place: bool
         if in_place and class_of(left) is list:
             calls.call_prelude(code, lists.repeat_in_place, left, right)
             return left
-        pack = unfold(left)
+        pack = unfold(iteration.share(code, left))
         if (
             isinstance(pack, Pack)
             and isinstance(right, Known)
@@ -131,9 +141,25 @@ def binary(code: Flow, operation: str, left: Value, right: Value, in_place: bool
         ):
             return Pack(pack.items * right.value)
         return calls.call_prelude(code, lists.repeat, left, right)
-    code.refuse(
-        f"the operator {operation} on a {describe(left)} and a {describe(right)}", left, right
-    )
+    code.refuse(f"the operator {operation} on {a_or_an(left)} and {a_or_an(right)}", left, right)
+
+
+def overloaded(code: Flow, method: Known, own: Value, other: Value, reflection: str = "") -> Value:
+    """Call an operator's method. Where Python would go on to ask the other operand, it does."""
+    one, another = class_of(own), class_of(other)
+    asks_other = reflection and attributes.special(other, reflection)
+    is_builtin = hasattr(implementation_class(own), "stands_for")
+    if asks_other and one is not another and issubclass(another, one) and not is_builtin:
+        code.refuse("an operator between a class and its subclass")
+
+    def settle(result: Value) -> Value:
+        if not isinstance(result, Known) or result.value is not NotImplemented:
+            return result
+        if method.value.__name__ != "__eq__" or asks_other or one is another:
+            code.trap("an operator returned NotImplemented")
+        return Known(False)
+
+    return conversion.dispatch(code, calls.call(code, method, [own, other]), settle)
 
 
 def _concatenate(code: Flow, left: Value, right: Value, in_place: bool) -> Value:
@@ -141,7 +167,7 @@ def _concatenate(code: Flow, left: Value, right: Value, in_place: bool) -> Value
         calls.call_prelude(code, lists.extend, left, right)
         return left
     if sequence_kind(left) is not sequence_kind(right):
-        code.trap(f"a {describe(left)} was added to a {describe(right)}")
+        code.trap(f"{a_or_an(left)} was added to {a_or_an(right)}")
     one, other = unfold(left), unfold(right)
     if isinstance(one, Pack) and isinstance(other, Pack):
         return Pack(one.items + other.items)
@@ -172,7 +198,7 @@ def get_item(code: Flow, container: Value, key: Value) -> Value:
     if method := attributes.special(container, "__getitem__"):
         return calls.call(code, method, [container, key])
     if not sequences.is_sequence(container):
-        code.refuse(f"indexing a {describe(container)}", container)
+        code.refuse(f"indexing {a_or_an(container)}", container)
     return sequences.item(code, container, sequences.checked_index(code, container, key))
 
 
@@ -192,7 +218,7 @@ def get_slice(code: Flow, container: Value, bounds: list[Value]) -> Value:
     if class_of(container) is range:
         return calls.call_prelude(code, lists.slice_range, container, *bounds)
     if not sequences.is_sequence(container) or sequence_kind(container) not in (list, tuple):
-        code.refuse(f"this slice of a {describe(container)}", container)
+        code.refuse(f"this slice of {a_or_an(container)}", container)
     return calls.call_prelude(code, lists.get_slice, container, *bounds)
 
 
@@ -208,7 +234,7 @@ def set_item(code: Flow, container: Value, key: Value, value: Value) -> Value:
         calls.call(code, method, [container, key, value])
         return NOTHING
     if not sequences.is_sequence(container):
-        code.refuse(f"changing a {describe(container)} that is shared between positions", container)
+        code.refuse(f"changing {a_or_an(container)} that is shared between positions", container)
     sequences.changing(code, container)
     return sequences.put(code, container, sequences.checked_index(code, container, key), value)
 
@@ -218,7 +244,7 @@ def delete_item(code: Flow, container: Value, key: Value) -> Value:
         return conversion.dispatch(code, container, lambda option: delete_item(code, option, key))
     method = attributes.special(container, "__delitem__")
     if not method and not sequences.is_sequence(container):
-        code.refuse(f"deleting from this {describe(container)}", container)
+        code.refuse(f"deleting from {a_or_an(container)}", container)
     calls.call(code, method or Known(lists.pop), [container, key])
     return NOTHING
 
@@ -233,5 +259,5 @@ def length(code: Flow, value: Value) -> Value:
     if buffers.is_buffer(value):
         return integer(buffers.length(code, value))
     if not sequences.is_sequence(value):
-        code.trap(f"a {describe(value)} has no len()")
+        code.refuse(f"len() of {a_or_an(value)}", value)
     return sequences.length(code, value)

@@ -16,8 +16,8 @@ from plywise.compiler.frontend.values import (
     Pack,
     Runtime,
     Value,
+    a_or_an,
     class_of,
-    describe,
     integer,
     is_union,
     type_of,
@@ -105,35 +105,41 @@ def checked_index(code: Flow, value: Value, key: Value) -> Operand:
     """Python's index, counted from the end if negative, as a valid one."""
     count, index = conversion.register(code, length(code, value)), numbers.to_int(code, key)
     if isinstance(index, Literal) and isinstance(count, Literal):
-        code.guard(ir.boolean(-count.value <= index.value < count.value), OUT_OF_RANGE)
+        code.require(
+            ir.boolean(-count.value <= index.value < count.value), IndexError, OUT_OF_RANGE
+        )
         return ir.integer(int(index.value % count.value))
 
     def from_the_end() -> Value:
         wrapped = code.emit("add", index, count)
-        code.guard(code.emit("ult", wrapped, count), OUT_OF_RANGE)
+        code.require(code.emit("ult", wrapped, count), IndexError, OUT_OF_RANGE)
         return integer(wrapped)
 
     if isinstance(index, Literal):
         if index.value < 0:
             return conversion.register(code, from_the_end())
-        code.guard(code.emit("ult", index, count), OUT_OF_RANGE)
+        code.require(code.emit("ult", index, count), IndexError, OUT_OF_RANGE)
         return index
-    usual = code.emit(
-        "external", code.emit("ult", index, count), ir.boolean(True), detail="llvm.expect.i1"
-    )
+    usual = code.usually(code.emit("ult", index, count))
     return conversion.register(code, code.choose(usual, lambda: integer(index), from_the_end))
 
 
 def each(code: Flow, value: Value, body: Callable[[Operand, Value], object]) -> None:
     """Loop as Python does, reading the length anew each time since the body may change it."""
-    first_length = length(code, value) if class_of(value) is deque else None
+
+    def extent() -> list[Operand]:
+        if class_of(value) is not deque:
+            return []
+        count = conversion.register(code, length(code, value))
+        is_listed = isinstance(value, Runtime) and isinstance(value.type, ListType)
+        return [count, heap.start(code, conversion.register(code, value))] if is_listed else [count]
+
+    before = extent()
 
     def test(index: Operand) -> Operand:
-        count = conversion.register(code, length(code, value))
-        if first_length:
-            unchanged = code.emit("eq", count, conversion.register(code, first_length))
-            code.guard(unchanged, "a deque changed during a loop over it")
-        return code.emit("slt", index, count)
+        for old, new in zip(before, extent()):
+            code.guard(code.emit("eq", old, new), "a deque changed during a loop over it")
+        return code.emit("slt", index, conversion.register(code, length(code, value)))
 
     trips = None if is_union(value) else fixed_length(value)
     if trips != 0:
@@ -155,16 +161,25 @@ def changing(code: Flow, value: Value) -> Value:
     """Record that the program changes a sequence, which must allow it."""
     held = type_of(value)
     if class_of(value) not in (list, deque):
-        code.trap(f"a {describe(value)} cannot be changed")
+        code.trap(f"{a_or_an(value)} cannot be changed")
     if not isinstance(held, ListType) and not (isinstance(held, ViewType) and held.writable):
         code.refuse("changing a list that is shared between positions")
     code.effects.note_write(held)
     return NOTHING
 
 
+def _changeable(code: Flow, value: Value) -> Runtime:
+    """For one option of a union, `changing` has left a trap, and this is never reached."""
+    held = type_of(value)
+    if not isinstance(held, ListType) and not (isinstance(held, ViewType) and held.writable):
+        code.trap("a constant was changed")
+    assert isinstance(value, Runtime)
+    return value
+
+
 def put(code: Flow, value: Value, index: Operand, new: Value) -> Value:
     """Replace the item at an index that is known to be valid."""
-    assert isinstance(value, Runtime)
+    value = _changeable(code, value)
     if view := _view(value):
         shape, address, _ = view
         flat.assign(code, shape.item, flat.item_address(code, shape, address, index), new)
@@ -174,7 +189,7 @@ def put(code: Flow, value: Value, index: Operand, new: Value) -> Value:
 
 
 def push(code: Flow, value: Value, new: Value) -> Value:
-    assert isinstance(value, Runtime)
+    value = _changeable(code, value)
     if view := _view(value):
         shape, address, _ = view
         if shape.always_full:
@@ -189,7 +204,7 @@ def push(code: Flow, value: Value, new: Value) -> Value:
 
 
 def truncate(code: Flow, value: Value, count: Operand) -> Value:
-    assert isinstance(value, Runtime)
+    value = _changeable(code, value)
     if view := _view(value):
         shape, address, _ = view
         if shape.always_full or flat.by_reference(shape.item):

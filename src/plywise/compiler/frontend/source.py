@@ -42,7 +42,12 @@ class Definition:
         self.positional = [p.arg for p in (*signature.posonlyargs, *signature.args)]
         self.keyword_only = [p.arg for p in signature.kwonlyargs]
         self.rest = signature.vararg.arg if signature.vararg else None
-        self.parameters = [*self.positional, *self.keyword_only, *filter(None, [self.rest])]
+        self.other_keywords = signature.kwarg.arg if signature.kwarg else None
+        self.parameters = [
+            *self.positional,
+            *self.keyword_only,
+            *filter(None, [self.rest, self.other_keywords]),
+        ]
         defaults = [
             *zip(self.positional[::-1], signature.defaults[::-1]),
             *zip(self.keyword_only, signature.kw_defaults),
@@ -208,7 +213,9 @@ def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
 def _bound(node: ast.AST) -> list[str]:
     if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
         return [node.id]
-    if isinstance(node, ast.FunctionDef | ast.ClassDef | ast.MatchAs | ast.MatchStar):
+    if isinstance(
+        node, ast.FunctionDef | ast.ClassDef | ast.MatchAs | ast.MatchStar | ast.ExceptHandler
+    ):
         return [node.name] if node.name else []
     if isinstance(node, ast.alias):
         return [node.asname or node.name.partition(".")[0]]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import ast
 import importlib
+import inspect
 import sys
-from collections.abc import Callable
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, TypeVar
 
 from plywise.compiler import abi, ir
 from plywise.compiler.frontend import (
@@ -31,6 +32,8 @@ from plywise.compiler.prelude import lists
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow, Label
+
+T = TypeVar("T")
 
 
 def run(code: Flow, body: list[ast.stmt]) -> Value:
@@ -116,6 +119,16 @@ def _augmented(code: Flow, node: ast.AugAssign) -> None:
         update(
             attributes.get(code, owner, name), lambda new: attributes.put(code, owner, name, new)
         )
+    elif isinstance(target.slice, ast.Slice):
+        bounds = expressions.slice_bounds(code, target.slice)
+        new = operators.binary(
+            code,
+            operation,
+            operators.get_slice(code, owner, bounds),
+            expressions.evaluate(code, node.value),
+            in_place=True,
+        )
+        calls.call_prelude(code, lists.set_slice, owner, *bounds, new)
     else:
         key = expressions.evaluate(code, target.slice)
         update(
@@ -146,14 +159,9 @@ def _delete(code: Flow, node: ast.Delete) -> None:
 
 def _loop_body(code: Flow, body: list[ast.stmt], exit: Label) -> None:
     """One round. What follows is reached at its end, and by `continue`."""
-    again, loops = flow.Label(), code.frame.loops
-    loops.append((again, exit))
-    try:
-        with suppress(Dead):
-            run(code, body)
-            code.jump(again)
-    finally:
-        loops.pop()
+    again = flow.Label()
+    with _pushed(code.frame.loops, (again, exit)), suppress(Dead):
+        code.jump(again, run(code, body))
     code.enter(again)
 
 
@@ -190,6 +198,16 @@ def _while(code: Flow, node: ast.While) -> None:
 
 
 def _leave(code: Flow, label: Label, value: Value = NOTHING) -> None:
+    """Jump out, through the `finally` blocks on the way."""
+    frame, pending, loops = code.frame, code.frame.cleanups, code.frame.loops
+    kept_loops = 0 if label is frame.exit else len(loops)
+    try:
+        for index, (depth, block) in reversed(list(enumerate(pending))):
+            if depth >= kept_loops:
+                frame.cleanups, frame.loops = pending[:index], loops[:depth]
+                run(code, block)
+    finally:
+        frame.cleanups, frame.loops = pending, loops
     code.jump(label, value)
     raise Dead
 
@@ -207,11 +225,53 @@ def _assert(code: Flow, node: ast.Assert) -> None:
         )
 
 
+def _raise(code: Flow, node: ast.Raise) -> None:
+    """The arguments are not compiled, so with any but constants it is Python that raises."""
+    match node:
+        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name), [] | [ast.Constant()], []), None):
+            error = expressions.read_name(code, name)
+            kind = error.value if isinstance(error, Known) else None
+            is_plain = isinstance(kind, type) and not inspect.isfunction(vars(kind).get("__init__"))
+            if is_plain and issubclass(kind, BaseException):  # type: ignore[arg-type]
+                code.require(ir.boolean(False), kind, f"{name} was raised")  # type: ignore[arg-type]
+    code.trap("an exception was raised")
+
+
 def _try(code: Flow, node: ast.Try) -> None:
-    """Whatever would raise trips a guard instead, so it is Python that runs the handlers."""
-    if node.finalbody:
-        code.refuse("`finally`")
-    run(code, node.body + node.orelse)
+    """Errors that compiled code does not catch trip a guard, and Python runs the handlers."""
+    frame, done = code.frame, flow.Label()
+    if node.finalbody and frame.consumer:
+        code.refuse("`finally` in a generator")
+    clauses = [(_caught(code, handler), flow.Label()) for handler in node.handlers]
+    with _pushed(frame.cleanups, (len(frame.loops), node.finalbody)):
+        with suppress(Dead):
+            with _pushed(frame.handlers, clauses):
+                run(code, node.body)
+            code.jump(done, run(code, node.orelse))
+        for handler, (_, label) in zip(node.handlers, clauses):
+            with suppress(Dead):
+                code.enter(label)
+                if handler.name:
+                    inlining.assign(code, handler.name, UNBOUND)
+                code.jump(done, run(code, handler.body))
+    code.enter(done)
+    run(code, node.finalbody)
+
+
+def _caught(code: Flow, handler: ast.ExceptHandler) -> object:
+    caught = expressions.evaluate(code, handler.type) if handler.type else Known(BaseException)
+    if not isinstance(caught, Known):
+        code.refuse("an `except` whose class is not a constant")
+    return caught.value
+
+
+@contextmanager
+def _pushed(stack: list[T], entry: T) -> Iterator[None]:
+    stack.append(entry)
+    try:
+        yield
+    finally:
+        stack.pop()
 
 
 def _define(code: Flow, node: ast.FunctionDef) -> None:
@@ -253,7 +313,7 @@ _HANDLERS: dict[type, Callable[..., object]] = {
     ast.Continue: lambda code, node: _leave(code, code.frame.loops[-1][0]),
     ast.Break: lambda code, node: _leave(code, code.frame.loops[-1][1]),
     ast.Return: _return,
-    ast.Raise: lambda code, node: code.trap("an exception was raised"),
+    ast.Raise: _raise,
     ast.Assert: _assert,
     ast.Try: _try,
     ast.FunctionDef: _define,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 import operator
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Sequence
-from enum import Enum
+from enum import Enum, Flag
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +18,7 @@ from plywise.compiler.frontend.types import (
     BITS,
     BOOL,
     INT,
+    NATURAL,
     STR,
     Knowledge,
     Scalar,
@@ -25,11 +26,11 @@ from plywise.compiler.frontend.types import (
     Type,
     ViewType,
 )
-from plywise.compiler.frontend.values import Known, Runtime, Value, integer, type_of
+from plywise.compiler.frontend.values import Known, Runtime, Value, class_of, integer, type_of
 from plywise.compiler.ir import Operand
-from plywise.compiler.prelude import constants
+from plywise.compiler.prelude import builtins, constants
 from plywise.compiler.prelude.ranges import Range
-from plywise.compiler.shapes import ASCII
+from plywise.compiler.shapes import ASCII, members_of
 from plywise.compiler.shaping import table_shape
 from plywise.core.bits import MASK
 
@@ -77,7 +78,13 @@ def _stand_in(constant: Any) -> Any:
     if isinstance(constant, set | frozenset):
         kind = constants.ConstantSet if type(constant) is set else constants.ConstantFrozenSet
         return kind(list(constant), has_stable_order(constant))
-    return constants.ConstantDict(list(constant), list(constant.values()))
+    mappings: dict[type, type] = {
+        Counter: constants.ConstantCounter,
+        defaultdict: constants.ConstantWithDefault,
+    }
+    return mappings.get(type(constant), constants.ConstantDict)(
+        list(constant), list(constant.values())
+    )
 
 
 def _flattenable(constant: Any) -> Any:
@@ -128,7 +135,7 @@ def tabulate(code: Flow, value: Value, function: Callable[[Any], Any], failure: 
         return fold(code, function, value, failure=failure)
     assert isinstance(value, Runtime)
     kind: Any = value.type.kind  # type: ignore[attr-defined]
-    domain = list(code.program.words.note(code.unit).codes if kind is str else kind)
+    domain = list(code.program.words.note(code.unit).codes if kind is str else members_of(kind))
     results = {}
     for index, member in enumerate(domain):
         try:
@@ -146,6 +153,29 @@ def tabulate(code: Flow, value: Value, function: Callable[[Any], Any], failure: 
         return integer(code.emit("add", index_register, filler - first))
     table = [results.get(index, filler) for index in range(len(domain))]
     return sequences.item(code, Known(table), index_register)
+
+
+def tabulate_flags(
+    code: Flow, function: Callable[[Any, Any], Any], left: Value, right: Value
+) -> Value:
+    """Apply an operator of `Flag`, by trying it on every pair of values."""
+    failure = "an operator failed on flags"
+    if function is not operator.contains and numbers.is_number(left) and numbers.is_number(right):
+        kind = next(k for k in map(class_of, (left, right)) if issubclass(k, Flag))
+        if class_of(left) in (int, kind):
+            mask = numbers.binary(code, function.__name__.strip("_"), left, right)
+            return calls.call_prelude(code, builtins.flags_of, Known(members_of(kind)), mask)
+    if isinstance(right, Known):
+        return tabulate(code, left, lambda flags: function(flags, right.value), failure)
+    if isinstance(left, Known):
+        return tabulate(code, right, lambda flags: function(left.value, flags), failure)
+    if type_of(left) != type_of(right):
+        code.refuse("an operator between flags and another type")
+    members = members_of(class_of(left))
+    table = code.program.remember(
+        function.__name__, members, lambda: [[function(a, b) for b in members] for a in members]
+    )
+    return sequences.item(code, sequences.item(code, Known(table), left.parts[0]), right.parts[0])  # type: ignore[union-attr]
 
 
 def fold(code: Flow, function: Callable[..., Any], *given: Value, failure: str = "") -> Known:
@@ -200,11 +230,13 @@ def _encodings(code: Flow, constant: Any, held: Any) -> list[tuple[int, ...]]:
     if held == STR:
         is_text = isinstance(constant, str)
         return [(code.program.words.code(str.__str__(constant)),)] if is_text else []
-    if held not in (INT, BOOL, BITS):
-        return [(index,) for index, member in enumerate(held.kind) if member == constant]
+    if held not in (INT, NATURAL, BOOL, BITS):
+        return [
+            (index,) for index, member in enumerate(members_of(held.kind)) if member == constant
+        ]
     if not isinstance(constant, int | float) or not math.isfinite(constant) or constant % 1:
         return []
-    in_range = 0 <= constant <= MASK if held == BITS else numbers.is_small(int(constant))
+    in_range = 0 <= constant <= MASK if held in (BITS, NATURAL) else numbers.is_small(int(constant))
     return [(int(ir.integer(int(constant)).value),)] if in_range else []
 
 

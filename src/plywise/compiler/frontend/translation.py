@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import types
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from plywise.compiler import abi, ir
@@ -12,9 +12,17 @@ from plywise.compiler.frontend import attributes, calls, conversion, heap, numbe
 from plywise.compiler.frontend.source import Definition
 from plywise.compiler.frontend.types import Scalar, ViewType
 from plywise.compiler.frontend.unit import Unit
-from plywise.compiler.frontend.values import NOTHING, Pack, Runtime, Value, class_of, unfold
+from plywise.compiler.frontend.values import (
+    NOTHING,
+    Pack,
+    Runtime,
+    Value,
+    class_of,
+    integer,
+    unfold,
+)
 from plywise.compiler.ir import Machine, Register
-from plywise.compiler.shapes import NUMBERS, NumberShape, RecordShape
+from plywise.compiler.shapes import NUMBERS, NumberShape, RecordShape, Shape, SlotsShape
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
@@ -25,7 +33,9 @@ T = TypeVar("T")
 class Program:
     """All that the functions of one compilation share."""
 
-    def __init__(self) -> None:
+    def __init__(self, owner: RecordShape) -> None:
+        self.positions = dict(_stored_records(owner))
+        """The layout of each class whose instances the owner keeps in `Slots`."""
         self.guards: dict[tuple[str, Location], int] = {}
         self.words = tables.Words()
         self.units: dict[Definition, list[Any]] = {}
@@ -52,6 +62,13 @@ class Program:
 
     def grower(self) -> ir.Function:
         return self.remember("grower", self, lambda: _Grower(self).settle().function)
+
+
+def _stored_records(shape: Shape) -> Iterator[tuple[type, RecordShape]]:
+    if isinstance(shape, SlotsShape) and isinstance(shape.item, RecordShape):
+        yield shape.item.kind, shape.item
+    for part in shape.parts:
+        yield from _stored_records(part)
 
 
 class _Grower(Unit):
@@ -101,6 +118,8 @@ class EntryUnit(Unit):
             if class_of(item) not in abi.KINDS or word + 1 >= abi.CONTEXT_WORDS:
                 code.refuse("returning anything but numbers to Python")
             code.store_context(word, abi.KINDS.index(class_of(item)))
+            if class_of(item) is int:
+                item = integer(numbers.to_int(code, item))
             if numbers.is_number(item):
                 kind = NUMBERS[class_of(item)].code
                 code.store_context(word + 1, conversion.register(code, item), kind)

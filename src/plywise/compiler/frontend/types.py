@@ -130,10 +130,16 @@ class ObjectType(Type):
     layout: Layout
 
 
+class Natural(int):
+    """The kind of a Python int from 0 to 2**64 - 1, as a table of random keys holds."""
+
+    stands_for = int
+
+
 NEVER: Type = UnionType(())
 """The type of no value: the items of a list that stays empty, the result of a call that fails."""
 
-INT, BOOL, FLOAT, BITS, STR = map(Scalar, (int, bool, float, Bits, str))
+INT, NATURAL, BOOL, FLOAT, BITS, STR = map(Scalar, (int, Natural, bool, float, Bits, str))
 NONE = Static(None)
 
 

@@ -10,11 +10,13 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
+from plywise.compiler.errors import with_article
 from plywise.compiler.frontend import attributes, conversion, flat, heap, sequences
 from plywise.compiler.frontend.types import Layout, ObjectType, ViewType
-from plywise.compiler.frontend.values import Pack, Runtime, Value, is_union, type_of
+from plywise.compiler.frontend.values import Known, Pack, Runtime, Value, is_union, type_of
 from plywise.compiler.ir import Operand
 from plywise.compiler.shapes import RecordShape, SequenceShape, Shape
+from plywise.core.game import Game
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
@@ -65,6 +67,31 @@ def copy_position(code: Flow, position: Runtime) -> Value:
     flat.store(code, record, address, position)
     if isinstance(held, ObjectType):
         return unpack(code, record, address, held.layout.unpacked)
+    return Runtime(ViewType(record, True), (address,))
+
+
+def new_position(
+    code: Flow, game: type[Game], values: list[Value], named: dict[str, Value]
+) -> Value:
+    """A game's constructor. The position is laid out as the others of its class are."""
+    record = code.program.positions.get(game)
+    given = dict(zip(game._fields, values)) | named
+    is_usual = game.__init__ is Game.__init__ and not hasattr(game, "__post_init__")
+    if (
+        not record
+        or not is_usual
+        or len(given) < len(values) + len(named)
+        or given.keys() - game._fields
+    ):
+        code.refuse(f"making {with_article(game.__name__)} this way")
+    address = heap.allocate(code, record.size)
+    flat.zero(code, address, record.size)
+    defaults = vars(game.__new__(game))
+    for name in record.names:
+        if name not in given and name not in defaults:
+            code.trap(f"`{name}` was given no value")
+        with code.tagged(name):
+            flat.store_field(code, record, address, name, given.get(name) or Known(defaults[name]))
     return Runtime(ViewType(record, True), (address,))
 
 

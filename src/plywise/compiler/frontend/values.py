@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from enum import Enum, Flag
+from enum import Enum
 from typing import TYPE_CHECKING, Any
 
+from plywise.compiler.errors import with_article
 from plywise.compiler.frontend.types import (
     BOOL,
     INT,
+    NATURAL,
     FrozenType,
     ListType,
     ObjectType,
@@ -23,7 +25,14 @@ from plywise.compiler.frontend.types import (
 from plywise.compiler.ir import Literal, Operand
 from plywise.compiler.memory import Array, Slots
 from plywise.compiler.prelude.ranges import Range
-from plywise.compiler.shapes import ArrayShape, SlotsShape, is_value_class, items_of, same_constant
+from plywise.compiler.shapes import (
+    ArrayShape,
+    SlotsShape,
+    is_value_class,
+    items_of,
+    members_of,
+    same_constant,
+)
 from plywise.core.bits import Bits
 
 if TYPE_CHECKING:
@@ -125,9 +134,9 @@ def is_lazy(value: Value) -> bool:
 
 def is_scalar_constant(constant: object) -> bool:
     if type(constant) is int:
-        return -(1 << 63) <= constant < 1 << 63
+        return -(1 << 63) <= constant < 1 << 64
     if isinstance(constant, Enum):
-        return not isinstance(constant, Flag)
+        return constant in members_of(type(constant))
     return type(constant) in (bool, float, Bits, str)
 
 
@@ -156,7 +165,8 @@ def type_of(value: Value) -> Type:
     if isinstance(value, Runtime):
         return value.type
     if isinstance(value, Known) and is_scalar_constant(value.value):
-        return Scalar(type(value.value))
+        is_large = type(value.value) is int and value.value >= 1 << 63
+        return NATURAL if is_large else Scalar(type(value.value))
     value = unfold(value)
     if isinstance(value, Pack):
         return TupleType(tuple(map(type_of, value.items)), value.kind)
@@ -199,6 +209,10 @@ def class_of(value: Value) -> Any:
 def describe(value: Value) -> str:
     kind = class_of(value)
     return {Lazy: "iterator", None: "value", Bound: "method"}.get(kind) or kind.__name__
+
+
+def a_or_an(value: Value) -> str:
+    return with_article(describe(value))
 
 
 def closures_in(whole: Type) -> list[Closure]:

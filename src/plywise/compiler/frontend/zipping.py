@@ -34,51 +34,61 @@ def is_indexable(value: Value) -> bool:
 
 
 def zipped(code: Flow, body: Body, strict: Value, *sources: Value) -> None:
-    """`zip`. One source drives the loop, and the others are indexed."""
+    """`zip`. One source drives the loop. The others are indexed, after being listed if need be."""
     lead = next((i for i, source in enumerate(sources) if not is_indexable(source)), 0)
     mark = code.effects.mark()
-    followers = {}
-    for index, source in enumerate(sources):
-        if index != lead:
-            with code.tagged(index):
-                followers[index] = (
-                    source if is_indexable(source) else iteration.collect(code, source)
-                )
+    followers = {i: _indexable(code, source, i) for i, source in enumerate(sources) if i != lead}
     ahead, mark = code.effects.since(mark), code.effects.mark()
     done, counter = flow.Label(), (code.frame, code.site("zip"))
+    is_strict = conversion.register(code, strict)
 
-    def has_item(source: Value, position: Value) -> Operand:
-        return numbers.compare(code, "lt", position, calls.call_prelude(code, len, source))
+    def has_item(index: int) -> Operand:
+        count = calls.call_prelude(code, len, followers[index])
+        return numbers.compare(code, "lt", code.lookup(counter), count)
+
+    def stop_unless(condition: Operand) -> None:
+        go_on = flow.Label()
+        code.fork(condition, go_on, done)
+        code.enter(go_on)
+
+    def look_ahead() -> None:
+        """Python does not ask an iterator for more once a source before it has run out."""
+        for index in range(lead):
+            stop_unless(code.either(is_strict, has_item(index)))
 
     def step(first: Value) -> None:
-        position = code.lookup(counter)
-        code.define(counter, integer(code.emit("step", conversion.register(code, position), 1)))
-        row = {lead: first}
+        position, row = code.lookup(counter), {lead: first}
         for index, source in followers.items():
-            go_on, short = flow.Label(), flow.Label()
-            code.fork(has_item(source, position), go_on, short)
-            with suppress(Dead):
-                code.enter(short)
-                code.guard(code.negate(conversion.register(code, strict)), _UNEQUAL)
-                code.jump(done)
-            code.enter(go_on)
+            code.guard(code.either(code.negate(is_strict), is_there := has_item(index)), _UNEQUAL)
+            stop_unless(is_there)
             row[index] = calls.call_prelude(code, builtins.valid_item, source, position)
+        code.define(counter, integer(code.emit("step", conversion.register(code, position), 1)))
         body(Pack(tuple(row[index] for index in range(len(sources)))))
+        look_ahead()
 
     code.define(counter, integer(ir.integer(0)))
     with suppress(Dead):
-        if sources:
-            with code.tagged("zip"):
-                iteration.iterate(code, sources[lead], step)
-        for source in followers.values():
-            is_longer = has_item(source, code.lookup(counter))
-            code.guard(
-                code.negate(code.both(conversion.register(code, strict), is_longer)), _UNEQUAL
-            )
+        look_ahead()
+        with code.tagged("zip"):
+            iteration.iterate(code, sources[lead] if sources else Pack(()), step)
+        for index in followers:
+            code.guard(code.negate(code.both(is_strict, has_item(index))), _UNEQUAL)
         code.jump(done)
-    if effects.roots(code.effects.since(mark).writes) & effects.roots(ahead.reads):
-        code.refuse("a loop that changes what the iterators in its zip() read")
+    written = effects.roots(code.effects.since(mark).writes)
+    if ahead.writes or written & effects.roots(ahead.reads):
+        code.refuse("a zip() of several iterators over data that changes")
     code.enter(done)
+
+
+def _indexable(code: Flow, source: Value, tag: int) -> Value:
+    if is_indexable(source):
+        return source
+    before, code.is_running_ahead = code.is_running_ahead, True
+    try:
+        with code.tagged(tag):
+            return iteration.collect(code, source)
+    finally:
+        code.is_running_ahead = before
 
 
 def multiplied(code: Flow, body: Body, *sources: Value) -> None:

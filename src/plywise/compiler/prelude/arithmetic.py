@@ -26,6 +26,13 @@ def power(base: Any, exponent: Any) -> Any:
     return result
 
 
+def signed_power(base: Any, exponent: Any) -> Any:
+    """For `2 ** -n`. Elsewhere a negative exponent trips a guard, so that powers stay integers."""
+    if type(base) is int and type(exponent) is int and exponent < 0:
+        return float(base) ** exponent
+    return base**exponent
+
+
 def float_mod(left: float, right: float) -> float:
     remainder = math.fmod(left, right)
     if not remainder:
@@ -109,6 +116,32 @@ def ldexp_(number: Any, exponent: int, /) -> float:
     return result
 
 
+def fsum_(items: Any, /) -> float:
+    """The exact sum, kept as floats that do not overlap (Shewchuk, 1997), and rounded once."""
+    parts: list[float] = []
+    for value in items:
+        total, kept = float(value), []
+        for part in parts:
+            total, error = _two_sum(total, part)
+            if error:
+                kept.append(error)
+        if not math.isfinite(total):
+            fail("fsum() had no finite result")
+        parts = [*kept, total] if total else kept
+    total, error = parts.pop() if parts else 0.0, 0.0
+    while parts and not error:
+        total, error = _two_sum(total, parts.pop())
+    # An error of exactly half a unit was rounded to even, but what remains may tip it over.
+    is_tipped = len(parts) > 0 and (error < 0) == (parts[-1] < 0)
+    return total + 2 * error if is_tipped and (total + 2 * error) - total == 2 * error else total
+
+
+def _two_sum(one: float, other: float) -> tuple[float, float]:
+    total = one + other
+    share = total - one
+    return total, (one - (total - share)) + (other - share)
+
+
 def prod_(items: Any, /, *, start: Any = 1) -> Any:
     product = start
     for value in items:
@@ -143,7 +176,7 @@ def factorial_(number: int, /) -> int:
 
 def perm_(count: int, chosen: Any = None, /) -> int:
     taken = count if chosen is None else chosen
-    if count < 0 or taken < 0:
+    if whole(count) < 0 or whole(taken) < 0:
         raise ValueError
     return math.prod(range(count - taken + 1, count + 1)) if taken <= count else 0
 

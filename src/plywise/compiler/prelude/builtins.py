@@ -15,6 +15,7 @@ from plywise.compiler.prelude.primitives import (
     collected,
     detached,
     fail,
+    find_key,
     fixed_length,
     is_iterator,
     is_sequence,
@@ -28,6 +29,21 @@ _COMPENSATED: tuple[type[float], ...] = ()
 """The types of item whose rounding errors this Python's `sum` makes up for."""
 if sys.version_info >= (3, 12):
     _COMPENSATED = (float,) if sys.version_info < (3, 14) else (float, int)
+
+
+class Keywords:
+    """A `**keywords` parameter, as far as passing it on needs."""
+
+    stands_for = dict
+    names: tuple[str, ...]
+
+    @inline
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @inline
+    def __eq__(self, other: object) -> bool:
+        refuse("comparing **keywords")
 
 
 def identity(value: Any) -> Any:
@@ -89,6 +105,8 @@ def max_(*values: Any, key: Any = None, default: Any = Missing) -> Any:
 def _extreme(beats: Any, values: Any, key: Any, default: Any) -> Any:
     if fixed_length(values) == 1:
         return _best(beats, values[0], key, default)
+    if default is not Missing:
+        raise TypeError
     if fixed_length(values) == 2 and key is None:
         return values[1] if beats(values[1], values[0]) else values[0]
     if len(values) < 2:
@@ -112,6 +130,8 @@ def _best(beats: Any, items: Any, key: Any, default: Any) -> Any:
                     best = item(items, index)
     else:
         for value in in_any_order(items):
+            if isinstance(value, frozenset):
+                fail("sets are only partly ordered")
             if best is Missing or beats(value, best):
                 best = value
     if best is not Missing:
@@ -204,7 +224,7 @@ def valid_item(source: Any, index: int) -> Any:
 
 def hash_(value: Any, /) -> int:
     if not hashing.is_pythons(value):
-        fail("the hash of a string or an enum differs from one process to the next")
+        fail("hash() met something other than integers and tuples of them")
     return hashing.hash_of(value).signed()
 
 
@@ -228,9 +248,17 @@ def bin_(number: int, /) -> BinaryDigits:
 def enum_member(kind: Any, value: Any) -> Any:
     if isinstance(value, kind):
         return value
-    if isinstance(value, Enum) and not isinstance(value, int | str):
-        raise ValueError
-    return kind._value2member_map_[value]
+    member = kind._value2member_map_.get(value)
+    if member is None:
+        fail("an enum has no member with that value")
+    return member
+
+
+def flags_of(combinations: Any, mask: int) -> Any:
+    index = find_key(combinations, mask)
+    if index < 0:
+        fail("flags have a bit that no member names")
+    return item(combinations, index)
 
 
 def get_items(keys: Any, container: Any) -> Any:

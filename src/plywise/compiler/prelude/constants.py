@@ -1,12 +1,14 @@
 """Dicts and sets that are constants. Their keys are known, so the front end picks the look-up."""
 
 from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from plywise.compiler.directives import inline
+from plywise.compiler.prelude import dicts
 from plywise.compiler.prelude.dicts import Lookups
-from plywise.compiler.prelude.primitives import find_key
+from plywise.compiler.prelude.primitives import fail, find_key, refuse
 from plywise.compiler.prelude.sets import SetAlgebra
 
 
@@ -37,7 +39,7 @@ class _Keyed:
 
 
 class ConstantDict(_Keyed, Lookups):
-    stands_for = dict
+    stands_for: type = dict
 
     def __init__(self, keys: list[Any], values: list[Any]) -> None:
         self.named = keys
@@ -46,6 +48,32 @@ class ConstantDict(_Keyed, Lookups):
     @inline
     def pairs(self) -> Iterator[Any]:
         return zip(self.named, self.held)
+
+
+class ConstantWithDefault(ConstantDict):
+    stands_for: type = defaultdict
+
+    @inline
+    def __missing__(self, key: Any) -> Any:
+        fail("a missing key would be added to a constant")
+
+    @inline
+    def copy(self) -> Any:
+        refuse("copying a constant defaultdict")
+
+
+class ConstantCounter(ConstantDict):
+    stands_for = Counter
+
+    @inline
+    def __missing__(self, key: Any) -> int:
+        return 0
+
+    __eq__ = __or__ = dicts.Counter.__or__
+
+    @inline
+    def copy(self) -> Any:
+        return Counter(self)
 
 
 class ConstantSet(_Keyed, SetAlgebra):

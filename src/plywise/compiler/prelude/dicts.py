@@ -86,7 +86,7 @@ class Lookups:
 
     @inline
     def __missing__(self, key: Any) -> Any:
-        fail("a key was missing")
+        raise KeyError
 
     @inline
     def get(self, key: Any, default: Any = None, /) -> Any:

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterator
 from typing import Any
 
-from plywise.compiler.prelude.primitives import Missing, fixed_length, item
+from plywise.compiler.prelude.primitives import Missing, fixed_length, item, matches
 
 
 def chain_(*sources: Any) -> Iterator[Any]:
@@ -24,11 +24,11 @@ def count_(start: Any = 0, step: Any = 1) -> Iterator[Any]:
 
 
 def repeat_(value: Any, times: Any = None) -> Iterator[Any]:
-    done = 0
+    done, held = 0, [value]  # An iterator that is kept in a list knows if it is used twice.
     while True:
         if times is not None and done >= times:
             return
-        yield value
+        yield held[0]
         done += 1
 
 
@@ -106,6 +106,33 @@ def filterfalse_(holds: Any, items: Any, /) -> Iterator[Any]:
     for value in items:
         if not (value if holds is None else holds(value)):
             yield value
+
+
+def groupby_(iterable: Any, key: Any = None) -> Iterator[Any]:
+    run: list[Any] = []
+    label: Any = None
+    turn = [0]
+    # zip() lists the items first, and declines if the loop could change them.
+    labelled = ((value, value if key is None else key(value)) for value in iterable)
+    for _, (value, own) in zip(count_(), labelled):
+        if run and not matches(own, label):
+            yield label, _group(run, turn, turn[0])
+            run = []
+            turn[0] += 1
+        if not run:
+            label = own
+        run.append(value)
+    if run:
+        yield label, _group(run, turn, turn[0])
+        turn[0] += 1
+
+
+def _group(run: Any, turn: Any, own_turn: int) -> Iterator[Any]:
+    """A group is empty once the next has been asked for."""
+    for value in run:
+        if turn[0] != own_turn:
+            return
+        yield value
 
 
 def starmap_(function: Any, rows: Any, /) -> Iterator[Any]:

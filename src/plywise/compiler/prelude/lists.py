@@ -10,6 +10,7 @@ from plywise.compiler.prelude.primitives import (
     is_sequence,
     item,
     like,
+    matches,
     push,
     put,
     truncate,
@@ -81,13 +82,21 @@ def reverse(items: Any) -> None:
 
 def sort(items: Any, *, key: Any = None, reverse: bool = False) -> None:
     changing(items)
-    for index, value in enumerate(sorted(items, key=key, reverse=reverse)):
-        put(items, index, value)
+    if key is None:
+        for index, value in enumerate(sorted(items, reverse=reverse)):
+            put(items, index, value)
+        return
+    values = copy(items)
+    truncate(items, 0)  # While Python sorts a list, the key function sees it empty.
+    values = sorted(values, key=key, reverse=reverse)
+    if items:
+        raise ValueError
+    extend(items, values)
 
 
 def index_of(items: Any, wanted: Any, start: Any = None, stop: Any = None, /) -> int:
     for index in _positions(len(items), start, stop, None):
-        if item(items, index) == wanted:
+        if matches(item(items, index), wanted):
             return index
     raise ValueError
 
@@ -95,15 +104,19 @@ def index_of(items: Any, wanted: Any, start: Any = None, stop: Any = None, /) ->
 def count(items: Any, wanted: Any, /) -> int:
     total = 0
     for value in items:
-        total += value == wanted
+        total += matches(value, wanted)
     return total
 
 
 def contains(items: Any, wanted: Any) -> bool:
     for value in items:  # noqa: SIM110
-        if value == wanted:
+        if matches(value, wanted):
             return True
     return False
+
+
+def pop_right(queue: Any) -> Any:
+    return pop(queue)
 
 
 def pop_left(queue: Any) -> Any:
@@ -124,8 +137,9 @@ def extend_left(queue: Any, more: Any, /) -> None:
 
 def rotate(queue: Any, steps: int = 1, /) -> None:
     changing(queue)
-    for index, value in enumerate(copy(queue)):
-        put(queue, (index + steps) % len(queue), value)
+    if len(queue) > 1:
+        for _ in range(-steps % len(queue) or len(queue)):
+            push(queue, drop_first(queue))
 
 
 def copy_deque(queue: Any) -> Any:
@@ -136,14 +150,14 @@ def equal(left: Any, right: Any) -> bool:
     if len(left) != len(right):
         return False
     for index in range(len(left)):  # noqa: SIM110
-        if item(left, index) != item(right, index):
+        if not matches(item(left, index), item(right, index)):
             return False
     return True
 
 
 def order(holds: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
     for one, other in zip(left, right):
-        if one != other:
+        if not matches(one, other):
             return holds(one, other)
     return holds(len(left), len(right))
 
@@ -231,6 +245,7 @@ _SHARED = TUPLE_METHODS | {method.__name__: method for method in _MUTABLE}
 LIST_METHODS = _SHARED | {"copy": copy, "sort": sort}
 DEQUE_METHODS = _SHARED | {
     "copy": copy_deque,
+    "pop": pop_right,
     "popleft": pop_left,
     "appendleft": append_left,
     "extendleft": extend_left,

@@ -97,6 +97,14 @@ def heapify_(heap: Any, /) -> None:
         _sink(heap, top)
 
 
+def nsmallest_(n: int, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key)[:n] if n > 0 else []
+
+
+def nlargest_(n: int, iterable: Any, key: Any = None) -> Any:
+    return sorted(iterable, key=key, reverse=True)[:n] if n > 0 else []
+
+
 def _bisect(items: Any, wanted: Any, low: int, high: Any, is_right: bool) -> int:
     end: int = len(items) if high is None else high
     if low < 0:

@@ -51,6 +51,9 @@ is_iterator = _primitive("is_iterator")
 fixed_length = _primitive("fixed_length")
 """(sequence): its length if that is known at compile time, or else None."""
 
+matches = _primitive("matches")
+"""(one, other): whether they are equal as a container's items."""
+
 find_key = _primitive("find_key")
 """(keys, key): the index of a key in a constant list of distinct keys, or -1."""
 

@@ -71,7 +71,8 @@ class SetAlgebra:
         result = self.empty()
         result.absorb(self)
         for other in others:
-            result.absorb(other)
+            if other is not self:
+                result.absorb(other)
         return result
 
     @inline
@@ -299,8 +300,14 @@ class HashSet(SetAlgebra):
             if (key in other) == if_in_other:
                 self.insert(key)
 
+    def clear(self) -> None:
+        self.slots = [_EMPTY] * _SMALLEST
+        self.used = self.filled = 0
+
     @inline
     def subtract(self, items: Any) -> None:
+        if items is self:
+            self.clear()
         for key in in_any_order(items):
             self.evict(key)
         if self.filled - self.used > (len(self.slots) - 1) // 4:
@@ -340,10 +347,6 @@ class Set(HashSet):
         self.used -= 1
         self.finger = slot + 1
         return key
-
-    def clear(self) -> None:
-        self.slots = [_EMPTY] * _SMALLEST
-        self.used = self.filled = 0
 
     @inline
     def update(self, *others: Any) -> None:
