@@ -1,0 +1,79 @@
+"""The look that all plots share, and saving them. Matplotlib loads only when it is needed."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from plywise.core.errors import PlywiseError
+from plywise.core.extras import require
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# Blue and orange stay apart under every common kind of colour blindness.
+BLUE, ORANGE, GREY, INK = "#1f6fb2", "#d9730d", "#6b7280", "#1f2328"
+FORMATS = (".png", ".svg", ".pdf")
+
+_STYLE: dict[Any, Any] = {
+    "font.size": 10,
+    "text.color": INK,
+    "axes.labelcolor": INK,
+    "axes.edgecolor": "#b6bcc4",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.grid.axis": "y",
+    "axes.axisbelow": True,
+    "grid.color": "#e8eaed",
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "legend.frameon": False,
+    "savefig.dpi": 150,
+    "text.parse_math": False,  # A file's name may hold a dollar sign.
+}
+
+
+def check_path(path: str | os.PathLike[str]) -> None:
+    """Refuse now, before any long work, a plot that could not be saved."""
+    file = Path(path)
+    if file.suffix.lower() not in FORMATS:
+        raise PlywiseError(f"{file}: a plot's name must end in one of {', '.join(FORMATS)}.")
+    if file.is_dir():
+        raise PlywiseError(f"{file} is a folder, so a plot cannot be saved as it.")
+    if not file.parent.is_dir():
+        raise PlywiseError(f"{file}: there is no folder {file.parent}.")
+    require("matplotlib", "plot")
+
+
+@contextmanager
+def figure(path: str | os.PathLike[str], panels: int = 1) -> Iterator[tuple[Figure, list[Axes]]]:
+    """A figure with so many panels side by side, saved when the block ends without an error."""
+    check_path(path)
+    import matplotlib
+    from matplotlib.figure import Figure  # Not pyplot, which wants a display and keeps figures.
+
+    file, picture = Path(path), io.BytesIO()
+    with matplotlib.rc_context(_STYLE):
+        canvas = Figure(figsize=(2.2 + 4.6 * panels, 4.6), layout="constrained")
+        yield canvas, list(canvas.subplots(1, panels, squeeze=False)[0])
+        canvas.savefig(picture, format=file.suffix[1:].lower())
+    draft = file.with_name(f".{file.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(picture.getvalue())
+        draft.replace(file)
+    except OSError as error:
+        if os.path.exists(draft):
+            draft.unlink()
+        raise PlywiseError(f"{file}: the plot cannot be saved: {error.strerror}.") from None
+
+
+def title(axes: Axes, heading: str, note: str) -> None:
+    """A panel's heading, with a quieter line under it."""
+    axes.set_title(heading, loc="left", fontsize=12, fontweight="bold", pad=24)
+    axes.annotate(note, (0, 1), (0, 9), "axes fraction", "offset points", color=GREY, fontsize=9)
