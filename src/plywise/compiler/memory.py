@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
+import itertools
 import mmap
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -27,21 +28,24 @@ FORMATS: dict[str, Any] = {
     "float64": "d",
 }
 _HUGE_PAGE = 2 << 20
+_staggers = itertools.count(0, 11 * 64)
 
 
 class Block:
-    """Zeroed, page-aligned bytes that cost nothing until they are touched."""
+    """Zeroed bytes, aligned to a cache line, that cost nothing until they are touched."""
 
     def __init__(self, size: int, huge_pages: bool = False) -> None:
         huge_pages = huge_pages and hasattr(mmap, "MADV_HUGEPAGE")
         alignment = _HUGE_PAGE if huge_pages else 1
+        # Blocks that all began a page would compete for one set of the processor's cache.
+        stagger = 0 if huge_pages else next(_staggers) % mmap.PAGESIZE
         private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
-        pages = mmap.mmap(-1, size + alignment, **private)
+        pages = mmap.mmap(-1, size + alignment + stagger, **private)
         if huge_pages:
             with contextlib.suppress(OSError):  # The kernel may have been built without them.
                 pages.madvise(mmap.MADV_HUGEPAGE)
         start = ctypes.addressof(ctypes.c_char.from_buffer(pages))
-        padding = -start % alignment
+        padding = -start % alignment + stagger
         self.address = start + padding
         self.bytes = memoryview(pages)[padding : padding + size]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import struct
 import threading
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ from plywise.compiler.shaping import owner_shape
 ARENA_BYTES = 32 << 20
 """Room for the lists that one call through a boundary makes."""
 
+_IMAGE = 8 * abi.CONTEXT_WORDS
 _MAX_LOADED = 64
 _loaded: dict[str, Any] = {}
 _lock = threading.Lock()
@@ -91,16 +91,15 @@ class Program:
         """
         entry, layout = self._methods[name]
         before = self._image.pack(owner)
-        image = ctypes.create_string_buffer(before)
         try:
             context = _idle_contexts.pop()
         except IndexError:
             context = _Context()
         try:
-            context.reset()
+            image = context.reset(before)
             layout.pack_into(context.memory.bytes, 8 * abi.EXCHANGE, *arguments)
-            status = entry(context.memory.address, image)
-            if (after := image.raw[:-1]) != before:
+            status = entry(context.memory.address, context.memory.address + _IMAGE)
+            if (after := bytes(image)) != before:
                 self._image.copy_back(owner, before, after)
             if status:
                 reason, location = self._guards[status - 1]
@@ -112,17 +111,20 @@ class Program:
 
 
 class _Context:
-    """One running call's words, as `abi` lays them out, followed by its arena."""
+    """One running call's words, as `abi` lays them out, then its owner, then its arena."""
 
     def __init__(self) -> None:
-        self.memory = Block(8 * abi.CONTEXT_WORDS + ARENA_BYTES)
+        self.memory = Block(ARENA_BYTES)
         self.words = self.memory.bytes.cast("q")
 
-    def reset(self) -> None:
-        start = self.memory.address + 8 * abi.CONTEXT_WORDS
-        self.words[abi.ARENA_TOP] = start
-        self.words[abi.ARENA_END] = start + ARENA_BYTES
+    def reset(self, owner: bytes) -> memoryview:
+        """Get ready for a call. Returns the owner's place, which no other thread is near."""
+        image = self.memory.bytes[_IMAGE : _IMAGE + len(owner)]
+        image[:] = owner
+        self.words[abi.ARENA_TOP] = self.memory.address + _IMAGE + len(owner)
+        self.words[abi.ARENA_END] = self.memory.address + ARENA_BYTES
         self.words[abi.CALL_DEPTH] = self.words[abi.SUBJECT] = self.words[abi.SNAPSHOT] = 0
+        return image
 
     def subject(self, candidates: Iterator[Slots[Any]]) -> Any:
         """The position that a fault belongs to, as it was before the rules changed it."""

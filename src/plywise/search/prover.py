@@ -26,7 +26,7 @@ _GRADE_BITS: Final = 24
 _GRADES: Final = (1 << _GRADE_BITS) - 1
 _NO_MOVE: Final = 255
 _STACK_BYTES: Final = 32 << 20
-_SHARING_PLIES: Final = 24
+_SHARING_WORK: Final = 64  # nodes. Smaller subtrees are over before another thread could notice.
 
 
 def grade(utility: int, plies: int) -> int:
@@ -69,6 +69,8 @@ class Prover(Worker):
         self.history = History()
         self.keys: Array[int] = Array("int64", self.room)
         self.line: Slots[Any] = Slots(setup.move_shape, MAX_PLY)
+        self.work: Array[int] = Array("int64", MAX_PLY + 1)
+        """For each ply, a running mean of the nodes that a position there has taken, times 16."""
         self.chosen = 0
         """The place in `moves` of the move that made the last cut."""
         self.deepest = 0
@@ -151,7 +153,7 @@ class Prover(Worker):
                     return low
 
         # 4. Search them, best first. Put off, once, a child that another thread is on.
-        sharing = self.table.threads > 1 and ply < _SHARING_PLIES
+        sharing = self.table.threads > 1 and self.work[ply] > 16 * _SHARING_WORK
         place, last = start, queued
         while place < last and best < target:
             child = self.queue.take(start, place, queued)
@@ -161,6 +163,9 @@ class Prover(Worker):
                 last += 1
                 continue
             if sharing:
+                floor, ceiling, _ = self._recall(key, ply)  # Another thread may have finished.
+                if node > 0 and (floor >= target or ceiling < target):
+                    return floor if floor >= target else ceiling
                 self.table.claim(self.keys[child])
             if side(rules.states[child]) == mover:
                 score = self._prove(child, ply + 1, max(end, last), target)
@@ -179,6 +184,8 @@ class Prover(Worker):
         # 5. Remember the new bound beside the old one.
         if plies_of(delayed(best, -ply)) & _TOO_FAR:
             return self._give_up()
+        if self.table.threads > 1:
+            self.work[ply] += self.nodes - began - (self.work[ply] >> 4)
         if best >= target:
             floor = best
         else:

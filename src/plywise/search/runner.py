@@ -89,24 +89,31 @@ class Runner:
             return self._programs[type(worker)].call(worker, method, *arguments)
         return getattr(worker, method)(*arguments)
 
-    def call_together(self, crew: Sequence[Worker], method: str, *arguments: float) -> Any:
-        """The first worker's answer. The rest do the same on threads, helping through the table."""
+    def call_together(
+        self, crew: Sequence[W], method: str, *arguments: float, race: bool = False
+    ) -> dict[W, Any]:
+        """Make one call on a thread for each worker. They help each other through the table.
+
+        Gives each one's answer. All stop when the first does, or in a `race`, when any does.
+        """
         if len(crew) == 1:
-            return self.call(crew[0], method, *arguments)
+            return {crew[0]: self.call(crew[0], method, *arguments)}
+        answers: dict[W, Any] = {}
         failures: list[Exception] = []
 
-        def assist(helper: Worker) -> None:
+        def assist(helper: W) -> None:
             try:
-                self.call(helper, method, *arguments)
+                answers[helper] = self.call(helper, method, *arguments)
             except Exception as failure:
                 failures.append(failure)
+            if race or failures:
                 self.clock.halt[0] = 1
 
         threads = [threading.Thread(target=assist, args=(helper,)) for helper in crew[1:]]
         try:
             for thread in threads:
                 thread.start()
-            answer = self.call(crew[0], method, *arguments)
+            answers[crew[0]] = self.call(crew[0], method, *arguments)
         finally:
             self.clock.halt[0] = 1
             for thread in threads:
@@ -115,7 +122,7 @@ class Runner:
             self.clock.resume()
         if failures:
             raise failures[0]
-        return answer
+        return answers
 
     def interpreted_rules(self) -> Rules:
         return Rules(replace(self.setup, position_shape=None, move_shape=None))

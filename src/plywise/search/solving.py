@@ -164,13 +164,16 @@ class Proof:
         for worker in crew:
             worker.node_limit = worker.nodes + share
             worker.table.begin(job.age, len(crew), worker is leader)
-        bound = job.runner.call_together(crew, "prove_root", 0, target)
+        bounds = job.runner.call_together(crew, "prove_root", 0, target, race=True)
         job.spent = sum(worker.nodes for worker in self.crew)
-        if leader.stopped:
+        winner = next((worker for worker in crew if not worker.stopped), None)
+        if winner is None:
+            leader.unsuited = any(worker.unsuited for worker in crew)
             return False
+        bound = bounds[winner]
         before = utility_of(self.lower), utility_of(self.upper)
         if bound >= target:
-            self.attained, self.move = bound, [leader.rules.moves[leader.chosen]]
+            self.attained, self.move = bound, [winner.rules.moves[winner.chosen]]
             self.lower = max(self.lower, bound)
         else:
             self.upper = bound
