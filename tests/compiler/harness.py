@@ -2,7 +2,7 @@
 
 import pytest
 
-from plywise.compiler import Fault, Slots, boundary, compile_methods, shape_of
+from plywise.compiler import Fault, NotCompilable, Slots, boundary, compile_methods, shape_of
 from plywise.core.game import Game
 
 
@@ -44,7 +44,10 @@ def outcomes(function, inputs):
             expected.append(error)
     results = [result for result in expected if not isinstance(result, Exception)]
     bench = Bench(function, shape_of(positions, roomy=True), _result_shape(results))
-    program = compile_methods(bench, "run")
+    try:
+        program = compile_methods(bench, "run")
+    except NotCompilable as refusal:
+        raise refusal.__cause__ or refusal from None  # A crash must not pass for a refusal.
     actual = []
     for position in positions:
         bench.arguments[0] = position

@@ -62,7 +62,8 @@ def compare(run_both_ways, inputs, source):
     """Count the calls that Python answers, and those that compiled code answers too."""
     try:
         pairs = run_both_ways(inputs) if inputs else []
-    except NotCompilable:
+    except NotCompilable as refusal:
+        assert refusal.__cause__ is None, "the compiler crashed"
         return Counter()
     tally = Counter(compiled=bool(pairs))
     for values, (expected, actual) in zip(inputs, pairs):

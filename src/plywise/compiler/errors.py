@@ -32,9 +32,6 @@ class Location(NamedTuple):
 class NotCompilable(Exception):
     """Code or data outside the subset. `reason` is a clause: "str() cannot be compiled"."""
 
-    field: str | None = None
-    """The attribute that holds the data, when data is the obstacle and there is no location."""
-
     def __init__(self, reason: str, location: Location | None = None) -> None:
         super().__init__(reason)
         self.reason = reason

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from plywise.compiler import abi, cache
-from plywise.compiler.errors import Fault
+from plywise.compiler.errors import Fault, NotCompilable
 from plywise.compiler.fingerprint import fingerprint
 from plywise.compiler.image import Image
 from plywise.compiler.memory import Block, Slots
@@ -44,18 +44,28 @@ def compile_methods(owner: object, *names: str) -> Program:
         if key not in _loaded:
             artifact = cache.load(key)
             if artifact is None:
-                from plywise.compiler.emit import emit
-                from plywise.compiler.frontend import translate
-
-                entries, guards = translate(shape, parameters)
-                code = machine.assemble(emit(entries), f"{type(owner).__name__}-{key[:8]}")
-                artifact = cache.Artifact(code, guards)
+                artifact = _build(shape, parameters, f"{type(owner).__name__}-{key[:8]}")
                 cache.save(key, artifact)
             if len(_loaded) >= _MAX_LOADED:
                 del _loaded[next(iter(_loaded))]
             _loaded[key] = machine.Library(artifact.code), artifact.guards
         library, guards = _loaded[key]
         return Program(shape, parameters, library, guards)
+
+
+def _build(shape: RecordShape, methods: dict[str, list[NumberShape]], name: str) -> cache.Artifact:
+    # Imported only now, since a warm start needs none of them.
+    from plywise.compiler import machine
+    from plywise.compiler.emit import emit
+    from plywise.compiler.frontend import translate
+
+    try:
+        entries, guards = translate(shape, methods)
+        return cache.Artifact(machine.assemble(emit(entries), name), guards)
+    except NotCompilable:
+        raise
+    except Exception as error:  # A fault of the compiler's should cost speed and nothing else.
+        raise NotCompilable(f"the compiler failed with {error!r:.200}") from error
 
 
 def _parameters(method: Any) -> list[NumberShape]:

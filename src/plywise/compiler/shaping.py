@@ -159,15 +159,21 @@ class _Shaper:
             raise self._refusal(
                 f"{with_article(kind.__name__)} without a fixed set of attributes", field
             )
-        fields = (self.shape([a[name] for a in attributes], field or name, depth) for name in names)
+        fields = []
+        for name in names:
+            try:
+                fields.append(self.shape([each[name] for each in attributes], field or name, depth))
+            except NotCompilable as refusal:
+                from plywise.compiler.frontend.source import declaration
+
+                refusal.location = declaration(kind, name) or refusal.location
+                raise
         return RecordShape(kind, tuple(names), tuple(fields))
 
     @staticmethod
     def _refusal(what: str, field: str) -> NotCompilable:
         where = f" in the field `{field}`" if field else ""
-        refusal = NotCompilable(f"{what}{where} cannot be compiled")
-        refusal.field = field or None
-        return refusal
+        return NotCompilable(f"{what}{where} cannot be compiled")
 
 
 _HEAP_TYPE = 1 << 9  # set for classes written in Python
