@@ -56,6 +56,12 @@ class Game:
         def evaluate(self) -> Utility:
             """An estimate of the outcome."""
 
+        weights: ClassVar[dict[str, Any]]
+        """With `features`, in place of `evaluate`: each name's weight, or its table of them."""
+
+        def features(self) -> Iterable[Any]:
+            """For each name in `weights` a number, or for a table its `(index, amount)` pairs."""
+
         def chances(self) -> Iterable[tuple[Any, float]]:
             """Each move and its probability, when `player` is `CHANCE`."""
 

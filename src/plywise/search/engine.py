@@ -1,7 +1,9 @@
 """The facade: `Engine`, and the one-off `search` and `solve`."""
 
+import os
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
@@ -9,13 +11,17 @@ from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.limits import Limits
 from plywise.core.result import Result
+from plywise.core.weights import Weights, flatten, is_weighted, layout
+from plywise.core.weights_file import read_weights
+from plywise.search import faults
 from plywise.search.clock import Clock
 from plywise.search.deepening import run_pvs, run_textbook
 from plywise.search.job import Job
+from plywise.search.levels import run_level
 from plywise.search.options import TEXTBOOK, Keywords, Options
 from plywise.search.prover import Prover
 from plywise.search.pvs import Pvs
-from plywise.search.rules import Setup
+from plywise.search.rules import Rules, Setup
 from plywise.search.runner import Runner, check_position
 from plywise.search.solving import run_solver
 from plywise.search.table import Memory
@@ -38,7 +44,8 @@ class Engine:
         compiled: False runs the search in the interpreter.
         cutoff: `cutoff(state, ply)` says where the textbook algorithms stop and estimate.
         evaluate: `evaluate(state)` replaces the game's estimate. It takes player 0's side.
-        weights: Replaces the game's `weights`.
+        weights: Replaces the game's `weights`: a dict, or the path of a file of them.
+        level: From 1 to 10, for an opponent that can be beaten. `seed` makes it repeatable.
     """
 
     def __init__(self, **options: Unpack[Keywords]) -> None:
@@ -51,6 +58,7 @@ class Engine:
         self._memory: Memory | None = None
         self._utilities = UtilityRange()
         self._jobs = 0
+        self._file_weights: dict[type[Game], Weights] = {}
 
     def __call__(self, state: Game) -> Any:
         """The move to play."""
@@ -59,6 +67,8 @@ class Engine:
     def search(self, state: Game, **overrides: Unpack[Keywords]) -> Result:
         """Search a position. Options given here hold for this call only."""
         options = self._with(overrides)
+        if options.level:
+            return self._run(run_level, state, options, options.limits)
         limits = options.limits if options.limits or options.cutoff else _ONE_SECOND
         driver = run_textbook if options.algorithm in TEXTBOOK else run_pvs
         return self._run(driver, state, options, limits)
@@ -69,11 +79,24 @@ class Engine:
         There is no default limit. If a limit or `stop` ends it early, `proven` is False.
         """
         options = self._with(overrides)
+        if options.level:
+            options = replace(options, level=None)
         if options.algorithm in TEXTBOOK:
             if fastest:
                 raise PlywiseError(f"{options.algorithm} cannot find the fastest win. Use pvs.")
             return self._run(run_textbook, state, options, options.limits)
         return self._run(partial(run_solver, fastest=fastest), state, options, options.limits)
+
+    def estimate(self, state: Game, **overrides: Unpack[Keywords]) -> float:
+        """The estimate for player 0 that a search would use at its horizon. Nothing is compiled."""
+        check_position(state)
+        options = self._with(overrides)
+        try:
+            return Rules(self._setup(type(state), options), 0).estimate(state.copy())
+        except Exception as error:
+            if report := faults.rules_error(error, options.evaluate):
+                raise report from error
+            raise
 
     def stop(self) -> None:
         """Make the search in progress return its result now. Any thread may call this."""
@@ -82,14 +105,7 @@ class Engine:
     def clear(self) -> None:
         """Forget what earlier searches found, as before a new game."""
         with self._busy:
-            self._jobs = 0
-            if self._memory is not None:
-                self._memory.hold(None)
-            if self._runner is not None:
-                for searcher in self._runner.existing(Pvs):
-                    searcher.history.clear()
-                for prover in self._runner.existing(Prover):
-                    prover.history.clear()
+            self._forget()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has the same options, and starts with an empty table."""
@@ -101,6 +117,34 @@ class Engine:
     def _with(self, overrides: Keywords) -> Options:
         return Options.of({**self._keywords, **overrides}) if overrides else self._options
 
+    def _forget(self) -> None:
+        self._jobs = 0
+        if self._memory is not None:
+            self._memory.hold(None)
+        if self._runner is not None:
+            for searcher in self._runner.existing(Pvs):
+                searcher.history.clear()
+            for prover in self._runner.existing(Prover):
+                prover.history.clear()
+
+    def _setup(self, game: type[Game], options: Options) -> Setup:
+        setup = Setup(game, evaluate=options.evaluate, cutoff=options.cutoff)
+        weights = options.weights
+        if weights is None and (options.evaluate or not is_weighted(game)):
+            return setup
+        if isinstance(weights, str | os.PathLike):
+            weights = self._read(weights, game)
+        sizes = tuple(layout(game).values())
+        return replace(setup, coefficients=flatten(game, weights), table_sizes=sizes)
+
+    def _read(self, path: str | os.PathLike[str], game: type[Game]) -> Weights:
+        """The engine's own file is read once, so that an edit cannot change a game in progress."""
+        if path is not self._options.weights:
+            return read_weights(path, game)
+        if game not in self._file_weights:
+            self._file_weights[game] = read_weights(path, game)
+        return self._file_weights[game]
+
     def _run(
         self, driver: Callable[[Job], Result], state: Game, options: Options, limits: Limits
     ) -> Result:
@@ -110,6 +154,8 @@ class Engine:
         try:
             self._clock.start(limits.time)
             runner, memory = self._equip(state, options)
+            if options.level:  # What earlier searches saw would make it stronger, and erratic.
+                self._forget()
             self._jobs += 1
             return runner.run(
                 state, lambda: driver(Job(state, options, limits, runner, memory, self._jobs))
@@ -121,19 +167,22 @@ class Engine:
     def _equip(self, state: Game, options: Options) -> tuple[Runner, Memory]:
         """The last search's runner and table, if they suit this one."""
         game = type(state)
-        weights = options.weights_for(game)
-        hooks = options.evaluate, options.cutoff
-        purpose = game, hooks, weights, options.compiled, options.memory
+        setup = self._setup(game, options)
+        estimate = setup.evaluate, setup.coefficients is None, setup.table_sizes
+        purpose = game, estimate, options.cutoff, options.compiled, options.memory
         suits = purpose == self._runner_is_for and self._utilities.holds_from(state)
         if self._runner is None or self._memory is None or not suits:
             _check_searchable(game)
             self._runner = self._memory = None  # Free the old table before making the new.
             with self._clock.paused():
                 self._utilities = utility_range(state)
-                setup = Setup(game, None, None, *hooks, weights, self._utilities.extremes)
+                setup = replace(setup, utility_range=self._utilities.extremes)
                 self._runner = Runner(setup, self._clock, compiled=options.compiled)
                 self._memory = Memory(options.memory)
             self._runner_is_for = purpose
+        elif setup.coefficients and setup.coefficients != self._runner.setup.coefficients:
+            self._runner.reweigh(setup.coefficients)
+            self._forget()
         return self._runner, self._memory
 
 

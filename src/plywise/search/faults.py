@@ -13,6 +13,7 @@ from weakref import WeakSet
 from plywise.compiler import Fault, Location
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
+from plywise.core.weights import feature_pairs
 from plywise.search import rules
 from plywise.search.rules import Breach
 
@@ -54,7 +55,11 @@ def rules_error(error: Exception, evaluate: Callable[[Any], Any] | None) -> Rule
     if not calls or type(error) is PlywiseError:
         return None
     state = calls[0]["state"]
-    if isinstance(error, Breach):
+    if any(frame.f_code is rules.Rules._weigh.__code__ for frame, _ in frames) and (
+        problem := _misshapen_features(state)
+    ):
+        location = _returning_line(type(state).features, state)
+    elif isinstance(error, Breach):
         hook = getattr(type(state), error.hook, None)
         if error.hook == "evaluate" and evaluate:
             hook = evaluate
@@ -75,6 +80,15 @@ def unending_game_error(state: Game, plies: int) -> RulesError:
         "Make outcome() end every game, or give the search a limit."
     )
     return RulesError(_report(problem, _returning_line(type(state).outcome, state), state))
+
+
+def _misshapen_features(state: Game) -> str | None:
+    """What is wrong with the answer of `features`, if it gives one."""
+    try:
+        feature_pairs(state.copy())
+    except RulesError as error:
+        return None if error.__cause__ else str(error)
+    return None
 
 
 def _report(problem: str, location: Location | None, state: Game | None) -> str:

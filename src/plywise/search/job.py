@@ -32,8 +32,8 @@ class Job:
         return self.nodes_left() <= 0 or self.runner.clock.is_over()
 
     def threads(self) -> int:
-        """Interpreted threads would only take turns at Python's lock."""
-        return self.options.threads if self.runner.compiled else 1
+        """Interpreted threads would only take turns, and a level must be repeatable."""
+        return self.options.threads if self.runner.compiled and not self.options.level else 1
 
     def result(
         self,

@@ -53,7 +53,7 @@ class Probe:
         if hasattr(state, "evaluate") and hook == _EVALUATE:
             return self._write(state.evaluate())
         if hasattr(state, "features") and hook == _FEATURES:
-            return self._write([float(feature) for feature in state.features()])
+            return self._write(_spread(state.features()))
         if hasattr(state, "chances") and hook == _CHANCES:
             return self._write([float(chance) for _, chance in state.chances()])
         if hasattr(state, "value_bounds") and hook == _BOUNDS:
@@ -75,6 +75,23 @@ class Probe:
             self.numbers[0] = float(answer)
             count = _SCALAR
         return count
+
+
+def _spread(features: Any) -> list[float]:
+    """For each entry `_SCALAR` and its number, or else a count and that many pairs."""
+    numbers: list[float] = []
+    for feature in features:
+        start = len(numbers)
+        numbers.append(float(_SCALAR))
+        if isinstance(feature, (int, float)) or hasattr(feature, "__float__"):
+            numbers.append(float(feature))
+        else:
+            numbers[start] = 0.0
+            for index, amount in feature:
+                numbers[start] += 1
+                numbers.append(float(index))
+                numbers.append(float(amount))
+    return numbers
 
 
 class CompiledRules:
@@ -111,7 +128,12 @@ class CompiledRules:
         return self._ask(state, _EVALUATE)
 
     def features(self, state: Game) -> Any:
-        return self._ask(state, _FEATURES)
+        """Each entry as a number, or for a table as a list of pairs."""
+        numbers, entries = iter(self._ask(state, _FEATURES)), []
+        for size in numbers:
+            pairs = [(next(numbers), next(numbers)) for _ in range(int(size))]
+            entries.append(next(numbers) if size == _SCALAR else pairs)
+        return entries
 
     def chances(self, state: Game) -> list[tuple[Any, float]]:
         return list(zip(self.moves(state), self._ask(state, _CHANCES)))

@@ -1,20 +1,22 @@
 """An engine's options, checked."""
 
 import math
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from numbers import Real
 from typing import Any, Self, TypedDict
 
-from plywise.core.errors import PlywiseError, RulesError
+from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.limits import Limits, amount, whole_number
 from plywise.core.result import Result
+from plywise.core.weights import Weights
 
 TEXTBOOK = ("minimax", "alphabeta")
 ALGORITHMS = ("auto", "pvs", *TEXTBOOK)
 DEFAULT_MEMORY = 128
 MAX_THREADS = 256
+MAX_LEVEL = 10
 
 
 class Keywords(TypedDict, total=False):
@@ -32,7 +34,8 @@ class Keywords(TypedDict, total=False):
     compiled: bool
     cutoff: Callable[[Any, int], bool] | None
     evaluate: Callable[[Any], Any] | None
-    weights: Mapping[str, float] | None
+    weights: Weights | str | os.PathLike[str] | None
+    level: int | None
 
 
 @dataclass
@@ -49,7 +52,8 @@ class Options:
     compiled: bool = True
     cutoff: Callable[[Any, int], bool] | None = None
     evaluate: Callable[[Any], Any] | None = None
-    weights: Mapping[str, float] | None = None
+    weights: Weights | str | os.PathLike[str] | None = None
+    level: int | None = None
     limits: Limits = field(init=False)
 
     @classmethod
@@ -83,26 +87,8 @@ class Options:
             raise PlywiseError(f"{self.algorithm} takes no cutoff. Use alphabeta, or give a depth.")
         if self.threads > 1 and self.algorithm in TEXTBOOK:
             raise PlywiseError(f"{self.algorithm} runs on one thread. Use pvs for more.")
-
-    def weights_for(self, game: type[Game]) -> tuple[float, ...] | None:
-        """The weights in the order of the game's features; None if the estimate needs none."""
-        name, own = game.__name__, getattr(game, "weights", None)
-        has_features = hasattr(game, "features") and isinstance(own, Mapping)
-        if self.weights is not None and not has_features:
-            raise PlywiseError(f"{name} takes no weights: it needs `weights` and features().")
-        if self.weights is None and (self.evaluate or hasattr(game, "evaluate")):
-            return None
-        if not isinstance(own, Mapping) or not has_features:
-            if hasattr(game, "features"):
-                raise RulesError(f"{name} has features(), so it needs a dict `weights`.")
-            return None
-        chosen = own if self.weights is None else self.weights
-        if not isinstance(chosen, Mapping):
-            raise PlywiseError(f"weights must be a dict of name to weight, not {chosen!r}.")
-        for feature in (*chosen, *own):
-            if feature not in own:
-                raise PlywiseError(f"{name} has no feature {feature!r}. It has: {', '.join(own)}.")
-            weight = chosen.get(feature)
-            if not isinstance(weight, Real) or not math.isfinite(weight):
-                raise PlywiseError(f"The weight of {feature!r} must be a number, not {weight!r}.")
-        return tuple(float(chosen[feature]) for feature in own)
+        if self.level is not None:
+            self.level = whole_number("level", self.level, least=1, most=MAX_LEVEL)
+            if self.algorithm in TEXTBOOK or self.exact:
+                rival = "exact" if self.exact else self.algorithm
+                raise PlywiseError(f"{rival} makes no mistakes on purpose, so it takes no level.")

@@ -40,7 +40,7 @@ _SHARING_DEPTH: Final = 4  # Smaller subtrees are over before another thread cou
 class Pvs(Worker):
     """After `begin` and `deepen`, the attributes hold the deepest finished result."""
 
-    entry_points = ("deepen",)
+    entry_points = ("deepen", "rate")
 
     def __init__(self, setup: Setup, halt: Array[int], memory: Memory) -> None:
         super().__init__(setup, halt)
@@ -83,8 +83,15 @@ class Pvs(Worker):
             self.best = best
             self.swing = (self.swing + abs(score[1] - self.value)) / 2
             self.tier, self.value, self.haste = score
-            self.proven = not self.guessed or self._is_unbeatable(score)
+            self.proven = not self.guessed or self.is_unbeatable(score)
             self.lines.keep()
+
+    def rate(self, move: int, depth: int) -> Score:
+        """One root move's exact score, with its line kept. `deepen` must have opened the root."""
+        score = self._try(0, move, self.root_moves, depth, LOWEST, HIGHEST, True, True)
+        self.lines.extend(0, self.rules.moves[move])
+        self.lines.keep()
+        return score
 
     def _open_root(self) -> None:
         """Have an answer ready before any search: the first move, and the estimate."""
@@ -102,7 +109,7 @@ class Pvs(Worker):
                 self.value = side(root) * rules.estimate(root)
         self.lines.keep()
 
-    def _is_unbeatable(self, score: Score) -> bool:
+    def is_unbeatable(self, score: Score) -> bool:
         """Whether this is the greatest win or loss there is, with no quicker one out of sight."""
         utility = side(self.rules.states[0]) * score[1]
         extreme = self.rules.highest if utility > 0 else self.rules.lowest

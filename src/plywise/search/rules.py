@@ -5,6 +5,7 @@ fault: the call is then replayed in the interpreter, which raises it with its me
 """
 
 import math
+from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Final
@@ -21,6 +22,7 @@ MAX_MOVES: Final = 65_535
 MOVE_STACK: Final = 1 << 20
 """Room for the moves of all the positions on one path."""
 
+_NO_TABLE: Final = -1
 _EXACT_FLOATS: Final = 2.0**53
 _MIXER: Final = Bits(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio; odd, so it loses nothing
 
@@ -42,8 +44,12 @@ class Setup:
     move_shape: Shape | None = None
     evaluate: Callable[[Any], Any] | None = None
     cutoff: Callable[[Any, int], bool] | None = None
-    weights: tuple[float, ...] | None = None
+    coefficients: tuple[float, ...] | None = None
+    """The flat weights. Compiled code must not use the name `weights`, or the cache would follow
+    the game's attribute of that name, and rebuild whenever it changed."""
     utility_range: tuple[float, float] = (-math.inf, math.inf)
+    table_sizes: tuple[int | None, ...] = ()
+    """For each feature, the length of its table, or None if it is a plain number."""
 
 
 class Rules:
@@ -58,10 +64,16 @@ class Rules:
         self.cutoff = setup.cutoff
         self.lowest, self.highest = setup.utility_range
         self.floor, self.ceiling = rounded_down(self.lowest), -rounded_down(-self.highest)
-        self.weighted = setup.weights is not None
-        self.weights: Array[float] = Array("float64", len(setup.weights or ()))
-        for index, weight in enumerate(setup.weights or ()):
-            self.weights[index] = weight
+        self.weighted = setup.coefficients is not None
+        self.coefficients: Array[float] = Array("float64", len(setup.coefficients or ()))
+        self.reweigh(setup.coefficients or ())
+        self.table_sizes: Array[int] = Array("int64", len(setup.table_sizes))
+        for index, size in enumerate(setup.table_sizes):
+            self.table_sizes[index] = _NO_TABLE if size is None else size
+
+    def reweigh(self, coefficients: tuple[float, ...]) -> None:
+        """Take new weights, as many as before. Not for compiled code."""
+        self.coefficients.items[:] = array("d", coefficients)
 
     def make(self, parent: int, move: int, child: int) -> None:
         """Put in `states[child]` the position that `moves[move]` leads to."""
@@ -179,14 +191,27 @@ class Rules:
         return end
 
     def _weigh(self, state: Any) -> float:
-        total, count = 0.0, 0
+        """The weighted sum. `core.weights` puts any breach into words, with the feature's name."""
+        total, count, start = 0.0, 0, 0
         for feature in state.features():
-            if count < len(self.weights):
-                total += self.weights[count] * number(feature, "features")
+            size = self.table_sizes[count]
+            if isinstance(feature, (int, float)) or hasattr(feature, "__float__"):
+                if size != _NO_TABLE:
+                    raise Breach("features", "gave a number for a table")
+                total += self.coefficients[start] * float(feature)
+                start += 1
+            else:
+                if size == _NO_TABLE:
+                    raise Breach("features", "gave a table for a number")
+                for index, amount in feature:
+                    if not 0 <= index < size:
+                        raise Breach("features", "gave an index outside its table")
+                    total += self.coefficients[start + index] * amount
+                start += size
             count += 1
-        if count != len(self.weights):
-            raise Breach("features", f"gave {count} numbers for {len(self.weights)} weights")
-        return number(total, "features")
+        if count != len(self.table_sizes) or not math.isfinite(total):
+            raise Breach("features", f"gave {count} entries, whose weighted sum is {total}")
+        return total
 
     def _in_range(self, utility: float) -> float:
         if not self.lowest <= utility <= self.highest:

@@ -84,6 +84,13 @@ class Runner:
     def existing(self, kind: type[W]) -> list[W]:
         return self._workers.get(kind, [])
 
+    def reweigh(self, coefficients: tuple[float, ...]) -> None:
+        """Give every worker new weights, which are data to compiled code."""
+        self.setup = replace(self.setup, coefficients=coefficients)
+        for crew in self._workers.values():
+            for worker in crew:
+                worker.rules.reweigh(coefficients)
+
     def call(self, worker: Worker, method: str, *arguments: float) -> Any:
         if self.compiled:
             return self._programs[type(worker)].call(worker, method, *arguments)
@@ -153,7 +160,7 @@ class Runner:
         kind, setup = type(worker), self.setup
         # Callables are told apart by their code, so that a fresh lambda is not a fresh attempt.
         hooks = [getattr(hook, "__code__", type(hook)) for hook in (setup.evaluate, setup.cutoff)]
-        attempt = (kind, setup.position_shape, setup.weights is None, *hooks)
+        attempt = (kind, setup.position_shape, setup.coefficients is None, *hooks)
         declined = _declined.setdefault(setup.game, set())
         if attempt in declined:
             raise NotCompilable("it was declined before")
