@@ -6,15 +6,11 @@ lines from wrapping round into the next column.
 
 import re
 from collections.abc import Iterator
-from typing import ClassVar, Self
+from pathlib import Path
+from typing import Any, ClassVar, Self
 
-from plywise.core.bits import Bits
-from plywise.core.errors import PlywiseError
-from plywise.core.game import Game
-
-# Set by hand, on a scale where a disc is worth the number of lines through its cell.
-THREAT = 12
-WELL_TIMED_THREAT = 20
+from plywise import Bits, Game, PlywiseError
+from plywise.core.weights_file import read_weights
 
 
 class ConnectFour(Game):
@@ -23,6 +19,22 @@ class ConnectFour(Game):
     width = 7
     height = 6
     utility_range = (-1, 1)
+    player_names = ("X", "O")
+
+    # Set by hand, on a scale where a disc is worth the number of lines through its cell.
+    weights = {
+        "centrality": 1,
+        "open_ones": 0,
+        "open_twos": 0,
+        "threats": 12,
+        "well_timed_threats": 20,
+        "undercut_threats": 0,
+        "stacked_threats": 0,
+        "to_move": 0,
+        "must_block": 0,
+        "decided": 0,
+        "parity": [0] * 16,
+    }
 
     mine: Bits = Bits(0)
     """The discs of the player to move."""
@@ -87,18 +99,56 @@ class ConnectFour(Game):
             return 1 if self.player == 1 else -1
         return None if self.empty() else 0
 
-    def evaluate(self) -> int:
-        """Central discs and open threats, above all those that the last free cells will force."""
-        empty, my_rows = self.empty(), self.my_rows()
-        lead = self.strength(self.mine, self.my_fourths & empty, my_rows)
-        lead -= self.strength(self.theirs, self.their_fourths & empty, ~my_rows)
-        return lead if self.player == 0 else -lead
+    # Evaluation
 
-    def strength(self, discs: Bits, threats: Bits, own_rows: Bits) -> int:
-        total = THREAT * threats.bit_count() + WELL_TIMED_THREAT * (threats & own_rows).bit_count()
-        for digit, cells in enumerate(self.line_counts):
-            total += (discs & cells).bit_count() << digit
-        return total
+    def features(self) -> Iterator[Any]:
+        """Player 0's lead in each respect. A threat is an empty cell that would complete a line."""
+        sign = 1 if self.player == 0 else -1
+        empty, playable, my_rows = self.empty(), self.playable(), self.my_rows()
+        mine, theirs = self.my_fourths & empty, self.their_fourths & empty
+
+        def lead(my_cells: Bits, their_cells: Bits) -> int:
+            return sign * (my_cells.bit_count() - their_cells.bit_count())
+
+        yield sum(
+            lead(self.mine & cells, self.theirs & cells) * (1 << digit)
+            for digit, cells in enumerate(self.line_counts)
+        )
+        my_ones, my_twos = self.open_lines(self.mine, empty)
+        their_ones, their_twos = self.open_lines(self.theirs, empty)
+        yield sign * (my_ones - their_ones)
+        yield sign * (my_twos - their_twos)
+        yield lead(mine, theirs)
+        yield lead(mine & my_rows, theirs & ~my_rows)
+        yield lead(mine & theirs << 1, theirs & mine << 1)
+        yield lead(mine & mine << 1, theirs & theirs << 1)
+        yield sign
+        yield sign if theirs & playable else 0
+        yield sign if mine & playable else 0 if self.safe_cells() else -sign
+
+        # Who wins when the board fills up depends on which kinds of lasting threat each side has.
+        mine, theirs = mine & ~(playable | theirs << 1), theirs & ~(playable | mine << 1)
+        my_kinds, their_kinds = self.kinds(mine, my_rows), self.kinds(theirs, ~my_rows)
+        if empty.bit_count() & 1:  # The table takes the side of whoever would fill the last cell.
+            yield ((4 * my_kinds + their_kinds, sign),)
+        else:
+            yield ((4 * their_kinds + my_kinds, -sign),)
+
+    def open_lines(self, discs: Bits, empty: Bits) -> tuple[int, int]:
+        """How many rows and diagonals of four are unblocked, with at least one disc, and two."""
+        ones = twos = 0
+        for step in (self.stride - 1, self.stride, self.stride + 1):
+            free = (discs | empty) & (discs | empty) >> step
+            free &= free >> 2 * step
+            either, both = discs | discs >> step, discs & discs >> step
+            ones += (free & (either | either >> 2 * step)).bit_count()
+            twos += (free & (both | both >> 2 * step | either & either >> 2 * step)).bit_count()
+        return ones, twos
+
+    @staticmethod
+    def kinds(threats: Bits, own_rows: Bits) -> int:
+        """1 for a threat on a player's own rows, plus 2 for one on the other rows."""
+        return (threats & own_rows != 0) + 2 * (threats & ~own_rows != 0)
 
     # Search hints
 
@@ -245,7 +295,7 @@ class ConnectFour(Game):
         return ("" if self.width <= 9 else ",").join(map(str, moves))
 
     def __str__(self) -> str:
-        mine, theirs = "xo" if self.player == 0 else "ox"
+        mine, theirs = "XO" if self.player == 0 else "OX"
         rows = [
             [
                 mine if self.mine >> cell & 1 else theirs if self.theirs >> cell & 1 else "."
@@ -256,3 +306,8 @@ class ConnectFour(Game):
         rows.append([str(number) for number in range(1, self.width + 1)])
         size = len(str(self.width))
         return "\n".join(" ".join(text.rjust(size) for text in row) for row in rows)
+
+
+# The weights that `plywise tune` learned. A copy of this file, kept elsewhere, uses its own.
+if (_learned := Path(__file__).with_name("weights") / "connect-four.json").exists():
+    ConnectFour.weights = read_weights(_learned, ConnectFour)

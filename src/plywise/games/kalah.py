@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
 from plywise import Game, PlywiseError
+from plywise.core.weights_file import read_weights
 
 MOST_PITS, MOST_SEEDS = 20, 50
 EXTRA_TURN = 1_000_000  # a priority above any capture's
+FAR = 6  # pits this far from their store, or further, are weighed alike
 
 
 class Kalah(Game):
@@ -22,6 +25,19 @@ class Kalah(Game):
     pits = 6
     seeds = 4
     player_names = ("South", "North")
+
+    # Set by hand. Stored seeds are safe; one in a row is a little more likely to stay that side's.
+    weights = {
+        "store": 1,
+        "row": [0.25] * FAR,
+        "to_move": 0,
+        "mobility": 0,
+        "overflow": 0,
+        "extra_turns": 0,
+        "extra_turns_waiting": 0,
+        "capture": 0,
+        "capture_waiting": 0,
+    }
 
     board: list[int]
 
@@ -73,9 +89,40 @@ class Kalah(Game):
         """South's store less North's."""
         return self.board[self.store(0)] - self.board[self.store(1)]
 
-    def evaluate(self) -> float:
-        """Stored seeds are safe; one in a player's row is a little more likely to stay theirs."""
-        return self.lead() + (self.seeds_in_row(0) - self.seeds_in_row(1)) / 4
+    def features(self) -> Iterator[Any]:
+        """South's lead in each respect. The mover's chances count apart from the other side's."""
+        sign = 1 if self.player == 0 else -1
+        moves, overflow, extra_turns, capture = self.prospects(self.player)
+        their_moves, their_overflow, their_turns, their_capture = self.prospects(1 - self.player)
+        south, north = self.store(0), self.store(1)
+        yield self.lead()
+        yield (
+            (min(distance, FAR) - 1, self.board[south - distance] - self.board[north - distance])
+            for distance in range(1, self.pits + 1)
+        )
+        yield sign
+        yield sign * (moves - their_moves)
+        yield sign * (overflow - their_overflow)
+        yield sign * extra_turns
+        yield -sign * their_turns
+        yield sign * capture
+        yield -sign * their_capture
+
+    def prospects(self, player: int) -> tuple[int, int, int, int]:
+        """A side's moves, seeds that would pass its store, extra turns, and largest capture."""
+        board, store = self.board, self.store(player)
+        moves = overflow = extra_turns = capture = 0
+        for pit in self.row(player):
+            last = pit + board[pit]
+            moves += last > pit
+            overflow += max(0, last - store)
+            extra_turns += last == store
+            lapped = last - (len(board) - 1)  # A lap also adds a seed to the pit opposite.
+            if pit < last < store and not board[last]:
+                capture = max(capture, board[2 * self.pits - last])
+            elif lapped == pit or (store - self.pits <= lapped < pit and not board[lapped]):
+                capture = max(capture, board[2 * self.pits - lapped] + 1)
+        return moves, overflow, extra_turns, capture
 
     def move_priority(self, move: int) -> int:
         """Extra turns first, then captures by size; otherwise the pit nearest the store."""
@@ -129,3 +176,8 @@ class Kalah(Game):
             " " * 10 + cells(f"{pit:>2}" for pit in south),
         ]
         return "\n".join(line.rstrip() for line in picture)
+
+
+# The weights that `plywise tune` learned. A copy of this file, kept elsewhere, uses its own.
+if (_learned := Path(__file__).with_name("weights") / "kalah.json").exists():
+    Kalah.weights = read_weights(_learned, Kalah)
