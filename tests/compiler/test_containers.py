@@ -208,6 +208,30 @@ def deques(items):
     return order
 
 
+@cases([], ["X", "X", "X"], ["O", "X", "X", ".", "X", "X"], ["ab", "", "c"], ["X", 1])
+def lines_are_found_in_joined_strings(cells):
+    line = "".join(cells)
+    found = [line == "XXX", "XX" in line, line in ("abc", ""), line != "".join(reversed(cells))]
+    return [*found, line.count("X"), line.count(""), "-".join(cells).find("-X"), bool(line), *line]
+
+
+@cases([8, 0, 16, 24, 3])
+def a_set_joined_with_itself_keeps_its_order(items):
+    numbers = set(items)
+    return list(numbers | numbers)
+
+
+@cases(0, 1, 2)
+def what_python_rejects_is_not_given_a_value(which):
+    numbers, queue = {which}, deque([1, 2])
+    if which == 0:
+        numbers.insert(3)
+    for _ in queue:
+        if which == 1:
+            queue.rotate(1)
+    return len(numbers)
+
+
 @pytest.mark.parametrize(("function", "inputs"), cases)
 def test_containers_match_python(function, inputs):
     assert_same(function, inputs)

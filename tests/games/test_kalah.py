@@ -26,8 +26,9 @@ def test_an_extra_turn_is_scored_for_the_player_who_takes_it():
     assert (result.move, result.value) == (4, 2)
 
 
-def test_four_pits_of_three_seeds_is_a_win_by_six():
-    assert solve(load("kalah:pits=4,seeds=3")).value == 6
+@pytest.mark.parametrize(("pits", "seeds", "value"), [(4, 3, 6), (6, 2, 6), (6, 3, 2)])
+def test_known_values(pits, seeds, value):
+    assert solve(load(f"kalah:pits={pits},seeds={seeds}")).value == value
 
 
 def test_the_rules_are_those_of_the_sample_game(shared):

@@ -41,7 +41,10 @@ def test_tic_tac_toe_has_255168_games(positions):
     assert games[load("tic-tac-toe")] == 255_168
 
 
-@pytest.mark.parametrize(("options", "value"), [("m=3,n=3,k=3", 0), ("m=4,n=3,k=3", 1), ("", 0)])
+@pytest.mark.parametrize(
+    ("options", "value"),
+    [("m=3,n=3,k=3", 0), ("m=4,n=3,k=3", 1), ("", 0), ("m=5,n=5,k=4", 0), ("m=6,n=5,k=4", 1)],
+)
 def test_known_values(options, value):
     result = solve(load(f"mnk:{options}"))
     assert (result.value, result.proven) == (value, True)

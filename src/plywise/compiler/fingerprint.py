@@ -18,9 +18,13 @@ from collections import deque
 from enum import Enum
 from typing import Any
 
+from plywise.compiler.errors import NotCompilable
 from plywise.compiler.shapes import Shape
 from plywise.core.bits import Bits
 from plywise.core.values import attributes_of
+
+MAX_OBJECTS = 500_000
+"""Numbers and strings are not counted, so only code that reaches a whole library meets this."""
 
 _ATOMS = frozenset({int, bool, float, complex, str, bytes, range, Bits, type(None), type(...)})
 _FIXED_PACKAGES = sys.stdlib_module_names | {"numpy"}
@@ -83,8 +87,11 @@ def _summary(code: types.CodeType, file: str) -> tuple[str, tuple[str, ...], fro
 def _is_fixed(module_name: object) -> bool:
     """Whether a module changes only with the versions that the key already holds."""
     name = str(module_name)
-    if name.startswith("plywise.compiler"):
-        return True
+    return name.startswith("plywise.compiler") or is_library(name)
+
+
+def is_library(name: str) -> bool:
+    """Whether a module is NumPy's or the standard library's. The compiler never reads those."""
     if name.partition(".")[0] not in _FIXED_PACKAGES or name not in sys.modules:
         return False
     # A user's own file may have the name of a standard module.
@@ -96,6 +103,7 @@ class _Walk:
     def __init__(self) -> None:
         self.hash = hashlib.sha256()
         self.seen: dict[int, tuple[int, object]] = {}
+        self.visits = 0
         self.names: set[str] = set()
         self.namespaces: list[dict[str, Any]] = []
         self.pending: deque[object] = deque()
@@ -115,6 +123,11 @@ class _Walk:
             else:
                 if not isinstance(value, tuple | Shape):
                     self.seen[id(value)] = len(self.seen), value
+                self.visits += 1
+                if self.visits > MAX_OBJECTS:
+                    raise NotCompilable(
+                        f"code that reaches over {MAX_OBJECTS:,} objects cannot be compiled"
+                    )
                 parts = self.describe(value)
                 self.write(type(value).__qualname__, len(parts))
                 self.pending += parts
@@ -199,7 +212,8 @@ class _Walk:
         self.names.update(names, strings)
         if _REFLECTION.intersection(names) and not function.__module__.startswith("plywise."):
             self.names.add(_ANY_NAME)
-        used = [name for name in names if name in function.__globals__]
+        # pytest adds globals of its own, whose names are not identifiers, to explain assertions.
+        used = [name for name in names if name in function.__globals__ and name.isidentifier()]
         self.write(text, used)
         captured = []
         for cell in function.__closure__ or ():

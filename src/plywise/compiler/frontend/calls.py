@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 import operator
-import sys
 import types
 from collections.abc import Callable, Sequence
-from enum import Enum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from plywise.compiler.fingerprint import is_library
 from plywise.compiler.frontend import (
     attributes,
+    construction,
     conversion,
     flow,
     heap,
@@ -21,7 +20,6 @@ from plywise.compiler.frontend import (
     iteration,
     library,
     sequences,
-    unpacking,
 )
 from plywise.compiler.frontend.frames import Frame, Trust
 from plywise.compiler.frontend.source import Definition
@@ -41,8 +39,6 @@ from plywise.compiler.frontend.values import (
     type_of,
 )
 from plywise.compiler.prelude import builtins
-from plywise.compiler.shapes import field_names, is_value_class
-from plywise.core.game import Game
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
@@ -91,9 +87,8 @@ def call(
             code, Known(target.func), [*map(Known, target.args), *arguments], given | keywords
         )
     if isinstance(target, operator.itemgetter | operator.attrgetter):
-        return call(
-            code, call(code, Known(type(target)), [*map(Known, target.__reduce__()[1])]), arguments
-        )
+        keys = [*map(Known, target.__reduce__()[1])]
+        return call(code, call(code, Known(type(target)), keys), arguments)
     if hasattr(type(target), "cache_info"):
         return _memoised(code, call(code, Known(target.__wrapped__), arguments, keywords))
     if isinstance(getattr(target, "__objclass__", None), type) and arguments:  # as in `str.upper`
@@ -107,7 +102,7 @@ def call(
         if isinstance(target, types.FunctionType):
             return _call_function(code, callee, arguments, keywords)
         if isinstance(target, type):
-            return _construct(code, target, arguments, keywords)
+            return construction.construct(code, target, arguments, keywords)
         if attributes.special(callee, "__call__"):
             return call(code, attributes.get(code, callee, "__call__"), arguments, keywords)
     code.refuse(f"{getattr(target, '__name__', describe(callee))}()", callee)
@@ -118,16 +113,9 @@ def _has_receiver(method: types.BuiltinMethodType) -> bool:
 
 
 def is_users(target: object) -> bool:
-    """Whether something was written in Python, outside the standard library."""
+    """Whether something was written in Python, outside the standard library and NumPy."""
     holder: Any = target if isinstance(target, type | types.FunctionType) else type(target)
-    return is_users_module(str(holder.__module__))
-
-
-def is_users_module(module: str) -> bool:
-    if module.partition(".")[0] not in sys.stdlib_module_names:
-        return True
-    file = getattr(sys.modules.get(module), "__file__", None)
-    return file is not None and not file.startswith(sys.base_prefix)
+    return not is_library(str(holder.__module__))
 
 
 def _memoised(code: Flow, result: Value) -> Value:
@@ -228,56 +216,6 @@ def _default(code: Flow, function: Known, definition: Definition, name: str) -> 
         if name in defaults:
             return Known(defaults[name])
     code.refuse(f"{_title(definition)}() without `{name}`")
-
-
-def _construct(code: Flow, kind: Any, arguments: Sequence[Argument], keywords: Keywords) -> Value:
-    if issubclass(kind, Enum):
-        return call_prelude(code, builtins.enum_member, Known(kind), *fixed(code, arguments, 1))
-    if issubclass(kind, Game):
-        return unpacking.new_position(code, kind, fixed(code, arguments), keywords)
-    if is_value_class(kind):
-        if hasattr(kind, "__post_init__") or (
-            issubclass(kind, tuple) and "_fields" not in vars(kind) and "__new__" in vars(kind)
-        ):
-            code.refuse(f"{kind.__name__}(), which has code of its own to make it,")
-        return Pack(tuple(_fields(code, kind, arguments, keywords).values()), kind)
-    hooks = ("__new__", "__setattr__", "__getattribute__")
-    if any(getattr(kind, hook) != getattr(object, hook) for hook in hooks) or hasattr(
-        kind, "__getattr__"
-    ):
-        code.refuse(f"{kind.__name__}()")
-    instance = heap.new_object(code, kind)
-    if hasattr(kind, "__dataclass_fields__") and attributes.is_generated(kind.__init__):
-        for name, value in _fields(code, kind, arguments, keywords).items():
-            attributes.put(code, instance, name, value)
-        if hasattr(kind, "__post_init__"):
-            call(code, attributes.get(code, instance, "__post_init__"), [])
-    elif kind.__init__ is not object.__init__:
-        call(code, Known(kind.__init__), [instance, *arguments], keywords)
-    return instance
-
-
-def _fields(code: Flow, kind: Any, arguments: Sequence[Argument], keywords: Keywords) -> Keywords:
-    """The value of each field of a named tuple or a dataclass."""
-    names = field_names(kind)
-    values = fixed(code, arguments, len(names) - len(keywords))
-    given = dict(zip(names, values))
-    fields = getattr(kind, "__dataclass_fields__", {})
-    is_plain = all(field.init and not field.kw_only for field in fields.values()) or not values
-    if len(values) > len(names) or not keywords.keys() <= set(names) - given.keys() or not is_plain:
-        code.refuse(f"{kind.__name__}() with these arguments")
-    given |= keywords
-    for name in (name for name in names if name not in given):
-        field = fields.get(name)
-        default = field.default if field else kind._field_defaults.get(name, dataclasses.MISSING)
-        if field and callable(field.default_factory):
-            with code.tagged(name):
-                given[name] = call(code, Known(field.default_factory), [])
-        elif default is dataclasses.MISSING:
-            code.refuse(f"{kind.__name__}() without `{name}`")
-        else:
-            given[name] = Known(default)
-    return {name: given[name] for name in names}
 
 
 def outermost_frame(code: Flow) -> Frame:

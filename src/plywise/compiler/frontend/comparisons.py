@@ -30,12 +30,14 @@ from plywise.compiler.frontend.values import (
     a_or_an,
     boolean,
     class_of,
+    implementation_class,
     is_union,
     type_of,
     unfold,
 )
 from plywise.compiler.ir import Operand
 from plywise.compiler.prelude import lists
+from plywise.compiler.prelude.text import Text
 from plywise.core.game import Game
 
 if TYPE_CHECKING:
@@ -148,6 +150,8 @@ def _all_equal(code: Flow, pairs: Iterable[tuple[Value, Value]]) -> Operand:
 
 def _order(code: Flow, relation: str, left: Value, right: Value) -> Value:
     left, right = numbers.plain(code, left), numbers.plain(code, right)
+    if Text in map(implementation_class, (left, right)):
+        code.refuse("ranking a joined string")
     if operators.sequence_kind(left) is not operators.sequence_kind(right):
         code.trap(f"{a_or_an(left)} was ranked against {a_or_an(right)}")
     if type_of(left) == STR:
@@ -231,7 +235,7 @@ def contains(code: Flow, container: Value, item: Value) -> Operand:
         return operators.truth(
             code, tables.tabulate_flags(code, operator.contains, container, item)
         )
-    if class_of(container) is str:
+    if type_of(container) == STR:
         if not isinstance(item, Known):
             code.refuse("`in` with these operands", item)
         needle = item.value

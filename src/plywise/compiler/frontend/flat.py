@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.compiler import ir
 from plywise.compiler.frontend import attributes, conversion, sequences, tables
-from plywise.compiler.frontend.types import NATURAL, Scalar, UnionType, ViewType
+from plywise.compiler.frontend.types import NATURAL, STR, Scalar, UnionType, ViewType
 from plywise.compiler.frontend.values import (
     NOTHING,
     Known,
@@ -104,6 +104,8 @@ def store(code: Flow, shape: Shape, address: Operand, value: Value, group: str =
     """Overwrite flat memory with a copy of a value. If it does not fit, a guard trips."""
     if is_union(value):
         return conversion.dispatch(code, value, lambda v: store(code, shape, address, v, group))
+    if class_of(value) is str and type_of(value) != STR:
+        code.refuse("building a string")
     if isinstance(shape, UnionShape):
         _store_option(code, shape, address, value, group)
     elif not _is_of_kind(shape, value):

@@ -51,7 +51,7 @@ from plywise.compiler.frontend.values import (
     type_of,
     unfold,
 )
-from plywise.compiler.prelude import builtins, primitives
+from plywise.compiler.prelude import builtins, primitives, text
 from plywise.compiler.shapes import ASCII, field_names, is_value_class
 from plywise.core.bits import Bits
 from plywise.core.game import Game
@@ -81,6 +81,8 @@ def call_method(code: Flow, name: str, arguments: list[Value], keywords: Keyword
         return _replace(code, receiver, **keywords)
     if name == "prefetch":
         return buffers.prefetch(code, receiver, *rest)
+    if name == "join" and type_of(receiver) == STR and not operators.is_plain_constant(rest[0]):
+        return calls.call_prelude(code, text.join, *arguments)
     varying = [value for value in arguments if not operators.is_plain_constant(value)]
     if keywords or name in ("split", "rsplit", "splitlines"):
         code.refuse(f"{describe(receiver)}.{name}()")
@@ -94,9 +96,7 @@ def call_method(code: Flow, name: str, arguments: list[Value], keywords: Keyword
     if len(varying) == 1 and tables.is_finite(varying[0]):
         return tables.tabulate(code, varying[0], apply, f"{name}() failed")
     if rest or not numbers.is_number(receiver):
-        code.refuse(
-            "building a string" if name in ("join", "format") else f"{describe(receiver)}.{name}()"
-        )
+        code.refuse("building a string" if name == "format" else f"{describe(receiver)}.{name}()")
     return numbers.method(code, name, receiver)
 
 
@@ -136,11 +136,11 @@ def _callable(code: Flow, value: Value) -> Value:
 
 
 def _getattr(code: Flow, owner: Value, name: Value, default: Value | None = None) -> Value:
-    text = _constant(code, name, "an attribute's name")
+    attribute = _constant(code, name, "an attribute's name")
     if default is None:
-        return attributes.get(code, owner, text)
-    exists = operators.truth(code, attributes.has(code, owner, text))
-    return code.choose(exists, lambda: attributes.get(code, owner, text), lambda: default)
+        return attributes.get(code, owner, attribute)
+    exists = operators.truth(code, attributes.has(code, owner, attribute))
+    return code.choose(exists, lambda: attributes.get(code, owner, attribute), lambda: default)
 
 
 def _int(code: Flow, value: Value) -> Value:
@@ -161,10 +161,10 @@ def _chr(code: Flow, number: Value) -> Value:
     return Runtime(STR, (point,))
 
 
-def _ord(code: Flow, text: Value) -> Value:
-    if not tables.is_finite(text):
-        code.trap("ord() needs a character")
-    return tables.tabulate(code, text, ord, "ord() needs a character")
+def _ord(code: Flow, character: Value) -> Value:
+    if not tables.is_finite(character):
+        code.refuse(f"ord() of {a_or_an(character)}", character)
+    return tables.tabulate(code, character, ord, "ord() needs a character")
 
 
 def _round(code: Flow, value: Value, digits: Value | None = None) -> Value:

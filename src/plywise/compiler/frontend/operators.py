@@ -19,7 +19,7 @@ from plywise.compiler.frontend import (
     sequences,
     tables,
 )
-from plywise.compiler.frontend.types import BOOL
+from plywise.compiler.frontend.types import BOOL, STR
 from plywise.compiler.frontend.values import (
     NOTHING,
     Known,
@@ -213,7 +213,7 @@ def get_slice(code: Flow, container: Value, bounds: list[Value]) -> Value:
             return make_tuple(
                 tables.fold(code, operator.getitem, Known(container.items), Known(cut)).value
             )
-        if class_of(container) is str:
+        if type_of(container) == STR:
             return tables.tabulate(code, container, operator.itemgetter(cut), "a slice failed")
     if class_of(container) is range:
         return calls.call_prelude(code, lists.slice_range, container, *bounds)

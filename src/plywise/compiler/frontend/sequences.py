@@ -18,6 +18,7 @@ from plywise.compiler.frontend.values import (
     Value,
     a_or_an,
     class_of,
+    implementation_class,
     integer,
     is_union,
     type_of,
@@ -36,7 +37,7 @@ def is_sequence(value: Value) -> bool:
     if is_union(value):
         assert isinstance(value, Runtime)
         return all(map(is_sequence, conversion.members_of(value)))
-    kind = class_of(value)
+    kind = implementation_class(value)
     return kind in (list, tuple, deque, str, bytes) or (
         hasattr(kind, "_fields") and issubclass(kind, tuple)
     )

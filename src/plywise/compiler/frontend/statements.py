@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
 from plywise.compiler import abi, ir
+from plywise.compiler.fingerprint import is_library
 from plywise.compiler.frontend import (
     attributes,
     calls,
@@ -288,7 +289,7 @@ def _import(code: Flow, node: ast.Import | ast.ImportFrom) -> None:
         if name not in sys.stdlib_module_names or getattr(node, "level", None):
             code.refuse("an import inside a function")
         module = tables.fold(code, importlib.import_module, Known(name))
-        if calls.is_users_module(name):
+        if not is_library(name):
             code.refuse("an import inside a function")
         value = attributes.get(code, module, alias.name) if is_from else module
         inlining.assign(code, alias.asname or alias.name, value)
