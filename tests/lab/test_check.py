@@ -4,9 +4,10 @@ import random
 import pytest
 
 from plywise import CHANCE, Game, PlywiseError, check, load
+from plywise.core import patience
 from plywise.core.notation import play_moves
 from plywise.games.registry import BUILT_INS
-from plywise.lab.check import lockstep, watchdog
+from plywise.lab.check import lockstep
 
 TALLY = []
 
@@ -250,14 +251,13 @@ def test_checking_leaves_a_faulty_class_as_it_was():
     assert game.log == []
 
 
-@pytest.mark.skipif(not hasattr(watchdog.signal, "setitimer"), reason="needs a timer signal")
 def test_a_hook_that_never_returns_is_stopped_at_its_line(monkeypatch):
     class Spinning(Race):
         def outcome(self):
             while True:
                 self.player += 0
 
-    monkeypatch.setattr(watchdog, "PATIENCE", 0.1)
+    monkeypatch.setattr(patience, "PATIENCE", 0.1)
     assert "endless loop" in findings(Spinning)[1]
 
 

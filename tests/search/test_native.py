@@ -4,6 +4,7 @@ import pytest
 
 from plywise.compiler import Fault
 from plywise.games.connect_four import ConnectFour
+from plywise.lab.check.contract import listed_features
 from plywise.search.native import CompiledRules
 from plywise.search.survey import legal_moves
 from tests.search.toys import Ring
@@ -15,7 +16,10 @@ def lockstep(state, rules):
     while state.outcome() is None:
         assert rules.outcome(state) is None
         assert rules.moves(state) == legal_moves(state)
-        assert rules.evaluate(state) == state.evaluate()
+        if hasattr(state, "features"):
+            assert rules.features(state) == listed_features(state.features())
+        else:
+            assert rules.evaluate(state) == state.evaluate()
         move = chooser.choice(legal_moves(state))
         yield state, move
         assert rules.after(state, move) == state.after(move)

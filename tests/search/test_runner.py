@@ -7,6 +7,8 @@ from array import array
 import pytest
 
 from plywise import Game, RulesError
+from plywise.core import patience
+from plywise.games.kalah import Kalah
 from plywise.search import InterpreterWarning, perft, search, solve
 from tests.search.toys import Pile
 
@@ -77,6 +79,27 @@ def test_a_mistake_is_reported_from_any_thread():
 def test_an_endless_loop_is_reported():
     with pytest.raises(RulesError, match=r"test_runner.py:\d+: this loop does not seem to end"):
         search(Faulty(mistake=LOOP), depth=5)
+
+
+def test_an_endless_loop_in_the_first_playouts_is_reported(monkeypatch):
+    class Spinning(Pile):
+        def is_lucky(self):
+            return self.stones == 100
+
+        def outcome(self):
+            while self.stones < 3 and not self.is_lucky():
+                pass
+            return Pile.outcome(self)
+
+    monkeypatch.setattr(patience, "PATIENCE", 0.2)
+    with pytest.raises(RulesError, match=r"\d+: this loop does not seem to end.\s+(while|pass)"):
+        search(Spinning(stones=5), depth=5)
+
+
+def test_the_warning_for_a_built_in_game_names_no_file_of_the_users():
+    with pytest.warns(InterpreterWarning) as caught:
+        search(Kalah.variant(pits=2, seeds=7)(), depth=1, evaluate=lambda state: len(repr(state)))
+    assert "plywise check" not in str(caught[0].message)
 
 
 @pytest.mark.parametrize(

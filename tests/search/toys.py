@@ -6,6 +6,7 @@ Whole families of games are positions of one class, so that they share one compi
 from functools import cache
 
 from plywise import Bits, Game
+from plywise.core.weights import feature_pairs, flatten
 
 
 def noise(seed, node, salt):
@@ -131,6 +132,17 @@ class Pile(Game):
         return None
 
 
+def estimate(state):
+    if hasattr(state, "evaluate"):
+        return state.evaluate()
+    if not hasattr(state, "features"):
+        return 0
+    vector, total = flatten(type(state)), 0.0
+    for place, amount in feature_pairs(state):  # Not sum(), which rounds in its own way.
+        total += vector[place] * amount
+    return total
+
+
 def minimax(state, depth, *, haste=True):
     """Player 0's `(tier, value, haste)` and the first best move, by the definition."""
 
@@ -141,7 +153,7 @@ def minimax(state, depth, *, haste=True):
             tier = (outcome > 0) - (outcome < 0)
             return (tier, outcome, -tier * ply * haste), None
         if ply == depth:
-            return (0, state.evaluate() if hasattr(state, "evaluate") else 0, 0), None
+            return (0, estimate(state), 0), None
         choices = [(best(state.after(move), ply + 1)[0], move) for move in state.moves()]
         return (max if state.player == 0 else min)(choices, key=lambda choice: choice[0])
 

@@ -3,7 +3,7 @@
 import os
 import sysconfig
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from plywise.core.errors import PlywiseError, RulesError
@@ -22,9 +22,15 @@ def describe_exception(error: BaseException) -> str:
         frames = traceback.extract_tb(error.__traceback__)
         if not frames:
             return summary
-        frame = max(reversed(frames), key=lambda frame: _ownership(frame.filename))
+        frame = users_frame(frames) or frames[-1]
         file, line, source = frame.filename, frame.lineno or 0, frame.line or ""
     return f"{os.path.basename(file)}:{line}: {summary}\n    {source.strip()}".rstrip()
+
+
+def users_frame(frames: Iterable[traceback.FrameSummary]) -> traceback.FrameSummary | None:
+    """Of the calls most likely to hold a mistake, the innermost. None if all are Plywise's."""
+    suspects = [frame for frame in frames if _ownership(frame.filename)]
+    return max(reversed(suspects), key=lambda frame: _ownership(frame.filename), default=None)
 
 
 @contextmanager
@@ -40,8 +46,9 @@ def running_rules(position: Game | None = None) -> Iterator[None]:
 
 
 def _ownership(file: str) -> int:
-    """How likely a file is to hold the mistake: Plywise, then Python's library, then the rest."""
-    if file.startswith(_PACKAGE) and not file.startswith(_PACKAGE + "games"):
-        return 0
-    library = file.startswith(sysconfig.get_path("stdlib")) and "site-packages" not in file
-    return 1 if library or file.startswith("<frozen") else 2
+    """How likely a file is to hold the mistake: Plywise, Python, a package, and then the rest."""
+    if file.startswith(_PACKAGE):
+        return 2 if file.startswith(_PACKAGE + "games") else 0
+    if "site-packages" in file or "dist-packages" in file:
+        return 2
+    return 1 if file.startswith((sysconfig.get_path("stdlib"), "<frozen")) else 3

@@ -2,15 +2,15 @@
 
 import os
 import sys
-import sysconfig
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from types import FrameType
 from typing import Any
 from weakref import WeakSet
 
-from plywise.compiler import Fault, Location
+from plywise.compiler import Location
+from plywise.core.blame import users_frame
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.weights import feature_pairs
@@ -18,7 +18,6 @@ from plywise.search import rules
 from plywise.search.rules import Breach
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_MACHINERY = tuple(os.path.join(_PACKAGE, part, "") for part in ("core", "compiler", "search"))
 _LONGEST_POSITION = 2000
 
 _warned: WeakSet[type[Game]] = WeakSet()
@@ -37,7 +36,7 @@ def warn_interpreted(game: type[Game], reason: str, location: Location | None) -
     if location:
         lines = [f"{location}: {lines[0]}", location.excerpt()]
     file = getattr(sys.modules.get(game.__module__), "__file__", None) or (location or [""])[0]
-    if file.endswith(".py"):
+    if file.endswith(".py") and not file.startswith(os.path.join(_PACKAGE, "")):
         lines.append(f"Run `plywise check {os.path.basename(file)}` for details.")
     callers = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
     level = next((n for n, name in enumerate(callers, 1) if not name.startswith(_PACKAGE)), 1)
@@ -65,13 +64,13 @@ def rules_error(error: Exception, evaluate: Callable[[Any], Any] | None) -> Rule
             hook = evaluate
         problem, location = f"{error}.", _returning_line(hook, state)
     else:
-        problem, location = f"{type(error).__name__}: {error}", _users_line(error)
+        problem, location = f"{type(error).__name__}: {error}", _raising_line(error)
     move = f"\nMove: {calls[0]['move']!r}" if "move" in calls[0] else ""
     return RulesError(_report(problem, location, state) + move)
 
 
-def endless_error(fault: Fault) -> RulesError:
-    return RulesError(_report("this loop does not seem to end.", fault.location, fault.subject))
+def endless_error(location: Location | None, state: Game | None) -> RulesError:
+    return RulesError(_report("this loop does not seem to end.", location, state))
 
 
 def unending_game_error(state: Game, plies: int) -> RulesError:
@@ -98,16 +97,16 @@ def _report(problem: str, location: Location | None, state: Game | None) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _users_line(error: Exception) -> Location | None:
-    """The innermost line of a traceback that is neither ours nor a library's."""
-    libraries = (*_MACHINERY, sysconfig.get_path("stdlib"), "<frozen")
+def _raising_line(error: Exception) -> Location | None:
     frames = traceback.extract_tb(error.__traceback__)
     ours = max(n for n, frame in enumerate(frames) if frame.filename == rules.__file__)
-    below = [frame for frame in frames[ours:] if not frame.filename.startswith(_MACHINERY)]
-    candidates = [frame for frame in below if not frame.filename.startswith(libraries)] or below[:1]
-    if not candidates:
+    return users_line(frames[ours:])
+
+
+def users_line(frames: Iterable[traceback.FrameSummary]) -> Location | None:
+    frame = users_frame(frames)
+    if frame is None:
         return None
-    frame = candidates[-1]
     end = frame.end_colno if frame.end_lineno == frame.lineno else 0
     return Location(frame.filename, frame.lineno or 0, frame.colno or 0, end or 0)
 

@@ -133,7 +133,7 @@ class CompiledRules:
         for size in numbers:
             pairs = [(next(numbers), next(numbers)) for _ in range(int(size))]
             entries.append(next(numbers) if size == _SCALAR else pairs)
-        return entries
+        return tuple(entries)
 
     def chances(self, state: Game) -> list[tuple[Any, float]]:
         return list(zip(self.moves(state), self._ask(state, _CHANCES)))

@@ -181,7 +181,7 @@ class Runner:
     def _recover(self, fault: Fault) -> None:
         """Find out in the interpreter what a guard meant: a mistake, or just too tight a fit."""
         if fault.endless:
-            raise faults.endless_error(fault) from None
+            raise faults.endless_error(fault.location, fault.subject) from None
         position_shape, move_shape = self.setup.position_shape, self.setup.move_shape
         if isinstance(fault.subject, Game) and position_shape and move_shape:
             shapes = position_shape, move_shape

@@ -4,14 +4,16 @@ import contextlib
 import random
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from plywise.compiler import NotCompilable, Shape, shape_of
 from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
+from plywise.core.patience import Overdue, Patience
 from plywise.core.values import duplicate, freeze
+from plywise.search import faults
 from plywise.search.rules import MAX_MOVES
 
 Shapes = tuple[Shape, Shape]
@@ -65,18 +67,24 @@ def sample(start: Game) -> tuple[list[Game], list[Any]]:
     chooser = random.Random(0)
     positions, seen = [start], []
     constants = Constants(type(start))
-    for _ in range(_PLAYOUTS):
-        state = start.copy()
-        # A mistake in the rules is the search's to report, and only if the search reaches it.
-        with contextlib.suppress(Exception):
-            for _ in range(_PLAYOUT_PLIES):
-                if state.outcome() is not None or not (moves := legal_moves(state)):
-                    break
-                seen += [*moves[:: len(moves) // _MOVES_KEPT + 1], moves[-1]]
-                state = state.copy()
-                state.play(chooser.choice(moves))
-                positions.append(state)
-        constants.check()
+    with Patience() as patience:
+        for _ in range(_PLAYOUTS):
+            last = start
+            try:
+                for _ in range(_PLAYOUT_PLIES):
+                    patience.renew()
+                    state = last.copy()
+                    if state.outcome() is not None or not (moves := legal_moves(state)):
+                        break
+                    seen += [*moves[:: len(moves) // _MOVES_KEPT + 1], moves[-1]]
+                    state.play(chooser.choice(moves))
+                    positions.append(last := state)
+            except Overdue:
+                calls = dropwhile(lambda frame: frame.filename != __file__, patience.stuck_in)
+                raise faults.endless_error(faults.users_line(calls), last) from None
+            except Exception:
+                pass  # Any other mistake is the search's to report, and only if it gets there.
+            constants.check()
     for position in positions:
         check_fields(position)
     return positions, seen

@@ -10,16 +10,16 @@ from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.notation import format_move, parse_moves
+from plywise.core.patience import Patience
 from plywise.core.values import freeze
 from plywise.games.loading import load
-from plywise.lab.check.contract import checked_play, inspect_position
+from plywise.lab.check.contract import check_weights, checked_play, inspect_position
 from plywise.lab.check.habits import Playout, idle_player, suspicions
 from plywise.lab.check.hints import Oracle, TooLarge, check_hints, makes_promises
 from plywise.lab.check.lockstep import Lockstep
 from plywise.lab.check.report import Finding, Mistake, Report
 from plywise.lab.check.spelling import check_notation
 from plywise.lab.check.stray_state import Constants, check_attributes
-from plywise.lab.check.watchdog import patience
 
 __all__ = ["Finding", "Report", "check"]
 
@@ -85,7 +85,8 @@ class _Checker:
         self.line = moves.split()
         opening = parse_moves(self.start, moves)
         self.constants.check_class()
-        with patience() as self.feed_watchdog:
+        check_weights(type(self.start))
+        with Patience() as self.patience:
             deadline = time.process_time() + USUAL_SECONDS
             while self._wants_more(games, deadline):
                 self.report.games += 1
@@ -108,7 +109,7 @@ class _Checker:
         self.states, self.line = states, []
         for ply in range(LONGEST_GAME):
             state = states[-1]
-            self.feed_watchdog()
+            self.patience.renew()
             self.report.positions += 1
             with running_rules(state):
                 count = self.report.positions
@@ -149,7 +150,7 @@ class _Checker:
             oracle.allowance = max(oracle.allowance, 0) + share
             with suppress(TooLarge):
                 for ply in reversed(range(len(playout.states))):
-                    self.feed_watchdog()
+                    self.patience.renew()
                     self.line = record[:ply]
                     oracle.solve(playout.states[ply], self.line)
 

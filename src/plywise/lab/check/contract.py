@@ -6,8 +6,10 @@ from itertools import islice
 from numbers import Integral, Real
 from typing import Any
 
+from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.values import duplicate, freeze
+from plywise.core.weights import feature_pairs, flatten
 from plywise.lab.check.report import Mistake
 
 MOST_MOVES = 100_000
@@ -65,7 +67,22 @@ def inspect_position(state: Game) -> tuple[list[Any], Any]:
     _check_distinct(legal)
     if hasattr(state, "evaluate"):
         _check_scores(state, "evaluate", ask(state, "evaluate"))
+    if hasattr(state, "features"):
+        _check_features(state)
     return legal, None
+
+
+def check_weights(game: type[Game]) -> None:
+    if hasattr(game, "features"):
+        try:
+            flatten(game)
+        except RulesError as error:
+            raise Mistake("weights", str(error)) from None
+
+
+def listed_features(answer: Any) -> tuple[Any, ...]:
+    """The answer of `features`, with each table as a list of pairs."""
+    return tuple(list(map(tuple, item)) if isinstance(item, Iterable) else item for item in answer)
 
 
 def checked_play(state: Game, move: Any) -> Game:
@@ -89,6 +106,16 @@ def checked_play(state: Game, move: Any) -> Game:
 def score_for_first(utility: Any) -> float:
     """Player 0's part of a utility or an estimate."""
     return float(utility[0] if isinstance(utility, tuple | list) else utility)
+
+
+def _check_features(state: Game) -> None:
+    try:
+        feature_pairs(state.copy())
+    except RulesError as error:
+        if error.__cause__:
+            raise
+        raise Mistake("features", str(error)) from None
+    ask(state, "features", read=listed_features)
 
 
 def _check_player(state: Game) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from plywise.core.game import CHANCE, Game
 from plywise.core.notation import after, legal_moves
+from plywise.core.weights import is_weighted, terms
 from plywise.lab.check.contract import score_for_first
 
 _SAMPLES = 200
@@ -35,10 +36,11 @@ def suspicions(playouts: list[Playout]) -> Iterator[tuple[str, str]]:
         return
     if message := idle_player([playout.states for playout in playouts]):
         yield "player-never-set", message
-    elif start.players == 2 and hasattr(start, "evaluate"):
+    elif start.players == 2 and (hasattr(start, "evaluate") or hasattr(start, "features")):
         live = [state for state in turns if state.player != CHANCE]
         if message := _wrong_side(playouts, live[:: len(live) // _SAMPLES + 1]):
-            yield "estimate-side", f"{message} {_FROM_THE_FIRST}"
+            hook = "features()" if is_weighted(type(start)) else "evaluate()"
+            yield "estimate-side", f"{message.replace('evaluate()', hook)} {_FROM_THE_FIRST}"
 
 
 def idle_player(games: list[list[Game]]) -> str | None:
@@ -56,8 +58,8 @@ def _wrong_side(playouts: list[Playout], sample: list[Game]) -> str | None:
     pairs = []
     for state in sample:
         with suppress(Exception):  # Handing the turn over may make a position that cannot occur.
-            if estimate := score_for_first(state.evaluate()):
-                pairs.append((estimate, score_for_first(_other_to_move(state).evaluate())))
+            if estimate := _estimate(state):
+                pairs.append((estimate, _estimate(_other_to_move(state))))
     if len(pairs) >= _FEWEST_SAMPLES and second < _SURE:
         flips = sum(math.isclose(one, -other) for one, other in pairs) >= 0.9 * len(pairs)
         keeps = all(one == other for one, other in pairs)
@@ -73,13 +75,19 @@ def _wrong_side(playouts: list[Playout], sample: list[Game]) -> str | None:
     return None
 
 
+def _estimate(state: Game) -> float:
+    if is_weighted(type(state)):
+        return sum(terms(state).values())
+    return score_for_first(state.evaluate())
+
+
 def _agreement(playouts: list[Playout], mover: int) -> float:
     """How well the last estimate on a player's turn foretells the result, in standard errors."""
     estimates, results = [], []
     for states, _, utility in playouts:
         last = next((state for state in reversed(states[:-1]) if state.player == mover), None)
         if last is not None and utility is not None:
-            estimates.append(score_for_first(last.evaluate()))
+            estimates.append(_estimate(last))
             results.append(score_for_first(utility))
     try:
         return correlation(estimates, results) * math.sqrt(len(results))

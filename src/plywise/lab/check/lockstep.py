@@ -8,6 +8,7 @@ from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
 from plywise.core.notation import legal_moves
 from plywise.core.values import freeze
+from plywise.lab.check.contract import listed_features
 from plywise.lab.check.report import Mistake, Report
 from plywise.search.native import CompiledRules
 
@@ -33,7 +34,9 @@ class Lockstep:
         try:
             for hook, arguments in _calls(state, step):
                 answer = getattr(state, hook)(*arguments)
-                if isinstance(answer, Iterable):
+                if hook == "features":
+                    answer = listed_features(answer)
+                elif isinstance(answer, Iterable):
                     answer = list(answer)
                 elif hook == "table_key":
                     answer = Bits(answer)
