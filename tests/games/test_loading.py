@@ -109,12 +109,16 @@ def test_positions_unpickle_in_any_process_that_loads_the_file(write):
 
 
 def test_one_of_several_games_must_be_named(write):
-    path = write(PILE + "class Big(Pile):\n    most = 9\n")
+    path = write(PILE + "class Big(Pile):\n    most = 9\nclass Small(Pile):\n    most = 1\n")
     assert load(f"{path}::Big").most == 9
-    with pytest.raises(PlywiseError, match="several games: Pile, Big"):
+    with pytest.raises(PlywiseError, match="several games: Big, Small"):
         load(path)
     with pytest.raises(PlywiseError, match=r"no game called Huge. It has: Pile, Big"):
         load(f"{path}::Huge")
+
+
+def test_a_game_that_another_extends_is_passed_over(write):
+    assert load(write(PILE + "class Big(Pile):\n    most = 9\n")).most == 9
 
 
 def test_imported_games_and_unfinished_bases_are_passed_over(write):

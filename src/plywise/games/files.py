@@ -23,7 +23,7 @@ _helpers: dict[str, tuple[Path, bytes]] = {}
 
 
 def game_in_file(file: str, name: str | None = None) -> type[Game]:
-    """The `Game` class called `name` in a file, or its only one."""
+    """The `Game` class called `name` in a file, or else the one that no other there extends."""
     module = _module_for(file)
     games = {
         label: value
@@ -38,8 +38,9 @@ def game_in_file(file: str, name: str | None = None) -> type[Game]:
         raise PlywiseError(f"{file} has no game in it: no class there derives from plywise.Game.")
     if name:
         raise PlywiseError(f"{file} has no game called {name}. It has: {', '.join(offered)}.")
-    # A base class that leaves some of the rules to its subclasses is no candidate.
     candidates = {label: game for label, game in offered.items() if _is_whole(game)} or offered
+    bases = {base for game in candidates.values() for base in _ancestors(game)}
+    candidates = {label: game for label, game in candidates.items() if game not in bases}
     if len(set(candidates.values())) > 1:
         raise PlywiseError(
             f"{file} has several games: {', '.join(candidates)}. "
@@ -48,9 +49,15 @@ def game_in_file(file: str, name: str | None = None) -> type[Game]:
     return next(iter(candidates.values()))
 
 
+def _ancestors(game: type[Game]) -> tuple[type, ...]:
+    """The classes that a game extends. A variant does not replace the game that it varies."""
+    return () if vars(game).get("_variant_of") else game.__mro__[1:]
+
+
 def _is_whole(game: type[Game]) -> bool:
     rules = ("moves", "play", "outcome")
-    return all(getattr(game, rule) is not getattr(Game, rule) for rule in rules)
+    written = all(getattr(game, rule) is not getattr(Game, rule) for rule in rules)
+    return written and not getattr(game, "__abstractmethods__", None)
 
 
 def _module_for(file: str) -> ModuleType:
