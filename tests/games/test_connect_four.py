@@ -96,11 +96,12 @@ def test_small_boards_match_john_tromp(size, shared):
 
 
 def test_the_estimate_takes_player_zeros_side_and_ignores_mirroring():
-    assert ConnectFour.parse_position("4").evaluate() > 0
-    assert ConnectFour.parse_position("41").evaluate() > 0
-    assert ConnectFour.parse_position("14").evaluate() < 0
-    left, right = ConnectFour.parse_position("112233"), ConnectFour.parse_position("776655")
-    assert left.evaluate() == right.evaluate()
+    def estimate(columns):
+        return Engine().estimate(ConnectFour.parse_position(columns))
+
+    assert estimate("41") > estimate("14")
+    assert estimate("4") > estimate("1")
+    assert estimate("112233") == estimate("776655")
 
 
 @pytest.mark.parametrize(("width", "height"), [(7, 6), (12, 4)])
@@ -113,7 +114,7 @@ def test_every_position_reads_back_from_its_text(width, height):
 
 def test_a_position_prints_as_a_board():
     rows = str(ConnectFour.parse_position("4453")).splitlines()
-    assert rows[-3:] == [". . . o . . .", ". . o x x . .", "1 2 3 4 5 6 7"]
+    assert rows[-3:] == [". . . O . . .", ". . O X X . .", "1 2 3 4 5 6 7"]
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from plywise.cli import options, output
+from plywise.cli.terms import estimate_terms, print_terms, term_fields
 from plywise.core.drawing import draw
 from plywise.core.game import Game
 from plywise.core.notation import format_moves
+from plywise.core.weights_file import read_weights
 
 if TYPE_CHECKING:
     from plywise.core.result import Result
@@ -31,6 +33,11 @@ def best(
     threads: options.Threads = 1,
     memory: options.Memory = None,
     seed: options.Seed = None,
+    weights: options.Weights = None,
+    level: options.Level = None,
+    terms: Annotated[
+        bool, typer.Option("--terms", help="Also show the position's estimate, term by term.")
+    ] = False,
     interpret: options.Interpret = False,
     json: options.Json = False,
 ) -> None:
@@ -38,7 +45,7 @@ def best(
     from plywise.search import search
 
     limits = options.engine_options(
-        interpret, time=time, depth=depth, nodes=nodes, memory=memory, seed=seed
+        interpret, time=time, depth=depth, nodes=nodes, memory=memory, seed=seed, level=level
     )
     finished: list[Result] = []
 
@@ -49,6 +56,8 @@ def best(
 
     with output.json_output(json) as write:
         state = options.position_from(game, position, moves)
+        chosen = None if weights is None else read_weights(weights, type(state))
+        rows = estimate_terms(state, chosen) if terms else []
         status = 0
         try:
             result = search(
@@ -57,6 +66,7 @@ def best(
                 exact=exact,
                 threads=threads,
                 progress=progress,
+                weights=chosen,
                 **limits,
             )
         except KeyboardInterrupt:
@@ -64,10 +74,12 @@ def best(
                 raise
             result, status = finished[-1], output.INTERRUPTED
         if json:
-            write(output.result_fields(state, result))
+            write(output.result_fields(state, result) | (term_fields(state, rows) if terms else {}))
         else:
             typer.echo("" if finished else f"{draw(state)}\n")
             output.print_result(state, result)
+            if terms:
+                print_terms(state, rows)
     raise typer.Exit(status)
 
 

@@ -25,6 +25,8 @@ Algorithm = Annotated[str, Option(metavar="NAME", help="auto, pvs, alphabeta or 
 Threads = Annotated[int, Option(metavar="N", help="Search on this many threads.")]
 Memory = Annotated[int | None, Option(metavar="MB", help="The size of the transposition table.")]
 Seed = Annotated[int | None, Option(metavar="N", help="Seed every random choice.")]
+Weights = Annotated[str | None, Option(metavar="FILE", help="Estimate with these weights.")]
+Level = Annotated[int | None, Option(metavar="1-10", help="Play at this strength; 1 is weakest.")]
 Interpret = Annotated[bool, Option("--interpret", help="Run the rules in Python, uncompiled.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
 

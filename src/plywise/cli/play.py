@@ -24,6 +24,7 @@ from plywise.core.notation import (
     parse_move,
     parse_moves,
 )
+from plywise.core.weights_file import read_weights
 
 if TYPE_CHECKING:
     from plywise.search import Engine
@@ -53,6 +54,8 @@ def play(
     ] = None,
     position: options.Position = None,
     moves: options.Moves = "",
+    level: options.Level = None,
+    weights: options.Weights = None,
     time: options.Time = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
@@ -66,8 +69,10 @@ def play(
     from plywise.search import Engine
 
     limits = options.engine_options(interpret, time=time, depth=depth, nodes=nodes, seed=seed)
-    engine = Engine(algorithm=algorithm, threads=threads, **limits)
-    table = Table(load(game, position), engine, random.Random(seed))
+    start = load(game, position)
+    chosen = None if weights is None else read_weights(weights, type(start))
+    engine = Engine(algorithm=algorithm, threads=threads, level=level, weights=chosen, **limits)
+    table = Table(start, engine, random.Random(seed))
     for move in parse_moves(table.state, moves):
         table.make(move)
     table.people = _seats(table.state, side)
@@ -136,8 +141,10 @@ class Table:
         typer.echo(f"Chance gives {typer.style(self.record[-1], bold=True)}.")
 
     def _think(self) -> tuple[Any, str]:
+        """The level is the opponent's alone: advice to a person comes at full strength."""
+        overrides: dict[str, Any] = {"level": None} if self.state.player in self.people else {}
         with output.working("Thinking"):
-            result = self.engine.search(self.state)
+            result = self.engine.search(self.state, **overrides)
         remark = f"({output.verdict(self.state, result)}; depth {result.depth})"
         return result.move, typer.style(remark, dim=True)
 

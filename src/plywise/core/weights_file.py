@@ -29,7 +29,7 @@ def read_weights(path: str | os.PathLike[str], game: type[Game]) -> dict[str, An
 def write_weights(
     path: str | os.PathLike[str], game: type[Game], weights: Weights, about: Any = None
 ) -> None:
-    """Save weights, whole or not at all. `about` is any JSON, such as the command that made them."""
+    """Save weights, whole or not at all. `about` is any JSON, such as where they came from."""
     header = {"format": FORMAT, "version": VERSION, "game": game.__name__}
     fields = {key: json.dumps(value) for key, value in header.items()}
     if about is not None:

@@ -1,6 +1,5 @@
 """The facade: `Engine`, and the one-off `search` and `solve`."""
 
-import os
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,8 +10,6 @@ from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.limits import Limits
 from plywise.core.result import Result
-from plywise.core.weights import Weights, flatten, is_weighted, layout
-from plywise.core.weights_file import read_weights
 from plywise.search import faults
 from plywise.search.clock import Clock
 from plywise.search.deepening import run_pvs, run_textbook
@@ -26,6 +23,7 @@ from plywise.search.runner import Runner, check_position
 from plywise.search.solving import run_solver
 from plywise.search.table import Memory
 from plywise.search.utilities import UtilityRange, utility_range
+from plywise.search.weighing import SetupMaker
 
 _ONE_SECOND = Limits(time=1.0)
 
@@ -58,7 +56,8 @@ class Engine:
         self._memory: Memory | None = None
         self._utilities = UtilityRange()
         self._jobs = 0
-        self._file_weights: dict[type[Game], Weights] = {}
+        self._setups = SetupMaker(self._options.weights)
+        self._estimator: tuple[Setup, Rules] | None = None
 
     def __call__(self, state: Game) -> Any:
         """The move to play."""
@@ -91,8 +90,11 @@ class Engine:
         """The estimate for player 0 that a search would use at its horizon. Nothing is compiled."""
         check_position(state)
         options = self._with(overrides)
+        setup = self._setups.make(type(state), options)
+        if self._estimator is None or self._estimator[0] is not setup:
+            self._estimator = setup, Rules(setup, positions=0)
         try:
-            return Rules(self._setup(type(state), options), 0).estimate(state.copy())
+            return self._estimator[1].estimate(state.copy())
         except Exception as error:
             if report := faults.rules_error(error, options.evaluate):
                 raise report from error
@@ -127,24 +129,6 @@ class Engine:
             for prover in self._runner.existing(Prover):
                 prover.history.clear()
 
-    def _setup(self, game: type[Game], options: Options) -> Setup:
-        setup = Setup(game, evaluate=options.evaluate, cutoff=options.cutoff)
-        weights = options.weights
-        if weights is None and (options.evaluate or not is_weighted(game)):
-            return setup
-        if isinstance(weights, str | os.PathLike):
-            weights = self._read(weights, game)
-        sizes = tuple(layout(game).values())
-        return replace(setup, coefficients=flatten(game, weights), table_sizes=sizes)
-
-    def _read(self, path: str | os.PathLike[str], game: type[Game]) -> Weights:
-        """The engine's own file is read once, so that an edit cannot change a game in progress."""
-        if path is not self._options.weights:
-            return read_weights(path, game)
-        if game not in self._file_weights:
-            self._file_weights[game] = read_weights(path, game)
-        return self._file_weights[game]
-
     def _run(
         self, driver: Callable[[Job], Result], state: Game, options: Options, limits: Limits
     ) -> Result:
@@ -167,7 +151,7 @@ class Engine:
     def _equip(self, state: Game, options: Options) -> tuple[Runner, Memory]:
         """The last search's runner and table, if they suit this one."""
         game = type(state)
-        setup = self._setup(game, options)
+        setup = self._setups.make(game, options)
         estimate = setup.evaluate, setup.coefficients is None, setup.table_sizes
         purpose = game, estimate, options.cutoff, options.compiled, options.memory
         suits = purpose == self._runner_is_for and self._utilities.holds_from(state)

@@ -26,14 +26,14 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    1: Level(depth=1, nodes=100, noise=2.5),
-    2: Level(depth=2, nodes=300, noise=2.0),
-    3: Level(depth=3, nodes=1_000, noise=1.5),
-    4: Level(depth=4, nodes=2_000, noise=1.1),
-    5: Level(depth=5, nodes=4_000, noise=0.8),
-    6: Level(depth=6, nodes=8_000, noise=0.5),
-    7: Level(depth=7, nodes=15_000, noise=0.25),
-    8: Level(depth=MAX_PLY, nodes=15_000, noise=0),
+    1: Level(depth=1, nodes=100, noise=3.0),
+    2: Level(depth=2, nodes=500, noise=2.5),
+    3: Level(depth=3, nodes=1_000, noise=1.4),
+    4: Level(depth=4, nodes=2_000, noise=1.0),
+    5: Level(depth=5, nodes=4_000, noise=0.65),
+    6: Level(depth=6, nodes=6_000, noise=0.4),
+    7: Level(depth=7, nodes=9_000, noise=0.15),
+    8: Level(depth=MAX_PLY, nodes=12_000, noise=0),
     9: Level(depth=MAX_PLY, nodes=60_000, noise=0),
     10: Level(depth=MAX_PLY, nodes=300_000, noise=0),
 }
@@ -72,8 +72,8 @@ def _misjudge(job: Job, level: Level, dice: random.Random) -> Result:
 
     allowed = job.nodes_left()
     while not result.proven and worker.depth < level.depth:
-        # No level is too weak to look at every move, and so to see a win in one.
-        worker.node_limit = min(allowed, level.nodes) if worker.depth else allowed
+        # However many moves there are, a level sees a win in one, and from level 2 a loss in one.
+        worker.node_limit = allowed if worker.depth < 2 else min(allowed, level.nodes)
         ratings = _rate_moves(job, worker)
         job.spent = worker.nodes
         if not ratings:

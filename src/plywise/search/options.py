@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Self, TypedDict
 
 from plywise.core.errors import PlywiseError
-from plywise.core.game import Game
 from plywise.core.limits import Limits, amount, whole_number
 from plywise.core.result import Result
 from plywise.core.weights import Weights

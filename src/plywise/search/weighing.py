@@ -1,0 +1,48 @@
+"""Settling which estimate a search uses, and with which weights."""
+
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from plywise.core.game import Game
+from plywise.core.values import duplicate
+from plywise.core.weights import Weights, flatten, is_weighted, layout
+from plywise.core.weights_file import read_weights
+from plywise.search.options import Options
+from plywise.search.rules import Setup
+
+
+class SetupMaker:
+    """Makes an engine's setups. It is asked on every move, so it remembers its last answer."""
+
+    def __init__(self, own_weights: object = None) -> None:
+        """If `own_weights` is a file, it is read once: an edit cannot change a game in progress."""
+        self._own_weights = own_weights
+        self._read: dict[type[Game], Weights] = {}
+        self._last: tuple[object, Setup] | None = None
+
+    def make(self, game: type[Game], options: Options) -> Setup:
+        weights = options.weights
+        if isinstance(weights, str | os.PathLike):
+            weights = self._from_file(weights, game)
+        hooks = options.evaluate, options.cutoff
+        # Contents are compared, since a learner may change one dict in place.
+        tables = weights, getattr(game, "weights", None)
+        with suppress(ValueError):  # NumPy's arrays refuse to be compared this way.
+            if self._last is not None and self._last[0] == (game, hooks, tables):
+                return self._last[1]
+        setup = Setup(game, evaluate=options.evaluate, cutoff=options.cutoff)
+        if weights is not None or (options.evaluate is None and is_weighted(game)):
+            sizes = tuple(layout(game).values())
+            setup = replace(setup, coefficients=flatten(game, weights), table_sizes=sizes)
+        copies = tuple(duplicate(dict(t)) if isinstance(t, Mapping) else t for t in tables)
+        self._last = (game, hooks, copies), setup
+        return setup
+
+    def _from_file(self, path: str | os.PathLike[str], game: type[Game]) -> Weights:
+        if path is not self._own_weights:
+            return read_weights(path, game)
+        if game not in self._read:
+            self._read[game] = read_weights(path, game)
+        return self._read[game]
