@@ -20,9 +20,11 @@ __all__ = [
     "RulesError",
     "check",
     "load",
+    "match",
     "perft",
     "search",
     "solve",
+    "tune",
 ]
 
 # A file of rules needs only the names above, so the rest are imported when first used.
@@ -31,9 +33,11 @@ _HOMES = {
     "Result": "plywise.core.result",
     "check": "plywise.lab.check",
     "load": "plywise.games.loading",
+    "match": "plywise.lab.match",
     "perft": "plywise.search",
     "search": "plywise.search",
     "solve": "plywise.search",
+    "tune": "plywise.lab.tuning",
 }
 
 
@@ -57,6 +61,8 @@ if TYPE_CHECKING:
     from plywise.core.result import Result
     from plywise.games.loading import load
     from plywise.lab.check import check
+    from plywise.lab.match import match
+    from plywise.lab.tuning import tune
     from plywise.search import Engine, perft, search, solve
 else:
     sys.modules[__name__].__class__ = _Package

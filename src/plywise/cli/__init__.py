@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from plywise.cli import bench, best, check, games, perft, play, solve
+from plywise.cli import audit, bench, best, check, games, match, perft, play, solve, tradeoff
 from plywise.cli.output import BAD_INPUT, complain
 from plywise.core.errors import PlywiseError
 
@@ -19,6 +19,9 @@ app.command()(solve.solve)
 # A negative depth is not an option, and gets a message of its own.
 app.command(context_settings={"ignore_unknown_options": True})(perft.perft)
 app.command()(check.check)
+app.command()(match.match)
+app.command()(audit.audit)
+app.command()(tradeoff.tradeoff)
 app.command()(bench.bench)
 
 

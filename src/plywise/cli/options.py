@@ -28,6 +28,12 @@ Seed = Annotated[int | None, Option(metavar="N", help="Seed every random choice.
 Weights = Annotated[str | None, Option(metavar="FILE", help="Estimate with these weights.")]
 Level = Annotated[int | None, Option(metavar="1-10", help="Play at this strength; 1 is weakest.")]
 Interpret = Annotated[bool, Option("--interpret", help="Run the rules in Python, uncompiled.")]
+Workers = Annotated[
+    int | None, Option(metavar="N", help="Use this many processes. By default, one a core.")
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Generator
+from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,7 +13,8 @@ from plywise.core.drawing import draw
 from plywise.core.errors import PlywiseError
 
 if TYPE_CHECKING:
-    from plywise.search import Engine
+    from plywise.core.result import Result
+    from plywise.formats.positions import Entry
 
 _UNPROVED = "Not solved: the search ended before a proof, so the value is an estimate."
 
@@ -34,6 +37,10 @@ def solve(
     nodes: options.Nodes = None,
     threads: options.Threads = 1,
     memory: options.Memory = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="With --file, use this many processes.")
+    ] = None,
+    scheduler: options.Scheduler = None,
     interpret: options.Interpret = False,
     json: options.Json = False,
 ) -> None:
@@ -42,10 +49,18 @@ def solve(
 
     if file is not None and (position is not None or moves):
         raise PlywiseError("--file gives the positions, so leave out --position and --moves.")
+    if file is None and (workers is not None or scheduler is not None):
+        raise PlywiseError(
+            "--workers and --scheduler share out the positions of --file. "
+            "For one position, use --threads."
+        )
     limits = options.engine_options(interpret, time=time, depth=depth, nodes=nodes, memory=memory)
     engine = Engine(threads=threads, **limits)
     if file is not None:
-        _solve_file(engine, game, file, fastest, json)
+        from plywise.lab.bulk import solve_file
+
+        limits["threads"] = threads
+        _report_file(solve_file(game, file, limits, fastest, workers, scheduler), file, json)
         return
 
     with output.json_output(json) as write:
@@ -61,20 +76,19 @@ def solve(
             typer.echo(_UNPROVED, err=json)
 
 
-def _solve_file(engine: Engine, game: str, file: str, fastest: bool, json: bool) -> None:
+def _report_file(
+    answers: Generator[tuple[Entry, Result] | PlywiseError, None, None], file: str, json: bool
+) -> None:
     """Report each bad line and go on, so that one typing mistake does not cost a long run."""
-    from plywise.formats.positions import read_positions
-    from plywise.games.loading import load_rules
-
     searched = proven = refused = nodes = 0
     seconds = 0.0
-    with output.json_output(json) as write:
-        for entry in read_positions(file, load_rules(game)):
-            if isinstance(entry, PlywiseError):
-                output.complain(entry)
+    with output.json_output(json) as write, closing(answers):
+        for answer in answers:
+            if isinstance(answer, PlywiseError):
+                output.complain(answer)
                 refused += 1
                 continue
-            result = engine.solve(entry.state, fastest=fastest)
+            entry, result = answer
             searched, proven = searched + 1, proven + result.proven
             nodes, seconds = nodes + result.nodes, seconds + result.seconds
             if json:

@@ -1,17 +1,19 @@
-"""Files with one position a line, each optionally followed by a score."""
+"""Files with one position or opening a line, each optionally followed by a score."""
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from plywise.core.blame import running_rules
-from plywise.core.errors import PlywiseError
+from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import Game
 from plywise.core.literals import plain
-from plywise.core.notation import format_position, parse_position
-from plywise.formats.text import read_lines
+from plywise.core.notation import format_position, legal_moves, parse_position, play_moves
+from plywise.core.text import read_lines
+
+T = TypeVar("T")
 
 _COMMENT = re.compile(r"(?:^|\s)#(?:\s.*|$)")
 _SCORED = re.compile(r"""(?P<position>.*?[^\s,;=:])[\s,;]+"?(?P<score>[-+]?\d+(?:\.\d+)?)"?""")
@@ -31,21 +33,55 @@ def read_positions(
 ) -> Iterator[Entry | PlywiseError]:
     """Each position in a file. A bad line yields its error, so that the rest are still read."""
     one_word = _writes_one_word(game)
+    return _read(path, lambda text: _entry(game, text, one_word))
+
+
+def read_openings(path: str | os.PathLike[str], start: Game) -> Iterator[Game]:
+    """Where each line of a file of openings leads. The first bad line raises its error."""
+    for opening in _read(path, lambda text: parse_opening(start, text)):
+        if isinstance(opening, PlywiseError):
+            raise opening
+        yield opening
+
+
+def parse_opening(start: Game, text: str) -> Game:
+    """The live position that some text gives: as moves from `start`, or else as a position."""
+    _check_length(text)
+    try:
+        state = play_moves(start, _unquoted(text))
+    except IllegalMove as as_moves:
+        try:
+            state = _entry(type(start), text, _writes_one_word(type(start))).state
+        except PlywiseError as as_position:
+            raise PlywiseError(
+                f"This is neither moves nor a position.\n  As moves: {as_moves}\n"
+                f"  As a position: {as_position}"
+            ) from None
+    if not legal_moves(state):
+        raise PlywiseError("The game is already over in this opening.")
+    return state
+
+
+def _read(path: str | os.PathLike[str], parse: Callable[[str], T]) -> Iterator[T | PlywiseError]:
     for number, line in enumerate(read_lines(path), start=1):
         text = plain(_COMMENT.sub("", line)).rstrip(",; \t")
         if not text:
             continue
         try:
-            yield _entry(game, text, one_word)
+            yield parse(text)
         except PlywiseError as error:
             # A position may itself begin with #, as a wall does, so only now is it a comment.
             if not text.startswith("#"):
                 yield PlywiseError(f"{os.fspath(path)}:{number}: {error}")
 
 
-def _entry(game: type[Game], text: str, one_word: bool) -> Entry:
+def _check_length(text: str) -> None:
     if len(text) > _LONGEST_LINE:
         raise PlywiseError(f"The line has more than {_LONGEST_LINE:,} characters.")
+
+
+def _entry(game: type[Game], text: str, one_word: bool) -> Entry:
+    _check_length(text)
     if text[0] in ",;":
         raise PlywiseError(f"There is no position before the {text[0]!r}.")
     scored = _SCORED.fullmatch(text)

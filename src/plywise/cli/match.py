@@ -1,0 +1,228 @@
+"""`plywise match`."""
+
+from __future__ import annotations
+
+import math
+import re
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from plywise.cli import options, output
+from plywise.core.errors import PlywiseError
+from plywise.core.literals import plain
+
+if TYPE_CHECKING:
+    from plywise.lab.match.result import MatchResult, Score
+
+_LOG_SECONDS = 10.0
+
+Players = Annotated[
+    list[str],
+    Argument(
+        metavar="PLAYER PLAYER...",
+        help="An algorithm with options, as in pvs:depth=3,weights=w.json, or random.",
+        show_default=False,
+    ),
+]
+Games = Annotated[
+    int | None,
+    Option(metavar="N", help="Games for each two players: by default 100, or as --sprt needs."),
+]
+Clock = Annotated[
+    str | None, Option(metavar="BASE+INC", help="Seconds for the game and for each move: 5+0.05.")
+]
+Openings = Annotated[
+    str | None, Option(metavar="FILE", help="Openings, one a line: moves, or a position.")
+]
+OpeningPlies = Annotated[
+    int | None, Option(metavar="N", help="Open with this many random plies. By default, enough.")
+]
+MaxPlies = Annotated[int, Option(metavar="N", help="Call a game this long a draw.")]
+Sprt = Annotated[
+    str | None,
+    Option(metavar="ELO0,ELO1", help="Stop when it is clear which is nearer the truth: 0,10."),
+]
+Record = Annotated[
+    str | None, Option(metavar="FILE", help="Save each game here, and resume from what is there.")
+]
+
+
+def match(
+    game: options.GameSpec,
+    players: Players,
+    games: Games = None,
+    seed: options.Seed = 0,
+    time: options.Time = None,
+    depth: options.Depth = None,
+    nodes: options.Nodes = None,
+    clock: Clock = None,
+    position: options.Position = None,
+    moves: options.Moves = "",
+    openings: Openings = None,
+    opening_plies: OpeningPlies = None,
+    max_plies: MaxPlies = 1000,
+    sprt: Sprt = None,
+    record: Record = None,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    interpret: options.Interpret = False,
+    json: options.Json = False,
+) -> None:
+    """Measure one player against another, or play a round robin. Limits apply to each move."""
+    from plywise.lab.match import MatchWarning
+    from plywise.lab.match import match as play_match
+
+    if len(players) < 2:
+        raise PlywiseError("A match needs two players or more, as in: pvs:depth=3 random.")
+    if openings is not None and opening_plies is not None:
+        raise PlywiseError("Give --openings or --opening-plies, not both.")
+    bounds = None if sprt is None else _numbers(sprt)
+    with output.json_output(json) as write:
+        with _progress(open_ended=bool(bounds and not games)) as show, warnings.catch_warnings():
+            warnings.simplefilter("ignore", MatchWarning)  # They come after the result instead.
+            result = play_match(
+                options.position_from(game, position, moves),
+                *players,
+                games=games,
+                seed=seed,
+                time=time,
+                depth=depth,
+                nodes=nodes,
+                clock=clock,
+                compiled=not interpret,
+                openings=opening_plies if openings is None else openings,
+                max_plies=max_plies,
+                sprt=bounds,
+                record=record,
+                progress=show,
+                workers=workers,
+                scheduler=scheduler,
+            )
+        if json:
+            write(result.fields())
+        else:
+            _print_result(result, bounds)
+    for warning in result.warnings:
+        typer.secho(f"Warning: {warning}", fg="yellow", err=True)
+    if result.interrupted:
+        advice = "Run the same command to resume." if record else "With --record it could resume."
+        typer.echo(f"The match was interrupted. {advice}", err=True)
+        raise typer.Exit(output.INTERRUPTED)
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(part) for part in re.split(r"[\s,;:]+", plain(text).strip("[]() "))]
+    except ValueError:
+        raise PlywiseError(f"--sprt takes two Elo bounds, such as 0,10, not {text!r}.") from None
+
+
+@contextmanager
+def _progress(open_ended: bool) -> Iterator[Callable[[MatchResult], None]]:
+    """On standard error: a bar for a person, and a line now and then for a log."""
+    if not sys.stderr.isatty():
+        due = _LOG_SECONDS
+
+        def log(result: MatchResult) -> None:
+            nonlocal due
+            if result.seconds >= due:
+                due = result.seconds + _LOG_SECONDS
+                typer.echo(_status(result), err=True)
+
+        yield log
+        return
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    columns = BarColumn(bar_width=16), TimeRemainingColumn(), TextColumn("{task.description}")
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Starting", total=None)
+        yield lambda result: bar.update(
+            task,
+            description=_status(result),
+            completed=_played(result),
+            total=None if open_ended else result.planned,
+        )
+
+
+def _played(result: MatchResult) -> int:
+    return sum(pairing.games for pairing in result.pairings)
+
+
+def _status(result: MatchResult) -> str:
+    llr = "" if result.llr is None else f", LLR {result.llr:+.2f}"
+    elo = f"Elo {_elo(result.elo)} ({_interval(result)})"
+    return f"{output.count(_played(result), 'game')}: {_tally(result)}, {elo}{llr}"
+
+
+def _tally(score: Score) -> str:
+    return f"+{score.wins} ={score.draws} -{score.losses}"
+
+
+def _elo(elo: float) -> str:
+    from plywise.lab.statistics import ELO_LIMIT
+
+    return f"{math.copysign(math.inf, elo) if abs(elo) >= ELO_LIMIT else round(elo):+}"
+
+
+def _interval(score: Score) -> str:
+    return f"{_elo(score.elo_low)} to {_elo(score.elo_high)}"
+
+
+def _print_result(result: MatchResult, bounds: list[float] | None) -> None:
+    resumed = f", with {result.resumed:,} from the record" * bool(result.resumed)
+    typer.echo(f"{output.count(_played(result), 'game')} in {result.seconds:.1f} s{resumed}\n")
+    if result.opponent is None:
+        ranking = sorted(result.standings, key=lambda standing: -standing.score)
+        _print_table("Against the rest", [(score.player, score) for score in ranking])
+        typer.echo()
+        _print_table("Pairing", [(f"{s.player} v {s.opponent}", s) for s in result.pairings])
+        return
+    counts = (result.wins, "win"), (result.draws, "draw"), (result.losses, "loss", "losses")
+    rows = {
+        "Players": f"{result.player} against {result.opponent}",
+        "Result": f"{', '.join(output.count(*one) for one in counts)}: {result.score:.1%}",
+        "Pairs": f"{' '.join(map(str, result.pairs))} with 0, 0.5, 1, 1.5 and 2 points",
+        "Elo": f"{_elo(result.elo)} (logistic), 95% interval {_interval(result)}",
+    }
+    if bounds and result.llr_bounds:
+        rows["SPRT"] = "LLR {:+.2f}, between bounds of {:+.2f} and {:+.2f}".format(
+            result.llr, *result.llr_bounds
+        )
+    for label, text in rows.items():
+        typer.echo(f"{label:<10} {text}")
+    typer.secho(f"\n{_conclusion(result, bounds)}", bold=True)
+
+
+def _conclusion(result: MatchResult, bounds: list[float] | None) -> str:
+    if bounds and result.verdict:
+        nearer, further = bounds[1::-1] if result.verdict == "H1" else bounds[:2]
+        return (
+            f"{result.verdict} is accepted: the lead of {result.player} is nearer "
+            f"{nearer:+g} Elo than {further:+g}."
+        )
+    if bounds:
+        return "The test is undecided: it needs more games."
+    if result.elo_low > 0 or result.elo_high < 0:
+        return f"{result.player if result.elo > 0 else result.opponent} is stronger."
+    return "These games do not show that either is stronger."
+
+
+def _print_table(heading: str, scores: list[tuple[str, Score]]) -> None:
+    width = max(len(heading), *(len(name) for name, _ in scores))
+    row = f"{{:<{width}}} {{:>6}} {{:>6}} {{:>6}} {{:>7}} {{:>13}}  {{}}"
+    titles = "wins", "draws", "losses", "score", "logistic Elo", "95% interval"
+    typer.secho(row.format(heading, *titles), dim=True)
+    for name, score in scores:
+        counts = score.wins, score.draws, score.losses
+        typer.echo(
+            row.format(name, *counts, f"{score.score:.1%}", _elo(score.elo), _interval(score))
+        )

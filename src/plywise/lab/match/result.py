@@ -1,0 +1,85 @@
+"""What a match found."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from plywise.lab.statistics import estimate, mean_score
+
+
+@dataclass(frozen=True)
+class Score:
+    """One player's results against one opponent, or against all the others."""
+
+    player: str
+    opponent: str | None
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    score: float
+    """The share of the points, from 0 to 1."""
+    elo: float
+    """Logistic Elo. `elo_low` and `elo_high` bound its 95% interval, computed over pairs."""
+    elo_low: float
+    elo_high: float
+    pairs: tuple[int, ...]
+    """How many pairs gave 0, 1/2, 1, 3/2 and 2 points."""
+
+
+def score_of(
+    player: str, opponent: str | None, games: Sequence[int], pairs: Sequence[int]
+) -> Score:
+    """`games` counts losses, draws and wins."""
+    losses, draws, wins = games
+    counts = sum(games), wins, draws, losses
+    return Score(player, opponent, *counts, mean_score(pairs), *estimate(pairs), tuple(pairs))
+
+
+@dataclass(frozen=True)
+class Effort:
+    """What one player spent on the whole match."""
+
+    moves: int
+    seconds: float
+    nodes: int
+    depth: float
+    """The mean over searches that ended without a proof; 0 if there were none."""
+
+
+@dataclass(frozen=True, repr=False)
+class MatchResult(Score):
+    """The `Score` of the first player named, and the rest of the story."""
+
+    planned: int
+    """The games that the whole match has, unless it stops early."""
+    verdict: str | None
+    """The sequential test's: "H1", "H0", or None if it is undecided or there is none."""
+    llr: float | None
+    llr_bounds: tuple[float, float] | None
+    standings: list[Score]
+    """Each player against all the others, in the order named."""
+    pairings: list[Score]
+    effort: list[Effort]
+    forfeits: list[int]
+    """How many games each player forfeited."""
+    duplicates: int
+    """Games that repeat an earlier one move for move, with the same players on the same sides."""
+    capped: int
+    """Games that reached the ply limit, and count as draws."""
+    resumed: int
+    """Games that came from the record."""
+    warnings: list[str]
+    seconds: float
+    interrupted: bool
+
+    def fields(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __repr__(self) -> str:
+        return (
+            f"<{self.player} against {self.opponent or 'the rest'}: "
+            f"+{self.wins} ={self.draws} -{self.losses}, "
+            f"Elo {self.elo:+.0f} ({self.elo_low:+.0f} to {self.elo_high:+.0f})"
+            f"{f', {self.verdict}' if self.verdict else ''}>"
+        )

@@ -1,0 +1,171 @@
+"""Players at the board. A new kind of player, such as an outside engine, is a new `Seat`."""
+
+import random
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from time import perf_counter
+from typing import Any
+
+from plywise.core.blame import describe_exception
+from plywise.core.errors import PlywiseError, RulesError
+from plywise.core.game import Game
+from plywise.core.notation import legal_moves
+from plywise.formats.match_record import Work
+from plywise.lab.openings import random_move
+from plywise.lab.players import FUNCTION, RANDOM, Player, TimeControl
+from plywise.lab.pool import kept_engine
+from plywise.search import Engine
+
+_GRACE_SECONDS = 1.0  # How long past its time for a move a function may take.
+_MOVES_TO_PLAN_FOR = 20
+
+
+class Forfeit(Exception):
+    """The player to move has lost, for the reason given."""
+
+
+class Seat(ABC):
+    """A player, with its clock and the count of its work in the game in hand."""
+
+    def __init__(self, player: Player) -> None:
+        self._control: TimeControl | None = player.options.get("clock")
+        self._move_seconds: float | None = player.options.get("time")
+
+    def begin(self, seed: str) -> None:
+        """Start a game, whose play must depend on no earlier one."""
+        self._moves = self._nodes = self._unproven = self._depths = 0
+        self._seconds = 0.0
+        self._left = self._control.base if self._control else 0.0
+
+    def move(self, state: Game) -> Any:
+        """A legal move, or else a `Forfeit`."""
+        move, seconds = self._choose(state)
+        self._moves += 1
+        self._seconds += seconds
+        if self._control:
+            if seconds > self._left:
+                raise Forfeit(f"lost on time: it took {seconds:.3g} s with {self._left:.3g} s left")
+            self._left += self._control.increment - seconds
+        return move
+
+    def work(self) -> Work:
+        return Work(self._moves, round(self._seconds, 6), self._nodes, self._unproven, self._depths)
+
+    def stop(self) -> None:  # noqa: B027 (most seats have nothing to stop)
+        """Hurry the move in hand. Another thread calls this."""
+
+    @abstractmethod
+    def _choose(self, state: Game) -> tuple[Any, float]:
+        """A legal move, and the seconds to charge for it."""
+
+
+class RandomSeat(Seat):
+    def begin(self, seed: str) -> None:
+        super().begin(seed)
+        self._rng = random.Random(seed)
+
+    def _choose(self, state: Game) -> tuple[Any, float]:
+        return random_move(state, self._rng), 0.0
+
+
+class EngineSeat(Seat):
+    """Its moves come from the game's own `moves()`, so they need no second check."""
+
+    def __init__(self, player: Player, engine: Engine) -> None:
+        super().__init__(player)
+        self._engine = engine
+        self._own_seed = player.options.get("seed")
+        self._is_random = self._own_seed is not None or "level" in player.options
+
+    def begin(self, seed: str) -> None:
+        super().begin(seed)
+        self._engine.clear()
+        self._overrides: dict[str, Any] = {}
+        if self._is_random:
+            self._overrides["seed"] = random.Random(f"{seed}/{self._own_seed}").getrandbits(62)
+
+    def stop(self) -> None:
+        self._engine.stop()
+
+    def _choose(self, state: Game) -> tuple[Any, float]:
+        if self._control:
+            share = self._left / _MOVES_TO_PLAN_FOR + 0.75 * self._control.increment
+            most = self._left if self._move_seconds is None else self._move_seconds
+            self._overrides["time"] = min(share, self._left / 2, most)
+        try:
+            result = self._engine.search(state, **self._overrides)
+        except PlywiseError:
+            raise  # A fault in the rules, or a game that it cannot play: every game would fail.
+        except Exception as error:
+            raise Forfeit(f"failed: {describe_exception(error)}") from error
+        self._nodes += result.nodes
+        if not result.proven:
+            self._unproven += 1
+            self._depths += result.depth
+        return result.move, result.seconds
+
+
+class FunctionSeat(Seat):
+    """Trusts nothing: the function gets a copy, and may fail, hang or answer nonsense."""
+
+    def __init__(self, player: Player) -> None:
+        super().__init__(player)
+        self._function = player.options[FUNCTION]
+
+    def _choose(self, state: Game) -> tuple[Any, float]:
+        began = perf_counter()
+        answer = self._ask(state.copy())
+        seconds = perf_counter() - began
+        for move in legal_moves(state):
+            if _same(move, answer):
+                return move, seconds
+        raise Forfeit(f"made an illegal move: {answer!r:.80}")
+
+    def _ask(self, state: Game) -> Any:
+        answers: list[Any] = []
+        errors: list[BaseException] = []
+
+        def call() -> None:
+            try:
+                answers.append(self._function(state))
+            except (Exception, SystemExit) as error:
+                errors.append(error)
+
+        limits = [self._left] if self._control else []
+        if self._move_seconds is not None:
+            limits.append(self._move_seconds + _GRACE_SECONDS)
+        if limits:
+            thread = threading.Thread(target=call, daemon=True)
+            thread.start()
+            thread.join(min(*limits, threading.TIMEOUT_MAX))
+        else:
+            call()
+        if answers:
+            return answers[0]
+        if not errors:
+            raise Forfeit(f"lost on time: it gave no move in {min(limits):.3g} s")
+        if isinstance(errors[0], RulesError):
+            raise errors[0]
+        raise Forfeit(f"failed: {describe_exception(errors[0])}")
+
+
+def _same(move: Any, answer: Any) -> bool:
+    try:
+        return bool(move == answer)
+    except Exception:
+        return False
+
+
+def seats_for(game: type[Game], players: Sequence[Player]) -> list[Seat]:
+    """A seat for each prepared player."""
+    seats: list[Seat] = []
+    for index, player in enumerate(players):
+        if player.name == RANDOM:
+            seats.append(RandomSeat(player))
+        elif player.name == FUNCTION:
+            seats.append(FunctionSeat(player))
+        else:
+            engine = kept_engine(game, player.engine_options(game), index, among=len(players))
+            seats.append(EngineSeat(player, engine))
+    return seats

@@ -1,0 +1,130 @@
+"""Where the games of a match start."""
+
+import hashlib
+import math
+import os
+import random
+import statistics
+from collections.abc import Iterable
+from typing import Any
+
+from plywise.core.blame import running_rules
+from plywise.core.errors import PlywiseError, RulesError
+from plywise.core.game import CHANCE, Game
+from plywise.core.limits import whole_number
+from plywise.core.notation import after, format_position, legal_moves
+from plywise.formats.positions import parse_opening, read_openings
+
+Openings = int | str | os.PathLike[str] | Iterable[Game | str | Iterable[Any]]
+"""A number of random plies, a file, or a list of positions, texts or move lists."""
+
+_ENOUGH_OPENINGS = 100_000
+_LONGEST_DEFAULT = 20
+_ATTEMPTS = 10
+_SAMPLE_GAMES = 9
+
+
+def random_move(state: Game, rng: random.Random) -> Any:
+    """Any legal move in a live position; at a chance node, by the game's probabilities."""
+    with running_rules(state):
+        if state.player != CHANCE:
+            return rng.choice(list(state.moves()))
+        moves, chances = zip(*state.chances())
+        if not (min(chances) >= 0 and math.isclose(sum(chances), 1, abs_tol=1e-6)):
+            raise RulesError(
+                f"The probabilities from chances() must be 0 or more and add up to 1, "
+                f"but they are {list(chances)}.\nThe position is {state!r}."
+            )
+        return rng.choices(moves, chances)[0]
+
+
+def random_opening(state: Game, plies: int, rng: random.Random) -> list[Any]:
+    """Random moves that leave the game unfinished: fewer than `plies` only if it keeps ending."""
+    return random_line(state, plies, rng)[0]
+
+
+def random_line(start: Game, plies: int, rng: random.Random) -> tuple[list[Any], list[Game]]:
+    """The moves of `random_opening`, and the positions from `start` to where they lead."""
+    longest: tuple[list[Any], list[Game]] = [], [start]
+    for _ in range(_ATTEMPTS if plies and legal_moves(start) else 0):
+        moves: list[Any] = []
+        states = [start]
+        while len(moves) < plies:
+            move = random_move(states[-1], rng)
+            if not legal_moves(child := after(states[-1], move)):
+                break
+            moves.append(move)
+            states.append(child)
+        if len(moves) == plies:
+            return moves, states
+        if len(moves) > len(longest[0]):
+            longest = moves, states
+    return longest
+
+
+def usual_plies(start: Game) -> int:
+    """Random plies enough to make repeats rare, but at most a third of a random game."""
+    rng = random.Random(0)
+    lengths, needed = [], []
+    for _ in range(_SAMPLE_GAMES):
+        state, lines = start, [1]
+        while len(lines) <= 3 * _LONGEST_DEFAULT and (moves := legal_moves(state)):
+            lines.append(lines[-1] * len(moves))
+            state = after(state, random_move(state, rng))
+        lengths.append(len(lines) - 1)
+        needed.append(sum(count < _ENOUGH_OPENINGS for count in lines))
+    return max(1, min(statistics.median_low(needed), statistics.median_low(lengths) // 3))
+
+
+class Book:
+    """A match's openings: `plies` random ones from the start, or else given `positions`."""
+
+    def __init__(self, start: Game, openings: Openings | None, seed: int) -> None:
+        self.plies = 0
+        self.positions: list[Game] = []
+        if openings is None:
+            self.plies = usual_plies(start)
+        elif isinstance(openings, str | os.PathLike):
+            self.positions = list(read_openings(openings, start))
+            if not self.positions:
+                raise PlywiseError(f"{os.fspath(openings)} has no openings in it.")
+        elif isinstance(openings, Iterable):
+            self.positions = [_given(start, *entry) for entry in enumerate(openings, start=1)]
+            if not self.positions:
+                raise PlywiseError("The list of openings is empty.")
+        else:
+            self.plies = whole_number("The number of opening plies", openings, least=0)
+        # Files are often sorted, and a match that stops early would see only one kind of opening.
+        random.Random(seed).shuffle(self.positions)
+
+    def position(self, turn: int) -> Game | None:
+        return self.positions[turn % len(self.positions)] if self.positions else None
+
+    def description(self) -> str:
+        """Equal for equal books, wherever their files lie."""
+        if not self.positions:
+            return f"{self.plies} random plies"
+        digest = hashlib.sha256("\n".join(sorted(map(format_position, self.positions))).encode())
+        return f"{len(self.positions)} positions, digest {digest.hexdigest()[:16]}"
+
+
+def _given(start: Game, number: int, opening: Game | str | Iterable[Any]) -> Game:
+    try:
+        if isinstance(opening, str):
+            return parse_opening(start, opening)
+        if isinstance(opening, Game):
+            state = opening
+        elif isinstance(opening, Iterable):
+            state = start
+            for move in opening:
+                with running_rules(state):
+                    state = state.after(move)
+        else:
+            raise PlywiseError(f"{opening!r} is not a position, text or a list of moves.")
+        if type(state) is not type(start):
+            raise PlywiseError("It is a position of another game, or has other options.")
+        if not legal_moves(state):
+            raise PlywiseError("The game is already over.")
+        return state
+    except PlywiseError as error:
+        raise type(error)(f"Opening {number}: {error}") from error.__cause__

@@ -1,0 +1,61 @@
+"""Running many small tasks on one game: here, on this machine's cores, or on a Dask cluster."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from plywise.core.errors import PlywiseError
+from plywise.core.game import Game
+from plywise.core.limits import whole_number
+from plywise.lab.pool.base import Pace, Pool
+from plywise.lab.pool.engines import kept_engine, release_engines
+from plywise.lab.pool.processes import ProcessPool
+from plywise.lab.pool.shipping import Unshippable, pack
+from plywise.lab.pool.threads import ThreadPool, stopping
+
+__all__ = ["Pace", "Pool", "kept_engine", "open_pool", "stopping"]
+
+MAX_WORKERS = 1024
+
+
+@contextmanager
+def open_pool(
+    state: Game,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    *,
+    also: object = None,
+    threads: int = 1,
+) -> Iterator[Pool]:
+    """Workers that each hold `state`. By default they fill the cores, at `threads` a worker.
+
+    `also` holds any of the user's own functions that the tasks will mention. Where they or the game
+    exist only in this process, as in a notebook, the workers are threads.
+    """
+    if scheduler is not None and workers is not None:
+        raise PlywiseError("Give workers or scheduler, not both: a cluster has its own workers.")
+    if workers is None:
+        workers = max(1, min(_cores(), MAX_WORKERS) // threads)
+    workers = whole_number("workers", workers, least=1, most=MAX_WORKERS)
+    try:
+        with closing(_pool_for(state, workers, scheduler, also)) as pool:
+            yield pool
+    finally:
+        release_engines()
+
+
+def _pool_for(state: Game, workers: int, scheduler: str | None, also: object) -> Pool:
+    if scheduler is not None:
+        from plywise.lab.pool.cluster import ClusterPool
+
+        return ClusterPool(state, pack(state, also), scheduler)
+    if workers == 1:
+        return Pool(state)
+    try:
+        return ProcessPool(state, pack(state, also), workers)
+    except Unshippable:
+        return ThreadPool(state, workers)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,25 @@
+"""Engines that stay with a worker from task to task, since a new one must load its code."""
+
+import threading
+from typing import Any
+
+from plywise.core.game import Game
+from plywise.search import Engine
+
+_SPARE_ENGINES = 4
+_this_thread = threading.local()
+
+
+def kept_engine(game: type[Game], options: dict[str, Any], slot: int = 0, among: int = 1) -> Engine:
+    """This thread's engine with these options. A task that needs several gives each a `slot`."""
+    engines: dict[object, Engine] = vars(_this_thread).setdefault("engines", {})
+    key = game, slot, repr(options)
+    engine = engines[key] = engines.pop(key, None) or Engine(**options)
+    for oldest in list(engines)[: -among - _SPARE_ENGINES]:
+        del engines[oldest]
+    return engine
+
+
+def release_engines() -> None:
+    """Free this thread's engines. They hold tables, and code from rules that may be changed."""
+    vars(_this_thread).pop("engines", None)
