@@ -5,7 +5,7 @@ import heapq
 import random
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict, deque
-from itertools import product
+from itertools import product, zip_longest
 
 import pytest
 
@@ -230,6 +230,17 @@ def what_python_rejects_is_not_given_a_value(which):
         if which == 1:
             queue.rotate(1)
     return len(numbers)
+
+
+@cases(*LISTS[:3])
+def other_ways_to_make_dicts(items):
+    distances = defaultdict(lambda: 99)
+    for n in items:
+        distances[n] -= n
+    merged = {**distances, 2: 0, **dict(N=1, E=len(items))}  # noqa: C408
+    tests = [lambda n: n + 1, lambda n: -n]
+    padded = [a + b for a, b in zip_longest(items, (1, 2), fillvalue=50)]
+    return [*merged, *merged.values(), *(test(3) for test in tests), *padded]
 
 
 @pytest.mark.parametrize(("function", "inputs"), cases)

@@ -208,7 +208,7 @@ def _title(definition: Definition) -> str:
 def _default(code: Flow, function: Known, definition: Definition, name: str) -> Value:
     target = function.value
     if isinstance(target, Closure):
-        if name in definition.defaults:
+        if target.frame and name in definition.defaults:
             return code.lookup((target.frame, (definition, name)))
     else:
         defaults = dict(zip(definition.positional[::-1], (target.__defaults__ or ())[::-1]))

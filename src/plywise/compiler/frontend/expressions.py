@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.frontend import (
     attributes,
@@ -36,7 +36,7 @@ from plywise.compiler.frontend.values import (
     is_union,
     make_tuple,
 )
-from plywise.compiler.prelude import arithmetic, sets
+from plywise.compiler.prelude import arithmetic, dicts, sets
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.calls import Argument
@@ -88,11 +88,11 @@ def evaluate_briefly(code: Flow, node: ast.expr) -> Value:
             ),
         )
     if isinstance(node, ast.Dict) and all(node.keys):
-        keys, values = _dict_items(code, node)
-        if all(map(operators.is_plain_constant, keys + values)):
-            return Known({key.value: value.value for key, value in zip(keys, values)})  # type: ignore[union-attr]
+        items: list[Any] = list(_dict_items(code, node))
+        if all(operators.is_plain_constant(part) for pair in items for part in pair):
+            return Known({key.value: value.value for key, value in items})
         with code.at(node):
-            return _build_dict(code, keys, values)
+            return _build_dict(code, items)
     return evaluate(code, node)
 
 
@@ -117,6 +117,8 @@ def closure(code: Flow, node: FunctionNode | Comprehension) -> Known:
     definition = frame.definition.nested(node)
     for name, default in definition.defaults.items():
         code.define((frame, (definition, name)), evaluate(code, default))
+    if not definition.defaults and not any(map(frame.owner_of, definition.free_names)):
+        return Known(Closure(definition, None, None))
     return Known(Closure(definition, (frame.key, frame.serial), frame))
 
 
@@ -212,20 +214,19 @@ def _set(code: Flow, node: ast.Set) -> Value:
     )
 
 
-def _dict_items(code: Flow, node: ast.Dict) -> tuple[list[Value], list[Value]]:
-    keys, values = [], []
+def _dict_items(code: Flow, node: ast.Dict) -> Iterator[tuple[Value | None, Value]]:
+    """Each key and value. A mapping after `**` has no key."""
     for key, value in zip(node.keys, node.values):
-        if key is None:
-            code.refuse("** in a dict")
-        keys.append(evaluate(code, key))
-        values.append(evaluate(code, value))
-    return keys, values
+        yield evaluate(code, key) if key else None, evaluate(code, value)
 
 
-def _build_dict(code: Flow, keys: list[Value], values: list[Value]) -> Value:
+def _build_dict(code: Flow, items: Iterable[tuple[Value | None, Value]]) -> Value:
     built = calls.call_prelude(code, dict)
-    for key, value in zip(keys, values):
-        operators.set_item(code, built, key, value)
+    for key, value in items:
+        if key is None:
+            calls.call_prelude(code, dicts.merge, built, value)
+        else:
+            operators.set_item(code, built, key, value)
     return built
 
 
@@ -351,7 +352,7 @@ _HANDLERS: dict[type, Callable[..., Value]] = {
     ast.Tuple: _tuple,
     ast.List: lambda code, node: _list_of(code, _spread(code, node.elts)),
     ast.Set: _set,
-    ast.Dict: lambda code, node: _build_dict(code, *_dict_items(code, node)),
+    ast.Dict: lambda code, node: _build_dict(code, _dict_items(code, node)),
     ast.GeneratorExp: lambda code, node: _generator(code, node)[0],
     ast.ListComp: _list_comprehension,
     ast.SetComp: lambda code, node: calls.call_prelude(code, set, _generator(code, node)[0]),

@@ -216,6 +216,8 @@ def _replace(code: Flow, value: Value, /, **changes: Value) -> Value:
 
 def _fields_of(code: Flow, value: Value) -> Value:
     pack = unfold(value)
+    if isinstance(pack, Pack) and issubclass(implementation_class(pack), builtins.Keywords):
+        return Pack(pack.items)
     if not isinstance(pack, Pack) or not attributes.is_generated(
         getattr(pack.kind, "__hash__", None)
     ):

@@ -88,6 +88,7 @@ def captured_by(code: Flow, function: Known, arguments: list[Value]) -> dict[Var
     captured: dict[Variable, bool] = {}
     for closure in closures:
         definition = closure.definition
+        assert closure.frame is not None
         seen: dict[Variable, bool] = {
             (closure.frame, (definition, n)): False for n in definition.defaults
         }

@@ -86,13 +86,16 @@ class Lazy:
 
 @dataclass(frozen=True)
 class Closure:
-    """A nested function. It reads its enclosing frame's variables when it is called."""
+    """A nested function. It reads its enclosing frame's variables when it is called.
+
+    One that uses none of them has no frame, and can go wherever a module's function can.
+    """
 
     compares_by_value = True
 
     definition: Definition
-    identity: tuple[int, int]
-    frame: Frame = field(compare=False)
+    identity: tuple[int, int] | None
+    frame: Frame | None = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -216,7 +219,9 @@ def a_or_an(value: Value) -> str:
 
 
 def closures_in(whole: Type) -> list[Closure]:
-    return [t.value for t in whole.walk() if isinstance(t, Static) and isinstance(t.value, Closure)]
+    """The nested functions in a type that are tied to a frame."""
+    constants = (part.value for part in whole.walk() if isinstance(part, Static))
+    return [value for value in constants if isinstance(value, Closure) and value.frame]
 
 
 def same(one: Value, other: Value) -> bool:

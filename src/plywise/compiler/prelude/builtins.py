@@ -15,6 +15,7 @@ from plywise.compiler.prelude.primitives import (
     collected,
     detached,
     fail,
+    fields_of,
     find_key,
     fixed_length,
     is_iterator,
@@ -40,6 +41,10 @@ class Keywords:
     @inline
     def __len__(self) -> int:
         return len(self.names)
+
+    @inline
+    def items(self) -> Any:
+        return zip(self.names, fields_of(self))
 
     @inline
     def __eq__(self, other: object) -> bool:

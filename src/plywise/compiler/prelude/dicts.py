@@ -131,10 +131,10 @@ class Dict(Lookups):
     stands_for: type = dict
 
     @inline
-    def __init__(self, source: Any = None, /) -> None:
+    def __init__(self, source: Any = (), /, **named: Any) -> None:
         self.start()
-        if source is not None:
-            self.fill(source)
+        self.fill(source)
+        self.fill(named)
 
     def start(self) -> None:
         self.slots = [_EMPTY] * (1 << _FIRST_BITS)
@@ -237,6 +237,11 @@ class Dict(Lookups):
     def __ior__(self, source: Any) -> Dict:
         self.update(source)
         return self
+
+
+def merge(target: Dict, source: Any) -> None:
+    """`{**source}`."""
+    target.fill(source.items())
 
 
 def from_keys(keys: Any, value: Any = None, /) -> Dict:

@@ -135,6 +135,13 @@ def _group(run: Any, turn: Any, own_turn: int) -> Iterator[Any]:
         yield value
 
 
+def zip_longest_(*sources: Any, fillvalue: Any = None) -> Iterator[Any]:
+    index = 0
+    while any(index < len(source) for source in sources):
+        yield tuple(source[index] if index < len(source) else fillvalue for source in sources)
+        index += 1
+
+
 def starmap_(function: Any, rows: Any, /) -> Iterator[Any]:
     for row in rows:
         yield function(*row)

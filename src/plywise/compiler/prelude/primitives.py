@@ -64,7 +64,7 @@ ordinal = _primitive("ordinal")
 """(value): the index that stands for a string or an enum's member."""
 
 fields_of = _primitive("fields_of")
-"""(value): the tuple of fields by which a frozen dataclass is hashed."""
+"""(value): the tuple of fields by which a frozen dataclass is hashed, or of **keywords."""
 
 has_own_hash = _primitive("has_own_hash")
 """(value): whether someone wrote a `__hash__` for its class."""
