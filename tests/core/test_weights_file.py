@@ -24,6 +24,13 @@ def test_a_long_table_comes_back_to_the_last_digit(tmp_path):
     assert read_weights(tmp_path / "w.json", ConnectFour.variant(width=5)) == weights
 
 
+def test_the_game_may_be_spelled_as_on_the_command_line(tmp_path):
+    path = tmp_path / "w.json"
+    write_weights(path, ConnectFour, ConnectFour.weights)
+    path.write_text(path.read_text().replace("ConnectFour", "connect-four"))
+    assert read_weights(path, ConnectFour) == ConnectFour.weights
+
+
 def test_a_subclass_reads_its_parents_weights():
     assert read_weights(SAMPLE, type("Child", (Claim,), {})) == WEIGHTS
 

@@ -94,7 +94,7 @@ def _weights_in(document: Any, game: type[Game]) -> dict[str, Any]:
             f"It has version {version}, but this Plywise reads version {VERSION}. Upgrade Plywise."
         )
     # A subclass may use the weights of the game that it extends.
-    if document["game"] not in [base.__name__ for base in game.__mro__]:
+    if _letters(document["game"]) not in [_letters(base.__name__) for base in game.__mro__]:
         raise PlywiseError(
             f'The entry "game" says that these weights are for {document["game"]}, '
             f"not {game.__name__}."
@@ -102,6 +102,11 @@ def _weights_in(document: Any, game: type[Game]) -> dict[str, Any]:
     if not isinstance(weights := document["weights"], dict):
         raise PlywiseError('The entry "weights" must map each name to its weight.')
     return weights
+
+
+def _letters(name: object) -> str:
+    """What `connect-four` and `ConnectFour` have in common."""
+    return "".join(filter(str.isalnum, str(name).casefold()))
 
 
 def _block(entries: dict[str, str]) -> str:

@@ -25,17 +25,18 @@ class Level(NamedTuple):
     """The error in judging a move, in units of the typical gap between moves."""
 
 
+# An odd ply shows only more of one's own chances, and gains little, so the noise falls there.
 LEVELS = {
     1: Level(depth=1, nodes=100, noise=3.0),
-    2: Level(depth=2, nodes=500, noise=2.5),
+    2: Level(depth=2, nodes=500, noise=3.0),
     3: Level(depth=3, nodes=1_000, noise=1.4),
-    4: Level(depth=4, nodes=2_000, noise=1.0),
+    4: Level(depth=4, nodes=2_000, noise=1.3),
     5: Level(depth=5, nodes=4_000, noise=0.65),
-    6: Level(depth=6, nodes=6_000, noise=0.4),
-    7: Level(depth=7, nodes=9_000, noise=0.15),
-    8: Level(depth=MAX_PLY, nodes=12_000, noise=0),
-    9: Level(depth=MAX_PLY, nodes=60_000, noise=0),
-    10: Level(depth=MAX_PLY, nodes=300_000, noise=0),
+    6: Level(depth=6, nodes=6_000, noise=0.6),
+    7: Level(depth=7, nodes=8_000, noise=0.2),
+    8: Level(depth=MAX_PLY, nodes=10_000, noise=0),
+    9: Level(depth=MAX_PLY, nodes=50_000, noise=0),
+    10: Level(depth=MAX_PLY, nodes=400_000, noise=0),
 }
 
 
