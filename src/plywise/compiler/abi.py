@@ -16,6 +16,15 @@ NOT_A_TUPLE = -1
 
 KINDS: tuple[type, ...] = (type(None), int, bool, float, Bits)
 
+# Functions of `math`: from the C library that Python uses, as instructions, or by a call to Python.
+C_FUNCTIONS = frozenset(
+    {"exp", "expm1", "log", "log2", "log10", "log1p", "pow", "fmod"}
+    | {"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh"}
+)
+LLVM_FUNCTIONS = frozenset({"sqrt", "fabs", "copysign"})
+_HOST_FUNCTIONS = frozenset({"hypot", "erf", "erfc", "gamma", "lgamma", "cbrt", "exp2", "atanh"})
+FLOAT_FUNCTIONS = C_FUNCTIONS | LLVM_FUNCTIONS | _HOST_FUNCTIONS
+
 HOST_PREFIX = "plywise_math_"
 """Starts the symbol of a function that only Python computes exactly; its name and arity follow."""
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from plywise.compiler.errors import NotCompilable
 from plywise.compiler.frontend import (
+    attributes,
     calls,
     conversion,
     effects,
@@ -25,7 +26,6 @@ from plywise.compiler.frontend.values import (
     UNBOUND,
     Closure,
     Known,
-    Runtime,
     Value,
     closures_in,
     implementation_class,
@@ -72,14 +72,15 @@ def entering(
     code: Flow, trust: Trust, arguments: list[Value]
 ) -> Iterator[tuple[list[Value], bool]]:
     """On the way into rules that rebind a list, unpack the position; on the way out, pack it."""
-    position = arguments[0] if trust is not code.frame.trust and trust is Trust.RULES else None
-    rebound = code.unit.rebound
-    if not isinstance(position, Runtime) or not unpacking.is_affected(position.type.shape, rebound):  # type: ignore[attr-defined]
+    is_entering = trust is Trust.RULES and code.frame.trust is not trust
+    record = attributes.record_of(arguments[0]) if is_entering else None
+    if record is None or not unpacking.is_affected(record, code.unit.rebound):
         yield arguments, False
         return
-    unpacked = unpacking.unpack(code, position.type.shape, position.parts[0], rebound)  # type: ignore[attr-defined]
+    address = conversion.register(code, arguments[0])
+    unpacked = unpacking.unpack(code, record, address, code.unit.rebound)
     yield [unpacked, *arguments[1:]], True
-    unpacking.pack(code, unpacked, position.parts[0])
+    unpacking.pack(code, unpacked, address)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Functions that become instructions directly, or that ask what type a value has."""
+"""Python's functions that become instructions directly, or that ask what type a value has."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ import math
 import operator
 import types
 import typing
-from collections.abc import Callable, Sequence
-from functools import cache, partial, wraps
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from plywise.compiler import directives, ir
+from plywise.compiler import abi, directives
 from plywise.compiler.frontend import (
     attributes,
     buffers,
@@ -29,7 +29,8 @@ from plywise.compiler.frontend import (
     unpacking,
     zipping,
 )
-from plywise.compiler.frontend.types import BITS, FLOAT, STR, ViewType
+from plywise.compiler.frontend.registry import implements
+from plywise.compiler.frontend.types import BITS, FLOAT, STR
 from plywise.compiler.frontend.values import (
     NOTHING,
     Bound,
@@ -45,33 +46,22 @@ from plywise.compiler.frontend.values import (
     describe,
     implementation_class,
     integer,
-    is_lazy,
-    is_union,
     make_tuple,
     type_of,
     unfold,
 )
-from plywise.compiler.prelude import builtins, primitives, text
+from plywise.compiler.ir import Machine
+from plywise.compiler.prelude import builtins, text
 from plywise.compiler.shapes import ASCII, field_names, is_value_class
 from plywise.core.bits import Bits
 from plywise.core.game import Game
 
 if TYPE_CHECKING:
-    from plywise.compiler.frontend.calls import Argument, Keywords
+    from plywise.compiler.frontend.calls import Keywords
     from plywise.compiler.frontend.flow import Flow
-
-Handler = Callable[..., Value]
 
 _FALSE, _ONE = Known(False), Known(1)
 _SHORT = 8
-
-
-def handler_for(target: Any, arguments: Sequence[Argument]) -> Handler | None:
-    if target is zip and any(isinstance(argument, calls.Spread) for argument in arguments):
-        return None
-    if target is math.log and len(arguments) > 1:
-        return None
-    return _handlers().get(target)
 
 
 def call_method(code: Flow, name: str, arguments: list[Value], keywords: Keywords) -> Value:
@@ -100,18 +90,6 @@ def call_method(code: Flow, name: str, arguments: list[Value], keywords: Keyword
     return numbers.method(code, name, receiver)
 
 
-def _each_option(handler: Handler) -> Handler:
-    """Apply a handler to each type that its first argument may have."""
-
-    @wraps(handler)
-    def dispatching(code: Flow, value: Value, /, *rest: Value, **named: Value) -> Value:
-        return conversion.dispatch(
-            code, value, lambda option: handler(code, option, *rest, **named)
-        )
-
-    return dispatching
-
-
 def _constant(code: Flow, value: Value, role: str) -> Any:
     if not isinstance(value, Known):
         code.refuse(f"{role} that is not a constant")
@@ -125,16 +103,19 @@ def _python_class(code: Flow, value: Value) -> type:
     return types.GeneratorType if kind is Lazy else kind
 
 
+@implements(isinstance, by_type=True)
 def _isinstance(code: Flow, value: Value, wanted: Value) -> Value:
     kinds = _constant(code, wanted, "a class")
     own = _python_class(code, value), implementation_class(value)
     return tables.fold(code, lambda: any(issubclass(kind, kinds) for kind in own))
 
 
+@implements(callable, by_type=True)
 def _callable(code: Flow, value: Value) -> Value:
     return Known(any("__call__" in vars(base) for base in _python_class(code, value).__mro__))
 
 
+@implements(getattr)
 def _getattr(code: Flow, owner: Value, name: Value, default: Value | None = None) -> Value:
     attribute = _constant(code, name, "an attribute's name")
     if default is None:
@@ -143,30 +124,35 @@ def _getattr(code: Flow, owner: Value, name: Value, default: Value | None = None
     return code.choose(exists, lambda: attributes.get(code, owner, attribute), lambda: default)
 
 
+@implements(int, by_type=True)
 def _int(code: Flow, value: Value) -> Value:
     if tables.is_finite(value):
         return tables.tabulate(code, value, int, "int() failed")
     return numbers.round_to_int(code, value, "trunc")
 
 
+@implements(str, by_type=True)
 def _str(code: Flow, value: Value) -> Value:
     if type_of(value) != STR:
         code.refuse("str()")
     return value
 
 
+@implements(chr)
 def _chr(code: Flow, number: Value) -> Value:
     point = numbers.to_int(code, number)
     code.guard(code.emit("ult", point, ASCII), "chr() went beyond ASCII")
     return Runtime(STR, (point,))
 
 
+@implements(ord, by_type=True)
 def _ord(code: Flow, character: Value) -> Value:
     if not tables.is_finite(character):
         code.refuse(f"ord() of {a_or_an(character)}", character)
     return tables.tabulate(code, character, ord, "ord() needs a character")
 
 
+@implements(round, by_type=True)
 def _round(code: Flow, value: Value, digits: Value | None = None) -> Value:
     if digits is None:
         return numbers.round_to_int(code, value, "rint")
@@ -176,6 +162,7 @@ def _round(code: Flow, value: Value, digits: Value | None = None) -> Value:
     return integer(numbers.to_int(code, value))
 
 
+@implements(tuple, by_type=True)
 def _tuple(code: Flow, source: Value) -> Value:
     if class_of(source) is tuple:
         return source
@@ -187,14 +174,17 @@ def _tuple(code: Flow, source: Value) -> Value:
     return heap.freeze(code, copied)
 
 
+@implements(collections.deque)
 def _deque(code: Flow, source: Value | None = None) -> Value:
     return iteration.collect(code, source or Known(()), collections.deque)
 
 
+@implements(zip)
 def _zip(code: Flow, *sources: Value, strict: Value = _FALSE) -> Value:
     return iteration.native(zipping.zipped, boolean(operators.truth(code, strict)), *sources)
 
 
+@implements(itertools.product)
 def _product(code: Flow, *sources: Value, repeat: Value = _ONE) -> Value:
     pools = []
     for index, source in enumerate(sources):
@@ -206,6 +196,7 @@ def _product(code: Flow, *sources: Value, repeat: Value = _ONE) -> Value:
     return iteration.native(zipping.multiplied, *pools * _constant(code, repeat, "a `repeat`"))
 
 
+@implements(dataclasses.replace)
 def _replace(code: Flow, value: Value, /, **changes: Value) -> Value:
     pack = unfold(value)
     if not isinstance(pack, Pack) or not is_value_class(pack.kind):
@@ -214,20 +205,7 @@ def _replace(code: Flow, value: Value, /, **changes: Value) -> Value:
     return calls.call(code, Known(pack.kind), [], fields | changes)
 
 
-def _fields_of(code: Flow, value: Value) -> Value:
-    pack = unfold(value)
-    if isinstance(pack, Pack) and issubclass(implementation_class(pack), builtins.Keywords):
-        return Pack(pack.items)
-    if not isinstance(pack, Pack) or not attributes.is_generated(
-        getattr(pack.kind, "__hash__", None)
-    ):
-        code.refuse(f"{a_or_an(value)} in a set, or as a dict's key,")
-    fields = pack.kind.__dataclass_fields__.values()
-    return Pack(
-        tuple(i for i, f in zip(pack.items, fields) if (f.compare if f.hash is None else f.hash))
-    )
-
-
+@implements(partial)
 def _partial(code: Flow, function: Value, /, *arguments: Value, **keywords: Value) -> Value:
     if keywords:
         named = {name: _constant(code, value, "a keyword") for name, value in keywords.items()}
@@ -243,133 +221,83 @@ def _getter(function: Callable[..., Any], code: Flow, *keys: Value) -> Value:
     return Pack((Known(function), make_tuple(keys)), Bound)
 
 
-def _like(code: Flow, model: Value, built: Runtime) -> Value:
-    return heap.freeze(code, built) if operators.sequence_kind(model) is tuple else built
+@implements(len)
+def _len(code: Flow, value: Value) -> Value:
+    return operators.length(code, value)
 
 
-def _blank(code: Flow, count: Value) -> Value:
-    length = count.value if isinstance(count, Known) else numbers.to_int(code, count)
-    return heap.create(code, heap.new_list(code), length, 0)
+@implements(type, by_type=True)
+def _type(code: Flow, value: Value) -> Value:
+    return Known(_python_class(code, value))
 
 
-def _drop_first(code: Flow, queue: Runtime) -> Value:
-    if isinstance(queue.type, ViewType):
-        return calls.call_prelude(code, list.pop, queue, Known(0))
-    first = heap.item(code, queue, ir.integer(0))
-    heap.drop_first(code, queue)
-    return first
+@implements(bool)
+def _bool(code: Flow, value: Value) -> Value:
+    return boolean(operators.truth(code, value))
 
 
-def _detached(code: Flow, value: Value) -> Value:
-    is_flat = isinstance(type_of(value), ViewType) and value.type.writable  # type: ignore[union-attr]
-    return unpacking.detach(code, value, "copy") if is_flat else NOTHING
+@implements(float)
+def _float(code: Flow, value: Value) -> Value:
+    return Runtime(FLOAT, (numbers.to_float(code, value),))
 
 
-def _fixed_length(code: Flow, value: Value) -> Value:
-    is_plain = sequences.is_sequence(value) and not is_union(value)
-    return Known(sequences.fixed_length(value) if is_plain else None)
+@implements(Bits)
+def _bits(code: Flow, value: Value) -> Value:
+    return Runtime(BITS, (numbers.to_bits(code, value),))
 
 
-def _reinterpret(code: Flow, operand: ir.Operand, result: Any) -> Value:
-    return Runtime(result, (code.emit("bitcast", operand, result=result.machines[0]),))
+@implements(hasattr)
+def _hasattr(code: Flow, owner: Value, name: Value) -> Value:
+    return attributes.has(code, owner, _constant(code, name, "an attribute's name"))
 
 
-def _index(code: Flow, value: Value) -> ir.Operand:
-    return numbers.to_int(code, value)
+@implements(setattr)
+def _setattr(code: Flow, owner: Value, name: Value, value: Value) -> Value:
+    return attributes.put(code, owner, _constant(code, name, "an attribute's name"), value)
 
 
-@cache
-def _handlers() -> dict[Any, Handler]:
-    arithmetic = "add sub mul truediv floordiv mod pow lshift rshift and_ or_ xor"
-    by_type: dict[Any, Handler] = {
-        isinstance: _isinstance,
-        type: lambda code, value: Known(_python_class(code, value)),
-        callable: _callable,
-        int: _int,
-        str: _str,
-        ord: _ord,
-        round: _round,
-        tuple: _tuple,
-        math.floor: partial(_rounding, "floor"),
-        math.ceil: partial(_rounding, "ceil"),
-        math.trunc: partial(_rounding, "trunc"),
-        Game.copy: unpacking.copy_position,
-        primitives.put: lambda code, items, i, new: sequences.put(
-            code, items, _index(code, i), new
-        ),
-        primitives.push: lambda code, items, new: sequences.push(
-            code, items, iteration.share(code, new)
-        ),
-        primitives.truncate: lambda code, items, n: sequences.truncate(
-            code, items, _index(code, n)
-        ),
-        primitives.changing: sequences.changing,
-        primitives.drop_first: _drop_first,
-        primitives.like: _like,
-        primitives.detached: _detached,
-        primitives.fields_of: _fields_of,
-        primitives.ordinal: lambda code, value: integer(conversion.register(code, value)),
-        primitives.plain: numbers.plain,
-        primitives.is_iterator: lambda code, value: Known(is_lazy(value)),
-        primitives.has_own_hash: lambda code, value: Known(
-            bool(attributes.special(value, "__hash__"))
-        ),
-    }
-    return {
-        **{target: _each_option(handler) for target, handler in by_type.items()},
-        **{getattr(operator, n): partial(_binary, n.rstrip("_")) for n in arithmetic.split()},
-        **{
-            getattr(operator, n): partial(_compare, n) for n in ("eq", "ne", "lt", "le", "gt", "ge")
-        },
-        **{getattr(math, n): partial(_math, n) for n in numbers.FLOAT_FUNCTIONS},
-        operator.neg: lambda code, value: operators.unary(code, "neg", value),
-        operator.itemgetter: partial(_getter, builtins.get_items),
-        operator.attrgetter: partial(_getter, builtins.get_attributes),
-        partial: _partial,
-        operator.getitem: operators.get_item,
-        abs: lambda code, value: operators.unary(code, "abs", value),
-        len: operators.length,
-        bool: lambda code, value: boolean(operators.truth(code, value)),
-        float: lambda code, value: Runtime(FLOAT, (numbers.to_float(code, value),)),
-        Bits: lambda code, value: Runtime(BITS, (numbers.to_bits(code, value),)),
-        chr: _chr,
-        zip: _zip,
-        hasattr: lambda code, owner, name: attributes.has(
-            code, owner, _constant(code, name, "a name")
-        ),
-        getattr: _getattr,
-        setattr: lambda code, owner, name, new: attributes.put(
-            code, owner, _constant(code, name, "a name"), new
-        ),
-        typing.cast: lambda code, kind, value: value,
-        dataclasses.replace: _replace,
-        collections.deque: _deque,
-        itertools.product: _product,
-        directives.digest: buffers.digest,
-        directives.float_bits: lambda code, x: _reinterpret(code, numbers.to_float(code, x), BITS),
-        directives.bits_float: lambda code, x: _reinterpret(code, numbers.to_bits(code, x), FLOAT),
-        primitives.item: lambda code, items, index: sequences.item(
-            code, items, _index(code, index)
-        ),
-        primitives.matches: lambda code, a, b: boolean(comparisons.equal(code, a, b)),
-        primitives.blank: _blank,
-        primitives.collected: iteration.collect,
-        primitives.is_sequence: lambda code, value: Known(sequences.is_sequence(value)),
-        primitives.fixed_length: _fixed_length,
-        primitives.find_key: lambda code, keys, key: conversion.dispatch(
-            code, key, partial(tables.find_key, code, keys)
-        ),
-        primitives.fail: lambda code, reason: code.trap(reason.value),
-        primitives.refuse: lambda code, what: code.refuse(what.value),
-    }
+@implements(operator.getitem)
+def _getitem(code: Flow, container: Value, key: Value) -> Value:
+    return operators.get_item(code, container, key)
+
+
+@implements(typing.cast)
+def _cast(code: Flow, kind: Value, value: Value) -> Value:
+    return value
+
+
+@implements(Game.copy, by_type=True)
+def _copy(code: Flow, position: Value) -> Value:
+    return unpacking.copy_position(code, position)
+
+
+@implements(directives.digest)
+def _digest(code: Flow, value: Value) -> Value:
+    return buffers.digest(code, value)
+
+
+@implements(directives.float_bits)
+def _float_bits(code: Flow, number: Value) -> Value:
+    bits = code.emit("bitcast", numbers.to_float(code, number), result=Machine.INT)
+    return Runtime(BITS, (bits,))
+
+
+@implements(directives.bits_float)
+def _bits_float(code: Flow, bits: Value) -> Value:
+    number = code.emit("bitcast", numbers.to_bits(code, bits), result=Machine.FLOAT)
+    return Runtime(FLOAT, (number,))
 
 
 def _rounding(direction: str, code: Flow, value: Value) -> Value:
-    return numbers.round_to_int(code, value, direction)
+    return conversion.dispatch(code, value, lambda one: numbers.round_to_int(code, one, direction))
+
+
+def _unary(operation: str, code: Flow, value: Value) -> Value:
+    return operators.unary(code, operation, value)
 
 
 def _binary(operation: str, code: Flow, left: Value, right: Value) -> Value:
-    return operators.binary(code, operation, left, right)
+    return operators.binary(code, operation.rstrip("_"), left, right)
 
 
 def _compare(relation: str, code: Flow, left: Value, right: Value) -> Value:
@@ -377,9 +305,26 @@ def _compare(relation: str, code: Flow, left: Value, right: Value) -> Value:
 
 
 def _math(name: str, code: Flow, *arguments: Value) -> Value:
-    if (
-        len(arguments) != (2 if name in ("atan2", "pow", "fmod", "copysign") else 1)
-        and name != "hypot"
-    ):
+    if name == "log" and len(arguments) == 2:
+        number, base = (_math(name, code, argument) for argument in arguments)
+        return operators.binary(code, "truediv", number, base)
+    count = 2 if name in ("atan2", "pow", "fmod", "copysign") else 1
+    if len(arguments) != count and name != "hypot":
         code.trap(f"{name}() had the wrong number of arguments")
     return numbers.float_function(code, name, *arguments)
+
+
+def _implement_family(module: object, names: str, handler: Callable[..., Value]) -> None:
+    for name in names.split():
+        implements(getattr(module, name))(partial(handler, name))
+
+
+implements(abs)(partial(_unary, "abs"))
+implements(operator.itemgetter)(partial(_getter, builtins.get_items))
+implements(operator.attrgetter)(partial(_getter, builtins.get_attributes))
+_implement_family(operator, "neg pos invert abs", _unary)
+_implement_family(operator, "add sub mul truediv floordiv mod pow", _binary)
+_implement_family(operator, "lshift rshift and_ or_ xor", _binary)
+_implement_family(operator, "eq ne lt le gt ge", _compare)
+_implement_family(math, "floor ceil trunc", _rounding)
+_implement_family(math, " ".join(abi.FLOAT_FUNCTIONS), _math)

@@ -14,7 +14,15 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from plywise.compiler.frontend import calls, intrinsics, operators, tables
+from plywise.compiler.frontend import (
+    calls,
+    conversion,
+    intrinsics,  # noqa: F401 - it fills the registry
+    operators,
+    primitives,  # noqa: F401 - it fills the registry
+    tables,
+)
+from plywise.compiler.frontend.registry import INTRINSICS
 from plywise.compiler.frontend.values import Known, Value
 from plywise.compiler.prelude import arithmetic, dicts, iterators, ordering, ranges, sets
 from plywise.compiler.prelude import builtins as stand_ins
@@ -67,21 +75,30 @@ def call(
         return None
     if target in _PURE and not keywords and all(map(_is_foldable, arguments)):
         return tables.fold(code, target, *calls.fixed(code, arguments))
-    if (handler := intrinsics.handler_for(target, arguments)) is not None:
-        signature = inspect.signature(handler)
-        is_open = any(
-            p.default is not p.empty or p.kind is p.VAR_POSITIONAL
-            for p in signature.parameters.values()
-        )
-        values = calls.fixed(code, arguments, None if is_open else len(signature.parameters) - 1)
-        try:
-            signature.bind(code, *values, **keywords)
-        except TypeError:
-            code.refuse(f"{target.__name__}() with these arguments")
-        return handler(code, *values, **keywords)
+    is_transposing = target is zip and any(isinstance(a, calls.Spread) for a in arguments)
+    if target in INTRINSICS and not is_transposing:
+        return _call_intrinsic(code, target, arguments, keywords)
     if target in STAND_INS:
         return calls.call(code, Known(STAND_INS[target]), arguments, keywords)
     return None
+
+
+def _call_intrinsic(
+    code: Flow, target: Any, arguments: Sequence[Argument], keywords: Keywords
+) -> Value:
+    handler, by_type = INTRINSICS[target]
+    signature = inspect.signature(handler)
+    parameters = list(signature.parameters.values())[1:]
+    is_fixed = all(p.default is p.empty and p.kind is not p.VAR_POSITIONAL for p in parameters)
+    values = calls.fixed(code, arguments, len(parameters) if is_fixed else None)
+    try:
+        signature.bind(code, *values, **keywords)
+    except TypeError:
+        code.refuse(f"{target.__name__}() with these arguments")
+    if by_type and values:
+        first, *rest = values
+        return conversion.dispatch(code, first, lambda one: handler(code, one, *rest, **keywords))
+    return handler(code, *values, **keywords)
 
 
 def _is_foldable(argument: Argument) -> bool:

@@ -42,13 +42,6 @@ _WRAPPING = {
 }
 _STAYS_NATURAL = (*_BITWISE, "rshift", "floordiv", "mod")
 _FLOAT = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}
-_C_FUNCTIONS = frozenset(
-    {"exp", "expm1", "log", "log2", "log10", "log1p", "pow", "fmod"}
-    | {"sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh"}
-)
-_LLVM_FUNCTIONS = frozenset({"sqrt", "fabs", "copysign"})
-_HOST_FUNCTIONS = frozenset({"hypot", "erf", "erfc", "gamma", "lgamma", "cbrt", "exp2", "atanh"})
-FLOAT_FUNCTIONS = _C_FUNCTIONS | _LLVM_FUNCTIONS | _HOST_FUNCTIONS
 
 
 def is_small(number: int) -> bool:
@@ -313,12 +306,12 @@ def _is_unsigned(value: Value) -> bool:
 
 
 def float_function(code: Flow, name: str, *arguments: Value) -> Value:
-    """One of `FLOAT_FUNCTIONS`, or round(). Where Python raises, the result is not finite."""
+    """One of `abi.FLOAT_FUNCTIONS`, or round(). Where Python raises, the result is not finite."""
     operands = [to_float(code, argument) for argument in arguments]
-    if name in _LLVM_FUNCTIONS:
+    if name in abi.LLVM_FUNCTIONS:
         symbol = f"llvm.{name}.f64"
     else:
-        symbol = name if name in _C_FUNCTIONS else f"{abi.HOST_PREFIX}{name}_{len(operands)}"
+        symbol = name if name in abi.C_FUNCTIONS else f"{abi.HOST_PREFIX}{name}_{len(operands)}"
     result = code.emit("external", *operands, detail=symbol)
     if name not in ("fabs", "copysign"):
         code.guard(is_below(code, result, math.inf), f"{name}() had no finite result")

@@ -56,8 +56,8 @@ def pack(code: Flow, instance: Runtime, address: Operand) -> None:
             )
 
 
-def copy_position(code: Flow, position: Runtime) -> Value:
-    held = position.type
+def copy_position(code: Flow, position: Value) -> Value:
+    held = type_of(position)
     record = held.layout.flat if isinstance(held, ObjectType) else getattr(held, "shape", None)
     if not isinstance(record, RecordShape):
         code.refuse("copying this position")

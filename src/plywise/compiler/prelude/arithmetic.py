@@ -77,10 +77,6 @@ def isclose_(a: Any, b: Any, *, rel_tol: float = 1e-9, abs_tol: float = 0.0) -> 
     return gap <= abs(rel_tol * other) or gap <= abs(rel_tol * one) or gap <= abs_tol
 
 
-def log_(number: Any, base: Any, /) -> float:
-    return math.log(number) / math.log(base)
-
-
 def degrees_(angle: Any, /) -> float:
     return float(angle) * (180.0 / math.pi)
 

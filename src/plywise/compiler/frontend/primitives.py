@@ -1,0 +1,163 @@
+"""The instructions behind the prelude's primitives, which `prelude.primitives` describes."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+from functools import partial
+from typing import TYPE_CHECKING
+
+from plywise.compiler import ir
+from plywise.compiler.frontend import (
+    attributes,
+    calls,
+    comparisons,
+    conversion,
+    heap,
+    iteration,
+    numbers,
+    operators,
+    sequences,
+    tables,
+    unpacking,
+)
+from plywise.compiler.frontend.registry import implements
+from plywise.compiler.frontend.types import ViewType
+from plywise.compiler.frontend.values import (
+    NOTHING,
+    Known,
+    Pack,
+    Runtime,
+    Value,
+    a_or_an,
+    boolean,
+    implementation_class,
+    integer,
+    is_lazy,
+    is_union,
+    type_of,
+    unfold,
+)
+from plywise.compiler.prelude import builtins, lists, primitives
+
+if TYPE_CHECKING:
+    from plywise.compiler.frontend.flow import Flow
+
+
+@implements(primitives.item)
+def _item(code: Flow, items: Value, index: Value) -> Value:
+    return sequences.item(code, items, numbers.to_int(code, index))
+
+
+@implements(primitives.put, by_type=True)
+def _put(code: Flow, items: Value, index: Value, new: Value) -> Value:
+    return sequences.put(code, items, numbers.to_int(code, index), new)
+
+
+@implements(primitives.push, by_type=True)
+def _push(code: Flow, items: Value, new: Value) -> Value:
+    return sequences.push(code, items, iteration.share(code, new))
+
+
+@implements(primitives.truncate, by_type=True)
+def _truncate(code: Flow, items: Value, count: Value) -> Value:
+    return sequences.truncate(code, items, numbers.to_int(code, count))
+
+
+@implements(primitives.drop_first, by_type=True)
+def _drop_first(code: Flow, queue: Runtime) -> Value:
+    if isinstance(queue.type, ViewType):
+        return calls.call_prelude(code, lists.pop, queue, Known(0))
+    first = heap.item(code, queue, ir.integer(0))
+    heap.drop_first(code, queue)
+    return first
+
+
+@implements(primitives.changing, by_type=True)
+def _changing(code: Flow, items: Value) -> Value:
+    return sequences.changing(code, items)
+
+
+@implements(primitives.blank)
+def _blank(code: Flow, count: Value) -> Value:
+    length = count.value if isinstance(count, Known) else numbers.to_int(code, count)
+    return heap.create(code, heap.new_list(code), length, 0)
+
+
+@implements(primitives.collected)
+def _collected(code: Flow, items: Value) -> Value:
+    return iteration.collect(code, items)
+
+
+@implements(primitives.like, by_type=True)
+def _like(code: Flow, model: Value, built: Runtime) -> Value:
+    return heap.freeze(code, built) if operators.sequence_kind(model) is tuple else built
+
+
+@implements(primitives.detached, by_type=True)
+def _detached(code: Flow, value: Value) -> Value:
+    held = type_of(value)
+    is_flat = isinstance(held, ViewType) and held.writable
+    return unpacking.detach(code, value, "copy") if is_flat else NOTHING
+
+
+@implements(primitives.is_sequence)
+def _is_sequence(code: Flow, value: Value) -> Value:
+    return Known(sequences.is_sequence(value))
+
+
+@implements(primitives.is_iterator, by_type=True)
+def _is_iterator(code: Flow, value: Value) -> Value:
+    return Known(is_lazy(value))
+
+
+@implements(primitives.fixed_length)
+def _fixed_length(code: Flow, value: Value) -> Value:
+    is_plain = sequences.is_sequence(value) and not is_union(value)
+    return Known(sequences.fixed_length(value) if is_plain else None)
+
+
+@implements(primitives.matches)
+def _matches(code: Flow, one: Value, other: Value) -> Value:
+    return boolean(comparisons.equal(code, one, other))
+
+
+@implements(primitives.find_key)
+def _find_key(code: Flow, keys: Value, key: Value) -> Value:
+    return conversion.dispatch(code, key, partial(tables.find_key, code, keys))
+
+
+@implements(primitives.plain, by_type=True)
+def _plain(code: Flow, value: Value) -> Value:
+    return numbers.plain(code, value)
+
+
+@implements(primitives.ordinal, by_type=True)
+def _ordinal(code: Flow, value: Value) -> Value:
+    return integer(conversion.register(code, value))
+
+
+@implements(primitives.fields_of, by_type=True)
+def _fields_of(code: Flow, value: Value) -> Value:
+    pack, kind = unfold(value), implementation_class(value)
+    if isinstance(pack, Pack) and issubclass(kind, builtins.Keywords):
+        return Pack(pack.items)
+    if not isinstance(pack, Pack) or is_lazy(pack) or not attributes.is_generated(kind.__hash__):
+        code.refuse(f"{a_or_an(value)} in a set, or as a dict's key,")
+    is_hashed = (f.compare if f.hash is None else f.hash for f in dataclasses.fields(kind))
+    return Pack(tuple(itertools.compress(pack.items, is_hashed)))
+
+
+@implements(primitives.has_own_hash, by_type=True)
+def _has_own_hash(code: Flow, value: Value) -> Value:
+    return Known(bool(attributes.special(value, "__hash__")))
+
+
+@implements(primitives.fail)
+def _fail(code: Flow, reason: Known) -> Value:
+    code.trap(reason.value)
+
+
+@implements(primitives.refuse)
+def _refuse(code: Flow, what: Known) -> Value:
+    code.refuse(what.value)
