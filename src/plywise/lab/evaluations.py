@@ -2,12 +2,14 @@
 
 import inspect
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
+from plywise.core.weights_file import read_weights
 
 OWN, NONE = "own", "none"
 
@@ -48,19 +50,14 @@ def evaluation_named(game: type[Game], name: str | os.PathLike[str]) -> Evaluati
         return Evaluation(OWN)
     if isinstance(name, str):
         name = name.removesuffix("()")
-        if (
-            name == NONE
-            or hasattr(game, name)
-            or (name.isidentifier() and not os.path.isfile(name))
-        ):
+        is_file = os.path.isfile(name) or re.search(r"[./\\]", name)
+        if name == NONE or hasattr(game, name) or not is_file:
             estimator(game, name)
             return Evaluation(name, method=name)
     return weights_in(game, name)
 
 
 def weights_in(game: type[Game], path: str | os.PathLike[str]) -> Evaluation:
-    from plywise.core.weights_file import read_weights
-
     return Evaluation(os.fspath(path), weights=read_weights(path, game))
 
 
@@ -85,7 +82,7 @@ def _no_estimate(state: Game) -> float:
 
 def _candidates(game: type[Game]) -> dict[str, Callable[[Any], Any]]:
     """The game's methods and properties that need no arguments, less the contract's other hooks."""
-    found = {}
+    found: dict[str, Callable[[Any], Any]] = {}
     for name in dir(game):
         member = inspect.getattr_static(game, name)
         function = member.fget if isinstance(member, property) else member

@@ -34,6 +34,8 @@ _STYLE: dict[Any, Any] = {
     "xtick.color": GREY,
     "ytick.color": GREY,
     "legend.frameon": False,
+    "figure.constrained_layout.w_pad": 0.15,
+    "figure.constrained_layout.h_pad": 0.12,
     "savefig.dpi": 150,
     "text.parse_math": False,  # A file's name may hold a dollar sign.
 }
@@ -60,7 +62,7 @@ def figure(path: str | os.PathLike[str], panels: int = 1) -> Iterator[tuple[Figu
 
     file, picture = Path(path), io.BytesIO()
     with matplotlib.rc_context(_STYLE):
-        canvas = Figure(figsize=(2.2 + 4.6 * panels, 4.6), layout="constrained")
+        canvas = Figure(figsize=(2.2 + 4.6 * panels, 4.9), layout="constrained")
         yield canvas, list(canvas.subplots(1, panels, squeeze=False)[0])
         canvas.savefig(picture, format=file.suffix[1:].lower())
     draft = file.with_name(f".{file.name}.{os.getpid()}")
@@ -77,3 +79,8 @@ def title(axes: Axes, heading: str, note: str) -> None:
     """A panel's heading, with a quieter line under it."""
     axes.set_title(heading, loc="left", fontsize=12, fontweight="bold", pad=24)
     axes.annotate(note, (0, 1), (0, 9), "axes fraction", "offset points", color=GREY, fontsize=9)
+
+
+def legend(axes: Axes) -> None:
+    """A legend in one row under the panel, where it can hide no data."""
+    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.14), ncols=3, fontsize=9)

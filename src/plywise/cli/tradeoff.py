@@ -1,0 +1,109 @@
+"""`plywise tradeoff`."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from plywise.cli import options, output
+
+if TYPE_CHECKING:
+    from plywise.lab.tradeoff import Bout, Tradeoff
+
+_EVALUATION = "A weights file, a method of the game, `none` or `own`."
+
+
+def tradeoff(
+    game: options.GameSpec,
+    cheap: Annotated[str, typer.Argument(metavar="[CHEAP]", help=_EVALUATION)] = "none",
+    costly: Annotated[str, typer.Argument(metavar="[COSTLY]", help=_EVALUATION)] = "own",
+    position: options.Position = None,
+    moves: options.Moves = "",
+    depth: Annotated[
+        int,
+        typer.Option(metavar="PLIES", help="The costly one's depth, and the cheap one's first."),
+    ] = 2,
+    deepest: Annotated[
+        int | None, typer.Option(metavar="PLIES", help="The cheap one's last depth.")
+    ] = None,
+    time: Annotated[
+        list[float] | None,
+        typer.Option(metavar="SECONDS", help="An equal time a move. Repeat it for several."),
+    ] = None,
+    games: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Play this many games a row, not a moment's worth."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Seed the games.")] = 0,
+    workers: options.Workers = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save a plot: .png, .svg or .pdf.")
+    ] = None,
+    interpret: options.Interpret = False,
+    json: options.Json = False,
+) -> None:
+    """Play a cheap evaluation searched deep against a costly one searched shallow."""
+    from dataclasses import asdict
+
+    from plywise.lab.plots import check_path
+    from plywise.lab.tradeoff import tradeoff as compare
+    from plywise.lab.tradeoff.plot import plot_tradeoff
+
+    if plot:
+        check_path(plot)
+    with output.json_output(json) as write:
+        start = options.position_from(game, position, moves)
+        with output.working("Playing"):
+            report = compare(
+                start,
+                cheap,
+                costly,
+                depth=depth,
+                deepest=deepest,
+                times=time or (),
+                games=games,
+                seed=seed,
+                workers=workers,
+                compiled=not interpret,
+            )
+        for warning in report.warnings:
+            typer.secho(warning, fg="yellow", err=True)
+        if json:
+            depth_needed = report.break_even.depth if report.break_even else None
+            write(asdict(report) | {"break_even": depth_needed, "winner": report.winner})
+        else:
+            _print(report)
+        if plot:
+            plot_tradeoff(report, plot)
+            typer.echo(f"\nThe plot is in {plot}.")
+
+
+def _print(report: Tradeoff) -> None:
+    from plywise.cli.tables import Page, duration
+    from plywise.lab.statistics import ELO_LIMIT
+
+    def elo(value: float) -> str:
+        return f"{round(value) if abs(value) < ELO_LIMIT else value * math.inf:+}"
+
+    def row(label: str, bout: Bout) -> list[str]:
+        return [
+            label,
+            f"{bout.wins}-{bout.draws}-{bout.losses}",
+            elo(bout.elo),
+            f"{elo(bout.elo_low)} to {elo(bout.elo_high)}",
+            f"{duration(bout.cheap.seconds)} / {duration(bout.costly.seconds)}",
+            bout.depths,
+        ]
+
+    page, columns = Page(), ["W-D-L", "Elo", "95% interval", "Time a move", "Depth reached"]
+    page.say(f"{report.game}: {report.cheap} (cheap) against {report.costly} (costly).")
+    page.say("Results are the cheap one's. Times and depths are cheap / costly.")
+    page.heading("Over a range of depths", f"the costly one stays at depth {report.depth}")
+    page.table(["Depth", *columns], [row(str(bout.depth), bout) for bout in report.by_depth])
+    page.say(report.depth_verdict)
+    page.heading("At equal time", "each searches as deep as it can")
+    page.table(["Limit", *columns], [row(duration(b.time or 0), b) for b in report.by_time])
+    page.say(report.time_verdict)

@@ -1,0 +1,66 @@
+"""The three tests of an evaluation function.
+
+It should order finished games as the utility does, be quick, and reflect the chance of winning.
+"""
+
+import os
+from dataclasses import dataclass
+
+from plywise.core.errors import PlywiseError
+from plywise.core.game import Game
+from plywise.core.limits import whole_number
+from plywise.lab.audit.agreement import Agreement, assess_agreement
+from plywise.lab.audit.calibration import Calibration, assess_calibration
+from plywise.lab.audit.cost import Cost, assess_cost
+from plywise.lab.audit.samples import Sampler
+from plywise.lab.audit.verdict import Grade
+from plywise.lab.evaluations import OWN, Evaluation, evaluation_named
+from plywise.search import search
+
+__all__ = ["Audit", "audit"]
+
+
+@dataclass(frozen=True)
+class Audit:
+    game: str
+    evaluation: str
+    depth: int
+    agreement: Agreement
+    cost: Cost
+    calibration: Calibration
+
+    @property
+    def ok(self) -> bool:
+        tests = self.agreement, self.cost, self.calibration
+        return all(test.verdict.grade != Grade.FAIL for test in tests)
+
+
+def audit(
+    start: Game,
+    evaluation: Evaluation | str | os.PathLike[str] = OWN,
+    *,
+    games: int | None = None,
+    depth: int = 2,
+    seed: int = 0,
+    compiled: bool = True,
+) -> Audit:
+    """Test an evaluation on seeded games from a position: so many, or a few seconds' worth."""
+    games = None if games is None else whole_number("games", games, least=1)
+    depth = whole_number("depth", depth, least=1)
+    # A search says best whether a game can be searched at all.
+    is_over = not search(start, depth=1, evaluate=lambda _: 0, compiled=False, memory=1).line
+    if is_over:
+        raise PlywiseError("The game is over in this position, so there is nothing to audit.")
+    if not isinstance(evaluation, Evaluation):
+        evaluation = evaluation_named(type(start), evaluation)
+    sampler = Sampler(start, evaluation, games, seed)
+    at_random = sampler.random_games()
+    self_played = sampler.self_played_games(depth, compiled)
+    return Audit(
+        game=type(start).__name__,
+        evaluation=evaluation.name,
+        depth=depth,
+        agreement=assess_agreement(start, at_random + self_played),
+        cost=assess_cost(sampler.setup, start, at_random, compiled),
+        calibration=assess_calibration(start, self_played, at_random),
+    )

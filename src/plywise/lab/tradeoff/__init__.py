@@ -1,0 +1,129 @@
+"""Knowledge against depth: a cheap evaluation searched deep, a costly one searched shallow."""
+
+import math
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from plywise.core.errors import PlywiseError
+from plywise.core.game import Game
+from plywise.core.limits import amount, whole_number
+from plywise.lab.evaluations import NONE, OWN, Evaluation, evaluation_named
+from plywise.lab.match import MatchResult, match
+from plywise.lab.players import Player
+from plywise.lab.pool import Pool, open_pool
+from plywise.lab.tradeoff.report import Bout, Tradeoff
+from plywise.search.runner import check_position
+from plywise.search.scores import MAX_PLY
+
+__all__ = ["Bout", "Tradeoff", "tradeoff"]
+
+# What is not asked for is sized to the game, so that a match takes about `MATCH_SECONDS`.
+MATCH_SECONDS = 1.0
+FEWEST_GAMES, MOST_GAMES = 20, 100
+EXTRA_DEPTHS = (0, 1, 2, 4, 6, 8)
+SHORTEST_TIME = 0.001
+"""A search cannot be stopped more finely than this."""
+
+_LEAST_GROWTH = 1.5  # in the time of a game, for each extra ply
+
+
+def tradeoff(
+    start: Game,
+    cheap: str | os.PathLike[str] = NONE,
+    costly: str | os.PathLike[str] = OWN,
+    *,
+    depth: int = 2,
+    deepest: int | None = None,
+    times: Sequence[float] = (),
+    games: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    compiled: bool = True,
+) -> Tradeoff:
+    """Play `cheap`, at depths up to `deepest`, against `costly` at `depth`; then at equal times."""
+    check_position(start)
+    depth = whole_number("depth", depth, least=1, most=MAX_PLY)
+    if deepest is not None:
+        deepest = whole_number("deepest", deepest, least=depth, most=MAX_PLY)
+    if games is not None:
+        games = whole_number("games", games, least=1)
+    for time in times:
+        if not 0 < amount("time", time, "seconds") < math.inf:
+            raise PlywiseError(f"time must be above 0 seconds and finite, not {time}.")
+    rivals = evaluation_named(type(start), cheap), evaluation_named(type(start), costly)
+    with open_pool(start, workers) as pool:
+        arena = _Arena(start, *rivals, pool, games, seed, compiled)
+        by_depth = list(arena.climb(depth, deepest))
+        by_time = [arena.race(time) for time in sorted(set(times)) or _usual_times(by_depth[0])]
+    names = type(start).__name__, rivals[0].name, rivals[1].name
+    return Tradeoff(*names, depth, by_depth, by_time, _warnings(by_depth + by_time))
+
+
+@dataclass
+class _Arena:
+    start: Game
+    cheap: Evaluation
+    costly: Evaluation
+    pool: Pool
+    games: int | None
+    seed: int
+    compiled: bool
+    _moves_a_game: float = 0.0
+
+    def climb(self, depth: int, deepest: int | None) -> Iterator[Bout]:
+        """A match at each depth; with no `deepest`, until the cheap side leads or is too slow."""
+        usual = [depth + extra for extra in EXTRA_DEPTHS if depth + extra <= MAX_PLY]
+        # One pair shows how long a game takes.
+        seconds = _seconds_a_game(self._play({"depth": depth}, {"depth": depth}, games=2))
+        reached, growth, is_ahead = depth, _LEAST_GROWTH, False
+        for rung, deeper in enumerate(range(depth, deepest + 1) if deepest else usual):
+            expected = seconds * growth ** (deeper - reached)
+            is_optional = deepest is None and rung >= 2
+            if is_optional and (is_ahead or self._affordable(expected) < FEWEST_GAMES / 2):
+                return
+            result = self._play({"depth": deeper}, {"depth": depth}, self._games_for(expected))
+            earlier, seconds = seconds, _seconds_a_game(result)
+            if deeper > reached:
+                growth = max(_LEAST_GROWTH, (seconds / earlier) ** (1 / (deeper - reached)))
+            reached, is_ahead = deeper, result.elo_low > 0 and rung >= 2
+            self._moves_a_game = sum(effort.moves for effort in result.effort) / result.games
+            yield Bout.of(result, depth=deeper)
+
+    def race(self, time: float) -> Bout:
+        games = self._games_for(time * self._moves_a_game)
+        return Bout.of(self._play({"time": time}, {"time": time}, games), time=time)
+
+    def _affordable(self, seconds_a_game: float) -> float:
+        return MATCH_SECONDS * self.pool.size / max(seconds_a_game, 1e-9)
+
+    def _games_for(self, seconds_a_game: float) -> int:
+        tens = int(min(self._affordable(seconds_a_game), MOST_GAMES)) // 10
+        return self.games or max(FEWEST_GAMES, 10 * tens)
+
+    def _play(self, cheap: dict[str, Any], costly: dict[str, Any], games: int) -> MatchResult:
+        # A seed breaks ties at random. Without it, a coarse evaluation plays the first move listed.
+        first, second = (
+            Player("pvs", rival.player_options() | limit | {"seed": self.seed}, rival.name)
+            for rival, limit in ((self.cheap, cheap), (self.costly, costly))
+        )
+        options: dict[str, Any] = {"seed": self.seed, "pool": self.pool, "compiled": self.compiled}
+        return match(self.start, first, second, games=games, **options)
+
+
+def _seconds_a_game(result: MatchResult) -> float:
+    return max(sum(effort.seconds for effort in result.effort) / result.games, 1e-9)
+
+
+def _usual_times(shallow: Bout) -> list[float]:
+    """A round time in which the costly evaluation reaches its depth, and three times that."""
+    time = max(SHORTEST_TIME, float(f"{shallow.costly.seconds:.1g}"))
+    return [time, round(3 * time, 6)]
+
+
+def _warnings(bouts: list[Bout]) -> list[str]:
+    repeats, games = sum(bout.duplicates for bout in bouts), sum(bout.games for bout in bouts)
+    if repeats * 10 <= games:
+        return []
+    return [f"{repeats:,} of the {games:,} games repeat another, so the intervals are too narrow."]
