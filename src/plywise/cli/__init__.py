@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from plywise.cli import audit, bench, best, check, games, match, perft, play, solve, tradeoff
+from plywise.cli import audit, bench, best, check, games, match, perft, play, solve, tradeoff, tune
 from plywise.cli.output import BAD_INPUT, complain
 from plywise.core.errors import PlywiseError
 
@@ -20,6 +20,7 @@ app.command()(solve.solve)
 app.command(context_settings={"ignore_unknown_options": True})(perft.perft)
 app.command()(check.check)
 app.command()(match.match)
+app.command()(tune.tune)
 app.command()(audit.audit)
 app.command()(tradeoff.tradeoff)
 app.command()(bench.bench)

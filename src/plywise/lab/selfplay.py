@@ -4,17 +4,15 @@ import math
 import random
 import statistics
 import threading
-import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from plywise.core.blame import running_rules
 from plywise.core.game import Game
 from plywise.core.notation import after, legal_moves
 from plywise.core.result import Result
 from plywise.lab.openings import random_opening
+from plywise.lab.pool import kept_engine, stopping
 from plywise.search import Engine
 
 LONGEST_GAME = 600
@@ -22,7 +20,6 @@ LONGEST_GAME = 600
 
 _LONGEST_OPENING = 24
 _TABLE_MEGABYTES = 16
-_engines = threading.local()
 
 
 @dataclass(frozen=True)
@@ -52,11 +49,11 @@ def self_play(
     """
     engine = shared_engine(start)
     opening = opening_length(start) if opening is None else opening
-    with stopping(engine, deadline):
+    with stopping(engine.stop, deadline) as over:
         for number in numbers:
             rng = random.Random(f"{seed}/{number}")
             moves = random_opening(start, rng.randint((opening + 3) // 4, opening), rng)
-            game = _play(start, moves, engine, {"seed": rng.getrandbits(32)} | options, deadline)
+            game = _play(start, moves, engine, {"seed": rng.getrandbits(32)} | options, over)
             if game is None:
                 return
             yield game
@@ -74,47 +71,21 @@ def opening_length(start: Game) -> int:
 
 
 def shared_engine(start: Game) -> Engine:
-    """This thread's engine for a game. Keeping it saves loading the compiled search again."""
-    if getattr(_engines, "game", None) is not type(start):
-        _engines.game, _engines.engine = type(start), Engine(memory=_TABLE_MEGABYTES)
-    engine: Engine = _engines.engine
-    return engine
-
-
-@contextmanager
-def stopping(engine: Engine, deadline: float) -> Iterator[None]:
-    """Stop whichever search is running at `deadline`, however deep it was asked to go."""
-    if deadline == math.inf:
-        yield
-        return
-    done = threading.Event()
-
-    def watch() -> None:
-        pause = min(deadline - time.time(), threading.TIMEOUT_MAX)
-        while not done.wait(pause):
-            engine.stop()
-            pause = 0.01  # A search may have been just about to start.
-
-    watcher = threading.Thread(target=watch, daemon=True)
-    watcher.start()
-    try:
-        yield
-    finally:
-        done.set()
-        watcher.join()
+    """This thread's engine for self-play. Each search is given its options."""
+    return kept_engine(type(start), {"memory": _TABLE_MEGABYTES})
 
 
 def _play(
-    state: Game, moves: list[Any], engine: Engine, options: dict[str, Any], deadline: float
+    state: Game, moves: list[Any], engine: Engine, options: dict[str, Any], over: threading.Event
 ) -> PlayedGame | None:
+    """None if it was cut short."""
     for move in moves:
         state = after(state, move)
     engine.clear()
     turns = []
     while len(moves) < LONGEST_GAME:
-        with running_rules(state):
-            result = engine.search(state, **options)
-        if time.time() >= deadline:
+        result = engine.search(state, **options)
+        if over.is_set():
             return None
         if not result.line:
             return PlayedGame(moves, turns, result.values[0])

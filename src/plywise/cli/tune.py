@@ -1,0 +1,150 @@
+"""`plywise tune`."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Option
+
+from plywise.cli import options, output
+from plywise.core.errors import PlywiseError
+
+if TYPE_CHECKING:
+    from plywise.lab.tuning import Round, TuneResult, Validation
+
+_VERDICTS = {
+    "better": ("BETTER", "green", "The new weights beat {}."),
+    "worse": ("WORSE", "red", "The new weights lost to {}."),
+    "not shown": ("NOT SHOWN", "yellow", "The new weights are not clearly better than {}."),
+}
+
+
+def tune(
+    game: options.GameSpec,
+    time: Annotated[
+        float | None,
+        Option(
+            metavar="SECONDS", help="For everything but compiling; 15 without --games or --data."
+        ),
+    ] = None,
+    games: Annotated[
+        int | None, Option(metavar="N", help="Learn from this many games, repeatably.")
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="Seed every random choice.")] = 0,
+    out: Annotated[str, Option(metavar="FILE", help="Save the weights here.")] = "weights.json",
+    method: Annotated[str, Option(metavar="NAME", help="logistic or td.")] = "logistic",
+    start: Annotated[
+        str | None, Option(metavar="FILE", help="Begin with these weights, not the game's own.")
+    ] = None,
+    zero: Annotated[bool, Option("--zero", help="Begin with all weights at zero.")] = False,
+    data: Annotated[
+        str | None, Option(metavar="FILE", help="Learn from these positions with results.")
+    ] = None,
+    for_mover: Annotated[
+        bool, Option("--for-mover", help="The results are the mover's, not the first player's.")
+    ] = False,
+    depth: Annotated[int, Option(metavar="PLIES", help="Of self-play and validation.")] = 3,
+    ridge: Annotated[
+        float, Option(metavar="X", help="How strongly weights are drawn to the starting ones.")
+    ] = 10.0,
+    decay: Annotated[float, Option(metavar="X", help="The lambda of td, from 0 to 1.")] = 0.7,
+    validation: Annotated[
+        int, Option(metavar="N", help="The most games in a validation match.")
+    ] = 1000,
+    workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
+    force: Annotated[
+        bool, Option("--force", help="Replace --out even with weights that have not beaten it.")
+    ] = False,
+    interpret: options.Interpret = False,
+    json: options.Json = False,
+) -> None:
+    """Learn the weights of a game's features, and test them in a match."""
+    from plywise.lab.tuning import tune
+
+    with output.json_output(json) as write:
+        try:
+            with output.working("Tuning"):
+                result = tune(
+                    game,
+                    time=time,
+                    games=games,
+                    seed=seed,
+                    out=out,
+                    method=method,
+                    start=start,
+                    zero=zero,
+                    data=data,
+                    for_mover=for_mover,
+                    depth=depth,
+                    ridge=ridge,
+                    decay=decay,
+                    validation=validation,
+                    workers=workers,
+                    scheduler=scheduler,
+                    force=force,
+                    compiled=not interpret,
+                    progress=None if json else _print_round,
+                )
+        except (KeyboardInterrupt, PlywiseError) as stop:
+            for note in getattr(stop, "__notes__", ()):
+                typer.echo(note, err=True)
+            raise
+        if json:
+            write(_fields(result))
+        else:
+            _print_result(result, out, depth)
+
+
+def _print_round(fit: Round) -> None:
+    line = f"{fit.games:>7,} games {fit.positions:>9,} positions   loss {fit.training_loss:.4f}"
+    if fit.held_out_loss is not None:
+        line += f"   held out {fit.held_out_loss:.4f} (at the start {fit.starting_loss:.4f})"
+    print(line, file=sys.stderr, flush=True)  # Through sys.stderr, which the spinner replaces.
+
+
+def _fields(result: TuneResult) -> dict[str, Any]:
+    fields, last = asdict(result), result.curve[-1]
+    del fields["curve"]
+    return (
+        fields.pop("validation")
+        | fields
+        | {  # type: ignore[no-any-return]
+            "training_games": last.games,
+            "held_out_loss": last.held_out_loss,
+            "starting_loss": last.starting_loss,
+        }
+    )
+
+
+def _print_result(result: TuneResult, out: str, depth: int) -> None:
+    from plywise.cli.tables import Page
+
+    page = Page()
+    page.table(["Feature", "Weight"], [[name, _spell(w)] for name, w in result.weights.items()])
+    trials = ("the starting weights", result.validation), (f"those in {out}", result.against_file)
+    for opponent, trial in trials:
+        if trial is not None:
+            label, colour, sentence = _VERDICTS[trial.verdict]
+            page.conclude(label, colour, sentence.format(opponent))
+            page.say(f"  {_evidence(trial, depth)}")
+    if result.kept:
+        page.say(f"Kept {result.kept} as it was; --force would replace it.", wrap=False)
+    page.say(f"Saved the new weights in {result.out}.", wrap=False)
+    page.say(f"Learning curve: {', '.join(result.curve_files)}", wrap=False)
+
+
+def _spell(weight: float | list[float]) -> str:
+    if isinstance(weight, list):
+        return f"{len(weight):,} from {min(weight, default=0):+g} to {max(weight, default=0):+g}"
+    return f"{weight:+g}"
+
+
+def _evidence(trial: Validation, depth: int) -> str:
+    if not trial.games:
+        return "There was no time left for a match. Give more --time."
+    score = f"{trial.wins:,} won, {trial.draws:,} drawn, {trial.losses:,} lost at depth {depth}"
+    return f"{score}: {trial.elo:+.0f} Elo (95%: {trial.elo_low:+.0f} to {trial.elo_high:+.0f})."

@@ -1,0 +1,179 @@
+"""`tune`: learn a game's weights, test them in a match, and save them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import Any
+
+from plywise.core.errors import PlywiseError
+from plywise.core.extras import require
+from plywise.core.game import Game
+from plywise.core.limits import whole_number
+from plywise.core.notation import legal_moves
+from plywise.core.weights import Weights, flatten, unflatten
+from plywise.core.weights_file import read_weights
+from plywise.games.loading import load
+from plywise.lab.pool import open_pool
+from plywise.lab.selfplay import shared_engine
+from plywise.lab.tuning.curve import Round, curve_picture, curve_table
+from plywise.lab.tuning.saving import Destination
+from plywise.lab.tuning.settings import Budget, Settings, path_text
+from plywise.lab.tuning.validation import Judge, Validation
+
+__all__ = ["Round", "TuneResult", "Validation", "tune"]
+
+_VALIDATION_GAMES = 1000
+_SECONDS_TO_PLOT = 2.5  # Loading Matplotlib takes a good part of this.
+_SECONDS_TO_END = 0.5  # For the workers to stop, and for Python to start and exit.
+
+
+@dataclass(frozen=True)
+class TuneResult:
+    weights: dict[str, Any]
+    """The new weights, whatever the verdict."""
+    validation: Validation
+    """Their match against the starting weights."""
+    against_file: Validation | None
+    """Their match against the weights that `out` held, if it held any."""
+    curve: list[Round]
+    out: str | None
+    """Where they were saved: the file asked for, or a spare name beside it."""
+    kept: str | None
+    """The file asked for, if it was left as it was."""
+    curve_files: list[str]
+    seconds: float
+
+    @property
+    def verdict(self) -> str:
+        """Against the starting weights: "better", "worse" or "not shown"."""
+        return self.validation.verdict
+
+
+def tune(
+    game: Game | type[Game] | str | os.PathLike[str],
+    *,
+    time: float | None = None,
+    games: int | None = None,
+    seed: int = 0,
+    out: str | os.PathLike[str] | None = None,
+    method: str = Settings.method,
+    start: Weights | str | os.PathLike[str] | None = None,
+    zero: bool = False,
+    data: str | os.PathLike[str] | None = None,
+    for_mover: bool = False,
+    depth: int = Settings.depth,
+    ridge: float = Settings.ridge,
+    decay: float = Settings.decay,
+    validation: int = _VALIDATION_GAMES,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    force: bool = False,
+    compiled: bool = True,
+    progress: Callable[[Round], object] | None = None,
+) -> TuneResult:
+    """Learn the weights of a game's features, and find out whether they play better.
+
+    Args:
+        game: A position to play from, a game's class, or a spec such as "kalah:pits=4".
+        time: Seconds for everything but compiling. With no `games` or `data`, 15.
+        games: Games of self-play. Without `time`, the same `seed` gives the same weights.
+        out: The file for the weights. The learning curve is saved beside it.
+        method: "logistic" fits the results; "td" is temporal-difference learning.
+        start, zero: Begin with these weights, or with zeros, and not with the game's own.
+        data: Learn from this file of positions with results, and not from self-play.
+        for_mover: The file's results take the side of the player to move.
+        depth: Of the searches in self-play and validation.
+        ridge: How strongly weights are drawn towards the starting ones.
+        decay: The lambda of TD(lambda).
+        validation: The most games in each validation match.
+        workers, scheduler: Local processes, or the address of a Dask scheduler.
+        force: Replace `out` even with weights that have not beaten its own.
+        compiled: False runs the searches in the interpreter.
+        progress: Called with each point of the learning curve.
+    """
+    settings = Settings(
+        time, games, seed, method, depth, zero, path_text("data", data), for_mover, ridge, decay
+    )
+    validation = whole_number("validation", validation, least=2)
+    budget = Budget(settings.time and settings.time - min(_SECONDS_TO_END, settings.time / 4))
+    state = game() if isinstance(game, type) and issubclass(game, Game) else game
+    state = state if isinstance(state, Game) else load(state)  # type: ignore[arg-type]
+    rules, first = type(state), _starting_weights(state, start, zero)
+    target = path_text("out", out)
+    destination = None if target is None else Destination(target, rules, force)
+    for module in ("numpy", "scipy"):
+        require(module, "tune")
+    from plywise.lab.tuning.training import Learner, learn_from_file, learn_from_play
+
+    options = {"depth": settings.depth, "compiled": compiled}
+    with budget.paused():  # Compile once, here. The workers then load the code from the cache.
+        shared_engine(state).search(state, depth=1, weights=first, compiled=compiled)
+    learner = Learner(rules, flatten(rules, first), settings, progress or (lambda _: None))
+    about: dict[str, Any] = {}
+    if isinstance(game, str | os.PathLike) and not isinstance(start, Mapping):
+        about["command"] = settings.command(os.fspath(game), path_text("start", start))
+
+    try:
+        with open_pool(state, workers, scheduler) as pool:
+            if settings.data is None:
+                learn_from_play(learner, state, pool, budget, options)
+            else:
+                learn_from_file(learner, settings.data, budget)
+            curves = _curves(learner.curve, rules, budget) if destination else {}
+            # Another seed, so that the match has openings that were not learned from.
+            judge = Judge(state, pool, options, validation, settings.seed + 1)
+            holder = destination.holder if destination else None
+            against_start, against_file = judge.trials(learner.weights, first, holder, budget)
+    except (KeyboardInterrupt, PlywiseError) as stop:
+        if destination and learner.curve:
+            spare, curves = destination.spare(), {".csv": curve_table(learner.curve)}
+            destination.save(spare, learner.weights, about | {"verdict": "untested"}, curves)
+            stop.add_note(f"The weights so far, untested, are in {spare}.")
+        raise
+
+    saved, kept, curve_files = None, None, []
+    if destination:
+        beaten = against_file is not None and against_file.verdict == "better"
+        path = destination.path if destination.is_free(beaten) else destination.spare()
+        about |= {"games": learner.curve[-1].games, "verdict": against_start.verdict}
+        curve_files = destination.save(path, learner.weights, about, curves)
+        saved, kept = str(path), None if path == destination.path else target
+    return TuneResult(
+        weights=learner.weights,
+        validation=against_start,
+        against_file=against_file,
+        curve=learner.curve,
+        out=saved,
+        kept=kept,
+        curve_files=curve_files,
+        seconds=budget.elapsed(),
+    )
+
+
+def _starting_weights(state: Game, start: Any, zero: bool) -> dict[str, Any]:
+    game = type(state)
+    if not hasattr(game, "features"):
+        raise PlywiseError(
+            f"{game.__name__} has no features, so there is nothing to tune. Give it a dict "
+            "`weights` of name to weight, and a method features() with one number a name."
+        )
+    own = flatten(game)
+    if not own:
+        raise PlywiseError(f"{game.__name__}.weights is empty, so there is nothing to tune.")
+    if not legal_moves(state):
+        raise PlywiseError(f"There is no game to play: {state!r} has no moves.")
+    if zero and start is not None:
+        raise PlywiseError("Give start or zero, not both.")
+    if isinstance(start, str | os.PathLike):
+        return read_weights(start, game)
+    return unflatten(game, [0.0] * len(own) if zero else flatten(game, start))
+
+
+def _curves(curve: list[Round], game: type[Game], budget: Budget) -> dict[str, bytes]:
+    curves = {".csv": curve_table(curve)}
+    if find_spec("matplotlib") and budget.left() > _SECONDS_TO_PLOT:
+        curves[".png"] = curve_picture(curve, game.__name__)
+    return curves
