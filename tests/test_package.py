@@ -29,7 +29,9 @@ def test_every_public_name_exists_and_no_other():
     assert not hasattr(plywise, "serch")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/games.md", "docs/evaluation.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/games.md", "docs/evaluation.md", "docs/matches.md"]
+)
 def test_a_pages_examples_print_what_their_comments_say(page, tmp_path):
     code = "\n".join(re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S))
     (tmp_path / "example.py").write_text(code, "utf-8")

@@ -193,7 +193,7 @@ def _print_result(result: MatchResult, bounds: list[float] | None) -> None:
         "Pairs": f"{' '.join(map(str, result.pairs))} with 0, 0.5, 1, 1.5 and 2 points",
         "Elo": f"{_elo(result.elo)} (logistic), 95% interval {_interval(result)}",
     }
-    if bounds and result.llr_bounds:
+    if result.llr is not None and result.llr_bounds:
         rows["SPRT"] = "LLR {:+.2f}, between bounds of {:+.2f} and {:+.2f}".format(
             result.llr, *result.llr_bounds
         )

@@ -30,12 +30,12 @@ def _requirement(extra: str) -> str:
         origin = json.loads(distribution("plywise").read_text("direct_url.json") or "{}")
     except (PackageNotFoundError, ValueError):
         origin = {}
-    url = origin.get("url", "")
+    url: str = origin.get("url", "")
     if "vcs_info" in origin:
         return f'"plywise[{extra}] @ {origin["vcs_info"]["vcs"]}+{url}"'
     if url and not url.startswith("file:"):
         return f'"plywise[{extra}] @ {url}"'
     if url and os.path.exists(path := url2pathname(urlsplit(url).path)):
-        editable = origin.get("dir_info", {}).get("editable", False)
+        editable = bool(origin.get("dir_info", {}).get("editable"))
         return "--editable " * editable + f'"{Path(path)}[{extra}]"'
     return f'".[{extra}]"  # in a clone of Plywise'

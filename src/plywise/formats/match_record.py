@@ -55,7 +55,7 @@ class MatchRecord:
     def __init__(self, path: str | os.PathLike[str], settings: dict[str, Any]) -> None:
         if not isinstance(path, str | os.PathLike):
             raise PlywiseError(f"record is the path of a file, not {path!r}.")
-        self._path = os.fspath(path)
+        self._path, self._preamble = os.fspath(path), ""
         self._header = json.dumps({"format": FORMAT, "version": VERSION} | settings, default=float)
         if os.path.exists(path) and not os.path.isfile(path):
             raise PlywiseError(f"Cannot keep a record in {self._path}: it is not a file.")
@@ -84,7 +84,8 @@ class MatchRecord:
         lines = iter(lambda: self._file.readline(_LONGEST_LINE), b"")
         for number, raw in enumerate(lines, start=1):
             line = raw.removeprefix(codecs.BOM_UTF8).strip()
-            if not raw.endswith(b"\n") and self._is_torn(line, started):
+            is_last = not raw.endswith(b"\n") and len(raw) < _LONGEST_LINE
+            if is_last and self._is_torn(line, started):
                 break
             sound, ended = sound + len(raw), raw.endswith(b"\n")
             if line and started:
@@ -94,33 +95,33 @@ class MatchRecord:
                 started = True
         if sound < self._file.seek(0, os.SEEK_END):
             self._file.truncate(sound)
-        self._write("\n" * (not ended) + f"{self._header}\n" * (not started))
+        # The settings wait for a game, so that a match that cannot start does not claim the file.
+        self._preamble = "\n" * (not ended) + f"{self._header}\n" * (not started)
 
     def append(self, games: list[RecordedGame]) -> None:
-        self._write("".join(f"{_line(game)}\n" for game in games))
-
-    def close(self) -> None:
-        with suppress(OSError), self._file:
-            os.fsync(self._file.fileno())
-
-    def _write(self, text: str) -> None:
+        text = self._preamble + "".join(f"{_line(game)}\n" for game in games)
         try:
             self._file.write(text.encode())
             self._file.flush()
         except OSError as error:
             raise self._unwritable(error) from None
+        self._preamble = ""
+
+    def close(self) -> None:
+        with suppress(OSError), self._file:
+            os.fsync(self._file.fileno())
 
     def _unwritable(self, error: OSError) -> PlywiseError:
         return PlywiseError(f"Cannot write {self._path}: {error.strerror}.")
 
     def _is_torn(self, line: bytes, started: bool) -> bool:
         """Whether this is the first part of a line of ours. A power cut may add zeros to it."""
-        line = line.rstrip(b"\0")
+        padded, line = line.endswith(b"\0"), line.rstrip(b"\0")
         if not started:
-            return line != self._header.encode() and self._header.encode().startswith(line)
+            return self._header.encode().startswith(line)
         if b"\r" in line or line[: len(_GAME_START)] != _GAME_START[: len(line)]:
             return False
-        return not line.endswith(b"}") or _parsed(line) is None
+        return padded or _parsed(line) is None
 
     def _check_header(self, line: bytes, number: int) -> None:
         place, found = f"{self._path}:{number}", _parsed(line)

@@ -46,12 +46,14 @@ def random_opening(state: Game, plies: int, rng: random.Random) -> list[Any]:
 def random_line(start: Game, plies: int, rng: random.Random) -> tuple[list[Any], list[Game]]:
     """The moves of `random_opening`, and the positions from `start` to where they lead."""
     longest: tuple[list[Any], list[Game]] = [], [start]
-    for _ in range(_ATTEMPTS if plies and legal_moves(start) else 0):
+    first_choices = legal_moves(start)
+    for _ in range(_ATTEMPTS if first_choices else 0):
         moves: list[Any] = []
-        states = [start]
+        states, choices = [start], first_choices
         while len(moves) < plies:
-            move = random_move(states[-1], rng)
-            if not legal_moves(child := after(states[-1], move)):
+            state = states[-1]
+            move = random_move(state, rng) if state.player == CHANCE else rng.choice(choices)
+            if not (choices := legal_moves(child := after(state, move))):
                 break
             moves.append(move)
             states.append(child)

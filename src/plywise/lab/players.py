@@ -52,7 +52,7 @@ class TimeControl(NamedTuple):
 
 @dataclass(frozen=True)
 class Player:
-    """An algorithm or `random`, with `Engine`'s options and `clock`. It is data, and can be sent."""
+    """An algorithm or `random`, with `Engine`'s options and `clock`."""
 
     name: str
     options: Mapping[str, Any] = field(default_factory=dict)

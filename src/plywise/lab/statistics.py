@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 
 from plywise.core.errors import PlywiseError
 
-ELO_LIMIT = 3000.0
+ELO_LIMIT = 5000.0
 """Stands for the open end of an interval, since JSON has no infinity."""
 
 _Z = 1.959964  # 95% of a normal distribution lies within so many standard deviations.
@@ -64,7 +64,7 @@ def estimate(counts: Sequence[int]) -> Estimate:
 
 @dataclass(frozen=True)
 class Sprt:
-    """Wald's sequential test of H0, that the difference is `elo0`, against H1, that it is `elo1`."""
+    """Wald's sequential test of H0, that the lead is `elo0`, against H1, that it is `elo1`."""
 
     elo0: float
     elo1: float

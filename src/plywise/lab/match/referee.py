@@ -84,12 +84,15 @@ class _Referee:
         moves: list[str] = []
         ending, reason, score = PLY_LIMIT, None, 0.5
 
-        while (utilities := _utilities(state)) is None and len(moves) < terms.max_plies:
+        utilities = _utilities(state)
+        while utilities is None and len(moves) < terms.max_plies:
+            goes_on = False
             if dice is not None and state.player == CHANCE:
                 move = random_move(state, dice)
             elif state.player in (0, 1):
+                seat = seats[state.player]
                 try:
-                    move = seats[state.player].move(state)
+                    move, goes_on = seat.move(state), seat.saw_a_reply
                 except Forfeit as forfeit:
                     ending, reason, score = FORFEIT, str(forfeit), float(state.player == 1)
                     break
@@ -99,6 +102,7 @@ class _Referee:
                 return None
             moves.append(format_move(state, move))
             state = after(state, move)
+            utilities = None if goes_on else _utilities(state)
 
         if utilities is not None:
             first, second = utilities

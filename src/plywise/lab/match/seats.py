@@ -28,6 +28,9 @@ class Forfeit(Exception):
 class Seat(ABC):
     """A player, with its clock and the count of its work in the game in hand."""
 
+    saw_a_reply = False
+    """Whether its last move is known not to end the game, which saves asking the rules."""
+
     def __init__(self, player: Player) -> None:
         self._control: TimeControl | None = player.options.get("clock")
         self._move_seconds: float | None = player.options.get("time")
@@ -99,6 +102,7 @@ class EngineSeat(Seat):
             raise  # A fault in the rules, or a game that it cannot play: every game would fail.
         except Exception as error:
             raise Forfeit(f"failed: {describe_exception(error)}") from error
+        self.saw_a_reply = len(result.line) > 1
         self._nodes += result.nodes
         if not result.proven:
             self._unproven += 1

@@ -10,7 +10,7 @@ from plywise.core.limits import whole_number
 from plywise.lab.pool.base import Pace, Pool
 from plywise.lab.pool.engines import kept_engine, release_engines
 from plywise.lab.pool.processes import ProcessPool
-from plywise.lab.pool.shipping import Unshippable, pack
+from plywise.lab.pool.shipping import Unshippable, pack, refuse_while_unpacking
 from plywise.lab.pool.threads import ThreadPool, stopping
 
 __all__ = ["Pace", "Pool", "kept_engine", "open_pool", "stopping"]
@@ -32,6 +32,7 @@ def open_pool(
     `also` holds any of the user's own functions that the tasks will mention. Where they or the game
     exist only in this process, as in a notebook, the workers are threads.
     """
+    refuse_while_unpacking()
     if scheduler is not None and workers is not None:
         raise PlywiseError("Give workers or scheduler, not both: a cluster has its own workers.")
     if workers is None:

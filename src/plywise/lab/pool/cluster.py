@@ -11,11 +11,13 @@ from plywise.core.errors import PlywiseError
 from plywise.core.extras import require
 from plywise.core.game import Game
 from plywise.lab.pool.base import Function, ParallelPool, failure_reply, serve_request
+from plywise.lab.pool.engines import release_engines
 from plywise.lab.pool.shipping import Parcel, unpack
 from plywise.lab.pool.threads import watching
 
 CONNECT_SECONDS = 10.0
 _RECOUNT_SECONDS = 2.0
+_this_thread = threading.local()
 
 
 class ClusterPool(ParallelPool):
@@ -104,6 +106,9 @@ def _serve(parcel: bytes, request: bytes) -> bytes:
         return cut_short.is_set()
 
     try:
+        if getattr(_this_thread, "parcel", None) != parcel:
+            release_engines()  # The same class may come with other constants.
+            _this_thread.parcel = parcel
         state = unpack(pickle.loads(parcel))
     except Exception as error:
         return failure_reply(error)

@@ -14,7 +14,7 @@ def kept_engine(game: type[Game], options: dict[str, Any], slot: int = 0, among:
     """This thread's engine with these options. A task that needs several gives each a `slot`."""
     engines: dict[object, Engine] = vars(_this_thread).setdefault("engines", {})
     key = game, slot, repr(options)
-    engine = engines[key] = engines.pop(key, None) or Engine(**options)
+    engine = engines[key] = engines.pop(key) if key in engines else Engine(**options)
     for oldest in list(engines)[: -among - _SPARE_ENGINES]:
         del engines[oldest]
     return engine

@@ -122,6 +122,8 @@ class _Receiver:
     """Holds the last parcel. A cluster's worker outlives it, and may get an edited game next."""
 
     def __init__(self) -> None:
+        self.importer: int | None = None
+        """The thread that is running a parcel's modules."""
         self._lock = threading.Lock()
         self._opened: tuple[str, Game] | None = None
         self._modules: set[str] = set()
@@ -132,7 +134,7 @@ class _Receiver:
         """The parcel's position, with its rules loaded."""
         with self._lock:
             if self._opened is None or self._opened[0] != parcel.identity:
-                self._opened = None
+                self._opened, self.importer = None, threading.get_ident()
                 try:
                     if parcel.sender != _THIS_PROCESS:
                         self._install(parcel.sources)
@@ -142,6 +144,8 @@ class _Receiver:
                     raise Unshippable(
                         f"A worker could not load the game: {describe_exception(error)}"
                     ) from error
+                finally:
+                    self.importer = None
             return self._opened[1]
 
     def _install(self, sources: list[Source]) -> None:
@@ -178,7 +182,16 @@ class _Receiver:
         return Path(tempfile.mkdtemp(dir=self._scratch))
 
 
-unpack = _Receiver().unpack
+_receiver = _Receiver()
+unpack = _receiver.unpack
+
+
+def refuse_while_unpacking() -> None:
+    """A module that opens a pool as it is imported would have its workers do so too, for ever."""
+    if _receiver.importer == threading.get_ident():
+        raise Unshippable(
+            "Importing it starts a match. Put that under `if __name__ == '__main__'`."
+        )
 
 
 def _is_in_place(source: Source) -> bool:
