@@ -11,9 +11,11 @@ from plywise.core.notation import play_moves
 from plywise.core.weights_file import write_weights
 from plywise.lab.audit import audit
 from plywise.lab.audit.agreement import Tally, assess_agreement
+from plywise.lab.audit.calibration import assess_calibration
 from plywise.lab.audit.cost import cost_verdict
 from plywise.lab.audit.curves import fit_curve, score_interval
-from plywise.lab.audit.samples import Sample
+from plywise.lab.audit.samples import Sample, Sampler, Turn
+from plywise.lab.evaluations import evaluation_named
 from plywise.search.timing import Costs
 from tests.lab.harvest import Harvest
 
@@ -51,6 +53,46 @@ def test_a_broken_evaluation_fails_with_its_fault_named(method, fault, seed):
     report = audited(method, seed)
     assert not report.ok
     assert report.calibration.verdict.kind == fault
+
+
+def test_a_seesaw_is_caught_even_if_one_side_wins_every_game():
+    leads = [[game % 7 - 3 + ply / 10 for ply in range(8)] for game in range(30)]
+    turns = [[Turn(ply % 2, x * (-1) ** ply) for ply, x in enumerate(game)] for game in leads]
+    samples = [Sample([], game, 1, 0) for game in turns]
+    assert assess_calibration(Harvest(), samples, []).verdict.kind == "movers-side"
+
+
+def test_steering_the_estimate_up_helps_player_0():
+    games = Sampler(Harvest(), evaluation_named(Harvest, "own"), 40, 0).steered_games()
+    lowered, raised = (sum(game.utility for game in games[first::2]) for first in (0, 1))
+    assert lowered < 0 < raised
+
+
+class Nim(Game):
+    heaps: list[int] = [3, 4, 6]
+
+    def moves(self):
+        return [(heap, take + 1) for heap, size in enumerate(self.heaps) for take in range(size)]
+
+    def play(self, move):
+        self.heaps[move[0]] -= move[1]
+        self.player = 1 - self.player
+
+    def outcome(self):
+        return None if any(self.heaps) else self.evaluate()
+
+    def for_the_mover(self):
+        return 1 if self.heaps[0] ^ self.heaps[1] ^ self.heaps[2] else -1
+
+    def evaluate(self):
+        return self.for_the_mover() * (-1) ** self.player
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("own", "calibrated"), ("for_the_mover", "movers-side")]
+)
+def test_a_sign_that_rightly_follows_the_turn_is_no_fault(name, kind):
+    assert audit(Nim(), name, games=60, depth=1, compiled=False).calibration.verdict.kind == kind
 
 
 def test_weights_from_a_file_are_the_ones_audited(tmp_path):

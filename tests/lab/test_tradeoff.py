@@ -9,7 +9,7 @@ from plywise.lab.tradeoff import tradeoff
 from plywise.lab.tradeoff.report import Bout, Pace, Tradeoff
 from tests.lab.harvest import Harvest
 
-QUICK = {"depth": 1, "times": [0.001], "games": 20, "workers": 1, "compiled": False}
+QUICK = {"depth": 1, "times": [0.001], "games": 12, "workers": 1, "compiled": False}
 
 
 def bout(depth, elo, margin=50, seconds=1e-3):
@@ -30,7 +30,7 @@ def test_each_side_plays_with_its_own_evaluation_and_depth(tmp_path):
     ]
     assert found.by_depth[0].winner == "costly"
     assert found.by_depth[-1].cheap.nodes > 2 * found.by_depth[-1].costly.nodes
-    assert [(b.time, b.games) for b in found.by_time] == [(0.001, 20)]
+    assert [(b.time, b.games) for b in found.by_time] == [(0.001, 12)]
 
 
 def test_results_are_the_cheap_ones_and_a_seed_fixes_those_by_depth():

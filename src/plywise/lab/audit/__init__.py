@@ -54,13 +54,13 @@ def audit(
     if not isinstance(evaluation, Evaluation):
         evaluation = evaluation_named(type(start), evaluation)
     sampler = Sampler(start, evaluation, games, seed)
-    at_random = sampler.random_games()
+    steered = sampler.steered_games()
     self_played = sampler.self_played_games(depth, compiled)
     return Audit(
         game=type(start).__name__,
         evaluation=evaluation.name,
         depth=depth,
-        agreement=assess_agreement(start, at_random + self_played),
-        cost=assess_cost(sampler.setup, start, at_random, compiled),
-        calibration=assess_calibration(start, self_played, at_random),
+        agreement=assess_agreement(start, steered + self_played),
+        cost=assess_cost(sampler.setup, start, steered, compiled),
+        calibration=assess_calibration(start, self_played, steered),
     )

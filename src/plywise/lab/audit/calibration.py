@@ -3,19 +3,20 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
-from itertools import combinations, groupby
+from itertools import combinations, groupby, pairwise
 from operator import attrgetter
-from statistics import fmean
+from statistics import correlation, fmean
 from typing import NamedTuple
 
 from plywise.core.game import Game
-from plywise.lab.audit.curves import Curve, evidence, fit_curve, score_interval
+from plywise.lab.audit.curves import Curve, evidence, fit_curve, ranks, score_interval
 from plywise.lab.audit.samples import FEWEST_GAMES, Sample
 from plywise.lab.audit.verdict import Grade, Verdict
 
 _BANDS = 9
 _LIKELY, _SURE = 2.0, 3.0  # standard errors
 _NEAR_EVEN = 0.05
+_SEESAW = -0.4  # a rank correlation; a sound estimate changes little from one move to the next
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class _Point(NamedTuple):
 
 
 def assess_calibration(
-    start: Game, self_played: list[Sample], at_random: list[Sample]
+    start: Game, self_played: list[Sample], steered: list[Sample]
 ) -> Calibration:
     scores = _scores(start, self_played)
     points = sorted(
@@ -65,7 +66,7 @@ def assess_calibration(
     curve = fit_curve([point.estimate for point in points], [point.score for point in points])
     bands = _bands(points, _BANDS, curve)
     return Calibration(
-        _fault(start, self_played, at_random) or _quality(start, self_played, bands, curve),
+        _fault(start, self_played, steered) or _quality(start, self_played, bands, curve),
         len(self_played),
         len(points),
         bands,
@@ -121,36 +122,54 @@ def _evidence(start: Game, *sets: list[Sample], player: int | None = None) -> fl
     """How well estimates foretell results, on one player's turns or all, in standard errors."""
     found = []
     for samples in sets:
-        estimates = [[t.estimate for t in s.turns if player in (None, t.player)] for s in samples]
+        # Openings say little about the result, and would only add noise.
+        endings = [sample.turns[len(sample.turns) // 2 :] for sample in samples]
+        estimates = [[t.estimate for t in turns if player in (None, t.player)] for turns in endings]
         if (strength := evidence(estimates, _scores(start, samples))) is not None:
             found.append(strength)
     return sum(found) / math.sqrt(len(found)) if found else 0.0
 
 
-def _fault(start: Game, self_played: list[Sample], at_random: list[Sample]) -> Verdict | None:
+def _fault(start: Game, self_played: list[Sample], steered: list[Sample]) -> Verdict | None:
     """A mistake in the evaluation's form, if it has one.
 
-    Random games count too: under a mover's-side estimate one side plays to lose, so that self-play
+    Steered games count too: under a mover's-side estimate one side plays to lose, so that self-play
     alone may give a single result and show nothing.
     """
-    samples = self_played + at_random
+    samples = self_played + steered
     estimates = {turn.estimate for sample in samples for turn in sample.turns}
     if len(estimates) == 1:
         message = f"It gives {min(estimates):g} for every position, so it tells the search nothing."
         return Verdict(Grade.FAIL, "constant", message)
     if start.players == 2:
-        first, second = (_evidence(start, self_played, at_random, player=p) for p in (0, 1))
-        if min(first, second) < -_LIKELY and max(first, second) > _LIKELY:
+        first, second = (_evidence(start, self_played, steered, player=p) for p in (0, 1))
+        are_opposed = min(first, second) < -_LIKELY and max(first, second) > _LIKELY
+        if are_opposed or (min(first, second) < _SURE and _seesaws(self_played)):
             return Verdict(
                 Grade.FAIL,
                 "movers-side",
-                f"It favours the loser when player {int(second < 0)} is to move, so it changes "
-                "sides with the turn. An estimate is always from player 0's side.",
+                "It changes sides with the turn, as if it were for the player to move. "
+                "An estimate is always from player 0's side.",
             )
-    if _evidence(start, self_played, at_random) < -_SURE:
+    against = min(_evidence(start, self_played, steered), _evidence(start, steered))
+    if against < -_SURE and _evidence(start, self_played) < _SURE:
         message = "The higher the estimate, the worse player 0 does. Is its sign flipped?"
         return Verdict(Grade.FAIL, "backwards", message)
     return None
+
+
+def _seesaws(samples: list[Sample]) -> bool:
+    """Whether a high estimate on one player's turn tends to go with a low one on the other's."""
+    pairs = [
+        (one.estimate, other.estimate) if one.player == 0 else (other.estimate, one.estimate)
+        for sample in samples
+        for one, other in pairwise(sample.turns)
+        if one.player != other.player
+    ]
+    firsts, seconds = ranks([first for first, _ in pairs]), ranks([second for _, second in pairs])
+    if len(samples) < FEWEST_GAMES or len(firsts) < 2 or len(seconds) < 2:
+        return False
+    return correlation([firsts[x] for x, _ in pairs], [seconds[y] for _, y in pairs]) < _SEESAW
 
 
 def _quality(start: Game, samples: list[Sample], bands: list[Band], curve: Curve | None) -> Verdict:

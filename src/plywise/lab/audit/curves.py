@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import StatisticsError, correlation, fmean, pstdev
+from statistics import correlation, fmean, pstdev
 
 _Z95 = 1.959964
 _NEWTON_STEPS = 50
@@ -72,19 +72,22 @@ def evidence(estimates_by_game: Sequence[Sequence[float]], scores: Sequence[floa
 
     Estimates count by their rank, so that their scale does not matter.
     """
-    tally, ranks, below = Counter(x for game in estimates_by_game for x in game), {}, 0
-    for estimate in sorted(tally):
-        ranks[estimate] = 2 * below + tally[estimate]
-        below += tally[estimate]
+    rank = ranks([estimate for game in estimates_by_game for estimate in game])
     games = [(game, score) for game, score in zip(estimates_by_game, scores) if game]
-    means = [fmean(ranks[estimate] for estimate in game) for game, _ in games]
+    means = [fmean(rank[estimate] for estimate in game) for game, _ in games]
     results = [score for _, score in games]
     if len(set(means)) < 2 or len(set(results)) < 2:
         return None
-    try:
-        return correlation(means, results) * math.sqrt(len(games) - 1)
-    except StatisticsError:
-        return None
+    return correlation(means, results) * math.sqrt(len(games) - 1)
+
+
+def ranks(values: Sequence[float]) -> dict[float, float]:
+    """Each value's place in sorted order. Equal values share the middle of their places."""
+    places, below = {}, 0
+    for value, copies in sorted(Counter(values).items()):
+        places[value] = below + copies / 2
+        below += copies
+    return places
 
 
 def _logistic(x: float) -> float:

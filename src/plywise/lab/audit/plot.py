@@ -24,6 +24,8 @@ def plot_audit(audit: Audit, path: str | os.PathLike[str]) -> None:
         whole = panels[0]
         _draw_bands(whole, calibration.bands, plots.INK, "o", "Observed, with 95% interval")
         medians = [band.median for band in calibration.bands if math.isfinite(band.median)]
+        if len(medians) == 1:
+            whole.set_xticks(medians)
         if calibration.curve and len(medians) > 1:
             span = medians[-1] - medians[0]
             xs = [medians[0] + span * n / _CURVE_POINTS for n in range(-4, _CURVE_POINTS + 5)]
@@ -60,7 +62,8 @@ def _draw_bands(
         [[b.score - b.score_low for b in bands], [b.score_high - b.score for b in bands]],
         fmt=marker + "-" * joined,
         color=colour,
-        markersize=5,
+        markersize=6,
+        markerfacecolor="none" if marker == "s" else colour,  # So that it hides no circle.
         linewidth=1.2,
         label=label,
     )

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
 from itertools import count, islice
@@ -20,8 +20,10 @@ from plywise.search.weighing import SetupMaker
 
 # With no number of games given, each kind of play stops at whichever comes first. Only a game
 # that is very slow meets the time limit, so the others are reproducible.
-USUAL_GAMES, USUAL_PLIES, USUAL_SECONDS = 300, 6000, 5.0
+USUAL_GAMES, USUAL_PLIES, USUAL_SECONDS = 300, 4500, 5.0
 FEWEST_GAMES = 20
+_ENOUGH_GAMES = 150  # Long games go on past `USUAL_PLIES` until there are so many.
+_CHOICES = 3
 
 
 class Turn(NamedTuple):
@@ -51,30 +53,45 @@ class Sampler:
         self._runner = Runner(self.setup, Clock(), compiled=False)
         self._rules = self._runner.interpreted_rules()
 
-    def random_games(self) -> list[Sample]:
-        """Games that owe nothing to the evaluation, so that a broken one cannot skew them."""
-        return self._collect(map(self._random_game, count()), USUAL_PLIES // 3)
+    def steered_games(self) -> list[Sample]:
+        """Random games in which both players nudge the estimate up, or both nudge it down.
+
+        It is an experiment: if the estimate is sound, raising it makes player 0 do better.
+        """
+        return self._collect(map(self._steered_game, count()), share=0.6)
 
     def self_played_games(self, depth: int, compiled: bool) -> list[Sample]:
         played = self_play(
             self._start, count(), seed=self._seed, depth=depth, compiled=compiled, **self._options
         )
-        return self._collect(map(self._self_played_game, played), USUAL_PLIES)
+        return self._collect(map(self._self_played_game, played), share=1)
 
-    def _random_game(self, number: int) -> Sample:
+    def _steered_game(self, number: int) -> Sample:
         dice, states = random.Random(f"audit/{self._seed}/{number}"), [self._start]
         moves: list[Any] = []
         while len(moves) < LONGEST_GAME and (legal := legal_moves(states[-1])):
-            moves.append(dice.choice(legal))
-            states.append(after(states[-1], moves[-1]))
+            choices = dice.choices(legal, k=_CHOICES)
+            children = [after(states[-1], move) for move in choices]
+            chosen = self._pick(children, max if number % 2 else min)
+            moves.append(choices[chosen])
+            states.append(children[chosen])
         return self._sample(moves, states[:-1], states[-1])
+
+    def _pick(self, states: list[Game], extreme: Callable[[list[float]], float]) -> int:
+        def pick() -> int:
+            if any(self._rules.judge(state)[0] for state in states):
+                return 0  # A finished game need have no estimate.
+            estimates = [self._rules.estimate(state) for state in states]
+            return estimates.index(extreme(estimates))
+
+        return self._runner.run(states[0], pick)
 
     def _self_played_game(self, game: PlayedGame) -> Sample:
         live = [state for state, _ in game.turns]
         last = after(live[-1], game.moves[-1]) if live else reduce(after, game.moves, self._start)
         return self._sample(game.moves, live, last)
 
-    def _collect(self, games: Iterable[Sample], usual_plies: int) -> list[Sample]:
+    def _collect(self, games: Iterable[Sample], share: float) -> list[Sample]:
         if self._games is not None:
             return list(islice(games, self._games))
         samples: list[Sample] = []
@@ -86,7 +103,7 @@ class Sampler:
             plies += len(sample.moves)
             if time.process_time() > deadline:
                 break
-            if plies >= usual_plies and len(samples) >= 2 * FEWEST_GAMES:
+            if plies >= share * USUAL_PLIES and len(samples) >= share * _ENOUGH_GAMES:
                 break
         return samples
 

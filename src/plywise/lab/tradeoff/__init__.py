@@ -13,7 +13,7 @@ from plywise.lab.evaluations import NONE, OWN, Evaluation, evaluation_named
 from plywise.lab.match import MatchResult, match
 from plywise.lab.players import Player
 from plywise.lab.pool import Pool, open_pool
-from plywise.lab.tradeoff.report import Bout, Tradeoff
+from plywise.lab.tradeoff.report import Bout, Pace, Tradeoff
 from plywise.search.runner import check_position
 from plywise.search.scores import MAX_PLY
 
@@ -25,8 +25,6 @@ FEWEST_GAMES, MOST_GAMES = 20, 100
 EXTRA_DEPTHS = (0, 1, 2, 4, 6, 8)
 SHORTEST_TIME = 0.001
 """A search cannot be stopped more finely than this."""
-
-_LEAST_GROWTH = 1.5  # in the time of a game, for each extra ply
 
 
 def tradeoff(
@@ -75,19 +73,17 @@ class _Arena:
     def climb(self, depth: int, deepest: int | None) -> Iterator[Bout]:
         """A match at each depth; with no `deepest`, until the cheap side leads or is too slow."""
         usual = [depth + extra for extra in EXTRA_DEPTHS if depth + extra <= MAX_PLY]
-        # One pair shows how long a game takes.
-        seconds = _seconds_a_game(self._play({"depth": depth}, {"depth": depth}, games=2))
-        reached, growth, is_ahead = depth, _LEAST_GROWTH, False
+        costly = {"depth": depth}
+        self._play(costly, costly, games=2)  # A first game also pays for warming up.
+        results, depths = [self._play(costly, costly, games=2)], [depth]
         for rung, deeper in enumerate(range(depth, deepest + 1) if deepest else usual):
-            expected = seconds * growth ** (deeper - reached)
-            is_optional = deepest is None and rung >= 2
-            if is_optional and (is_ahead or self._affordable(expected) < FEWEST_GAMES / 2):
-                return
-            result = self._play({"depth": deeper}, {"depth": depth}, self._games_for(expected))
-            earlier, seconds = seconds, _seconds_a_game(result)
-            if deeper > reached:
-                growth = max(_LEAST_GROWTH, (seconds / earlier) ** (1 / (deeper - reached)))
-            reached, is_ahead = deeper, result.elo_low > 0 and rung >= 2
+            expected = _forecast(results, depths, deeper)
+            if deepest is None and rung >= 2:
+                is_ahead = rung > 2 and results[-1].elo_low > 0
+                if is_ahead or self._affordable(expected) < FEWEST_GAMES:
+                    return
+            result = self._play({"depth": deeper}, costly, self._games_for(expected))
+            results, depths = [*results, result], [*depths, deeper]
             self._moves_a_game = sum(effort.moves for effort in result.effort) / result.games
             yield Bout.of(result, depth=deeper)
 
@@ -110,6 +106,19 @@ class _Arena:
         )
         options: dict[str, Any] = {"seed": self.seed, "pool": self.pool, "compiled": self.compiled}
         return match(self.start, first, second, games=games, **options)
+
+
+def _forecast(results: list[MatchResult], depths: list[int], depth: int) -> float:
+    """The seconds that a game will take with the cheap side at `depth`, going by earlier matches.
+
+    The shallowest match is mostly fixed costs. The rest of the time grows as the nodes have done.
+    """
+    fixed, latest = min(map(_seconds_a_game, results)), _seconds_a_game(results[-1])
+    if depths[-1] == depths[0]:
+        return fixed * (1 + depth - depths[0])
+    before, after = (max(Pace.of(result.effort[0]).nodes, 1) for result in results[-2:])
+    growth: float = (after / before) ** ((depth - depths[-1]) / (depths[-1] - depths[-2]))
+    return fixed + (latest - fixed) * growth
 
 
 def _seconds_a_game(result: MatchResult) -> float:

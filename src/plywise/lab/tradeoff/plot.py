@@ -54,16 +54,20 @@ def _extent(bouts: list[Bout]) -> tuple[float, float]:
 def _draw(axes: Axes, bouts: list[Bout], ticks: list[str], extent: tuple[float, float]) -> None:
     bottom, top = extent
     axes.axhline(0, color=plots.GREY, linewidth=0.9)
-    for place, bout in enumerate(bouts):
+    places = [bout.depth or index for index, bout in enumerate(bouts)]
+    for place, bout in zip(places, bouts):
         colour = _COLOURS[bout.winner]
         low, elo, high = (max(bottom, min(x, top)) for x in (bout.elo_low, bout.elo, bout.elo_high))
-        # A clean sweep has no finite Elo, so an arrow points off the scale.
-        marker = "o" if bottom < elo < top else "^" if elo > 0 else "v"
         axes.vlines(place, low, high, color=colour, linewidth=1.6)
-        axes.plot(place, elo, marker, color=colour, markersize=7, clip_on=False, zorder=3)
+        if bottom < elo < top:
+            axes.plot(place, elo, "o", color=colour, markersize=7)
+        # After a clean sweep the interval has an open end, so an arrow points off the scale.
+        for end, arrow in ((low, "v"), (high, "^")):
+            if end in extent:
+                axes.plot(place, end, arrow, color=colour, markersize=6, clip_on=False, zorder=3)
     for side, height, anchor in (("cheap", 0.985, "top"), ("costly", 0.015, "bottom")):
         label = axes.text(0.015, height, f"{side.title()} is stronger", transform=axes.transAxes)
         label.set(color=_COLOURS[side], size=9, va=anchor, zorder=1)
         label.set_bbox({"facecolor": "white", "edgecolor": "none", "pad": 1})
-    axes.set_xticks(range(len(bouts)), ticks)
-    axes.set(xlim=(-0.7, len(bouts) - 0.3), ylim=extent)
+    axes.set_xticks(places, ticks)
+    axes.set(xlim=(places[0] - 0.7, places[-1] + 0.7), ylim=extent)
