@@ -5,6 +5,8 @@ Both players are `pvs:depth=4` in Connect Four, and each game is saved in a reco
 "Search" is the sum of `Result.seconds`: the engine's own clock, which runs from just inside
 `Engine.search` until its result is built. It includes passing the position to compiled code. All
 else is "outside": playing each move in Python, openings, clearing tables, the record, statistics.
+
+Name `speed` or `memory` to run only that part. Each takes about half a minute.
 """
 
 import os
@@ -19,7 +21,7 @@ from common import timed
 import plywise
 
 SETTINGS = "connect-four", "pvs:depth=4", "pvs:depth=4"
-GAMES, REPEATS = 1500, 3
+GAMES, REPEATS = 2000, 2
 
 # A fresh process for the memory, with two workers. It reads its own peak and its workers'.
 PROGRAM = f"""
@@ -48,8 +50,8 @@ def speed():
             f"{GAMES:,} games: {alone:.2f} s on one worker, {shares[-1]:.0%} of it outside the "
             f"search; {together:.2f} s on two, {gains[-1]:.2f}x"
         )
-    print(f"Outside the search: {statistics.median(shares):.0%} (median; target under 50%)")
-    print(f"Two workers: {statistics.median(gains):.2f}x (median; target 1.6x)")
+    print(f"Outside the search: {statistics.mean(shares):.0%} (mean; target under 50%)")
+    print(f"Two workers: {statistics.mean(gains):.2f}x (mean; target 1.6x)")
 
 
 def memory():

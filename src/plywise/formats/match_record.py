@@ -127,6 +127,8 @@ class MatchRecord:
         place, found = f"{self._path}:{number}", _parsed(line)
         if b"\0" in line[:8]:
             raise PlywiseError(f"{place}: This is not UTF-8 text, as a match record must be.")
+        if found is None and b"\r" in line:
+            raise PlywiseError(f"{place}: Its lines end in CR, and a match record's need LF.")
         if found is None or found.get("format") != FORMAT:
             raise PlywiseError(
                 f"{place}: This is not the first line of a match record, so the file is left as "
@@ -134,8 +136,8 @@ class MatchRecord:
             )
         if found.get("version") != VERSION:
             raise PlywiseError(
-                f"{place}: The record has version {found.get('version')!r}, "
-                f"and this Plywise reads version {VERSION}."
+                f"{place}: The record has version {json.dumps(found.get('version'))}, "
+                f"and this Plywise reads only the number {VERSION} there."
             )
         wanted = json.loads(self._header)
         # A player may be renamed, and its weights file moved.

@@ -11,7 +11,9 @@ import subprocess
 import sys
 import threading
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from queue import SimpleQueue
 from typing import IO, Any
 
@@ -22,6 +24,7 @@ from plywise.lab.pool.shipping import Parcel, Unshippable, unpack
 
 _PROGRAM = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _ATTEMPTS = 3
+_EAGER_WORKERS = 8  # Any others start when there is work for them.
 
 
 class ProcessPool(ParallelPool):
@@ -33,8 +36,10 @@ class ProcessPool(ParallelPool):
         self._idle: list[_Worker] = []
         self._busy: dict[_Worker, tuple[bytes, int]] = {}
         self._warned: set[str] = set()
-        try:  # One worker proves that the game arrives. The rest start when there is work for them.
-            self._submit(_greet, None)
+        try:
+            for _ in range(min(size, _EAGER_WORKERS)):
+                self._idle.append(_Worker(self._parcel, self._messages))
+            self._submit(_greet, None)  # One answer proves that the game arrives.
             self._collect()
         except BaseException as error:
             self.close()
@@ -134,16 +139,21 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(inbox, requests), daemon=True).start()
 
     with warnings.catch_warnings(record=True) as caught, suppress(BrokenPipeError):
-        try:
-            state = unpack(pickle.loads(requests.get()))
-        except Exception as error:
-            _write(outbox, (failure_reply(error), []))
-            threading.Event().wait()  # The parent ends it, having read why.
+        answer = _answerer(requests.get())
         while True:
-            reply = serve_request(state, requests.get())
+            reply = answer(requests.get())
             _write(outbox, (reply, [(_portable(w.category), str(w.message)) for w in caught]))
             caught.clear()
     os._exit(0)
+
+
+def _answerer(parcel: bytes) -> Callable[[bytes], bytes]:
+    """If the parcel cannot be unpacked, the reason is the answer to every request."""
+    try:
+        return partial(serve_request, unpack(pickle.loads(parcel)))
+    except Exception as error:
+        refusal = failure_reply(error)
+        return lambda request: refusal
 
 
 def _listen(inbox: IO[bytes], requests: SimpleQueue[bytes]) -> None:
