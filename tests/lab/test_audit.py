@@ -163,6 +163,11 @@ def test_a_few_games_give_no_verdict():
     assert audited("own", games=1).calibration.verdict.grade == "unknown"
 
 
+def test_a_single_position_does_not_make_an_estimate_constant():
+    report = audit(Harvest(left=13), games=20, compiled=False)
+    assert report.calibration.verdict.grade == "unknown"
+
+
 def test_intervals_cover_the_truth_although_positions_share_their_game():
     dice, covered = random.Random(0), 0
     for _ in range(1000):

@@ -47,7 +47,7 @@ def test_what_is_not_asked_for_shrinks_for_a_slow_game(monkeypatch):
     monkeypatch.setattr("plywise.lab.tradeoff.MATCH_SECONDS", 0)
     found = tradeoff(Harvest(left=8), depth=1, workers=1, compiled=False)
     assert [(b.depth, b.games) for b in found.by_depth] == [(1, 20), (2, 20)]
-    assert len(found.by_time) == 2
+    assert found.by_time[0].games == 20
     assert "repeat another" in found.warnings[0]
 
 

@@ -138,7 +138,7 @@ def _fault(start: Game, self_played: list[Sample], steered: list[Sample]) -> Ver
     """
     samples = self_played + steered
     estimates = {turn.estimate for sample in samples for turn in sample.turns}
-    if len(estimates) == 1:
+    if len(estimates) == 1 and any(len(sample.turns) > 1 for sample in samples):
         message = f"It gives {min(estimates):g} for every position, so it tells the search nothing."
         return Verdict(Grade.FAIL, "constant", message)
     if start.players == 2:

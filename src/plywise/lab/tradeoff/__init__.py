@@ -54,7 +54,8 @@ def tradeoff(
     with open_pool(start, workers) as pool:
         arena = _Arena(start, *rivals, pool, games, seed, compiled)
         by_depth = list(arena.climb(depth, deepest))
-        by_time = [arena.race(time) for time in sorted(set(times)) or _usual_times(by_depth[0])]
+        times = sorted(set(times)) or arena.usual_times(by_depth[0])
+        by_time = [arena.race(time) for time in times]
     names = type(start).__name__, rivals[0].name, rivals[1].name
     return Tradeoff(*names, depth, by_depth, by_time, _warnings(by_depth + by_time))
 
@@ -91,6 +92,14 @@ class _Arena:
         games = self._games_for(time * self._moves_a_game)
         return Bout.of(self._play({"time": time}, {"time": time}, games), time=time)
 
+    def usual_times(self, shallow: Bout) -> list[float]:
+        """A round time in which the costly side reaches its depth; unless slow, thrice that too."""
+        time = max(SHORTEST_TIME, float(f"{shallow.costly.seconds:.1g}"))
+        is_slow = (
+            time > SHORTEST_TIME and self._affordable(time * self._moves_a_game) < FEWEST_GAMES
+        )
+        return [time] if is_slow else [time, round(3 * time, 6)]
+
     def _affordable(self, seconds_a_game: float) -> float:
         return MATCH_SECONDS * self.pool.size / max(seconds_a_game, 1e-9)
 
@@ -123,12 +132,6 @@ def _forecast(results: list[MatchResult], depths: list[int], depth: int) -> floa
 
 def _seconds_a_game(result: MatchResult) -> float:
     return max(sum(effort.seconds for effort in result.effort) / result.games, 1e-9)
-
-
-def _usual_times(shallow: Bout) -> list[float]:
-    """A round time in which the costly evaluation reaches its depth, and three times that."""
-    time = max(SHORTEST_TIME, float(f"{shallow.costly.seconds:.1g}"))
-    return [time, round(3 * time, 6)]
 
 
 def _warnings(bouts: list[Bout]) -> list[str]:
