@@ -97,6 +97,7 @@ def test_reading_ends_at_the_deadline_and_says_so(read):
         ("position,result\n4,4,1\n", "data.txt:2: The header has 2 columns, and this line has 3"),
         ("position,result\n4\n", "this line has 1"),
         ("position,result,result\n4,1,0\n", "more than one result column"),
+        ("position,score\n4,1\n", "data.txt:1: A header must name the columns position and result"),
         ("# nothing\n", "has no positions"),
         ("\0\1\2", "not a text file"),
     ],

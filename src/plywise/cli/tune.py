@@ -108,16 +108,9 @@ def _print_round(fit: Round) -> None:
 
 def _fields(result: TuneResult) -> dict[str, Any]:
     fields, last = asdict(result), result.curve[-1]
-    del fields["curve"]
-    return (
-        fields.pop("validation")
-        | fields
-        | {  # type: ignore[no-any-return]
-            "training_games": last.games,
-            "held_out_loss": last.held_out_loss,
-            "starting_loss": last.starting_loss,
-        }
-    )
+    del fields["curve"], fields["validation"]
+    losses = {"held_out_loss": last.held_out_loss, "starting_loss": last.starting_loss}
+    return {**asdict(result.validation), **fields, "training_games": last.games, **losses}
 
 
 def _print_result(result: TuneResult, out: str, depth: int) -> None:

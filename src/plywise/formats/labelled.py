@@ -75,7 +75,7 @@ def read_labelled(
     `digest` of each position is kept. At `deadline`, a `time.time()`, reading ends with a warning.
     """
     header, lines = _find_header(enumerate(read_lines(path), start=1))
-    rows = []
+    rows: list[_Row] = []
     for number, line in lines:
         if rows and time.time() >= deadline:
             warnings.warn(
@@ -148,16 +148,18 @@ def _table_fields(line: str, header: _Header) -> dict[str, str]:
             raise PlywiseError(f"The header has more than one {name} column.")
     cells = _cells(line, header.delimiter)
     needed = max(index for index, name in enumerate(header.columns) if name) + 1
-    if len(cells) < needed or any(cells[len(header.columns) :]):
-        raise PlywiseError(
-            f"The header has {len(header.columns)} columns, and this line has {len(cells)}. "
-            f"Put a position that holds {header.delimiter!r} in double quotes."
-        )
+    counts = f"The header has {len(header.columns)} columns, and this line has {len(cells)}."
+    if len(cells) < needed:
+        raise PlywiseError(counts)
+    if any(cells[len(header.columns) :]):
+        raise PlywiseError(f"{counts} Put a position that holds {header.delimiter!r} in quotes.")
     return dict(zip(header.columns, cells))
 
 
 def _loose_fields(line: str) -> dict[str, str]:
     text = plain(line).rstrip(_DELIMITERS + " ")
+    if re.search(r"(^|[,;\t|])\"?position\"?($|[,;\t|])", text, re.IGNORECASE):
+        raise PlywiseError("A header must name the columns position and result.")
     found = _DECIMAL_COMMA.fullmatch(text) or _LAST_WORD.fullmatch(text)
     if found is None:
         raise PlywiseError(f"{text!r} is not a position followed by a result.")

@@ -53,7 +53,7 @@ def self_play(
         for number in numbers:
             rng = random.Random(f"{seed}/{number}")
             moves = random_opening(start, rng.randint((opening + 3) // 4, opening), rng)
-            game = _play(start, moves, engine, {"seed": rng.getrandbits(32)} | options, over)
+            game = _play(start, moves, engine, options, rng, over)
             if game is None:
                 return
             yield game
@@ -76,15 +76,21 @@ def shared_engine(start: Game) -> Engine:
 
 
 def _play(
-    state: Game, moves: list[Any], engine: Engine, options: dict[str, Any], over: threading.Event
+    state: Game,
+    moves: list[Any],
+    engine: Engine,
+    options: dict[str, Any],
+    rng: random.Random,
+    over: threading.Event,
 ) -> PlayedGame | None:
     """None if it was cut short."""
     for move in moves:
         state = after(state, move)
     engine.clear()
-    turns = []
+    turns: list[tuple[Game, Result]] = []
     while len(moves) < LONGEST_GAME:
-        result = engine.search(state, **options)
+        # One seed would favour the same place in the list of moves all through the game.
+        result = engine.search(state, seed=rng.getrandbits(32), **options)
         if over.is_set():
             return None
         if not result.line:

@@ -100,7 +100,7 @@ def tune(
     validation = whole_number("validation", validation, least=2)
     budget = Budget(settings.time and settings.time - min(_SECONDS_TO_END, settings.time / 4))
     state = game() if isinstance(game, type) and issubclass(game, Game) else game
-    state = state if isinstance(state, Game) else load(state)  # type: ignore[arg-type]
+    state = state if isinstance(state, Game) else load(state)
     rules, first = type(state), _starting_weights(state, start, zero)
     target = path_text("out", out)
     destination = None if target is None else Destination(target, rules, force)
@@ -122,6 +122,7 @@ def tune(
                 learn_from_play(learner, state, pool, budget, options)
             else:
                 learn_from_file(learner, settings.data, budget)
+            learner.finish()
             curves = _curves(learner.curve, rules, budget) if destination else {}
             # Another seed, so that the match has openings that were not learned from.
             judge = Judge(state, pool, options, validation, settings.seed + 1)

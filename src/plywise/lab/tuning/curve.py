@@ -1,13 +1,19 @@
 """The learning curve, as a table and as a picture."""
 
+from __future__ import annotations
+
 import csv
 import io
 import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from plywise.lab import plots
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _MOST_WEIGHTS_DRAWN = 10
 
@@ -26,6 +32,8 @@ class Round:
     """That of the starting weights at their best scale, on the same held-out positions."""
     weights: dict[str, float]
     """Those that are not tables."""
+    final_test_loss: float | None = None
+    """On the last round's held-out positions. Rounds differ in their games, so compare this."""
 
 
 def curve_table(curve: Sequence[Round]) -> bytes:
@@ -45,29 +53,37 @@ def curve_picture(curve: Sequence[Round], game: str) -> bytes:
     """A PNG of the losses and, beside them, the largest weights."""
     last, games = curve[-1].weights, [fit.games for fit in curve]
     names = sorted(last, key=lambda name: -abs(last[name]))[:_MOST_WEIGHTS_DRAWN]
-    losses = (
-        ("starting_loss", "starting weights, held out", plots.GREY),
-        ("training_loss", "new weights, training", plots.ORANGE),
-        ("held_out_loss", "new weights, held out", plots.BLUE),
-    )
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "curve.png")
         with plots.figure(file, panels=1 + bool(names)) as (_, panels):
-            plots.title(panels[0], f"Tuning {game}", "Error in predicting results; lower is better")
-            for field, label, colour in losses:
-                values = [getattr(fit, field) for fit in curve]
-                panels[0].plot(games, values, "o-", markersize=3, label=label, color=colour)
-            panels[0].set_ylabel("Cross-entropy")
-            panels[0].legend()
-            for name in names:
-                values = [fit.weights[name] for fit in curve]
-                panels[1].plot(games, values, "o-", markersize=3)
+            _draw_losses(panels[0], curve, game)
             if names:
-                plots.title(panels[1], "Weights", "Level lines mean that tuning has settled")
-                panels[1].legend(panels[1].lines, names, loc="center left", bbox_to_anchor=(1, 0.5))
+                _draw_weights(panels[1], curve, names)
             for axes in panels:
                 axes.set(xlabel="Games", xscale="log")
-                axes.xaxis.set_major_formatter("{x:,.0f}")
-                axes.tick_params(which="minor", labelbottom=games[-1] < 100)
-                axes.xaxis.set_minor_formatter("{x:,.0f}")
+                marks = [step * 10**power for power in range(9) for step in (1, 2, 5)]
+                shown = [mark for mark in marks if games[0] <= mark <= games[-1]] or games
+                shown = shown[:: 1 + len(shown) // 9]
+                axes.set_xticks(shown, [f"{mark:,}" for mark in shown])
+                axes.minorticks_off()
         return file.read_bytes()
+
+
+def _draw_losses(axes: Axes, curve: Sequence[Round], game: str) -> None:
+    plots.title(axes, f"Tuning {game}", "Error in predicting results; lower is better")
+    games, last = [fit.games for fit in curve], curve[-1]
+    training = [fit.training_loss for fit in curve]
+    axes.plot(games, training, ".:", label="each round's training games", color=plots.ORANGE)
+    if last.starting_loss is not None:
+        held_out: list[Any] = [fit.final_test_loss for fit in curve]
+        axes.plot(games, held_out, ".-", label="the held-out games", color=plots.BLUE)
+        axes.axhline(last.starting_loss, label="starting weights, held out", color=plots.GREY)
+    axes.set_ylabel("Cross-entropy")
+    axes.legend()
+
+
+def _draw_weights(axes: Axes, curve: Sequence[Round], names: list[str]) -> None:
+    plots.title(axes, "Weights", "Level lines mean that tuning has settled")
+    for name in names:
+        axes.plot([fit.games for fit in curve], [fit.weights[name] for fit in curve], ".-")
+    axes.legend(axes.lines, names, loc="center left", bbox_to_anchor=(1, 0.5))

@@ -63,7 +63,7 @@ class Data:
     @classmethod
     def of(cls, samples: Sequence[Sample], columns: int, link: Link) -> Self:
         def joined(name: str, kind: type) -> Any:
-            parts = [np.asarray(getattr(sample, name), kind) for sample in samples]
+            parts: list[Any] = [np.asarray(getattr(sample, name), kind) for sample in samples]
             return np.concatenate([np.zeros(0, kind), *parts])
 
         ends = np.cumsum(np.append(0, joined("lengths", np.int64)))

@@ -5,6 +5,7 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
@@ -41,6 +42,8 @@ class Learner:
         self.game, self.settings, self.progress = game, settings, progress
         self.start = self.vector = np.array(start, np.float64)
         self.curve: list[Round] = []
+        self._vectors: list[fitting.Vector] = []
+        self._test: fitting.Data | None = None
 
     @property
     def weights(self) -> dict[str, Any]:
@@ -66,7 +69,8 @@ class Learner:
             fitted = fitting.fit_logistic(training, guess, prior, ridge, deadline)
         if not np.isfinite(fitted).all():
             raise PlywiseError(f"{self.game.__name__}.features() gives amounts too large to fit.")
-        self.vector = fitting.rounded(fitted)
+        self.vector, self._test = fitting.rounded(fitted), test
+        self._vectors.append(self.vector)
         self.curve.append(
             Round(
                 games=games,
@@ -79,6 +83,14 @@ class Learner:
             )
         )
         self.progress(self.curve[-1])
+
+    def finish(self) -> None:
+        """Test every round's weights on the last held-out games, from which none has learned."""
+        if self._test:
+            self.curve = [
+                replace(fit, final_test_loss=self._test.loss(vector))
+                for fit, vector in zip(self.curve, self._vectors)
+            ]
 
 
 def learn_from_play(

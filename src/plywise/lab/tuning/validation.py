@@ -38,7 +38,7 @@ class Validation:
         """A small game has few openings, and a game played again is no further evidence."""
         games = wins + draws + losses
         fresh = 1 - repeats / max(games, 1)
-        elo, low, high = estimate([count * fresh for count in pairs])  # type: ignore[misc]
+        elo, low, high = estimate([round(count * fresh) for count in pairs])
         verdict = "better" if low > 0 else "worse" if high < 0 else "not shown"
         return cls(verdict, games, wins, draws, losses, elo, low, high)
 
