@@ -89,3 +89,9 @@ def test_an_address_where_no_scheduler_listens_is_reported(monkeypatch):
     with socket.socket() as deaf, pytest.raises(PlywiseError, match="No Dask scheduler answers"):
         deaf.bind(("127.0.0.1", 0))
         match(Sticks(), "random", "random", scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+
+
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "foo://127.0.0.1:1", "127.0.0.1:x", 8786])
+def test_a_malformed_address_is_refused_without_connecting(address):
+    with pytest.raises(PlywiseError, match="tcp://HOST:8786"):
+        match(Sticks(), "random", "random", scheduler=address)

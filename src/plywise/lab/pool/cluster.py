@@ -25,19 +25,8 @@ class ClusterPool(ParallelPool):
 
     def __init__(self, state: Game, parcel: Parcel, address: str) -> None:
         super().__init__(state)
-        distributed = require("distributed", "cluster")
-        if not isinstance(address, str) or not address.strip():
-            raise PlywiseError(f"scheduler is an address such as tcp://HOST:8786, not {address!r}.")
         self._address = address
-        try:
-            self._client = distributed.Client(
-                address.strip(), timeout=CONNECT_SECONDS, set_as_default=False
-            )
-        except (OSError, ValueError, RuntimeError) as error:
-            raise PlywiseError(
-                f"No Dask scheduler answers at {address}: {error}\n"
-                "Start one with `dask scheduler`, and give the address that it prints."
-            ) from error
+        self._client = _connect(address)
         # As a task, the parcel travels once to each worker, and outlives any of them.
         self._parcel = self._client.submit(bytes, pickle.dumps(parcel), pure=False)
         self._futures: set[Any] = set()
@@ -92,6 +81,27 @@ class ClusterPool(ParallelPool):
             f"The cluster at {self._address} failed: {type(error).__name__}: {error}\n"
             "Its scheduler must stay up, and it and each worker need this version of Plywise."
         )
+
+
+def _connect(address: str) -> Any:
+    distributed = require("distributed", "cluster")
+    try:  # A client that is given a malformed address hangs as it closes.
+        address = address.strip()
+        if not address.startswith("inproc://"):
+            _, port = distributed.comm.get_address_host_port(address)
+            if not 0 < port < 1 << 16:
+                raise ValueError(port)
+    except (ValueError, AttributeError):
+        raise PlywiseError(
+            f"scheduler is an address such as tcp://HOST:8786, not {address!r}."
+        ) from None
+    try:
+        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise PlywiseError(
+            f"No Dask scheduler answers at {address}: {error}\n"
+            "Start one with `dask scheduler`, and give the address that it prints."
+        ) from error
 
 
 def _serve(parcel: bytes, request: bytes) -> bytes:
