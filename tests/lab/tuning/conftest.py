@@ -4,29 +4,29 @@ RULES = '''
 from plywise import Game
 
 class Coins(Game):
-    """Take a coin from either end of a row. The richer player wins."""
+    """Take one of six coins, which also decides the next six. The richer player wins."""
 
-    row: list[int] = [5, 1, 9, 2, 7, 3, 8, 8, 1, 6, 4, 9, 2, 5, 7, 1, 3, 9, 6, 2, 8, 4, 1, 7]
-    low: int = 0
-    high: int = 23
+    deal: int = 1
+    turns: int = 12
     lead: int = 0
     margin = False
-    weights = {"lead": 0, "ends": [0] * 10}
+    weights = {"lead": 0, "deal": [0] * 3}
 
     def features(self):
         yield self.lead
-        yield [(self.row[end], 1 - 2 * self.player) for end in (self.low, self.high)]
+        yield [(self.deal % 3, 1 - 2 * self.player)]
 
     def moves(self):
-        return [0, 1]
+        return range(6)
 
     def play(self, move):
-        self.lead += self.row[self.high if move else self.low] * (1 - 2 * self.player)
-        self.low, self.high = self.low + 1 - move, self.high - move
+        self.deal = (self.deal * 31 + move * 97 + 5) % 1009
+        self.lead += self.deal % 10 * (1 - 2 * self.player)
+        self.turns -= 1
         self.player = (self.player + 1) % self.players
 
     def outcome(self):
-        if self.high - self.low < 8:
+        if not self.turns:
             return self.lead if self.margin else (self.lead > 0) - (self.lead < 0)
 '''
 

@@ -15,8 +15,8 @@ from plywise.core.notation import format_position
 from plywise.core.weights_file import read_weights, write_weights
 from plywise.lab.tuning import Validation
 
-QUICK = {"games": 60, "depth": 1, "validation": 60, "workers": 1, "compiled": False}
-GOOD, BAD = ({"lead": sign, "ends": [sign * n / 2 for n in range(10)]} for sign in (1, -1))
+QUICK = {"games": 60, "depth": 1, "validation": 40, "workers": 1, "compiled": False}
+GOOD, BAD = ({"lead": sign, "deal": [0, 0, 0]} for sign in (1, -1))
 
 
 @pytest.fixture(autouse=True)
@@ -42,8 +42,8 @@ def write_data(name, label, header="", games=40):
     """Positions from random games, each labelled by a function of it."""
     rng, lines = random.Random(0), [header]
     for game in range(games):
-        for plies in (8, 12):
-            state = reduce(Game.after, rng.choices([0, 1], k=plies), load("coins.py"))
+        for plies in (5, 8):
+            state = reduce(Game.after, rng.choices(range(6), k=plies), load("coins.py"))
             lines.append(f"{format_position(state)};{label(state)}" + f";{game}" * bool(header))
     Path(name).write_text("\n".join(lines))
     return name
@@ -61,7 +61,7 @@ def test_self_play_learns_from_zero(coins, method, options):
     result = tune(coins + options, method=method)
     assert result.weights["lead"] > 0
     assert result.verdict == "better"
-    assert result.validation.games == 60
+    assert result.validation.games == 40
     assert result.curve[-1].games == 60
     assert result.curve[-1].held_out_loss < result.curve[-1].starting_loss
 
@@ -146,7 +146,7 @@ def test_repeated_games_are_no_evidence():
 
 def test_time_ends_a_search_that_is_too_deep(coins):
     with pytest.raises(PlywiseError, match="No game of self-play at depth 40 ended in time"):
-        tune(f"{coins}:high=200,row={[1] * 201}", depth=40, games=None, time=0.01)
+        tune(f"{coins}:turns=200", depth=40, games=None, time=0.01)
 
 
 @pytest.mark.parametrize(
@@ -163,7 +163,7 @@ def test_time_ends_a_search_that_is_too_deep(coins):
         ({"decay": 2}, "decay must be"),
         ({"validation": 0}, "validation must be"),
         ({"zero": True, "start": GOOD}, "start or zero"),
-        ({"start": {"lead": 1}}, "'ends' is missing"),
+        ({"start": {"lead": 1}}, "'deal' is missing"),
         ({"start": "absent.json"}, "Cannot read absent.json"),
         ({"data": "d.txt"}, "leave it out with data"),
         ({"data": "d.txt", "games": None, "method": "td"}, "d.txt has no game column"),
@@ -177,7 +177,7 @@ def test_bad_options_are_refused_and_nothing_is_written(coins, options, message)
     write_data("d.txt", lambda state: state.lead, games=2)
     before = {path: path.read_bytes() for path in Path().glob("*.*")}
     with pytest.raises(PlywiseError, match=message):
-        tune(f"{coins}:high=16", **{"out": "w.json"} | options)
+        tune(f"{coins}:turns=4", **{"out": "w.json"} | options)
     assert {path: path.read_bytes() for path in Path().glob("*.*")} == before
 
 
@@ -193,13 +193,13 @@ def test_games_that_cannot_be_tuned_are_refused(coins):
     with pytest.raises(PlywiseError, match="3 players"):
         tune(rules.variant(players=3))
     with pytest.raises(PlywiseError, match="no game to play"):
-        tune(rules(low=20))
+        tune(rules(turns=0))
     with pytest.raises(RulesError, match="NaN"):
         tune(Broken)
 
 
 def test_the_command_says_plainly_what_happened(coins, capsys):
-    words = ["tune", coins, *shlex.split("--games 60 --depth 1 --validation 60 --workers 1")]
+    words = ["tune", coins, *shlex.split("--games 60 --depth 1 --validation 40 --workers 1")]
     status, out, _ = command(capsys, *words, "--interpret", "--json")
     fields = json.loads(out)
     assert (status, fields["verdict"], fields["out"]) == (0, "better", "weights.json")

@@ -27,7 +27,9 @@ __all__ = ["Round", "TuneResult", "Validation", "tune"]
 
 _VALIDATION_GAMES = 1000
 _SECONDS_TO_PLOT = 2.5  # Loading Matplotlib takes a good part of this.
-_SECONDS_TO_END = 0.5  # For the workers to stop, and for Python to start and exit.
+_SECONDS_FOR_WORKERS = 2.0  # With less time than this, they would hardly have started.
+_LEAST_SECONDS = 0.4
+_SECONDS_TO_END = 0.9  # For the workers to stop, and for Python to start and exit.
 
 
 @dataclass(frozen=True)
@@ -116,6 +118,9 @@ def tune(
     if isinstance(game, str | os.PathLike) and not isinstance(start, Mapping):
         about["command"] = settings.command(os.fspath(game), path_text("start", start))
 
+    budget.ensure(min(_LEAST_SECONDS, settings.time or 0))
+    if workers is None and scheduler is None and budget.left() < _SECONDS_FOR_WORKERS:
+        workers = 1
     try:
         with open_pool(state, workers, scheduler) as pool:
             if settings.data is None:

@@ -71,6 +71,10 @@ class Budget:
         self._began = time.time()
         self._end = math.inf if seconds is None else self._began + seconds
 
+    def ensure(self, seconds: float) -> None:
+        """Run late rather than do nothing, where loading libraries has used up the time."""
+        self._end = max(self._end, time.time() + seconds)
+
     def left(self) -> float:
         return self._end - time.time()
 
