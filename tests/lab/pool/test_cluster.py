@@ -48,8 +48,10 @@ def test_a_cluster_plays_the_same_games_even_when_a_worker_is_killed(cluster, ga
     local = match(*settings, games=200, workers=1, record=tmp_path / "local")
 
     def kill_a_worker(result):
-        if result.games >= 10 and not killed:
-            killed.append(result.games)
+        # Counted games can lag far behind saved ones, while a slow worker holds an early pair.
+        saved = len((tmp_path / "remote").read_text().splitlines()[1:])
+        if saved >= 10 and not killed:
+            killed.append(saved)
             os.kill(cluster.workers[0].pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
     with open_pool(state, scheduler=cluster.scheduler_address, also=is_compiled_from) as pool:
