@@ -29,14 +29,14 @@ class Level(NamedTuple):
 LEVELS = {
     1: Level(depth=1, nodes=100, noise=3.0),
     2: Level(depth=2, nodes=500, noise=3.0),
-    3: Level(depth=3, nodes=1_000, noise=1.4),
-    4: Level(depth=4, nodes=2_000, noise=1.3),
-    5: Level(depth=5, nodes=4_000, noise=0.65),
-    6: Level(depth=6, nodes=6_000, noise=0.6),
-    7: Level(depth=7, nodes=8_000, noise=0.2),
-    8: Level(depth=MAX_PLY, nodes=10_000, noise=0),
-    9: Level(depth=MAX_PLY, nodes=50_000, noise=0),
-    10: Level(depth=MAX_PLY, nodes=400_000, noise=0),
+    3: Level(depth=3, nodes=1_000, noise=1.6),
+    4: Level(depth=4, nodes=2_000, noise=1.1),
+    5: Level(depth=5, nodes=4_000, noise=0.75),
+    6: Level(depth=6, nodes=6_000, noise=0.55),
+    7: Level(depth=7, nodes=12_000, noise=0.15),
+    8: Level(depth=MAX_PLY, nodes=20_000, noise=0),
+    9: Level(depth=MAX_PLY, nodes=80_000, noise=0),
+    10: Level(depth=MAX_PLY, nodes=500_000, noise=0),
 }
 
 
