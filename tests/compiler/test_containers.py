@@ -221,6 +221,13 @@ def a_set_joined_with_itself_keeps_its_order(items):
     return list(numbers | numbers)
 
 
+@cases([3, 1, 2], [1, 2])
+def an_intersection_stops_reading_once_it_is_full(items):
+    read = []
+    common = {3}.intersection(n for n in items if not read.append(n))
+    return [list(common), read, [items.index(2, -1)]]
+
+
 @cases(0, 1, 2)
 def what_python_rejects_is_not_given_a_value(which):
     numbers, queue = {which}, deque([1, 2])

@@ -1,5 +1,6 @@
 """Methods and operators of lists, tuples and deques."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -94,8 +95,8 @@ def sort(items: Any, *, key: Any = None, reverse: bool = False) -> None:
     extend(items, values)
 
 
-def index_of(items: Any, wanted: Any, start: Any = None, stop: Any = None, /) -> int:
-    for index in _positions(len(items), start, stop, None):
+def index_of(items: Any, wanted: Any, start: int = 0, stop: int = sys.maxsize, /) -> int:
+    for index in _positions(len(items), whole(start), whole(stop), None):
         if matches(item(items, index), wanted):
             return index
     raise ValueError

@@ -79,7 +79,11 @@ class SetAlgebra:
     def intersection(self, other: Any) -> Any:
         result = self.empty()
         if not isinstance(other, set | frozenset):
-            result.absorb(key for key in other if key in self)
+            for key in other:
+                if key in self:
+                    result.insert(key)
+                    if len(result) == len(self):
+                        break  # Python reads no further either.
         elif self is other:
             result.absorb(self)
         elif len(other) > len(self):
