@@ -39,7 +39,7 @@ class Block:
         alignment = _HUGE_PAGE if huge_pages else 1
         # Blocks that all began a page would compete for one set of the processor's cache.
         stagger = 0 if huge_pages else next(_staggers) % mmap.PAGESIZE
-        private = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
+        private: Any = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
         pages = mmap.mmap(-1, size + alignment + stagger, **private)
         if huge_pages:
             with contextlib.suppress(OSError):  # The kernel may have been built without them.
