@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -33,15 +32,10 @@ def audit(
     ] = None,
     position: options.Position = None,
     moves: options.Moves = "",
-    games: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="Play this many games, not a few seconds' worth."),
-    ] = None,
+    games: options.SampleGames = None,
     depth: Annotated[int, typer.Option(metavar="PLIES", help="The depth of self-play.")] = 2,
     seed: Annotated[int, typer.Option(metavar="N", help="Seed the games.")] = 0,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save a plot: .png, .svg or .pdf.")
-    ] = None,
+    plot: options.Plot = None,
     interpret: options.Interpret = False,
     json: options.Json = False,
 ) -> None:

@@ -11,10 +11,7 @@ def check(
     game: options.GameSpec,
     position: options.Position = None,
     moves: options.Moves = "",
-    games: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="Play this many games, not a few seconds' worth."),
-    ] = None,
+    games: options.SampleGames = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Seed the random games.")] = 0,
     interpret: options.Interpret = False,
     json: options.Json = False,

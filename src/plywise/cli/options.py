@@ -1,5 +1,6 @@
 """Arguments and options that several commands take."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -27,6 +28,11 @@ Memory = Annotated[int | None, Option(metavar="MB", help="The size of the transp
 Seed = Annotated[int | None, Option(metavar="N", help="Seed every random choice.")]
 Weights = Annotated[str | None, Option(metavar="FILE", help="Estimate with these weights.")]
 Level = Annotated[int | None, Option(metavar="1-10", help="Play at this strength; 1 is weakest.")]
+SampleGames = Annotated[
+    int | None,
+    Option(metavar="N", help="Play this many games, not a few seconds' worth."),
+]
+Plot = Annotated[Path | None, Option(metavar="FILE", help="Save a plot: .png, .svg or .pdf.")]
 Interpret = Annotated[bool, Option("--interpret", help="Run the rules in Python, uncompiled.")]
 Workers = Annotated[
     int | None, Option(metavar="N", help="Use this many processes. By default, one a core.")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -39,9 +38,7 @@ def tradeoff(
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Seed the games.")] = 0,
     workers: options.Workers = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Save a plot: .png, .svg or .pdf.")
-    ] = None,
+    plot: options.Plot = None,
     interpret: options.Interpret = False,
     json: options.Json = False,
 ) -> None:
