@@ -88,6 +88,34 @@ class Game:
         def plies_to_win(self, player: int) -> tuple[int, int]:
             """The fewest and most plies that perfect play lasts, supposing `player` wins it."""
 
+        # Heuristics. They make `pvs` stronger and change its estimates, so a game opts into each.
+
+        def noisy_moves(self) -> Iterable[Any]:
+            """The legal moves, such as captures, that are played out before any estimate."""
+
+        def must_respond(self) -> bool:
+            """Whether the mover cannot leave things as they stand, as in check."""
+
+        def move_gain(self, move: Any) -> float:
+            """What a legal move adds to its player's estimate, once any exchange is played out."""
+
+        def pass_turn(self) -> bool:
+            """Give the opponent a free move, or return False where having to move may hurt."""
+
+        quiet_margin: ClassVar[float]
+        """How much one quiet move can add to its player's estimate, all but always."""
+
+        reduce_late_moves: ClassVar[bool]
+        """Whether quiet moves that are ranked late may be searched less deeply."""
+
+        # Draws that depend on how a position was reached. `games.draw_rules` has both hooks.
+
+        def repeats(self) -> bool:
+            """Whether this position has come up before in the game."""
+
+        def plies_to_draw(self) -> int:
+            """The plies left until a draw for lack of progress; 0 once any rule has drawn it."""
+
         def format_move(self, move: Any) -> str:
             """A legal move as text."""
 

@@ -15,6 +15,7 @@ OWN, NONE = "own", "none"
 
 _NOT_ESTIMATES = frozenset(
     {"chances", "features", "format_position", "proof_moves", "stuck", "table_key", "value_bounds"}
+    | {"must_respond", "noisy_moves", "pass_turn", "plies_to_draw", "repeats"}
 )
 
 
