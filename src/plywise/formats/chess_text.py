@@ -1,0 +1,65 @@
+"""FEN and SAN as people write them, read by python-chess."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from plywise.core.errors import IllegalMove, PlywiseError
+from plywise.core.extras import require
+
+if TYPE_CHECKING:
+    import chess
+else:
+    chess = require("chess", "chess")
+
+# Old files often keep a castling right or an en passant square that means nothing any more.
+_HARMLESS = chess.STATUS_BAD_CASTLING_RIGHTS | chess.STATUS_INVALID_EP_SQUARE
+# Composed problems may have these, and play from them is well defined.
+_UNREACHABLE = chess.STATUS_TOO_MANY_CHECKERS | chess.STATUS_IMPOSSIBLE_CHECK
+_FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞\u00d7:", "KQRBNKQRBNxx", "♙♟")
+
+
+def parse_board(fen: str) -> chess.Board:
+    """A position of standard chess, without rights that cannot be used."""
+    try:
+        board = chess.Board(fen)
+    except ValueError as error:
+        raise PlywiseError(f"The FEN cannot be read: {str(error)[:200]}.") from None
+    if faults := board.status() & ~_HARMLESS & ~_UNREACHABLE:
+        causes = ", ".join(str(fault.name).lower().replace("_", " ") for fault in faults)
+        raise PlywiseError(f"The FEN {fen!r} is impossible: {causes}.")
+    if re.search("[A-Ha-h]", "".join(fen.split()[2:3])) and board.status() & _HARMLESS:
+        raise PlywiseError(f"The FEN {fen!r} has Chess960's castling. Only standard chess is read.")
+    board.castling_rights = board.clean_castling_rights()
+    if board.status() & chess.STATUS_INVALID_EP_SQUARE:
+        board.ep_square = None
+    return board
+
+
+def parse_move(board: chess.Board, text: str) -> chess.Move:
+    """The move that SAN or UCI names. `--` is the null move."""
+    try:
+        return board.parse_san(text)
+    except ValueError as error:
+        refusal = error
+    for spelling in _respellings(text):
+        try:
+            return board.parse_san(spelling)
+        except ValueError as error:
+            if isinstance(refusal, chess.InvalidMoveError):
+                refusal = error
+    if isinstance(refusal, chess.InvalidMoveError):
+        raise IllegalMove("It is not a move in SAN or UCI.")
+    kind = "ambiguous" if isinstance(refusal, chess.AmbiguousMoveError) else "illegal"
+    raise IllegalMove(f"It is {kind} in {board.fen()}.")
+
+
+def _respellings(text: str) -> list[str]:
+    """The move without its decorations, and then in the usual letter case."""
+    text = re.sub(r"(?:e\.?p\.?)?[+#!?]*$", "", text[:40].translate(_FIGURINES))
+    text = re.sub(r"^P(?=[a-h])|/(?=[QRBN]$)", "", text)
+    if re.fullmatch(r"[0oO](-?[0oO]){1,2}", text):
+        return ["-".join("O" * len(text.replace("-", "")))]
+    # A capital B is a bishop, so a failed `Bxc3` is not tried as a pawn's capture.
+    return [text, text.capitalize(), *[text.lower()] * (text[:1] != "B" or len(text) == 2)]

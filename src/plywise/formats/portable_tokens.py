@@ -1,0 +1,172 @@
+"""The syntax that PGN and PDN share: a stream of text as tokens, and tokens as games.
+
+Every character lands in some token, so a game that cannot be read can be passed on as it was.
+"""
+
+import os
+import re
+from collections import deque
+from collections.abc import Container, Iterable, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from plywise.core.errors import PlywiseError
+from plywise.core.literals import plain
+from plywise.core.text import read_lines
+
+LONGEST_GAME = 4_000_000  # characters
+
+
+class Kind(Enum):
+    TAG = auto()
+    COMMENT = auto()
+    NUMBER = auto()
+    WORD = auto()
+    RESULT = auto()
+    OPEN = auto()
+    CLOSE = auto()
+    UNCLOSED = auto()
+    SPACE = auto()
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    source: str
+    """The text with the space before it."""
+    line: int
+
+
+# Files that were joined end to end have byte-order marks and DOS's end mark inside them.
+_GAP = r"\s\ufeff\x1a,"
+_QUOTE = '"\u201c\u201d'
+# A tag ends at the first quote and bracket that end the line or come before another tag, so its
+# value may hold unescaped quotes. Failing that, moves follow it on the line.
+_TAG = (
+    rf"\[\s*[\w+#=:-]+\s*(?:[{_QUOTE}].{{0,10000}}?[{_QUOTE}]\s*\](?=\s*$|\s*[\[{{;*]|\s*\d+\.)"
+    rf'|"(?:\\.|[^"\\]){{0,10000}}"\s*\])'
+)
+_TOKEN = re.compile(
+    rf"[{_GAP}]*+(?:(?P<TAG>{_TAG})|(?P<COMMENT>\{{[^}}]*\}}|;.*)|(?P<UNCLOSED>\{{)"
+    r"|(?P<NUMBER>\d*[.\u2026]++(?!5\s?-))|(?P<OPEN>\()|(?P<CLOSE>\))"
+    rf"|(?P<WORD>[!?]+|\$\d+|[^{_GAP}{{}}();$!?\[]+|.)|(?P<SPACE>$))"
+)
+_TAG_LINE = re.compile(rf"[{_GAP}]*{_TAG}")
+_TAG_PARTS = re.compile(rf"\[\s*([\w+#=:-]+)\s*[{_QUOTE}](.*)[{_QUOTE}]\s*\]")
+_KINDS = {kind.name: kind for kind in Kind}
+
+
+def tag_parts(token: Token) -> tuple[str, str]:
+    found = _TAG_PARTS.fullmatch(token.text)
+    assert found is not None
+    return found[1], re.sub(r'\\(["\\])', r"\1", found[2])
+
+
+def split_games(path: str | os.PathLike[str], results: Container[str]) -> Iterator[list[Token]]:
+    """The tokens of each game, and of each stretch of other text between games.
+
+    Blank lines end no game. One ends where tags begin again, or at what follows its result.
+    """
+    game: list[Token] = []
+    names: set[str] = set()
+    size = depth = ended_at = 0
+    in_moves = False
+    for token in _tokens(read_lines(path)):
+        kind = token.kind
+        if kind is Kind.WORD and not depth and plain(token.text) in results:
+            token = token._replace(kind=(kind := Kind.RESULT), text=plain(token.text))
+        if kind is Kind.TAG:
+            name = tag_parts(token)[0]
+            after_gap = len(game) > 1 and game[-1].kind is game[-2].kind is Kind.SPACE
+            begins = in_moves or not names or (name in names and (after_gap or name == "Event"))
+        else:
+            trails = kind in (Kind.COMMENT, Kind.RESULT) and token.line == ended_at
+            begins = bool(ended_at) and kind is not Kind.SPACE and not trails
+        if begins and game:
+            yield game
+            game, names, size, depth, ended_at, in_moves = [], set(), 0, 0, 0, False
+        game.append(token)
+        size += len(token.source)
+        if size > LONGEST_GAME:
+            raise PlywiseError(
+                f"{path}:{game[0].line}: This game has more than {LONGEST_GAME:,} characters."
+            )
+        if kind is Kind.TAG:
+            names.add(name)
+        elif kind is not Kind.SPACE and kind is not Kind.COMMENT:
+            in_moves = True
+            depth = max(0, depth + (kind is Kind.OPEN) - (kind is Kind.CLOSE))
+            if kind is Kind.RESULT:
+                ended_at = token.line
+    if game:
+        yield game
+
+
+def _tokens(lines: Iterable[str]) -> Iterator[Token]:
+    source = _Lines(lines)
+    while (line := source.take()) is not None:
+        if line.startswith(("%", "# ")):
+            yield Token(Kind.COMMENT, line[1:].strip(), line, source.number)
+            line = ""
+        at = 0
+        while True:
+            found = _TOKEN.match(line, at)
+            assert found is not None and found.lastgroup is not None
+            kind, text, at = _KINDS[found.lastgroup], found[found.lastgroup], found.end()
+            if kind is Kind.SPACE:
+                yield Token(kind, "", found[0] + "\n", source.number)
+                break
+            if kind is Kind.UNCLOSED:
+                first = source.number
+                more, closed = _rest_of_comment(source)
+                body = "\n".join([line[at:], *more])
+                if not closed:
+                    yield Token(kind, text, found[0] + body, first)
+                    line, at = "", 0
+                    continue
+                body, _, line = body.partition("}")
+                yield Token(Kind.COMMENT, body.strip(), f"{found[0]}{body}}}", first)
+                at = 0
+                continue
+            if kind is Kind.COMMENT:
+                text = (text[1:-1] if text[0] == "{" else text[1:]).strip()
+            yield Token(kind, text, found[0], source.number)
+
+
+def _rest_of_comment(source: "_Lines") -> tuple[list[str], bool]:
+    """The further lines of a comment, and whether it is closed.
+
+    A comment may quote tags. But if another opens after them, or the file ends, then they were
+    the next game's, which a missing brace must not swallow.
+    """
+    lines: list[str] = []
+    size, next_game = 0, None
+    while size <= LONGEST_GAME // 4 and (line := source.take()) is not None:
+        if next_game is None and _TAG_LINE.match(line):
+            next_game = len(lines)
+        lines.append(line)
+        size += len(line) + 1
+        if next_game is not None and "{" in line.partition("}")[0]:
+            break
+        if "}" in line:
+            return lines, True
+    if next_game is not None:
+        source.put_back(lines[next_game:])
+    return lines[:next_game], False
+
+
+class _Lines:
+    """Numbered lines that can be read ahead of."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self.number = 0
+        self._lines, self._ahead = iter(lines), deque[str]()
+
+    def take(self) -> str | None:
+        line = self._ahead.popleft() if self._ahead else next(self._lines, None)
+        self.number += line is not None
+        return line
+
+    def put_back(self, lines: list[str]) -> None:
+        self._ahead.extendleft(reversed(lines))
+        self.number -= len(lines)
