@@ -12,7 +12,7 @@ from plywise.cli import options, output
 from plywise.cli.terms import estimate_terms, print_terms, term_fields
 from plywise.core.drawing import draw
 from plywise.core.game import Game
-from plywise.core.notation import format_moves
+from plywise.core.notation import display_moves
 from plywise.core.weights_file import read_weights
 
 if TYPE_CHECKING:
@@ -90,5 +90,5 @@ def _print_iteration(state: Game, result: Result, first: bool) -> None:
     value = output.format_value(result.value)
     row = _ROW.format(result.depth, value, f"{result.nodes:,}", f"{result.seconds:.2f}")
     room = max(20, shutil.get_terminal_size().columns - len(row) - 1)
-    line = " ".join(format_moves(state, result.line))
+    line = " ".join(display_moves(state, result.line))
     typer.echo(row + textwrap.shorten(line, room, placeholder=" ..."))

@@ -12,7 +12,13 @@ import typer
 
 from plywise.core.drawing import player_name
 from plywise.core.game import CHANCE, Game
-from plywise.core.notation import format_move, format_moves, legal_moves
+from plywise.core.notation import (
+    display_move,
+    display_moves,
+    format_move,
+    format_moves,
+    legal_moves,
+)
 
 if TYPE_CHECKING:
     from plywise.core.result import Result
@@ -68,10 +74,12 @@ def result_fields(state: Game, result: Result) -> dict[str, Any]:
     }
 
 
-def move_text(state: Game, result: Result) -> str | None:
+def move_text(
+    state: Game, result: Result, spell: Callable[[Game, Any], str] = format_move
+) -> str | None:
     if result.move is None and None not in legal_moves(state):
         return None
-    return format_move(state, result.move)
+    return spell(state, result.move)
 
 
 def format_value(value: float) -> str:
@@ -106,9 +114,9 @@ def print_result(state: Game, result: Result) -> None:
     mode = "compiled" if result.compiled else "interpreted"
     no_move = "none: chance moves next" if legal_moves(state) else "none: the game is over"
     rows = {
-        "Best move": typer.style(move_text(state, result) or no_move, bold=True),
+        "Best move": typer.style(move_text(state, result, display_move) or no_move, bold=True),
         "Value": verdict(state, result),
-        "Line": " ".join(format_moves(state, result.line)),
+        "Line": " ".join(display_moves(state, result.line)),
         "Search": f"depth {result.depth}, {effort(result.nodes, result.seconds)}, "
         f"{result.algorithm}, {mode}",
     }

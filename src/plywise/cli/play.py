@@ -18,7 +18,7 @@ from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.notation import (
     after,
-    format_move,
+    display_move,
     format_position,
     legal_moves,
     parse_move,
@@ -105,7 +105,7 @@ class Table:
         return self.history[-1]
 
     def make(self, move: Any) -> None:
-        text, child = format_move(self.state, move), after(self.state, move)
+        text, child = display_move(self.state, move), after(self.state, move)
         self.record.append(text)
         self.history.append(child)
 
@@ -131,7 +131,7 @@ class Table:
             typer.echo(f"You are {player_name(self.state, min(self.people))}.")
         legal = legal_moves(self.state)
         if self.people and legal:
-            example = format_move(self.state, legal[0])
+            example = display_move(self.state, legal[0])
             typer.echo(f"Type a move such as {example}, or: {', '.join(COMMANDS)}.")
 
     def _roll(self) -> None:
@@ -177,11 +177,11 @@ class Table:
                     return True
                 case "hint":
                     move, remark = self._think()
-                    text = typer.style(format_move(self.state, move), bold=True)
+                    text = typer.style(display_move(self.state, move), bold=True)
                     typer.echo(f"Hint: {text} {remark}")
                 case "moves" | "":
                     legal = legal_moves(self.state)
-                    typer.echo(" ".join(format_move(self.state, move) for move in legal))
+                    typer.echo(" ".join(display_move(self.state, move) for move in legal))
                 case "position":
                     typer.echo(f"Position: {format_position(self.state)}")
                     typer.echo(f"Moves: {' '.join(self.record) or 'none yet'}")

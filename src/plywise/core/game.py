@@ -119,6 +119,9 @@ class Game:
         def format_move(self, move: Any) -> str:
             """A legal move as text."""
 
+        def display_move(self, move: Any) -> str:
+            """A legal move as people prefer to read it."""
+
         def parse_move(self, text: str) -> Any:
             """The move that some text names, for spellings besides `format_move`'s."""
 

@@ -4,7 +4,7 @@ import dataclasses
 import re
 import sys
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import Any, TypeVar
 
@@ -57,11 +57,20 @@ def format_move(state: Game, move: Any) -> str:
 
 def format_moves(state: Game, moves: Iterable[Any]) -> list[str]:
     """Each move of a line that starts at `state`, as text."""
-    texts = []
-    for move in moves:
-        texts.append(format_move(state, move))
-        state = after(state, move)
-    return texts
+    return _spell_line(state, moves, format_move)
+
+
+def display_move(state: Game, move: Any) -> str:
+    """A legal move for people to read, where the game spells it differently for them."""
+    if hasattr(state, "display_move"):
+        with running_rules(state):
+            return str(state.display_move(move))
+    return format_move(state, move)
+
+
+def display_moves(state: Game, moves: Iterable[Any]) -> list[str]:
+    """Each move of a line that starts at `state`, for people to read."""
+    return _spell_line(state, moves, display_move)
 
 
 def parse_move(state: Game, text: str) -> Any:
@@ -85,6 +94,10 @@ def parse_move(state: Game, text: str) -> Any:
             if move is not _NO_MOVE and move in legal:
                 return legal[legal.index(move)]
 
+    shown = [display_move(state, move) for move in legal]
+    if shown.count(text) == 1:
+        return legal[shown.index(text)]
+
     wanted = _atoms(text)
     matches = [index for index, spelling in enumerate(spellings) if _atoms(spelling) == wanted]
     if not matches and not hasattr(state, "format_move"):
@@ -92,10 +105,10 @@ def parse_move(state: Game, text: str) -> Any:
     if wanted and len(matches) == 1:
         return legal[matches[0]]
     if wanted and matches:
-        choices = " or ".join(spellings[index] for index in matches)
+        choices = " or ".join(shown[index] for index in matches)
         raise IllegalMove(f"{text!r} is ambiguous: it may be {choices}.")
     more = " ..." * (len(spellings) > _MOST_MOVES_LISTED)
-    raise IllegalMove(f"{reason} Legal moves: {' '.join(spellings[:_MOST_MOVES_LISTED])}{more}")
+    raise IllegalMove(f"{reason} Legal moves: {' '.join(shown[:_MOST_MOVES_LISTED])}{more}")
 
 
 def parse_moves(state: Game, text: str) -> list[Any]:
@@ -151,6 +164,14 @@ def names_known_to(game: type[Game]) -> dict[str, Any]:
 
 
 _NO_MOVE = object()  # None may be a move, such as a pass.
+
+
+def _spell_line(state: Game, moves: Iterable[Any], spell: Callable[[Game, Any], str]) -> list[str]:
+    texts = []
+    for move in moves:
+        texts.append(spell(state, move))
+        state = after(state, move)
+    return texts
 
 
 def _read_by_hook(state: Game, text: str) -> Any:

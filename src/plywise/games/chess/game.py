@@ -1,0 +1,101 @@
+"""Chess as the engine and its users see it: the rules, with notation, hints and an estimate."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from plywise import Bits, PlywiseError
+from plywise.games.chess import fen, notation
+from plywise.games.chess.board import Board
+from plywise.games.chess.exchange import exchange_gain
+from plywise.games.chess.pieces import (
+    BLACK,
+    KING,
+    PAWN,
+    QUEEN,
+    VALUES,
+    WHITE,
+    mover_of,
+    promotion_of,
+    victim_of,
+)
+
+
+class Chess(Board):
+    """Checkmate the king. White is player 0; a position is a FEN, and a move is UCI or SAN."""
+
+    evaluation = "positional"
+    player_names = fen.SIDE_NAMES
+    utility_range = (-1, 1)
+    quiet_margin = 0.8
+    reduce_late_moves = True
+
+    @classmethod
+    def prepare(cls) -> None:
+        super().prepare()
+        if cls.evaluation not in ("material", "positional"):
+            raise PlywiseError(
+                f"evaluation must be material or positional, not {cls.evaluation!r}."
+            )
+        if vars(cls).get("evaluation") == "material":
+            cls.evaluate = cls.material  # type: ignore[method-assign, assignment]
+
+    def material(self) -> int:
+        """White's lead, at 9 a queen, 5 a rook, 3 a bishop or a knight, and 1 a pawn."""
+        white, black, lead = self.sides[WHITE], self.sides[BLACK], 0
+        for kind in range(PAWN, KING):
+            men = self.kinds[kind]
+            lead += VALUES[kind] * ((men & white).bit_count() - (men & black).bit_count())
+        return lead
+
+    evaluate = material
+
+    def table_key(self) -> Bits:
+        return self.key ^ self.repeated
+
+    def noisy_moves(self) -> Iterator[int]:
+        return self.generate(with_quiet=False)
+
+    def must_respond(self) -> bool:
+        return self.checkers != 0
+
+    def move_priority(self, move: int) -> int:
+        """The most valuable victim first, and then the least valuable attacker."""
+        prize = victim_of(move) + (QUEEN - PAWN) * (promotion_of(move) == QUEEN)
+        return max(0, 8 * prize - mover_of(move))
+
+    def move_gain(self, move: int) -> int:
+        return exchange_gain(self, move)
+
+    def pass_turn(self) -> bool:
+        """A side with only pawns is often in zugzwang."""
+        if self.checkers or not self.sides[self.player] & ~(self.kinds[PAWN] | self.kinds[KING]):
+            return False
+        self.hand_over()
+        self.note(self.key, self.key, progress=True)
+        return True
+
+    def format_move(self, move: int) -> str:
+        return notation.format_uci(move)
+
+    def display_move(self, move: int) -> str:
+        return notation.format_san(self, move)
+
+    def parse_move(self, text: str) -> int:
+        return notation.parse_move(self, text)
+
+    def format_position(self) -> str:
+        return fen.format_fen(self)
+
+    @classmethod
+    def parse_position(cls, text: str) -> Self:
+        return fen.parse_fen(cls, text)
+
+    def book_key(self) -> str:
+        """The FEN without its clocks, so that transpositions share it."""
+        return self.format_position().rsplit(maxsplit=2)[0]
+
+    def __str__(self) -> str:
+        return fen.diagram(self)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}.parse_position({self.format_position()!r})"
