@@ -2,12 +2,11 @@
 
 import json
 import os
-from contextlib import suppress
 from typing import Any
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.text import read_lines
+from plywise.core.text import read_lines, write_atomically
 from plywise.core.weights import Weights, flatten, layout, unflatten
 
 FORMAT = "plywise-weights"
@@ -36,20 +35,8 @@ def write_weights(
         fields["about"] = json.dumps(about, indent=2, default=str)
     checked = unflatten(game, flatten(game, weights))
     fields["weights"] = _block({name: _spell(weight) for name, weight in checked.items()})
-
-    target = os.path.realpath(path)
-    draft = f"{target}.{os.urandom(4).hex()}.tmp"
-    try:
-        with open(draft, "x", encoding="utf-8") as file:
-            file.write(_block(fields) + "\n")
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, target)
-    except OSError as error:
-        raise PlywiseError(f"Cannot write {os.fspath(path)}: {error.strerror}.") from None
-    finally:
-        with suppress(OSError):
-            os.remove(draft)
+    with write_atomically(path) as file:
+        file.write(_block(fields) + "\n")
 
 
 def _parse(text: str) -> Any:

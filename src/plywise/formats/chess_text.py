@@ -13,10 +13,8 @@ if TYPE_CHECKING:
 else:
     chess = require("chess", "chess")
 
-# Old files often keep a castling right or an en passant square that means nothing any more.
-_HARMLESS = chess.STATUS_BAD_CASTLING_RIGHTS | chess.STATUS_INVALID_EP_SQUARE
-# Composed problems may have these, and play from them is well defined.
-_UNREACHABLE = chess.STATUS_TOO_MANY_CHECKERS | chess.STATUS_IMPOSSIBLE_CHECK
+__all__ = ["chess", "parse_board", "parse_move"]
+
 _FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞\u00d7:", "KQRBNKQRBNxx", "♙♟")
 
 
@@ -26,14 +24,17 @@ def parse_board(fen: str) -> chess.Board:
         board = chess.Board(fen)
     except ValueError as error:
         raise PlywiseError(f"The FEN cannot be read: {str(error)[:200]}.") from None
-    if faults := board.status() & ~_HARMLESS & ~_UNREACHABLE:
-        causes = ", ".join(str(fault.name).lower().replace("_", " ") for fault in faults)
-        raise PlywiseError(f"The FEN {fen!r} is impossible: {causes}.")
-    if re.search("[A-Ha-h]", "".join(fen.split()[2:3])) and board.status() & _HARMLESS:
+    rights = board.clean_castling_rights()
+    if rights != board.castling_rights and re.search("[A-Ha-h]", fen.split()[2]):
         raise PlywiseError(f"The FEN {fen!r} has Chess960's castling. Only standard chess is read.")
-    board.castling_rights = board.clean_castling_rights()
+    # Old files often keep a castling right or an en passant square that means nothing any more.
+    board.castling_rights = rights
     if board.status() & chess.STATUS_INVALID_EP_SQUARE:
         board.ep_square = None
+    # A composed problem may have a check that no move could give, and play from it is well defined.
+    if faults := board.status() & ~chess.STATUS_IMPOSSIBLE_CHECK:
+        causes = ", ".join(str(fault.name).lower().replace("_", " ") for fault in faults)
+        raise PlywiseError(f"The FEN {fen!r} is impossible: {causes}.")
     return board
 
 
@@ -59,6 +60,7 @@ def _respellings(text: str) -> list[str]:
     """The move without its decorations, and then in the usual letter case."""
     text = re.sub(r"(?:e\.?p\.?)?[+#!?]*$", "", text[:40].translate(_FIGURINES))
     text = re.sub(r"^P(?=[a-h])|/(?=[QRBN]$)", "", text)
+    text = re.sub(r"([a-h])x([1-8])$", r"x\1\2", text)  # `Bcx3` can only be a slip for `Bxc3`.
     if re.fullmatch(r"[0oO](-?[0oO]){1,2}", text):
         return ["-".join("O" * len(text.replace("-", "")))]
     # A capital B is a bishop, so a failed `Bxc3` is not tried as a pawn's capture.

@@ -80,7 +80,6 @@ def _fill(record: GameRecord, tokens: list[Token], scores: Mapping[str, float | 
     for token in tokens:
         kind, text = token.kind, token.text
         if kind is Kind.WORD:
-            text = text if text.isascii() else plain(text)
             if text in _NAGS or re.fullmatch(r"\$\d{1,3}", text):
                 if line:
                     line[-1].nags.append(_NAGS.get(text) or int(text[1:]))

@@ -49,7 +49,8 @@ _TAG = (
 _TOKEN = re.compile(
     rf"[{_GAP}]*+(?:(?P<TAG>{_TAG})|(?P<COMMENT>\{{[^}}]*\}}|;.*)|(?P<UNCLOSED>\{{)"
     r"|(?P<NUMBER>\d*[.\u2026]++(?!5\s?-))|(?P<OPEN>\()|(?P<CLOSE>\))"
-    rf"|(?P<WORD>[!?]+|\$\d+|[^{_GAP}{{}}();$!?\[]+|.)|(?P<SPACE>$))"
+    r"|(?P<WORD>\d\d?(?:/2)?(?: ?[-x] ?\d\d?)++(?:/2)?(?!\S)"  # Also `11 - 15` and `1 - 0`.
+    rf"|[!?]+|\$\d+|[^{_GAP}{{}}();$!?\[]+|.)|(?P<SPACE>$))"
 )
 _TAG_LINE = re.compile(rf"[{_GAP}]*{_TAG}")
 _TAG_PARTS = re.compile(rf"\[\s*([\w+#=:-]+)\s*[{_QUOTE}](.*)[{_QUOTE}]\s*\]")
@@ -73,8 +74,8 @@ def split_games(path: str | os.PathLike[str], results: Container[str]) -> Iterat
     in_moves = False
     for token in _tokens(read_lines(path)):
         kind = token.kind
-        if kind is Kind.WORD and not depth and plain(token.text) in results:
-            token = token._replace(kind=(kind := Kind.RESULT), text=plain(token.text))
+        if kind is Kind.WORD and not depth and token.text in results:
+            token = token._replace(kind=(kind := Kind.RESULT))
         if kind is Kind.TAG:
             name = tag_parts(token)[0]
             after_gap = len(game) > 1 and game[-1].kind is game[-2].kind is Kind.SPACE
@@ -130,6 +131,8 @@ def _tokens(lines: Iterable[str]) -> Iterator[Token]:
                 continue
             if kind is Kind.COMMENT:
                 text = (text[1:-1] if text[0] == "{" else text[1:]).strip()
+            elif kind is Kind.WORD:
+                text = (text if text.isascii() else plain(text)).replace(" ", "")
             yield Token(kind, text, found[0], source.number)
 
 

@@ -1,0 +1,47 @@
+"""Opening books: what was played in a position before, and how it scored."""
+
+import os
+
+from plywise.books.book import Book, BookMove, Example
+from plywise.books.library import Library
+from plywise.books.library_file import read_library, write_library
+from plywise.core.errors import PlywiseError
+from plywise.core.game import Game
+
+__all__ = ["Book", "BookMove", "Example", "Library", "check_suits", "open_book", "save_book"]
+
+
+def open_book(path: str | os.PathLike[str], game: type[Game]) -> Book:
+    """The book in a file: Polyglot if its name ends in `.bin`, and else a Plywise library."""
+    check_suits(path, game)
+    if _is_polyglot(path):
+        from plywise.books.polyglot import PolyglotBook
+
+        return PolyglotBook(path)
+    return read_library(path, game)
+
+
+def save_book(path: str | os.PathLike[str], library: Library) -> None:
+    """Write a library, whole or not at all, in the format that `open_book` expects of its name."""
+    check_suits(path, library.game)
+    if _is_polyglot(path):
+        from plywise.books.polyglot import write_polyglot
+
+        write_polyglot(path, library)
+    else:
+        write_library(path, library)
+
+
+def check_suits(path: str | os.PathLike[str], game: type[Game]) -> None:
+    """Refuse a name that stands for a format which cannot hold this game."""
+    if not isinstance(path, str | os.PathLike):
+        raise PlywiseError(f"A book is named by the path of its file, not by {path!r}.")
+    if _is_polyglot(path) and "Chess" not in (base.__name__ for base in game.__mro__):
+        raise PlywiseError(
+            f"{os.fspath(path)}: A .bin file is a Polyglot book, which holds only chess, "
+            f"not {game.__name__}."
+        )
+
+
+def _is_polyglot(path: str | os.PathLike[str]) -> bool:
+    return os.fspath(path).lower().endswith(".bin")
