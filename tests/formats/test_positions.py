@@ -75,3 +75,11 @@ def test_the_connect_four_test_files_read_as_they_are(shared):
     path = shared / "data/connect-four/Test_L1_R1"
     entries = read_positions(path, type(load("connect-four")))
     assert [f"{entry.text} {entry.score}" for entry in entries] == path.read_text().splitlines()
+
+
+def test_the_best_of_a_list_of_scored_moves_is_the_score(read):
+    position = "OX" + "-" * 62 + " O"
+    text = f"{position}; A2:-2; C1:+64;\n{position};\n{position} -4\n{position[1:]}; C1:+64;"
+    *good, bad = read(type(load("othello")), text)
+    assert [(entry.text, entry.score) for entry in good] == [(position, n) for n in (64, None, -4)]
+    assert "file:4:" in str(bad)

@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 _COMMENT = re.compile(r"(?:^|\s)#(?:\s.*|$)")
 _SCORED = re.compile(r"""(?P<position>.*?[^\s,;=:])[\s,;]+"?(?P<score>[-+]?\d+(?:\.\d+)?)"?""")
+_SCORED_MOVE = re.compile(r";\s*\w+:\s*([-+]?\d+)\s*(?=;|$)")
 _LONGEST_LINE = 100_000
 
 
@@ -84,6 +85,12 @@ def _entry(game: type[Game], text: str, one_word: bool) -> Entry:
     _check_length(text)
     if text[0] in ",;":
         raise PlywiseError(f"There is no position before the {text[0]!r}.")
+    # Othello's .obf files follow a position with the score of each move: `; G8:+18; H1:+12`.
+    head = text.partition(";")[0]
+    if _SCORED_MOVE.match(text, len(head)):
+        with suppress(PlywiseError):  # The game's own notation may look like that.
+            best = max(map(int, _SCORED_MOVE.findall(text)))
+            return Entry(head.rstrip(), parse_position(game, head), best)
     scored = _SCORED.fullmatch(text)
     if scored is None:
         return Entry(text, parse_position(game, _unquoted(text)), None)
