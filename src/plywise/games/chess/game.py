@@ -1,11 +1,12 @@
 """Chess as the engine and its users see it: the rules, with notation, hints and an estimate."""
 
 from collections.abc import Iterator
-from typing import Self
+from typing import Any, Self
 
 from plywise import Bits, PlywiseError
 from plywise.games.chess import fen, notation
 from plywise.games.chess.board import Board
+from plywise.games.chess.evaluation import features, untuned
 from plywise.games.chess.exchange import exchange_gain
 from plywise.games.chess.pieces import (
     BLACK,
@@ -28,6 +29,7 @@ class Chess(Board):
     utility_range = (-1, 1)
     quiet_margin = 0.8
     reduce_late_moves = True
+    weights = untuned.WEIGHTS
 
     @classmethod
     def prepare(cls) -> None:
@@ -47,7 +49,8 @@ class Chess(Board):
             lead += VALUES[kind] * ((men & white).bit_count() - (men & black).bit_count())
         return lead
 
-    evaluate = material
+    def features(self) -> Iterator[Any]:
+        return features(self)
 
     def table_key(self) -> Bits:
         return self.key ^ self.repeated
