@@ -46,7 +46,12 @@ def tune(
     for_mover: Annotated[
         bool, Option("--for-mover", help="The results are the mover's, not the first player's.")
     ] = False,
-    depth: Annotated[int, Option(metavar="PLIES", help="Of self-play and validation.")] = 3,
+    depth: Annotated[
+        int | None, Option(metavar="PLIES", help="Of self-play and validation; 3 without --nodes.")
+    ] = None,
+    nodes: Annotated[
+        int | None, Option(metavar="N", help="The most that each of their searches may visit.")
+    ] = None,
     ridge: Annotated[
         float, Option(metavar="X", help="How strongly weights are drawn to the starting ones.")
     ] = 10.0,
@@ -64,6 +69,7 @@ def tune(
 ) -> None:
     """Learn the weights of a game's features, and test them in a match."""
     from plywise.lab.tuning import tune
+    from plywise.lab.tuning.settings import Settings
 
     with output.json_output(json) as write:
         try:
@@ -80,6 +86,7 @@ def tune(
                     data=data,
                     for_mover=for_mover,
                     depth=depth,
+                    nodes=nodes,
                     ridge=ridge,
                     decay=decay,
                     validation=validation,
@@ -96,7 +103,7 @@ def tune(
         if json:
             write(_fields(result))
         else:
-            _print_result(result, out, depth)
+            _print_result(result, out, Settings(depth=depth, nodes=nodes).effort())
 
 
 def _print_round(fit: Round) -> None:
@@ -113,7 +120,7 @@ def _fields(result: TuneResult) -> dict[str, Any]:
     return {**asdict(result.validation), **fields, "training_games": last.games, **losses}
 
 
-def _print_result(result: TuneResult, out: str, depth: int) -> None:
+def _print_result(result: TuneResult, out: str, effort: str) -> None:
     from plywise.cli.tables import Page
 
     page = Page()
@@ -123,7 +130,7 @@ def _print_result(result: TuneResult, out: str, depth: int) -> None:
         if trial is not None:
             label, colour, sentence = _VERDICTS[trial.verdict]
             page.conclude(label, colour, sentence.format(opponent))
-            page.say(f"  {_evidence(trial, depth)}")
+            page.say(f"  {_evidence(trial, effort)}")
     if result.kept:
         page.say(f"Kept {result.kept} as it was; --force would replace it.", wrap=False)
     page.say(f"Saved the new weights in {result.out}.", wrap=False)
@@ -136,8 +143,8 @@ def _spell(weight: float | list[float]) -> str:
     return f"{weight:+g}"
 
 
-def _evidence(trial: Validation, depth: int) -> str:
+def _evidence(trial: Validation, effort: str) -> str:
     if not trial.games:
         return "There was no time left for a match. Give more --time."
-    score = f"{trial.wins:,} won, {trial.draws:,} drawn, {trial.losses:,} lost at depth {depth}"
+    score = f"{trial.wins:,} won, {trial.draws:,} drawn, {trial.losses:,} lost at {effort}"
     return f"{score}: {trial.elo:+.0f} Elo (95%: {trial.elo_low:+.0f} to {trial.elo_high:+.0f})."

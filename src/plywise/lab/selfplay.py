@@ -11,7 +11,7 @@ from typing import Any
 from plywise.core.game import Game
 from plywise.core.notation import after, legal_moves
 from plywise.core.result import Result
-from plywise.lab.openings import random_opening
+from plywise.lab.openings import random_line
 from plywise.lab.pool import kept_engine, stopping
 from plywise.search import Engine
 
@@ -39,6 +39,7 @@ def self_play(
     seed: int = 0,
     opening: int | None = None,
     deadline: float = math.inf,
+    until_proven: bool = False,
     **options: Any,
 ) -> Iterator[PlayedGame]:
     """The games with these numbers, played in this process by an `Engine` with these options.
@@ -46,14 +47,15 @@ def self_play(
     Each begins with up to `opening` random plies, and ties between moves are broken at random, so
     that even an engine with no estimate varies its play. With no time limit in the options, a game
     depends only on `seed` and its number. The games end early at `deadline`, a `time.time()`.
+    With `until_proven`, a game stops as soon as a search knows how it will end.
     """
     engine = shared_engine(start)
     opening = opening_length(start) if opening is None else opening
     with stopping(engine.stop, deadline) as over:
         for number in numbers:
             rng = random.Random(f"{seed}/{number}")
-            moves = random_opening(start, rng.randint((opening + 3) // 4, opening), rng)
-            game = _play(start, moves, engine, options, rng, over)
+            moves, states = random_line(start, rng.randint((opening + 3) // 4, opening), rng)
+            game = _play(states[-1], moves, engine, options, rng, over, until_proven)
             if game is None:
                 return
             yield game
@@ -82,10 +84,9 @@ def _play(
     options: dict[str, Any],
     rng: random.Random,
     over: threading.Event,
+    until_proven: bool,
 ) -> PlayedGame | None:
-    """None if it was cut short."""
-    for move in moves:
-        state = after(state, move)
+    """The game from `state`, to which `moves` have led. None if it was cut short."""
     engine.clear()
     turns: list[tuple[Game, Result]] = []
     while len(moves) < LONGEST_GAME:
@@ -93,7 +94,7 @@ def _play(
         result = engine.search(state, seed=rng.getrandbits(32), **options)
         if over.is_set():
             return None
-        if not result.line:
+        if not result.line or (until_proven and result.proven):
             return PlayedGame(moves, turns, result.values[0])
         turns.append((state, result))
         moves.append(result.move)

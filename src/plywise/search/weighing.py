@@ -27,8 +27,11 @@ class SetupMaker:
         if isinstance(weights, str | os.PathLike):
             weights = self._from_file(weights, game)
         hooks = options.evaluate, options.cutoff
-        # Contents are compared, since a learner may change one dict in place.
-        tables = weights, getattr(game, "weights", None)
+        # Contents are compared, since a learner may change one dict in place. A table that is a
+        # tuple is known by its identity, which is far quicker. The game's own weights, if they
+        # are replaced, give only the layout.
+        own = getattr(game, "weights", None)
+        tables = weights, own if weights is None else layout(game)
         with suppress(ValueError):  # NumPy's arrays refuse to be compared this way.
             if self._last is not None and self._last[0] == (game, hooks, tables):
                 return self._last[1]

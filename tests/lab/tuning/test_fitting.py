@@ -13,7 +13,8 @@ from plywise.lab.tuning.fitting import (  # noqa: E402
     lambda_returns,
     rescaled,
 )
-from plywise.lab.tuning.samples import Row, Sample  # noqa: E402
+from plywise.lab.tuning.samples import Sample  # noqa: E402
+from plywise.search.extraction import Row  # noqa: E402
 
 
 def data_of(games, columns, players=2):

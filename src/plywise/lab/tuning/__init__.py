@@ -19,6 +19,7 @@ from plywise.games.loading import load
 from plywise.lab.pool import open_pool
 from plywise.lab.selfplay import shared_engine
 from plywise.lab.tuning.curve import Round, curve_picture, curve_table
+from plywise.lab.tuning.samples import shared_reader
 from plywise.lab.tuning.saving import Destination
 from plywise.lab.tuning.settings import Budget, Settings, path_text
 from plywise.lab.tuning.validation import Judge, Validation
@@ -66,7 +67,8 @@ def tune(
     zero: bool = False,
     data: str | os.PathLike[str] | None = None,
     for_mover: bool = False,
-    depth: int = Settings.depth,
+    depth: int | None = None,
+    nodes: int | None = None,
     ridge: float = Settings.ridge,
     decay: float = Settings.decay,
     validation: int = _VALIDATION_GAMES,
@@ -87,7 +89,7 @@ def tune(
         start, zero: Begin with these weights, or with zeros, and not with the game's own.
         data: Learn from this file of positions with results, and not from self-play.
         for_mover: The file's results take the side of the player to move.
-        depth: Of the searches in self-play and validation.
+        depth, nodes: Limits of each search in self-play and validation. With neither, depth 3.
         ridge: How strongly weights are drawn towards the starting ones.
         decay: The lambda of TD(lambda).
         validation: The most games in each validation match.
@@ -96,8 +98,9 @@ def tune(
         compiled: False runs the searches in the interpreter.
         progress: Called with each point of the learning curve.
     """
+    data = path_text("data", data)
     settings = Settings(
-        time, games, seed, method, depth, zero, path_text("data", data), for_mover, ridge, decay
+        time, games, seed, method, depth, nodes, zero, data, for_mover, ridge, decay
     )
     validation = whole_number("validation", validation, least=2)
     budget = Budget(settings.time and settings.time - min(_SECONDS_TO_END, settings.time / 4))
@@ -110,9 +113,11 @@ def tune(
         require(module, "tune")
     from plywise.lab.tuning.training import Learner, learn_from_file, learn_from_play
 
-    options = {"depth": settings.depth, "compiled": compiled}
+    options = {**settings.limits(), "compiled": compiled}
     with budget.paused():  # Compile once, here. The workers then load the code from the cache.
         shared_engine(state).search(state, depth=1, weights=first, compiled=compiled)
+        reader = shared_reader(state, compiled)
+        reader.read(state)
     learner = Learner(rules, flatten(rules, first), settings, progress or (lambda _: None))
     about: dict[str, Any] = {}
     if isinstance(game, str | os.PathLike) and not isinstance(start, Mapping):
@@ -126,7 +131,7 @@ def tune(
             if settings.data is None:
                 learn_from_play(learner, state, pool, budget, options)
             else:
-                learn_from_file(learner, settings.data, budget)
+                learn_from_file(learner, settings.data, reader, budget)
             learner.finish()
             curves = _curves(learner.curve, rules, budget) if destination else {}
             # Another seed, so that the match has openings that were not learned from.

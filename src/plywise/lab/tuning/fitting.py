@@ -2,8 +2,10 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,12 +14,15 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit
 
+from plywise.lab.tuning.preconditioning import Whitener
 from plywise.lab.tuning.samples import Sample
 
 Vector = NDArray[np.float64]
 
 _TD_SWEEPS = 3
 _DIGITS = 4
+_LARGE = 1_000_000  # amounts; from here on, a Whitener saves more than it costs
+_AMOUNTS_A_BLOCK = 1 << 18
 
 
 class Link(NamedTuple):
@@ -63,13 +68,15 @@ class Data:
     @classmethod
     def of(cls, samples: Sequence[Sample], columns: int, link: Link) -> Self:
         def joined(name: str, kind: type) -> Any:
-            parts: list[Any] = [np.asarray(getattr(sample, name), kind) for sample in samples]
-            return np.concatenate([np.zeros(0, kind), *parts])
+            parts: list[Any] = [np.asarray(getattr(sample, name)) for sample in samples]
+            return np.concatenate([np.zeros(0, kind), *parts], dtype=kind)
 
+        amounts = joined("amounts", np.float64)
+        # SciPy would widen every index to match ends that were wider than they need be.
         ends = np.cumsum(np.append(0, joined("lengths", np.int64)))
-        arrays = joined("amounts", np.float64), joined("indices", np.int32), ends
+        ends = ends.astype(np.int32 if len(amounts) < 2**31 else np.int64)
+        arrays = amounts, joined("indices", np.int32), ends
         features = csr_array(arrays, shape=(len(ends) - 1, columns))
-        features.sum_duplicates()
         lengths = [len(sample.lengths) for sample in samples]
         shares = link.shares(np.array([sample.utility for sample in samples], np.float64))
         return cls(features, np.repeat(shares, lengths), lengths, link)
@@ -83,11 +90,20 @@ class Data:
         return _cross_entropy(log_odds, self.shares) / len(self)
 
 
+@contextmanager
+def on_one_thread() -> Iterator[None]:
+    """BLAS gains nothing here from its threads, and on busy cores they slow it a hundredfold."""
+    with ExitStack() as limits:
+        with suppress(ImportError):  # NumPy and SciPy alone still give the right answer.
+            limits.enter_context(import_module("threadpoolctl").threadpool_limits(1))
+        yield
+
+
 def rescaled(data: Data, weights: Vector) -> Vector:
     """The multiple of these weights that predicts best. Weights set by hand have any scale."""
     estimates = csr_array((data.features @ weights)[:, np.newaxis])
     zero = np.zeros(1)
-    (factor,) = _regress(estimates, data.shares, data.link, zero, zero, 1.0, math.inf)
+    (factor,) = _Regression(estimates, data.link, zero, zero, 1.0).fit(data.shares, zero, math.inf)
     return weights * max(float(factor), 0.0)
 
 
@@ -95,7 +111,9 @@ def fit_logistic(
     data: Data, guess: Vector, prior: Vector, ridge: float, deadline: float = math.inf
 ) -> Vector:
     """The weights that best predict the results, drawn towards `prior` with strength `ridge`."""
-    return _regress(data.features, data.shares, data.link, guess, prior, ridge, deadline)
+    return _Regression(data.features, data.link, guess, prior, ridge).fit(
+        data.shares, guess, deadline
+    )
 
 
 def fit_td(
@@ -105,9 +123,9 @@ def fit_td(
 
     Solving each step in full, as least-squares policy evaluation does, needs no learning rate.
     """
+    regression = _Regression(data.features, data.link, guess, prior, ridge)
     for _ in range(_TD_SWEEPS):
-        targets = lambda_returns(data, guess, decay)
-        guess = _regress(data.features, targets, data.link, guess, prior, ridge, deadline)
+        guess = regression.fit(lambda_returns(data, guess, decay), guess, deadline)
         if time.time() >= deadline:
             break
     return guess
@@ -129,43 +147,68 @@ def rounded(weights: Vector) -> Vector:
     return np.array([float(f"{weight:.{_DIGITS}g}") + 0.0 for weight in weights.tolist()])
 
 
-def _regress(
-    features: Any,
-    targets: Vector,
-    link: Link,
-    guess: Vector,
-    prior: Vector,
-    ridge: float,
-    deadline: float,
-) -> Vector:
-    # Each weight is measured by the log-odds that a typical amount of its feature adds, so the
-    # penalty is the same at any scale, and tells most on the table entries that are seldom seen.
+class _Regression:
+    """Logistic regression on one matrix, for any targets, with answers expected near `guess`."""
+
+    def __init__(self, features: Any, link: Link, guess: Vector, prior: Vector, ridge: float):
+        self.features, self.link, self.prior, self.ridge = features, link, prior, ridge
+        self.seen, squares = _column_sums(features)
+        # Each weight is measured by the log-odds that a typical amount of its feature adds, so the
+        # penalty is the same at any scale, and tells most on the table entries seldom seen.
+        sizes = np.sqrt(squares / np.maximum(self.seen, 1))
+        self.typical = np.where(squares > 0, sizes, 1.0) / link.spread
+        # The optimiser's steps are in units that give the loss about the same curvature every way.
+        curvature = self.seen / 4 + ridge + 1
+        self.unit = 1 / (self.typical * np.sqrt(curvature))
+        self.whitener = None
+        if features.nnz >= _LARGE and np.isfinite(squares).all():
+            shares, scale = expit(link.log_odds(features @ guess)), self.unit / link.spread
+            penalty = (ridge + 1) / curvature
+            self.whitener = Whitener.of(features, scale, self.seen, shares, penalty)
+
+    def fit(self, targets: Vector, guess: Vector, deadline: float) -> Vector:
+        features, link, whitener = self.features, self.link, self.whitener
+        origin = np.where(self.seen > 0, guess, self.prior)
+
+        def weights_at(point: Vector) -> Vector:
+            return origin + self.unit * (whitener.steps(point) if whitener else point)
+
+        def objective(point: Vector) -> tuple[float, Vector]:
+            weights = weights_at(point)
+            log_odds, drift = (
+                link.log_odds(features @ weights),
+                self.typical * (weights - self.prior),
+            )
+            loss = _cross_entropy(log_odds, targets) + self.ridge / 2 * float(
+                np.square(drift).sum()
+            )
+            slope = features.T @ (expit(log_odds) - targets) / link.spread
+            slope = self.unit * (slope + self.ridge * drift * self.typical)
+            return loss, whitener.slope(slope) if whitener else slope
+
+        def keep_time(_: Vector) -> None:
+            if time.time() >= deadline:
+                raise StopIteration
+
+        # A slope of 1 is about a standard error. Along a narrow valley, it is many.
+        limits = {"maxiter": 200, "gtol": 0.1 if whitener else 0.01, "ftol": 1e-12}
+        first = np.zeros(len(origin))
+        found = minimize(
+            objective, first, jac=True, method="L-BFGS-B", callback=keep_time, options=limits
+        )
+        return weights_at(found.x)
+
+
+def _column_sums(features: Any) -> tuple[Vector, Vector]:
+    """Each column's count of amounts that are not zero, and the sum of their squares."""
     columns = features.shape[1]
-    seen = np.bincount(features.indices, features.data != 0, columns)
-    squares = np.bincount(features.indices, np.square(features.data), columns)
-    typical = np.where(squares > 0, np.sqrt(squares / np.maximum(seen, 1)), 1.0) / link.spread
-    # The optimiser's steps are in units that give the loss about the same curvature every way.
-    unit = 1 / (typical * np.sqrt(seen / 4 + ridge + 1))
-    transposed = features.T
-
-    def objective(steps: Vector) -> tuple[float, Vector]:
-        weights = prior + unit * steps
-        log_odds, drift = link.log_odds(features @ weights), typical * unit * steps
-        loss = _cross_entropy(log_odds, targets) + ridge / 2 * float(np.square(drift).sum())
-        slope = transposed @ (expit(log_odds) - targets) / link.spread + ridge * drift * typical
-        return loss, unit * slope
-
-    def keep_time(_: Vector) -> None:
-        if time.time() >= deadline:
-            raise StopIteration
-
-    # A slope of 0.01 in these units is a small fraction of a weight's standard error.
-    limits = {"maxiter": 200, "gtol": 0.01, "ftol": 1e-12}
-    first = np.where(seen > 0, (guess - prior) / unit, 0.0)
-    found = minimize(
-        objective, first, jac=True, method="L-BFGS-B", callback=keep_time, options=limits
-    )
-    return np.asarray(prior + unit * found.x)
+    seen, squares = np.zeros(columns), np.zeros(columns)
+    for first in range(0, features.nnz, _AMOUNTS_A_BLOCK):  # Whole, the copies would be vast.
+        block = slice(first, first + _AMOUNTS_A_BLOCK)
+        indices, amounts = features.indices[block].astype(np.intp), features.data[block]
+        seen += np.bincount(indices, amounts != 0, columns)
+        squares += np.bincount(indices, np.square(amounts), columns)
+    return seen, squares
 
 
 def _cross_entropy(log_odds: Vector, targets: Vector) -> float:

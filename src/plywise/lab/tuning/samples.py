@@ -2,29 +2,26 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any, NamedTuple, Self
+from weakref import WeakKeyDictionary
 
-from plywise.core.blame import running_rules
 from plywise.core.game import Game
-from plywise.core.notation import after
-from plywise.core.weights import feature_pairs
-from plywise.lab.selfplay import PlayedGame, self_play
+from plywise.core.weights import Weights
+from plywise.lab.selfplay import PlayedGame, self_play, shared_engine
+from plywise.search import Engine
+from plywise.search.extraction import FeatureReader, Row
 
-
-class Row(NamedTuple):
-    """A position's features that are not zero."""
-
-    indices: Sequence[int]
-    amounts: Sequence[float]
+_readers: WeakKeyDictionary[Engine, dict[bool, FeatureReader]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
 class Sample:
     """One game's positions in the order of play, as the arrays of a sparse matrix.
 
-    They are the standard library's, so that a worker starts quickly and needs no NumPy.
+    They are the standard library's, so that a worker starts quickly and needs no NumPy. Their
+    items are narrow, since a million positions may have a hundred million between them.
     """
 
     number: int
@@ -41,7 +38,9 @@ class Sample:
             indices.extend(row.indices)
             amounts.extend(row.amounts)
             lengths.append(len(row.indices))
-        return cls(number, utility, indices, amounts, lengths)
+        with suppress(OverflowError):
+            indices = array("H", indices)
+        return cls(number, utility, indices, array("f", amounts), lengths)
 
 
 class Batch(NamedTuple):
@@ -53,32 +52,42 @@ class Batch(NamedTuple):
     deadline: float
     options: dict[str, Any]
 
-    def play(self, start: Game) -> Iterator[PlayedGame]:
-        numbers, seed, opening, deadline, options = self
-        return self_play(start, numbers, seed=seed, opening=opening, deadline=deadline, **options)
+    def play(self, start: Game, *, until_proven: bool = False) -> Iterator[PlayedGame]:
+        return self_play(
+            start,
+            self.numbers,
+            seed=self.seed,
+            opening=self.opening,
+            deadline=self.deadline,
+            until_proven=until_proven,
+            **self.options,
+        )
+
+
+def frozen(weights: Weights) -> Weights:
+    """With tuples for tables, which an engine need not check for changes before every move."""
+    return {name: tuple(w) if isinstance(w, list) else w for name, w in weights.items()}
 
 
 def play_batch(start: Game, batch: Batch) -> list[Sample]:
+    reader = shared_reader(start, batch.options["compiled"])
     return [
-        Sample.of(number, game.utility, map(row_of, _leaves(game)))
-        for game, number in zip(batch.play(start), batch.numbers)
+        Sample.of(number, game.utility, _leaves(game, reader))
+        for game, number in zip(batch.play(start, until_proven=True), batch.numbers)
     ]
 
 
-def _leaves(game: PlayedGame) -> Iterable[Game]:
+def shared_reader(start: Game, compiled: bool) -> FeatureReader:
+    """This thread's reader, which lasts as long as its engine."""
+    readers = _readers.setdefault(shared_engine(start), {})
+    if compiled not in readers:
+        readers[compiled] = FeatureReader(type(start), compiled=compiled)
+    return readers[compiled]
+
+
+def _leaves(game: PlayedGame, reader: FeatureReader) -> Iterator[Row | None]:
     """The position at the end of each expected line: the one whose estimate chose the move.
 
     Where the search saw the end of the game, the estimate had no say and has nothing to learn.
     """
-    for state, result in game.turns:
-        if not result.proven:
-            yield reduce(after, result.line, state)
-
-
-def row_of(state: Game) -> Row | None:
-    """None for a finished game, whose features no search asks for."""
-    with running_rules(state):
-        if state.outcome() is not None or (hasattr(state, "stuck") and not list(state.moves())):
-            return None
-    pairs = [pair for pair in feature_pairs(state) if pair[1]]
-    return Row(array("i", [index for index, _ in pairs]), array("d", [size for _, size in pairs]))
+    return (reader.read(state, result.line) for state, result in game.turns if not result.proven)

@@ -14,6 +14,7 @@ from plywise.core.limits import amount, whole_number
 
 METHODS = ("logistic", "td")
 DEFAULT_SECONDS = 15.0
+DEFAULT_DEPTH = 3
 
 
 @dataclass
@@ -24,7 +25,8 @@ class Settings:
     games: int | None = None
     seed: int = 0
     method: str = "logistic"
-    depth: int = 3
+    depth: int | None = None
+    nodes: int | None = None
     zero: bool = False
     data: str | None = None
     for_mover: bool = False
@@ -41,7 +43,10 @@ class Settings:
         if not hasattr(self.seed, "__index__"):
             raise PlywiseError(f"seed must be a whole number, not {self.seed!r}.")
         self.seed = int(self.seed)
-        self.depth = whole_number("depth", self.depth, least=1)
+        if self.depth is not None:
+            self.depth = whole_number("depth", self.depth, least=1)
+        if self.nodes is not None:
+            self.nodes = whole_number("nodes", self.nodes, least=1)
         if not isinstance(self.ridge, Real) or not 0 < self.ridge < math.inf:
             raise PlywiseError(f"ridge must be a number above 0, not {self.ridge!r}.")
         if not isinstance(self.decay, Real) or not 0 <= self.decay <= 1:
@@ -52,6 +57,16 @@ class Settings:
             raise PlywiseError("for_mover describes a file of results, so it needs data.")
         if self.time is None and self.games is None and self.data is None:
             self.time = DEFAULT_SECONDS
+
+    def limits(self) -> dict[str, int | None]:
+        """Those of each search, as an engine's options."""
+        return {"depth": self.depth or (None if self.nodes else DEFAULT_DEPTH), "nodes": self.nodes}
+
+    def effort(self) -> str:
+        """The same in words: `depth 4`, `2,000 nodes`, or both."""
+        depth, nodes = self.limits().values()
+        parts = [f"depth {depth}" if depth else "", f"{nodes:,} nodes" if nodes else ""]
+        return " and ".join(filter(None, parts))
 
     def command(self, spec: str, start: str | None) -> str:
         """The command line that repeats this run."""

@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import Any
 
 import numpy as np
@@ -19,13 +19,15 @@ from plywise.lab.pool import Pool
 from plywise.lab.selfplay import opening_length
 from plywise.lab.tuning import fitting
 from plywise.lab.tuning.curve import Round
-from plywise.lab.tuning.samples import Batch, Row, Sample, play_batch, row_of
+from plywise.lab.tuning.samples import Batch, Sample, frozen, play_batch
 from plywise.lab.tuning.settings import Budget, Settings
+from plywise.search.extraction import FeatureReader, Row
 
 _HOLD_OUT_ONE_IN = 10
 _FIRST_ROUND, _LARGEST_ROUND = 16, 10_000  # games
 _LARGEST_BATCH = 25
 _MOST_GAMES_KEPT = 40_000
+_MOST_AMOUNTS_KEPT = 100_000_000  # Each takes 18 bytes during a fit.
 _GATHERING_SHARE, _LEARNING_SHARE = 0.55, 0.68  # of the time; validation has the rest
 
 
@@ -49,6 +51,7 @@ class Learner:
     def weights(self) -> dict[str, Any]:
         return unflatten(self.game, self.vector.tolist())
 
+    @fitting.on_one_thread()
     def fit(self, samples: Sequence[Sample], games: int, deadline: float) -> None:
         """Learn from these games, but for a tenth that are held out whole.
 
@@ -103,7 +106,7 @@ def learn_from_play(
     played = 0
     for numbers in _rounds(settings.games or math.inf):
         size = max(1, min(len(numbers) // 16, _LARGEST_BATCH))
-        player = options | {"weights": learner.weights}
+        player = options | {"weights": frozen(learner.weights)}
         batches = (
             Batch(numbers[first : first + size], settings.seed, opening, stop_playing, player)
             for first in range(0, len(numbers), size)
@@ -115,26 +118,25 @@ def learn_from_play(
         played += len(fresh)
         # The first games were played with the worst weights, so they are let go.
         samples += sorted(fresh, key=lambda sample: sample.number)
-        samples = samples[-min(played - played // 4, _MOST_GAMES_KEPT) :]
+        samples = _latest(samples, min(played - played // 4, _MOST_GAMES_KEPT))
         learner.fit(samples, played, stop_fitting)
 
     if not played:
         raise PlywiseError(
-            f"No game of self-play at depth {settings.depth} ended in time. "
-            "Give more time or a lower depth."
+            f"No game of self-play at {settings.effort()} ended in time. "
+            "Give more time or a smaller search."
         )
     if not learner.curve:
         raise PlywiseError(
-            f"At depth {settings.depth} the search saw the end of {learner.game.__name__} from "
-            "every position, so there is no estimate to learn. Give a lower depth."
+            f"At {settings.effort()} the search saw the end of {learner.game.__name__} from "
+            "every position, so there is no estimate to learn. Give a smaller search."
         )
 
 
-def learn_from_file(learner: Learner, path: str, budget: Budget) -> None:
+def learn_from_file(learner: Learner, path: str, reader: FeatureReader, budget: Budget) -> None:
     """Fit to ever more of the file, so that the curve shows whether more data would help."""
-    settings = learner.settings
     stop_reading, stop_fitting = budget.deadline(_GATHERING_SHARE), budget.deadline(_LEARNING_SHARE)
-    samples = _read_samples(learner.game, path, settings, stop_reading)
+    samples = _read_samples(learner, path, reader, stop_reading)
     games = 1 + max(sample.number for sample in samples)
     sizes = {math.ceil(games / 2**halvings) for halvings in range(7)}
     for size in sorted(size for size in sizes if size >= min(_FIRST_ROUND, games)):
@@ -143,12 +145,20 @@ def learn_from_file(learner: Learner, path: str, budget: Budget) -> None:
             chosen = [s for s in samples if s.number < size or _is_held_out(s)]
             learner.fit(chosen, size, stop_fitting)
     if not learner.curve:
-        raise PlywiseError(f"Every game in {path} is over, so there is no estimate to learn.")
+        raise PlywiseError(
+            f"In every position in {path} the game is over or the mover must respond, "
+            "so there is no estimate to learn."
+        )
 
 
-def _read_samples(game: type[Game], path: str, settings: Settings, deadline: float) -> list[Sample]:
+def _read_samples(
+    learner: Learner, path: str, reader: FeatureReader, deadline: float
+) -> list[Sample]:
     """The file's games, in an order that the seed picks."""
-    file = read_labelled(path, game, for_mover=settings.for_mover, digest=row_of, deadline=deadline)
+    settings = learner.settings
+    file = read_labelled(
+        path, learner.game, for_mover=settings.for_mover, digest=reader.read, deadline=deadline
+    )
     if settings.method == "td" and not file.names_games:
         raise PlywiseError(
             f"{path} has no game column, and td learns from each game's positions in order. "
@@ -161,6 +171,12 @@ def _read_samples(game: type[Game], path: str, settings: Settings, deadline: flo
     for labelled in file.positions:
         rows[shuffled[labelled.game], labelled.utility].append(labelled.position)
     return [Sample.of(number, utility, part) for (number, utility), part in rows.items()]
+
+
+def _latest(samples: list[Sample], games: int) -> list[Sample]:
+    """The last so many games, or fewer if they would take too much memory."""
+    totals = accumulate(len(sample.amounts) for sample in reversed(samples[-games:]))
+    return samples[-sum(total <= _MOST_AMOUNTS_KEPT for total in totals) :]
 
 
 def _rounds(games: float) -> Iterator[range]:

@@ -13,7 +13,7 @@ from plywise.lab.players import Player
 from plywise.lab.pool import Pool
 from plywise.lab.selfplay import opening_length
 from plywise.lab.statistics import estimate
-from plywise.lab.tuning.samples import Batch
+from plywise.lab.tuning.samples import Batch, frozen
 from plywise.lab.tuning.settings import Budget
 
 _PAIRS_A_BATCH = 5
@@ -62,7 +62,7 @@ class Judge:
         return against_first, self.trial(new, holder, budget.deadline(1))
 
     def trial(self, new: Weights, old: Weights, deadline: float) -> Validation:
-        both = [self.options | {"weights": weights} for weights in (new, old)]
+        both = [self.options | {"weights": frozen(weights)} for weights in (new, old)]
         if self.start.players == 1:
             return self._race(both, deadline)
         result = match(
