@@ -26,7 +26,7 @@ Players = Annotated[
     list[str],
     Argument(
         metavar="PLAYER PLAYER...",
-        help="An algorithm with options, as in pvs:depth=3,weights=w.json, or random.",
+        help="An algorithm with options (pvs:depth=3), an engine (uci:stockfish), or random.",
         show_default=False,
     ),
 ]
@@ -38,12 +38,15 @@ Clock = Annotated[
     str | None, Option(metavar="BASE+INC", help="Seconds for the game and for each move: 5+0.05.")
 ]
 Openings = Annotated[
-    str | None, Option(metavar="FILE", help="Openings, one a line: moves, or a position.")
+    str | None, Option(metavar="FILE", help="Openings, one a line: moves, a position, or EPD.")
 ]
 OpeningPlies = Annotated[
     int | None, Option(metavar="N", help="Open with this many random plies. By default, enough.")
 ]
 MaxPlies = Annotated[int, Option(metavar="N", help="Call a game this long a draw.")]
+Adjudicate = Annotated[
+    bool, Option("--adjudicate", help="End a game when both players see it as won, or as level.")
+]
 Sprt = Annotated[
     str | None,
     Option(metavar="ELO0,ELO1", help="Stop when it is clear which is nearer the truth: 0,10."),
@@ -51,6 +54,7 @@ Sprt = Annotated[
 Record = Annotated[
     str | None, Option(metavar="FILE", help="Save each game here, and resume from what is there.")
 ]
+Pgn = Annotated[str | None, Option(metavar="FILE", help="Add the games of chess to this file.")]
 
 
 def match(
@@ -67,8 +71,10 @@ def match(
     openings: Openings = None,
     opening_plies: OpeningPlies = None,
     max_plies: MaxPlies = 1000,
+    adjudicate: Adjudicate = False,
     sprt: Sprt = None,
     record: Record = None,
+    pgn: Pgn = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     interpret: options.Interpret = False,
@@ -98,8 +104,10 @@ def match(
                 compiled=not interpret,
                 openings=opening_plies if openings is None else openings,
                 max_plies=max_plies,
+                adjudicate=adjudicate,
                 sprt=bounds,
                 record=record,
+                pgn=pgn,
                 progress=show,
                 workers=workers,
                 scheduler=scheduler,
@@ -193,6 +201,8 @@ def _print_result(result: MatchResult, bounds: list[float] | None) -> None:
         "Pairs": f"{' '.join(map(str, result.pairs))} with 0, 0.5, 1, 1.5 and 2 points",
         "Elo": f"{_elo(result.elo)} (logistic), 95% interval {_interval(result)}",
     }
+    if result.adjudicated:
+        rows["Result"] += f" ({result.adjudicated:,} adjudicated)"
     if result.llr is not None and result.llr_bounds:
         rows["SPRT"] = "LLR {:+.2f}, between bounds of {:+.2f} and {:+.2f}".format(
             result.llr, *result.llr_bounds

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from plywise.core.errors import PlywiseError
 
 FORMAT, VERSION = "plywise-match", 1
-RULES, PLY_LIMIT, FORFEIT = "rules", "ply limit", "forfeit"
+RULES, PLY_LIMIT, FORFEIT, ADJUDICATION = "rules", "ply limit", "forfeit", "adjudication"
 
 _LONGEST_LINE = 1 << 26
 _GAME_START = b'{"game": '
@@ -40,7 +40,7 @@ class RecordedGame(NamedTuple):
     """Player 0's: 1, 0.5 or 0."""
     ending: str
     reason: str | None
-    """Why the loser forfeited."""
+    """Why the loser forfeited, or why the game was adjudicated."""
     utilities: list[float] | None
     position: str | None
     """Where it began, if not at the match's start."""

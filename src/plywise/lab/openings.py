@@ -4,15 +4,17 @@ import hashlib
 import math
 import os
 import random
+import re
 import statistics
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import whole_number
-from plywise.core.notation import after, format_position, legal_moves
+from plywise.core.notation import after, format_position, legal_moves, parse_position
+from plywise.core.text import read_lines
 from plywise.formats.positions import parse_opening, read_openings
 
 Openings = int | str | os.PathLike[str] | Iterable[Game | str | Iterable[Any]]
@@ -22,6 +24,7 @@ _ENOUGH_OPENINGS = 100_000
 _LONGEST_DEFAULT = 20
 _ATTEMPTS = 10
 _SAMPLE_GAMES = 9
+_FEN = re.compile(r"\s*[1-8pnbrqk]+(/[1-8pnbrqk]+){7}\s+[wb]\s+[-a-z]", re.IGNORECASE)
 
 
 def random_move(state: Game, rng: random.Random) -> Any:
@@ -87,7 +90,7 @@ class Book:
         if openings is None:
             self.plies = usual_plies(start)
         elif isinstance(openings, str | os.PathLike):
-            self.positions = list(read_openings(openings, start))
+            self.positions = list(_read(openings, start))
             if not self.positions:
                 raise PlywiseError(f"{os.fspath(openings)} has no openings in it.")
         elif isinstance(openings, Iterable):
@@ -108,6 +111,26 @@ class Book:
             return f"{self.plies} random plies"
         digest = hashlib.sha256("\n".join(sorted(map(format_position, self.positions))).encode())
         return f"{len(self.positions)} positions, digest {digest.hexdigest()[:16]}"
+
+
+def _read(path: str | os.PathLike[str], start: Game) -> Iterator[Game]:
+    """Chess books are EPD, which may have operations, and is too long to try as moves first."""
+    lines = (line for line in read_lines(path) if line.strip()[:1] not in ("", "#"))
+    if not (_FEN.match(format_position(start)) and all(map(_FEN.match, lines))):
+        yield from read_openings(path, start)
+        return
+    from plywise.formats.epd import read_epd  # It needs the `chess` extra.
+
+    for entry in read_epd(path):
+        if isinstance(entry, PlywiseError):
+            raise entry
+        try:
+            state = parse_position(type(start), entry.fen)
+            if state.outcome() is not None:
+                raise PlywiseError("The game is already over in this opening.")
+        except PlywiseError as error:
+            raise PlywiseError(f"{os.fspath(path)}:{entry.line}: {error}") from None
+        yield state
 
 
 def _given(start: Game, number: int, opening: Game | str | Iterable[Any]) -> Game:

@@ -1,4 +1,4 @@
-"""Who plays in a match: an algorithm with options, `random`, or a function."""
+"""Who plays in a match: an algorithm with options, `random`, a function, or a program."""
 
 import math
 import os
@@ -10,8 +10,11 @@ from numbers import Real
 from typing import Any, NamedTuple, Self
 
 from plywise.core.errors import PlywiseError
+from plywise.core.extras import require
 from plywise.core.game import Game
-from plywise.core.literals import parse_assignments, plain
+from plywise.core.limits import Limits, amount
+from plywise.core.literals import parse_assignments, plain, split_outside_brackets
+from plywise.core.notation import format_position
 from plywise.core.weights import flatten, unflatten
 from plywise.core.weights_file import read_weights
 from plywise.lab.evaluations import OWN, estimator
@@ -19,14 +22,16 @@ from plywise.lab.sources import code_digest
 from plywise.search import Engine
 from plywise.search.options import ALGORITHMS, Keywords, Options
 
-RANDOM, FUNCTION = "random", "function"
+RANDOM, FUNCTION, UCI = "random", "function", "uci"
 USUAL_SECONDS = 0.1
 """For each move of an engine that has no limit."""
+TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 _LIMITS = ("time", "depth", "nodes", "clock", "level", "cutoff")
-_TEXT_OPTIONS = ("weights", "evaluate", "clock", "name")
-_NOT_IN_TEXT = ("algorithm", "progress", "cutoff")
-_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_TEXT_OPTIONS = ("weights", "evaluate", "clock", "name", "without", "book")
+_NOT_IN_TEXT = ("algorithm", "progress", "cutoff", "among", "ponder")
+_OUTSIDE_NUMBERS = ("time", "depth", "nodes", "timeout")
+_OUTSIDE_TEXTS = ("cmd", "clock", "name")
 
 
 class TimeControl(NamedTuple):
@@ -52,7 +57,7 @@ class TimeControl(NamedTuple):
 
 @dataclass(frozen=True)
 class Player:
-    """An algorithm or `random`, with `Engine`'s options and `clock`."""
+    """An algorithm with `Engine`'s options, `random`, a function, or `uci` with a command."""
 
     name: str
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -80,10 +85,16 @@ class Player:
             options["evaluate"] = estimator(game, options["evaluate"])
         return options | {"algorithm": self.name}
 
+    def threads(self) -> int:
+        """How many cores it keeps busy."""
+        settings = {name.lower(): text for name, text in self.options.get("settings", {}).items()}
+        count = str(self.options.get("threads") or settings.get("threads"))
+        return max(1, int(float(count))) if re.fullmatch(r"[0-9]{1,9}(\.0)?", count) else 1
+
     def description(self) -> dict[str, Any]:
         """All that decides how a prepared player plays, as JSON."""
         return {"kind": self.name} | {
-            name: _describe_function(value) if callable(value) else value
+            name: _describe(value)
             for name, value in sorted(self.options.items())
             if name != "progress"
         }
@@ -106,12 +117,26 @@ class Player:
             del options["evaluate"]
         if not any(name in options for name in _LIMITS):
             options["time"] = USUAL_SECONDS
+        if self.name == UCI:
+            return _checked_uci(game, options)
         Options.of(replace(self, options=options).engine_options(game))
         if isinstance(options.get("weights"), str | os.PathLike):
             options["weights"] = read_weights(options["weights"], game)
         if "weights" in options:
             options["weights"] = unflatten(game, flatten(game, options["weights"]))
         return options
+
+
+def _checked_uci(game: type[Game], options: dict[str, Any]) -> dict[str, Any]:
+    try:
+        require("chess", "chess").Board(format_position(game()))
+    except ValueError:
+        raise PlywiseError(f"A UCI engine plays chess, not {game.__name__}.") from None
+    Limits(options.get("time"), options.get("depth"), options.get("nodes"))
+    for name in "time", "timeout":
+        if name in options and not amount(name, options[name], "seconds") < math.inf:
+            raise PlywiseError(f"{name} must be finite.")
+    return {name: value for name, value in options.items() if name != "compiled"}
 
 
 PlayerLike = Player | str | Callable[[Any], Any]
@@ -134,37 +159,75 @@ def as_player(given: PlayerLike) -> Player:
 
 
 def parse_player(text: str) -> Player:
-    """The player that text such as `pvs:depth=3,weights=w.json` or `random` names."""
+    """The player that text such as `pvs:depth=3,weights=w.json` or `uci:stockfish` names."""
     text = plain(text)
     name, _, rest = text.partition(":")
-    name, kinds = name.strip().lower(), [*ALGORITHMS, RANDOM]
+    name, kinds = name.strip().lower(), [*ALGORITHMS, RANDOM, UCI]
     if name not in kinds:
         raise PlywiseError(
             f"There is no player {text!r}.{_suggestion(name, kinds)} Give one of "
             f"{', '.join(kinds)}, and then any options, as in pvs:depth=3."
         )
     try:
-        assignments = parse_assignments(rest).items()
-        options = {key.lower(): _option(key.lower(), value) for key, value in assignments}
+        options = _outside_options(rest) if name == UCI else _engine_options(rest)
     except PlywiseError as error:
         raise PlywiseError(f"Player {text}: {error}") from None
     label = options.pop("name", text)
     return Player(name, options, label)
 
 
+def _outside_options(text: str) -> dict[str, Any]:
+    """`COMMAND,name=value,...`. Names that are not ours go in `settings`, for the engine itself."""
+    parts = split_outside_brackets(text, r",(?=[^,=]+=|\s*$)")
+    if parts and not any(re.match(r"cmd\s*=", part, re.IGNORECASE) for part in parts):
+        parts[0] = f"cmd={parts[0]}"
+    options: dict[str, Any] = {}
+    settings: dict[str, str] = {}
+    for part in parts:
+        name, equals, value = (piece.strip() for piece in part.partition("="))
+        key = name.lower()
+        if not equals:
+            raise PlywiseError(f"Expected name=value, but found {part!r}.")
+        if key in options or key in map(str.lower, settings):
+            raise PlywiseError(f"{name} is given twice.")
+        if key in _OUTSIDE_NUMBERS:
+            options[key] = _number(key, value)
+        elif key in _OUTSIDE_TEXTS:
+            options[key] = _unquoted(value)
+        else:
+            settings[name.removeprefix("option.")] = _unquoted(value)
+    if not options.get("cmd"):
+        raise PlywiseError("It needs a command, as in uci:stockfish.")
+    return options | {"settings": settings}
+
+
+def _engine_options(text: str) -> dict[str, Any]:
+    assignments = parse_assignments(text).items()
+    return {name.lower(): _option(name.lower(), value) for name, value in assignments}
+
+
 def _option(name: str, text: str) -> Any:
-    known = [key for key in Keywords.__annotations__ if key not in _NOT_IN_TEXT] + ["clock", "name"]
+    known = [key for key in [*Keywords.__annotations__, "name"] if key not in _NOT_IN_TEXT]
+    known += ["clock"] * ("clock" not in known)
     if name not in known:
         raise PlywiseError(
             f"There is no option {name!r}.{_suggestion(name, known)} "
             f"The options are: {', '.join(known)}."
         )
     if name in _TEXT_OPTIONS:
-        return text[1:-1] if re.fullmatch(r"""(["']).*\1""", text) else text
+        return _unquoted(text)
     if Keywords.__annotations__[name] is bool:
-        if text.lower() not in _TRUTHS:
+        if text.lower() not in TRUTHS:
             raise PlywiseError(f"{name} must be true or false, not {text!r}.")
-        return _TRUTHS[text.lower()]
+        return TRUTHS[text.lower()]
+    return _number(name, text)
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if re.fullmatch(r"""(["'])((?!\1).)*\1""", text) else text
+
+
+def _number(name: str, text: str) -> float:
     for kind in int, float:
         try:
             return kind(text)
@@ -177,6 +240,13 @@ def _suggestion(text: str, choices: list[str]) -> str:
     return "".join(f" Did you mean {close}?" for close in get_close_matches(text, choices, n=1))
 
 
-def _describe_function(function: Any) -> str:
-    definition = function if hasattr(function, "__qualname__") else type(function)
+def _describe(value: Any) -> Any:
+    """An option's value as JSON."""
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, set | frozenset):
+        return sorted(value)
+    if not callable(value):
+        return value if isinstance(value, str | Real | list | tuple | dict) else repr(value)
+    definition = value if hasattr(value, "__qualname__") else type(value)
     return f"{definition.__qualname__}, digest {code_digest([definition])}"

@@ -13,7 +13,7 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.limits import Limits, amount, whole_number
 from plywise.core.notation import format_position, legal_moves
-from plywise.formats.match_record import MatchRecord
+from plywise.formats.match_record import MatchRecord, RecordedGame
 from plywise.games.loading import load
 from plywise.lab.match.referee import Fixture, Terms, play_batch
 from plywise.lab.match.result import MatchResult
@@ -30,6 +30,8 @@ __all__ = ["MatchResult", "MatchWarning", "match"]
 USUAL_GAMES = 100
 OPEN_ENDED_GAMES = 100_000
 USUAL_MAX_PLIES = 1000
+
+_Saver = Callable[[list[RecordedGame]], None]
 
 
 class MatchWarning(UserWarning):
@@ -50,9 +52,11 @@ def match(
     compiled: bool = True,
     openings: Openings | None = None,
     max_plies: int = USUAL_MAX_PLIES,
+    adjudicate: bool = False,
     sprt: Sequence[float] | None = None,
     deadline: float | None = None,
     record: str | os.PathLike[str] | None = None,
+    pgn: str | os.PathLike[str] | None = None,
     progress: Callable[[MatchResult], object] | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -64,8 +68,8 @@ def match(
 
     Args:
         game: A position, or text that names a game.
-        first, second, more: Text such as "pvs:depth=3" or "random", an `Engine`, or a function
-            from a position to a move. The result is from the side of `first`.
+        first, second, more: Text such as "pvs:depth=3", "random" or "uci:stockfish", an `Engine`,
+            or a function from a position to a move. The result is from the side of `first`.
         games: For each two players, rounded up to whole pairs. By default 100, or with `sprt` or
             `deadline`, 100,000.
         seed: Decides the openings, the dice and each player's random choices.
@@ -73,9 +77,11 @@ def match(
             for the game plus seconds a move: "5+0.05". With no limit a move takes 0.1 s.
         openings: A number of random plies, a file, or a list of positions or move lists.
         max_plies: A game that lasts this long after its opening is a draw.
+        adjudicate: End a game when both players have long seen it as won, or as level.
         sprt: `(elo0, elo1)`: stop when it is clear which is nearer the truth.
         deadline: Stop at this `time.time()`.
         record: A file to save each game in. If it has games already, the match resumes.
+        pgn: A file to add the games of a chess match to, those from `record` among them.
         progress: Called with the result so far, as games end.
         workers: How many games run at once. By default, enough to fill the cores.
         scheduler: The address of a Dask scheduler, to play on its workers.
@@ -101,23 +107,18 @@ def match(
     book = Book(start, openings, seed)
     max_plies = whole_number("max_plies", max_plies, least=1)
     deadline = math.inf if deadline is None else amount("deadline", deadline, "seconds")
-    terms = Terms(start, players, seed, book.plies, max_plies, deadline)
+    terms = Terms(start, players, seed, book.plies, max_plies, deadline, bool(adjudicate))
 
     alone, interrupted = pool is None, False
     try:
         with ExitStack() as stack:
-            file = None
-            if record is not None:
-                file = stack.enter_context(closing(MatchRecord(record, _settings(terms, book))))
-                for saved in file.saved(tally.check):
-                    tally.add(saved)
-                    tally.resumed += 1
+            savers = _open_files(stack, record, pgn, terms, book, tally)
             if pool is None:
-                threads = max(int(player.options.get("threads", 1)) for player in players)
+                threads = max(player.threads() for player in players)
                 pool = stack.enter_context(
                     open_pool(start, workers, scheduler, also=players, threads=threads)
                 )
-            _play(pool, terms, book, schedule, tally, file, progress)
+            _play(pool, terms, book, schedule, tally, savers, progress)
     except KeyboardInterrupt:
         if not alone:
             raise
@@ -129,13 +130,40 @@ def match(
     return result
 
 
+def _open_files(
+    stack: ExitStack,
+    record: str | os.PathLike[str] | None,
+    pgn: str | os.PathLike[str] | None,
+    terms: Terms,
+    book: Book,
+    tally: Tally,
+) -> list[_Saver]:
+    """Count the games that are on record already, and give what saves the rest."""
+    record_file = pgn_file = None
+    if record is not None:
+        record_file = stack.enter_context(closing(MatchRecord(record, _settings(terms, book))))
+    if pgn is not None:
+        from plywise.lab.match.pgn import PgnFile  # It needs the `chess` extra.
+
+        pgn_file = PgnFile(pgn, terms.start, terms.players, _names(terms.players))
+        stack.callback(pgn_file.close)
+        if record is not None and os.path.samefile(record, pgn):
+            raise PlywiseError("record and pgn must be different files.")
+    for saved in record_file.saved(tally.check) if record_file else ():
+        tally.add(saved)
+        tally.resumed += 1
+        if pgn_file:
+            pgn_file.restore(saved)
+    return [file.append for file in (record_file, pgn_file) if file]
+
+
 def _play(
     pool: Pool,
     terms: Terms,
     book: Book,
     schedule: Schedule,
     tally: Tally,
-    file: MatchRecord | None,
+    savers: list[_Saver],
     progress: Callable[[MatchResult], object] | None,
 ) -> None:
     """Play the games that the tally lacks, saving each before it is counted."""
@@ -150,8 +178,8 @@ def _play(
     tasks = ((terms, batch) for batch in pace.batches(fixtures))
     with closing(pool.run(play_batch, tasks)) as batches:
         for batch in batches:
-            if file is not None:
-                file.append(batch.games)
+            for save in savers:
+                save(batch.games)
             for game in batch.games:
                 tally.add(game)
             pace.observe(len(batch.games), batch.seconds)
@@ -202,4 +230,4 @@ def _settings(terms: Terms, book: Book) -> dict[str, Any]:
         "seed": terms.seed,
         "openings": book.description(),
         "max_plies": terms.max_plies,
-    }
+    } | ({"adjudicate": True} if terms.adjudicate else {})

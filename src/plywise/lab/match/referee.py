@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -13,11 +14,12 @@ from plywise.core.blame import running_rules
 from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.notation import after, format_move, format_position
-from plywise.formats.match_record import FORFEIT, PLY_LIMIT, RULES, RecordedGame
-from plywise.lab.match.seats import Forfeit, Seat, seats_for
+from plywise.formats.match_record import ADJUDICATION, FORFEIT, PLY_LIMIT, RULES, RecordedGame
+from plywise.lab.match.adjudication import Adjudicator
+from plywise.lab.match.seats import EngineSeat, Forfeit, FunctionSeat, RandomSeat, Scoresheet, Seat
 from plywise.lab.openings import random_line, random_move
-from plywise.lab.players import Player
-from plywise.lab.pool import stopping
+from plywise.lab.players import FUNCTION, RANDOM, UCI, Player
+from plywise.lab.pool import kept_engine, kept_program, stopping
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Terms:
     opening_plies: int
     max_plies: int
     deadline: float
+    adjudicate: bool
 
 
 class Fixture(NamedTuple):
@@ -47,7 +50,7 @@ def play_batch(_: Game, task: tuple[Terms, list[Fixture]]) -> Batch:
     """The games that end before the deadline."""
     terms, fixtures = task
     began = time.perf_counter()
-    seats = seats_for(type(terms.start), terms.players)
+    seats = [_seat(terms, index) for index in range(len(terms.players))]
 
     def stop() -> None:
         for seat in seats:
@@ -63,6 +66,21 @@ def play_batch(_: Game, task: tuple[Terms, list[Fixture]]) -> Batch:
     return Batch(games, time.perf_counter() - began)
 
 
+def _seat(terms: Terms, index: int) -> Seat:
+    game, player = type(terms.start), terms.players[index]
+    if player.name == RANDOM:
+        return RandomSeat(player)
+    if player.name == FUNCTION:
+        return FunctionSeat(player)
+    if player.name == UCI:
+        from plywise.lab.match.uci import UciEngine, UciSeat  # It needs the `chess` extra.
+
+        key = index, repr(player.options)
+        return UciSeat(player, kept_program(key, partial(UciEngine, player)))
+    options = player.engine_options(game)
+    return EngineSeat(player, kept_engine(game, options, index, among=len(terms.players)))
+
+
 class _Referee:
     """Every random choice is seeded by the game's number, so it matters not who plays it when."""
 
@@ -76,16 +94,21 @@ class _Referee:
         """None if it was cut short."""
         terms, pair = self._terms, fixture.game // 2
         seats = [self._seats[index] for index in fixture.players]
-        for side, seat in enumerate(seats):
-            seat.begin(f"{terms.seed}/{fixture.game}/{side}")
         opening, state = self._opening(pair) if fixture.position is None else ([], fixture.position)
+        start = terms.start if fixture.position is None else fixture.position
+        sheet = Scoresheet(start, opening.copy(), seats)
+        for side, seat in enumerate(seats):
+            seat.begin(f"{terms.seed}/{fixture.game}/{side}", sheet)
         # Both games of a pair roll the same dice, so that luck cancels.
         dice = random.Random(f"{terms.seed}/{pair}/dice") if hasattr(state, "chances") else None
-        moves: list[str] = []
+        adjudicator = Adjudicator()
         ending, reason, score = PLY_LIMIT, None, 0.5
 
         utilities = _utilities(state)
-        while utilities is None and len(moves) < terms.max_plies:
+        while utilities is None and len(sheet.moves) < len(opening) + terms.max_plies:
+            if terms.adjudicate and (verdict := adjudicator.verdict()):
+                ending, (score, reason) = ADJUDICATION, verdict
+                break
             goes_on = False
             if dice is not None and state.player == CHANCE:
                 move = random_move(state, dice)
@@ -94,13 +117,16 @@ class _Referee:
                 try:
                     move, goes_on = seat.move(state), seat.saw_a_reply
                 except Forfeit as forfeit:
+                    if self._over.is_set():  # Being stopped is no fault of the player's.
+                        return None
                     ending, reason, score = FORFEIT, str(forfeit), float(state.player == 1)
                     break
+                adjudicator.note(state.player, seat.lead)
             else:
                 raise _broken(f"player must be 0 or 1, not {state.player!r}", state)
             if self._over.is_set():
                 return None
-            moves.append(format_move(state, move))
+            sheet.moves.append(format_move(state, move))
             state = after(state, move)
             utilities = None if goes_on else _utilities(state)
 
@@ -116,7 +142,7 @@ class _Referee:
             utilities=utilities,
             position=None if fixture.position is None else format_position(fixture.position),
             opening=opening,
-            moves=moves,
+            moves=sheet.moves[len(opening) :],
             work=[seat.work() for seat in seats],
         )
 

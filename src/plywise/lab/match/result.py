@@ -67,6 +67,8 @@ class MatchResult(Score):
     """Games that repeat an earlier one move for move, with the same players on the same sides."""
     capped: int
     """Games that reached the ply limit, and count as draws."""
+    adjudicated: int
+    """Games that ended early because both players agreed on the result."""
     resumed: int
     """Games that came from the record."""
     warnings: list[str]

@@ -1,9 +1,10 @@
 """Players at the board. A new kind of player, such as an outside engine, is a new `Seat`."""
 
+import math
 import random
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
@@ -11,13 +12,13 @@ from plywise.core.blame import describe_exception
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.notation import legal_moves
+from plywise.core.result import Result
 from plywise.formats.match_record import Work
 from plywise.lab.openings import random_move
-from plywise.lab.players import FUNCTION, RANDOM, Player, TimeControl
-from plywise.lab.pool import kept_engine
+from plywise.lab.players import FUNCTION, Player, TimeControl
 from plywise.search import Engine
 
-_GRACE_SECONDS = 1.0  # How long past its time for a move a function may take.
+_GRACE_SECONDS = 1.0  # How long past its time for a move a function or a program may take.
 _MOVES_TO_PLAN_FOR = 20
 
 
@@ -25,18 +26,35 @@ class Forfeit(Exception):
     """The player to move has lost, for the reason given."""
 
 
+@dataclass(eq=False)
+class Scoresheet:
+    """The game in hand, for players that need more than its present position."""
+
+    start: Game
+    moves: list[str]
+    seats: list["Seat"]
+
+
 class Seat(ABC):
     """A player, with its clock and the count of its work in the game in hand."""
 
     saw_a_reply = False
     """Whether its last move is known not to end the game, which saves asking the rules."""
+    lead: float | None = None
+    """How far ahead it thought itself at its last move, if it said. A forced win is infinite."""
 
     def __init__(self, player: Player) -> None:
         self._control: TimeControl | None = player.options.get("clock")
         self._move_seconds: float | None = player.options.get("time")
 
-    def begin(self, seed: str) -> None:
+    @property
+    def clock(self) -> TimeControl | None:
+        """The seconds that it has left, and its increment."""
+        return self._control and self._control._replace(base=self._left)
+
+    def begin(self, seed: str, sheet: Scoresheet) -> None:
         """Start a game, whose play must depend on no earlier one."""
+        self._sheet = sheet
         self._moves = self._nodes = self._unproven = self._depths = 0
         self._seconds = 0.0
         self._left = self._control.base if self._control else 0.0
@@ -62,10 +80,24 @@ class Seat(ABC):
     def _choose(self, state: Game) -> tuple[Any, float]:
         """A legal move, and the seconds to charge for it."""
 
+    def _count(self, nodes: int, depth: int | None) -> None:
+        """Add a search to its work. One that ended in a proof is given no depth."""
+        self._nodes += nodes
+        if depth is not None:
+            self._unproven += 1
+            self._depths += depth
+
+    def _allowance(self, past_the_flag: float = 0.0) -> float | None:
+        """How long to wait for a player that keeps its own time."""
+        limits = [self._left + past_the_flag] if self._control else []
+        if self._move_seconds is not None:
+            limits.append(self._move_seconds + _GRACE_SECONDS)
+        return min(*limits, threading.TIMEOUT_MAX) if limits else None
+
 
 class RandomSeat(Seat):
-    def begin(self, seed: str) -> None:
-        super().begin(seed)
+    def begin(self, seed: str, sheet: Scoresheet) -> None:
+        super().begin(seed, sheet)
         self._rng = random.Random(seed)
 
     def _choose(self, state: Game) -> tuple[Any, float]:
@@ -79,10 +111,10 @@ class EngineSeat(Seat):
         super().__init__(player)
         self._engine = engine
         self._own_seed = player.options.get("seed")
-        self._is_random = self._own_seed is not None or "level" in player.options
+        self._is_random = any(name in player.options for name in ("seed", "level", "book"))
 
-    def begin(self, seed: str) -> None:
-        super().begin(seed)
+    def begin(self, seed: str, sheet: Scoresheet) -> None:
+        super().begin(seed, sheet)
         self._engine.clear()
         self._overrides: dict[str, Any] = {}
         if self._is_random:
@@ -103,11 +135,16 @@ class EngineSeat(Seat):
         except Exception as error:
             raise Forfeit(f"failed: {describe_exception(error)}") from error
         self.saw_a_reply = len(result.line) > 1
-        self._nodes += result.nodes
-        if not result.proven:
-            self._unproven += 1
-            self._depths += result.depth
+        self.lead = _lead(result)
+        is_search = not result.proven and result.algorithm != "book"
+        self._count(result.nodes, result.depth if is_search else None)
         return result.move, result.seconds
+
+
+def _lead(result: Result) -> float | None:
+    if result.algorithm == "book":
+        return None
+    return result.value * math.inf if result.proven and result.value else result.value
 
 
 class FunctionSeat(Seat):
@@ -136,19 +173,16 @@ class FunctionSeat(Seat):
             except (Exception, SystemExit) as error:
                 errors.append(error)
 
-        limits = [self._left] if self._control else []
-        if self._move_seconds is not None:
-            limits.append(self._move_seconds + _GRACE_SECONDS)
-        if limits:
+        if (allowed := self._allowance()) is not None:
             thread = threading.Thread(target=call, daemon=True)
             thread.start()
-            thread.join(min(*limits, threading.TIMEOUT_MAX))
+            thread.join(allowed)
         else:
             call()
         if answers:
             return answers[0]
         if not errors:
-            raise Forfeit(f"lost on time: it gave no move in {min(limits):.3g} s")
+            raise Forfeit(f"lost on time: it gave no move in {allowed:.3g} s")
         if isinstance(errors[0], RulesError):
             raise errors[0]
         raise Forfeit(f"failed: {describe_exception(errors[0])}")
@@ -159,17 +193,3 @@ def _same(move: Any, answer: Any) -> bool:
         return bool(move == answer)
     except Exception:
         return False
-
-
-def seats_for(game: type[Game], players: Sequence[Player]) -> list[Seat]:
-    """A seat for each prepared player."""
-    seats: list[Seat] = []
-    for index, player in enumerate(players):
-        if player.name == RANDOM:
-            seats.append(RandomSeat(player))
-        elif player.name == FUNCTION:
-            seats.append(FunctionSeat(player))
-        else:
-            engine = kept_engine(game, player.engine_options(game), index, among=len(players))
-            seats.append(EngineSeat(player, engine))
-    return seats

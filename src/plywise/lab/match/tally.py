@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from hashlib import blake2b
 from itertools import combinations
 
-from plywise.formats.match_record import FORFEIT, PLY_LIMIT, RecordedGame, Work
+from plywise.formats.match_record import ADJUDICATION, FORFEIT, PLY_LIMIT, RecordedGame, Work
 from plywise.lab.match.result import Effort, MatchResult, Score, score_of
 from plywise.lab.statistics import Sprt
 
@@ -51,7 +51,7 @@ class Tally:
         self._work = [Work(0, 0.0, 0, 0, 0) for _ in names]
         self._forfeits = [0] * len(names)
         self._first_forfeits: dict[int, RecordedGame] = {}
-        self._capped = self._duplicates = 0
+        self._capped = self._adjudicated = self._duplicates = 0
         self._mirrored = [0] * len(schedule.pairings)
         # A newer game may take an older one's slot, so a very long match misses some repeats.
         self._digests = array("Q", [0]) * _REMEMBERED_GAMES
@@ -100,6 +100,7 @@ class Tally:
             forfeits=self._forfeits.copy(),
             duplicates=self._duplicates,
             capped=self._capped,
+            adjudicated=self._adjudicated,
             resumed=self.resumed,
             warnings=list(self._warnings(sum(pairing.games for pairing in pairings))),
             seconds=time.perf_counter() - self._began,
@@ -129,6 +130,7 @@ class Tally:
         for player, work in zip(game.players, game.work):
             self._work[player] = Work._make(map(sum, zip(self._work[player], work)))
         self._capped += game.ending == PLY_LIMIT
+        self._adjudicated += game.ending == ADJUDICATION
         if game.ending == FORFEIT:
             loser = game.players[round(game.score)]
             self._forfeits[loser] += 1

@@ -8,12 +8,12 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.limits import whole_number
 from plywise.lab.pool.base import Pace, Pool
-from plywise.lab.pool.engines import kept_engine, release_engines
+from plywise.lab.pool.engines import kept_engine, kept_program, release_engines
 from plywise.lab.pool.processes import ProcessPool
 from plywise.lab.pool.shipping import Unshippable, pack, refuse_while_unpacking
 from plywise.lab.pool.threads import ThreadPool, stopping
 
-__all__ = ["Pace", "Pool", "kept_engine", "open_pool", "stopping"]
+__all__ = ["Pace", "Pool", "kept_engine", "kept_program", "open_pool", "stopping"]
 
 MAX_WORKERS = 1024
 

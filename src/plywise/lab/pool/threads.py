@@ -10,6 +10,7 @@ from typing import Any
 
 from plywise.core.game import Game
 from plywise.lab.pool.base import Function, ParallelPool, Reply
+from plywise.lab.pool.engines import release_engines
 
 _POLL_SECONDS = 0.01
 _PATIENCE_SECONDS = 1.0
@@ -54,6 +55,7 @@ class ThreadPool(ParallelPool):
                     replies.put(Reply(function(state, task)))
             except BaseException as error:
                 replies.put(Reply(None, error, error.__cause__))
+        release_engines()
 
 
 @contextmanager

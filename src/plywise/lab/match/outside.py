@@ -1,0 +1,138 @@
+"""Another program as a player: starting it, waiting on it, and making sure that it ends.
+
+Nothing here knows a protocol. Each one has a subclass of `OutsideEngine`.
+"""
+
+import asyncio
+import os
+import shlex
+import shutil
+import subprocess
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Coroutine
+from contextlib import ExitStack, suppress
+from typing import Any, TypeVar
+
+from plywise.core.errors import PlywiseError
+
+T = TypeVar("T")
+
+_GAMES_FOLDERS = ("/usr/games", "/usr/local/games")  # Debian's, and often not on the PATH.
+_PARTING_SECONDS = 0.5
+# It leads the engine's process group, and kills the group when its input closes. That happens
+# however we die, and reaches an engine that hangs or that a script has started.
+_KEEPER = ("/bin/sh", "-c", "read _; kill -s KILL 0")
+
+
+class EngineFault(Exception):
+    """What an outside engine did wrong, in words that can follow "it"."""
+
+
+def find_program(command: str) -> list[str]:
+    """A command line as a program's path and its arguments."""
+    try:
+        words = [command] if os.path.isfile(command) else shlex.split(command, posix=os.sep == "/")
+    except ValueError as error:
+        raise PlywiseError(f"The command cannot be read: {error}.") from None
+    if not words:
+        raise PlywiseError("It needs a command, as in uci:stockfish.")
+    name = os.path.expanduser(words[0].strip('"'))
+    if path := shutil.which(name) or shutil.which(name, path=os.pathsep.join(_GAMES_FOLDERS)):
+        return [path, *words[1:]]
+    if not os.path.isfile(name):
+        raise PlywiseError(f"There is no program {name!r}. Install it, or give its path.")
+    if not os.access(name, os.X_OK):
+        raise PlywiseError(f"{name} is not executable.")
+    return [os.path.abspath(name), *words[1:]]
+
+
+class OutsideEngine(ABC):
+    """One process at a time, with an event loop on a thread of its own to talk to it."""
+
+    def __init__(self, command: str, patience: float) -> None:
+        """`patience` is how many seconds it may take to get ready."""
+        self._command, self._patience = command, patience
+        self._transport: asyncio.SubprocessTransport | None = None
+        self._cleanup = ExitStack()
+        self._loop: asyncio.AbstractEventLoop | None = None
+
+    def start(self) -> None:
+        """Have a process that is ready to play, or else raise an `EngineFault`."""
+        if self._loop is not None:
+            return
+        arguments = find_program(self._command)
+        self._loop = self._open_loop()
+        try:
+            grouping = self._open_group()
+            self._cleanup.callback(self._finish, self._loop)
+            self._wait(asyncio.wait_for(self._launch(arguments, grouping), self._patience))
+        except TimeoutError:
+            raise EngineFault(f"was not ready within {self._patience:g} s") from None
+        except OSError as error:
+            self.close()
+            raise EngineFault(f"could not be run: {error.strerror}") from None
+
+    def close(self) -> None:
+        """End the process. `start` makes another."""
+        self._loop = None
+        self._cleanup.close()
+
+    def abort(self) -> None:
+        """Make any wait fail now. Another thread calls this."""
+        if (loop := self._loop) and (transport := self._transport):
+            with suppress(RuntimeError):  # The loop has just closed.
+                loop.call_soon_threadsafe(transport.close)
+
+    @abstractmethod
+    async def _launch(self, arguments: list[str], grouping: dict[str, Any]) -> None:
+        """Run the program with `grouping` among its `Popen` options, and greet it.
+
+        This sets `_transport` as soon as there is one.
+        """
+
+    @abstractmethod
+    async def _take_leave(self) -> None:
+        """Ask it to quit, and wait until it has."""
+
+    def _wait(self, work: Coroutine[Any, Any, T]) -> T:
+        """Do some work on the loop. If it fails, the process is in no known state, and is ended."""
+        assert self._loop is not None
+        try:
+            return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+        except BaseException:
+            self.abort()
+            self.close()
+            raise
+
+    def _open_loop(self) -> asyncio.AbstractEventLoop:
+        loop = asyncio.new_event_loop()
+        loop.set_exception_handler(lambda *_: None)  # Whoever waits is told what went wrong.
+        thread = threading.Thread(target=loop.run_forever, daemon=True)
+        thread.start()
+        self._cleanup.callback(loop.close)
+        self._cleanup.callback(thread.join)
+        self._cleanup.callback(loop.call_soon_threadsafe, loop.stop)
+        return loop
+
+    def _open_group(self) -> dict[str, Any]:
+        if os.name != "posix":
+            return {}
+        keeper = subprocess.Popen(_KEEPER, stdin=subprocess.PIPE, process_group=0)
+        self._cleanup.enter_context(keeper)
+        return {"process_group": keeper.pid}
+
+    def _finish(self, loop: asyncio.AbstractEventLoop) -> None:
+        async def finish(transport: asyncio.SubprocessTransport) -> None:
+            if not transport.is_closing():
+                with suppress(Exception):
+                    await asyncio.wait_for(self._take_leave(), _PARTING_SECONDS)
+            transport.close()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_PARTING_SECONDS):
+                    while transport.get_returncode() is None:
+                        await asyncio.sleep(0.002)
+
+        if self._transport is not None:
+            asyncio.run_coroutine_threadsafe(finish(self._transport), loop).result()
+        self._transport = None
