@@ -9,10 +9,17 @@ from typing import Any, NamedTuple
 
 from plywise.games.chess.board import Board
 from plywise.games.chess.evaluation import activity, endings, kings, pawns
-from plywise.games.chess.evaluation.camp import Camp
-from plywise.games.chess.pieces import BISHOP, BLACK, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE
+from plywise.games.chess.evaluation.camp import Camp, muster
+from plywise.games.chess.pieces import (
+    BISHOP,
+    BLACK,
+    KNIGHT,
+    QUEEN,
+    ROOK,
+    WHITE,
+)
 
-Pairs = Iterator[tuple[int, float]]
+Pairs = Iterable[tuple[int, float]]
 Cases = Callable[[Camp, Camp], Iterable[int]]
 Amounts = Callable[[Camp, Camp], Iterable[tuple[int, int]]]
 Count = Callable[[Camp, Camp], int]
@@ -23,13 +30,13 @@ FULL_PHASE = 24
 
 def features(board: Board) -> Iterator[Any]:
     """White's lead in each respect, in the order of `untuned.WEIGHTS`."""
-    white, black = Camp(board, WHITE), Camp(board, BLACK)
+    white, black = muster(board, WHITE), muster(board, BLACK)
     scale = endings.winning_chances(white, black)
     middle = scale * phase(board) / FULL_PHASE
     scales = Scales(white, black, middle, scale - middle)
 
-    yield scales.material()
-    yield scales.tapered(activity.placement)
+    yield scales.shared(activity.material(board))
+    yield scales.shared(activity.placement(board, white, black))
     yield scales.tapered(activity.mobility)
     yield scales.counted(activity.bishop_pair)
     yield scales.counted(activity.bishop_pawns)
@@ -52,7 +59,7 @@ def features(board: Board) -> Iterator[Any]:
     yield scales.one_phase(kings.shelter, scales.middle)
     yield scales.one_phase(kings.danger, scales.middle / 2 + scale / 2)
     yield scales.counted(kings.safe_checks)
-    yield scales.middle * (white.castling - black.castling)
+    yield scales.middle * ((board.castling & 3 != 0) - (board.castling >> 2 != 0))
     yield scales.one_phase(endings.mop_up, scale)
     yield scales.split(0, 1 - 2 * board.player)
 
@@ -72,13 +79,11 @@ class Scales(NamedTuple):
     ending: float
 
     def split(self, case: int, amount: int) -> Pairs:
-        yield 2 * case, amount * self.middle
-        yield 2 * case + 1, amount * self.ending
+        return (2 * case, amount * self.middle), (2 * case + 1, amount * self.ending)
 
-    def material(self) -> Pairs:
-        for kind in range(PAWN, KING):
-            lead = self.white.men[kind].bit_count() - self.black.men[kind].bit_count()
-            yield from self.split(kind - PAWN, lead)
+    def shared(self, amounts: Iterable[tuple[int, int]]) -> Pairs:
+        for case, amount in amounts:
+            yield from self.split(case, amount)
 
     def counted(self, count: Count) -> Pairs:
         return self.split(0, count(self.white, self.black) - count(self.black, self.white))

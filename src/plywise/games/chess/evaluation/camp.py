@@ -1,5 +1,7 @@
 """One side's men and what they attack, seen from its own edge of the board."""
 
+from typing import NamedTuple
+
 from plywise import Bits
 from plywise.games.chess.attacks import (
     KING_ATTACKS,
@@ -12,10 +14,11 @@ from plywise.games.chess.attacks import (
     west,
 )
 from plywise.games.chess.board import Board
-from plywise.games.chess.pieces import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+from plywise.games.chess.pieces import BISHOP, KNIGHT, PAWN, QUEEN, ROOK
 
 MOST_MOVES = {KNIGHT: 8, BISHOP: 13, ROOK: 14, QUEEN: 27}
 _KNIGHT_CASES, _BISHOP_CASES, _ROOK_CASES, _QUEEN_CASES = 0, 9, 23, 38
+_PRESSURE = [hits + 2 * (hits > 0) for hits in range(65)]
 
 # A king on the edge gets the nine squares of its inner neighbour, so that all zones are as large.
 _KING_ZONES = [
@@ -47,58 +50,89 @@ def and_below(squares: Bits) -> Bits:
     return squares | squares >> 32
 
 
-class Camp:
+class Camp(NamedTuple):
     """Black's board is flipped, so a term is written once, for pawns that move up the board."""
 
-    def __init__(self, board: Board, side: int) -> None:
-        def seen(squares: Bits) -> Bits:
-            return flip(squares) if side else squares
+    pawns: Bits
+    knights: Bits
+    bishops: Bits
+    rooks: Bits
+    queens: Bits
+    king: int
+    own: Bits
+    by_knights: Bits
+    by_bishops: Bits
+    by_rooks: Bits
+    by_queens: Bits
+    attacked: Bits
+    attacked_twice: Bits
+    pressure: int
+    """On the enemy king's zone: 2 for each piece that attacks it, and 1 for each attack."""
+    mobility: list[int]
+    """For each piece, its case: the first of its kind, plus its number of useful moves."""
+    enemy: Bits
+    their_pawns: Bits
+    their_king: int
+    to_move: bool
 
-        own, enemy = board.sides[side], board.sides[side ^ 1]
-        self.own, self.occupied = seen(own), seen(own | enemy)
-        self.men = [seen(men & own) for men in board.kinds]
-        self.pawns, self.their_pawns = self.men[PAWN], seen(board.kinds[PAWN] & enemy)
-        self.king = self.men[KING].lowest() & 63
-        self.their_king = seen(board.kinds[KING] & enemy).lowest() & 63
-        self.castling = int(board.castling >> 2 * side & 3 != 0)
-        self.to_move = board.player == side
+    @property
+    def occupied(self) -> Bits:
+        return self.own | self.enemy
 
-        self.by_pawns = beside(self.pawns << 8)
-        self.by_their_pawns = beside(self.their_pawns >> 8)
-        self.by_knights = self.by_bishops = self.by_rooks = self.by_queens = NOWHERE
-        self.attacked = self.by_pawns | KING_ATTACKS[self.king]
-        self.attacked_twice = self.by_pawns & KING_ATTACKS[self.king]
-        self.their_zone = _KING_ZONES[self.their_king]
-        self.besiegers = self.zone_attacks = 0
-        """The pieces that attack the enemy king's zone, and their attacks on it."""
-        self.mobility: list[int] = []
-        """For each piece, its case: the first of its kind, plus its number of useful moves."""
-        self._survey_pieces()
+    @property
+    def pieces(self) -> Bits:
+        """All but the pawns and the king."""
+        return self.own ^ self.pawns ^ bit(self.king)
 
-        stoppers = and_below(self.their_pawns | beside(self.their_pawns) | self.pawns) >> 8
-        self.passers = self.pawns & ~stoppers
+    @property
+    def by_pawns(self) -> Bits:
+        return beside(self.pawns << 8)
 
-    def _survey_pieces(self) -> None:
-        """A slider sees through the men that may follow it along its line."""
-        men, occupied = self.men, self.occupied
-        for square in men[KNIGHT].indices():
-            self.by_knights |= self._note(_KNIGHT_CASES, KNIGHT_ATTACKS[square])
-        for square in men[BISHOP].indices():
-            attacks = bishop_attacks(square, occupied ^ men[QUEEN])
-            self.by_bishops |= self._note(_BISHOP_CASES, attacks)
-        for square in men[ROOK].indices():
-            attacks = rook_attacks(square, occupied ^ men[QUEEN] ^ men[ROOK])
-            self.by_rooks |= self._note(_ROOK_CASES, attacks)
-        for square in men[QUEEN].indices():
-            attacks = bishop_attacks(square, occupied) | rook_attacks(square, occupied)
-            self.by_queens |= self._note(_QUEEN_CASES, attacks)
+    @property
+    def by_their_pawns(self) -> Bits:
+        return beside(self.their_pawns >> 8)
 
-    def _note(self, first_case: int, attacks: Bits) -> Bits:
-        self.attacked_twice |= self.attacked & attacks
-        self.attacked |= attacks
-        hits = (attacks & self.their_zone).bit_count()
-        self.besiegers += hits > 0
-        self.zone_attacks += hits
-        useless = self.pawns | self.men[KING] | self.by_their_pawns
-        self.mobility.append(first_case + (attacks & ~useless).bit_count())
+
+def muster(board: Board, side: int) -> Camp:
+    def seen(squares: Bits) -> Bits:
+        return flip(squares) if side else squares
+
+    def men(kind: int) -> Bits:
+        return seen(board.kinds[kind] & board.sides[side])
+
+    own, enemy = seen(board.sides[side]), seen(board.sides[side ^ 1])
+    pawns, their_pawns = men(PAWN), seen(board.kinds[PAWN]) & enemy
+    knights, bishops, rooks, queens = men(KNIGHT), men(BISHOP), men(ROOK), men(QUEEN)
+    king, their_king = board.king(side) ^ 56 * side, board.king(side ^ 1) ^ 56 * side
+    occupied, zone = own | enemy, _KING_ZONES[their_king]
+    useful = ~(pawns | bit(king) | beside(their_pawns >> 8))
+
+    attacked = beside(pawns << 8) | KING_ATTACKS[king]
+    attacked_twice = beside(pawns << 8) & KING_ATTACKS[king]
+    pressure, mobility = 0, []
+
+    def note(first_case: int, attacks: Bits) -> Bits:
+        nonlocal attacked, attacked_twice, pressure
+        attacked_twice |= attacked & attacks
+        attacked |= attacks
+        pressure += _PRESSURE[(attacks & zone).bit_count()]
+        mobility.append(first_case + (attacks & useful).bit_count())
         return attacks
+
+    # A slider sees through the men that may follow it along its line.
+    by_knights = by_bishops = by_rooks = by_queens = NOWHERE
+    for square in knights.indices():
+        by_knights |= note(_KNIGHT_CASES, KNIGHT_ATTACKS[square])
+    for square in bishops.indices():
+        by_bishops |= note(_BISHOP_CASES, bishop_attacks(square, occupied ^ queens))
+    for square in rooks.indices():
+        by_rooks |= note(_ROOK_CASES, rook_attacks(square, occupied ^ queens ^ rooks))
+    for square in queens.indices():
+        attacks = bishop_attacks(square, occupied) | rook_attacks(square, occupied)
+        by_queens |= note(_QUEEN_CASES, attacks)
+
+    return Camp(
+        *(pawns, knights, bishops, rooks, queens, king, own),
+        *(by_knights, by_bishops, by_rooks, by_queens, attacked, attacked_twice),
+        *(pressure, mobility, enemy, their_pawns, their_king, board.player == side),
+    )

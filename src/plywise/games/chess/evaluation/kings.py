@@ -12,7 +12,6 @@ from plywise.games.chess.attacks import (
     rook_attacks,
 )
 from plywise.games.chess.evaluation.camp import Camp, flip
-from plywise.games.chess.pieces import QUEEN
 
 NO_PAWN = 5
 """Stands for the rank of a pawn that is absent, or too far up its file to matter to the king."""
@@ -26,7 +25,7 @@ def shelter(us: Camp, them: Camp) -> Iterator[tuple[int, int]]:
 
     Ours is weighed by its distance from the edge too, and theirs by whether ours blocks it.
     """
-    if not them.men[QUEEN] and (them.own ^ them.pawns).bit_count() < 4:
+    if not them.queens and them.pieces.bit_count() < 3:
         return
     ahead, centre = EVERYWHERE << (us.king & 56), min(max(us.king & 7, 1), 6)
     for file in range(centre - 1, centre + 2):
@@ -43,8 +42,8 @@ def danger(us: Camp, them: Camp) -> Iterator[tuple[int, int]]:
     Attackers are worth more together than apart, which a table can learn and a sum cannot.
     """
     holes = KING_ATTACKS[us.their_king] & us.attacked & ~flip(them.attacked_twice)
-    points = 2 * us.besiegers + us.zone_attacks + 2 * holes.bit_count() + 4 * safe_checks(us, them)
-    yield DANGER_LEVELS * (us.men[QUEEN] != 0) + min(points >> 1, DANGER_LEVELS - 1), 1
+    points = us.pressure + 2 * holes.bit_count() + 4 * safe_checks(us, them)
+    yield DANGER_LEVELS * (us.queens != 0) + min(points >> 1, DANGER_LEVELS - 1), 1
 
 
 def safe_checks(us: Camp, them: Camp) -> int:

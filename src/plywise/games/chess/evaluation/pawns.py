@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from plywise import Bits
-from plywise.games.chess.attacks import FILE_A, bit, distance
+from plywise.games.chess.attacks import EVERYWHERE, FILE_A, bit, distance
 from plywise.games.chess.evaluation.camp import Camp, and_above, and_below, beside, flip
-from plywise.games.chess.pieces import KING
 
 BLOCKED, CONTESTED, FREE_STEP, FREE_PATH, UNSTOPPABLE = range(5)
+ADVANCED = EVERYWHERE << 24
 FAR = 5
 """Kings this far from a passed pawn, or further, are weighed alike."""
 
@@ -42,16 +42,20 @@ def connected(us: Camp, them: Camp) -> Iterator[int]:
 
 def passed(us: Camp, them: Camp) -> Iterator[int]:
     """By how free its way is, and then by rank."""
-    for square in us.passers.indices():
+    for square in _passers(us).indices():
         yield 6 * _freedom(us, them, square) + (square >> 3) - 1
 
 
 def passer_kings(us: Camp, them: Camp) -> Iterator[tuple[int, int]]:
     """By each king's distance from the square ahead of a passed pawn; more as it advances."""
-    for square in (us.passers >> 24 << 24).indices():
+    for square in (_passers(us) & ADVANCED).indices():
         urgency = (square >> 3) - 2
         yield min(distance(us.king, square + 8), FAR), urgency
         yield FAR + 1 + min(distance(us.their_king, square + 8), FAR), urgency
+
+
+def _passers(us: Camp) -> Bits:
+    return us.pawns & ~(and_below(us.their_pawns | beside(us.their_pawns) | us.pawns) >> 8)
 
 
 def _unguardable(us: Camp) -> Bits:
@@ -66,11 +70,11 @@ def _freedom(us: Camp, them: Camp, square: int) -> int:
     step, path = bit(square) << 8, FILE_A << square << 8
     if step & us.occupied:
         return BLOCKED
-    if them.own == them.pawns | them.men[KING] and not path & us.occupied:
+    if not them.pieces and not path & us.occupied:
         moves_to_queen = min(7 - (square >> 3), 5)
         if distance(us.their_king, square | 56) - them.to_move > moves_to_queen:
             return UNSTOPPABLE
-    hazards = flip(them.attacked) & ~us.by_pawns | us.occupied ^ us.own
+    hazards = flip(them.attacked) & ~us.by_pawns | us.enemy
     if step & hazards:
         return CONTESTED
     return FREE_STEP if path & hazards else FREE_PATH
