@@ -40,6 +40,9 @@ BOARD: Final = squares(range(1, 33))
 KINGS_ROW: Final = (squares(range(29, 33)), squares(range(1, 5)))
 """Where each side's men are crowned."""
 
+_HALVES: Final = tuple((1 << n, ~Bits(0) // ((1 << (1 << n)) + 1)) for n in range(6))
+"""Swapping neighbouring runs of bits of each width reverses a word."""
+
 
 def bit(square: int) -> Bits:
     return Bits(1) << square
@@ -57,6 +60,13 @@ def below(pieces: Bits) -> Bits:
 def above(pieces: Bits) -> Bits:
     """One step in White's directions."""
     return pieces >> 4 | pieces >> 5
+
+
+def turned(pieces: Bits) -> Bits:
+    """As seen from the other side of the board: square n becomes square 33 - n."""
+    for width, lower in _HALVES:
+        pieces = (pieces & lower) << width | pieces >> width & lower
+    return pieces >> 63 - BIT_OF[32]
 
 
 def able_to_jump(down: Bits, up: Bits, prey: Bits, empty: Bits) -> Bits:

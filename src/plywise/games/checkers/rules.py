@@ -1,10 +1,12 @@
 """The rules of English checkers."""
 
 from collections.abc import Iterator
-from typing import Final, Self
+from pathlib import Path
+from typing import Any, Final, Self
 
 from plywise import Bits, PlywiseError
-from plywise.games.checkers import notation
+from plywise.core.weights_file import read_weights
+from plywise.games.checkers import features, notation
 from plywise.games.checkers.board import (
     BLACK,
     BOARD,
@@ -42,6 +44,7 @@ class Checkers(DrawRules):
     player_names = notation.NAMES
     patience = 80
     utility_range = (-1, 1)
+    weights = features.WEIGHTS
 
     black: Bits = squares(range(1, 13))
     white: Bits = squares(range(21, 33))
@@ -52,7 +55,8 @@ class Checkers(DrawRules):
         super().prepare()
         if cls.evaluation not in ("cheap", "tuned"):
             raise PlywiseError(f"evaluation must be cheap or tuned, not {cls.evaluation!r}.")
-        cls.evaluate = cls.cheap  # type: ignore[method-assign]
+        if cls.evaluation == "cheap":
+            cls.evaluate = cls.cheap  # type: ignore[method-assign, assignment]
 
     def empty(self) -> Bits:
         return BOARD & ~(self.black | self.white)
@@ -129,6 +133,17 @@ class Checkers(DrawRules):
         kings = (self.black & self.kings).bit_count() - (self.white & self.kings).bit_count()
         return pieces + (KING_IN_MEN - 1) * kings
 
+    def features(self) -> Iterator[Any]:
+        return features.features(self.black, self.white, self.kings, self.player)
+
+    def noisy_moves(self) -> Iterator[int]:
+        """Captures are compulsory, so they come through `must_respond`, and none is left here."""
+        return self.captures()
+
+    def move_priority(self, move: int) -> int:
+        """The number of pieces taken."""
+        return route_of(move).bit_length() // 2
+
     def must_respond(self) -> bool:
         return self.jumpers() != 0
 
@@ -162,3 +177,8 @@ class Checkers(DrawRules):
     def _present(self) -> notation.Setting:
         """A FEN has no count of idle plies, so that is history too."""
         return notation.Setting(self.black, self.white, self.kings, self.player)
+
+
+# The weights that `plywise tune` learned. A copy of this file, kept elsewhere, uses the plain ones.
+if (_learned := Path(__file__).parent.with_name("weights") / "checkers.json").exists():
+    Checkers.weights = read_weights(_learned, Checkers)
