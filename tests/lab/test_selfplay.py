@@ -26,6 +26,12 @@ def test_a_game_depends_only_on_the_seed_and_its_number():
     assert [game.moves for game in play(range(8), seed=4)] != games
 
 
+def test_a_game_may_stop_at_a_proof_with_the_same_utility():
+    whole, short = play(range(10), depth=4), play(range(10), depth=4, until_proven=True)
+    assert [game.utility for game in short] == [game.utility for game in whole]
+    assert sum(len(game.moves) for game in short) < sum(len(game.moves) for game in whole)
+
+
 def test_play_varies_with_no_estimate_and_no_opening():
     games = play(range(10), opening=0, evaluate=lambda state: 0)
     assert len({tuple(game.moves) for game in games}) == 10

@@ -41,6 +41,21 @@ def test_logistic_fitting_finds_the_true_weights_at_any_scale(scales):
     assert weights * scales == pytest.approx(truth, abs=0.08)
 
 
+@pytest.mark.parametrize("rows", [24_000, 500])
+def test_whitening_leaves_the_answer_as_it_was(monkeypatch, rows):
+    data, zero = won_by_log_odds(np.array([1.0, -0.5, 0.2]), (1e-3, 1, 1e3)), np.zeros(3)
+    plain = fit_logistic(data, zero, zero, ridge=1)
+    monkeypatch.setattr("plywise.lab.tuning.fitting._LARGE", 0)
+    monkeypatch.setattr("plywise.lab.tuning.preconditioning._MOST_COLUMNS", 2)
+    monkeypatch.setattr("plywise.lab.tuning.preconditioning._SAMPLED_ROWS", rows)
+    assert fit_logistic(data, zero, zero, ridge=1) == pytest.approx(plain, rel=0.02)
+
+
+def test_a_place_beyond_16_bits_keeps_its_weight():
+    data, zero = data_of([(1, [{70_000: 1}])] * 50, 70_001), np.zeros(70_001)
+    assert np.flatnonzero(fit_logistic(data, zero, zero, ridge=1)).tolist() == [70_000]
+
+
 def test_weights_set_by_hand_are_brought_to_scale_and_harmful_ones_to_zero():
     data = won_by_log_odds(np.array([1.0, -0.5]), (1, 1))
     assert rescaled(data, np.array([200.0, -100.0])) == pytest.approx([1, -0.5], abs=0.08)

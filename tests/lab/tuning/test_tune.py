@@ -76,6 +76,13 @@ def test_the_recorded_command_repeats_the_weights_on_any_number_of_workers(coins
     assert tune(coins, games=24, seed=6, validation=2, method="td").weights != held("one.json")
 
 
+def test_nodes_may_take_the_place_of_depth(coins, capsys):
+    words = shlex.split("--games 30 --nodes 8 --validation 20 --workers 1 --interpret")
+    assert "lost at 8 nodes" in command(capsys, "tune", coins, *words)[1]
+    assert "--nodes 8" in json.loads(Path("weights.json").read_text())["about"]["command"]
+    assert held("weights.json")["lead"] > 0
+
+
 def test_the_curve_is_saved_as_a_table_and_a_plot(coins):
     pytest.importorskip("matplotlib")
     result = tune(coins, validation=2, out="w.json")
@@ -157,6 +164,8 @@ def test_time_ends_a_search_that_is_too_deep(coins):
         ({"time": math.nan}, "time must be a number"),
         ({"games": 0}, "games must be"),
         ({"depth": 0}, "depth must be"),
+        ({"nodes": 0}, "nodes must be"),
+        ({"nodes": 10_000, "depth": None, "games": 2}, "At 10,000 nodes the search saw the end"),
         ({"depth": 20, "games": 2}, "saw the end of Coins"),
         ({"seed": "x"}, "seed must be"),
         ({"ridge": 0}, "ridge must be"),
