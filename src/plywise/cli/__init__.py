@@ -7,7 +7,22 @@ from typing import Annotated, Any
 
 import typer
 
-from plywise.cli import audit, bench, best, check, games, match, perft, play, solve, tradeoff, tune
+from plywise.cli import (
+    analyse,
+    audit,
+    bench,
+    best,
+    book,
+    check,
+    games,
+    match,
+    perft,
+    play,
+    solve,
+    tradeoff,
+    tune,
+    uci,
+)
 from plywise.cli.output import BAD_INPUT, complain
 from plywise.core.errors import PlywiseError
 
@@ -21,9 +36,12 @@ app.command(context_settings={"ignore_unknown_options": True})(perft.perft)
 app.command()(check.check)
 app.command()(match.match)
 app.command()(tune.tune)
+app.command()(analyse.analyse)
+app.add_typer(book.app, name="book")
 app.command()(audit.audit)
 app.command()(tradeoff.tradeoff)
 app.command()(bench.bench)
+app.command()(uci.uci)
 
 
 def _show_version(wanted: bool) -> None:

@@ -11,14 +11,33 @@ from plywise.formats.records import BadGame, Entry, GameRecord, Ply, Remark
 
 DEEPEST_VARIATION = 100
 SCORES: dict[str, float | None] = {
-    **{"1-0": 1.0, "0-1": 0.0, "*": None},
+    "1-0": 1.0,
+    "0-1": 0.0,
+    "*": None,
     **dict.fromkeys(("1/2-1/2", "1/2", "\u00bd-\u00bd", "0.5-0.5"), 0.5),
 }
 
 _NAGS = {
-    **{"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6, "=": 10, "\u221e": 13},
-    **{"+=": 14, "+/=": 14, "\u2a72": 14, "=+": 15, "=/+": 15, "\u2a71": 15},
-    **{"+/-": 16, "\u00b1": 16, "-/+": 17, "\u2213": 17, "+-": 18, "-+": 19},
+    "!": 1,
+    "?": 2,
+    "!!": 3,
+    "??": 4,
+    "!?": 5,
+    "?!": 6,
+    "=": 10,
+    "\u221e": 13,
+    "+=": 14,
+    "+/=": 14,
+    "\u2a72": 14,
+    "=+": 15,
+    "=/+": 15,
+    "\u2a71": 15,
+    "+/-": 16,
+    "\u00b1": 16,
+    "-/+": 17,
+    "\u2213": 17,
+    "+-": 18,
+    "-+": 19,
 }
 _KNOWN_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Result", "FEN", "SetUp")
 _USUAL_CASE = {name.lower(): name for name in (*_KNOWN_TAGS, "Variant", "GameType")}
@@ -75,7 +94,8 @@ def _is_game(tokens: list[Token]) -> bool:
 
 def _fill(record: GameRecord, tokens: list[Token], scores: Mapping[str, float | None]) -> None:
     """Put the tags and the tree of moves, as they are written, into a record."""
-    line, outer_lines = record.moves, []
+    line = record.moves
+    outer_lines: list[list[Ply]] = []
     waiting = record.comments  # Where a comment goes while the line has no move.
     for token in tokens:
         kind, text = token.kind, token.text

@@ -1,0 +1,52 @@
+"""`plywise analyse`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from plywise.cli import options
+from plywise.core.errors import PlywiseError
+
+
+def analyse(
+    file: Annotated[
+        Path, typer.Argument(metavar="FILE", help="Games in PGN or PDN, or a suite in EPD.")
+    ],
+    time: options.Time = None,
+    depth: options.Depth = None,
+    nodes: options.Nodes = None,
+    threads: options.Threads = 1,
+    memory: options.Memory = None,
+    weights: options.Weights = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write the annotated games here, not to the screen."),
+    ] = None,
+    interpret: options.Interpret = False,
+    json: options.Json = False,
+) -> None:
+    """Annotate games, or score a test suite. Limits are for each search; by default, one second."""
+    from plywise.formats import detection
+    from plywise.search import Engine
+
+    kind = detection.detect(file)
+    engine = Engine(
+        threads=threads,
+        **options.engine_options(
+            interpret, time=time, depth=depth, nodes=nodes, memory=memory, weights=weights
+        ),
+    )
+    if kind in detection.GAMES:
+        from plywise.cli.analysed_games import analyse_games
+
+        raise typer.Exit(analyse_games(file, detection.record_format(kind), engine, out, json))
+    if kind != detection.EPD:
+        raise PlywiseError(
+            f"{file} does not look like PGN, PDN or EPD. If it is, give its name that suffix."
+        )
+    if out is not None:
+        raise PlywiseError("--out is for annotated games. To save a suite's results, use --json.")
+    from plywise.cli.scored_suite import score_suite
+
+    raise typer.Exit(score_suite(file, engine, json))

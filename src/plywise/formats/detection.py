@@ -1,0 +1,64 @@
+"""Which format a file is in, and the formats that hold annotated games."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from itertools import islice
+from typing import NamedTuple
+
+from plywise.core.errors import PlywiseError
+from plywise.core.game import Game
+from plywise.core.text import read_lines
+from plywise.formats import game_lines, match_record
+from plywise.formats.records import Entry, GameRecord
+from plywise.games.registry import BUILT_INS
+
+EPD, MATCH, MOVE_LISTS = "epd", "match", "move lists"
+GAMES = {"pgn": "chess", "pdn": "checkers"}
+"""For each format of annotated games, which is also a module here, the game that it holds."""
+
+_LINES_EXAMINED = 200
+
+
+class RecordFormat(NamedTuple):
+    game: str
+    read_games: Callable[[str | os.PathLike[str]], Iterator[Entry]]
+    format_game: Callable[[GameRecord], str]
+
+
+def record_format(name: str) -> RecordFormat:
+    module = import_module(f"plywise.formats.{name}")
+    return RecordFormat(GAMES[name], module.read_games, module.format_game)
+
+
+def detect(path: str | os.PathLike[str]) -> str:
+    """A file's format by its suffix, or else by how it begins."""
+    suffix = os.path.splitext(path)[1][1:].lower()
+    if suffix in (*GAMES, EPD):
+        return suffix
+    if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
+        raise PlywiseError(
+            f"{path} can be read only once, so its format is unknown. Save it first."
+        )
+    start = "\n".join(line[:1000].strip() for line in islice(read_lines(path), _LINES_EXAMINED))
+    if start.lstrip().startswith("{") and match_record.FORMAT in start:
+        return MATCH
+    if re.search(r'^\[\w+ *"', start, re.MULTILINE):
+        checkers = r'^\[GameType|^\[FEN "[BW]:|^\d+\.+ *\d\d?[-x]\d'
+        return "pdn" if re.search(checkers, start, re.MULTILINE) else "pgn"
+    return EPD if re.search(r"^\w+(/\w+){7} +[wb] ", start, re.MULTILINE) else MOVE_LISTS
+
+
+def read_any(path: str | os.PathLike[str], game: type[Game]) -> Iterator[Entry]:
+    """The games in a file of any format that can hold this game."""
+    name = detect(path)
+    if name == MATCH:
+        return game_lines.read_match_games(path, game)
+    if name == MOVE_LISTS:
+        return game_lines.read_move_lists(path, game)
+    if name == EPD:
+        raise PlywiseError(f"{path} is EPD, which holds positions and not games.")
+    if not issubclass(game, BUILT_INS[GAMES[name]].rules()):
+        raise PlywiseError(f"{path} is {name.upper()}, for {GAMES[name]}, not {game.__name__}.")
+    return record_format(name).read_games(path)

@@ -1,0 +1,56 @@
+"""Playing a record's moves by a game's own rules."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from plywise.core.blame import running_rules
+from plywise.core.errors import IllegalMove
+from plywise.core.game import Game
+from plywise.core.notation import after, format_move, legal_moves, parse_move, parse_position
+from plywise.formats.records import GameRecord
+from plywise.games.draw_rules import DrawRules
+
+
+def start_of(record: GameRecord, game: type[Game]) -> Game:
+    if record.start is not None:
+        return parse_position(game, record.start)
+    with running_rules():
+        return game()
+
+
+def steps(record: GameRecord, game: type[Game]) -> Iterator[tuple[Game, Any]]:
+    """Each position of the main line, with the move that was played in it."""
+    state = start_of(record, game)
+    for number, ply in enumerate(record.moves, start=1):
+        state = played_on(state)
+        move = move_named(state, ply.move, number)
+        yield state, move
+        state = after(state, move)
+
+
+def played_on(state: Game) -> Game:
+    """The position as it is to players who did not claim a draw: its history starts afresh."""
+    if not isinstance(state, DrawRules) or state.plies_to_draw():
+        return state
+    fresh = state.copy()
+    fresh.idle, fresh.repetitions, fresh.repeated = 0, 0, DrawRules.repeated
+    return fresh
+
+
+def possible_moves(state: Game) -> list[Any]:
+    """The legal moves, and those that players may still make in a position that is drawn."""
+    with running_rules(state):
+        if hasattr(state, "plies_to_draw") and state.plies_to_draw() == 0:
+            return list(state.moves())
+    return legal_moves(state)
+
+
+def move_named(state: Game, text: str, number: int) -> Any:
+    """A record's move. `number` counts plies, for the message if there is no such move."""
+    for move in possible_moves(state):
+        if format_move(state, move) == text:
+            return move
+    try:
+        return parse_move(state, text)
+    except IllegalMove as error:
+        raise IllegalMove(f"ply {number}: {error}") from None

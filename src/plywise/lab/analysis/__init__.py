@@ -1,0 +1,1 @@
+"""Judging the moves of recorded games, and scoring test suites."""

@@ -1,0 +1,38 @@
+"""Scoring a search against a test position's known answer."""
+
+from typing import NamedTuple
+
+from plywise.core.game import Game
+from plywise.core.notation import format_move, legal_moves
+from plywise.core.result import Result
+from plywise.formats.epd import Problem
+from plywise.lab.analysis.judging import mate_in
+
+
+class Score(NamedTuple):
+    solved: bool | None
+    """None if the position has no known answer."""
+    false_mate: str | None
+    """Why a claimed mate cannot be right, if the suite is."""
+
+
+def score(problem: Problem, state: Game, result: Result) -> Score:
+    """Every condition must hold. A mate must be proven, and as quick as the known one."""
+    move = format_move(state, result.move) if legal_moves(state) else None
+    conditions = []
+    if problem.best:
+        conditions.append(move in problem.best)
+    if problem.avoid:
+        conditions.append(move not in problem.avoid)
+    if problem.mate is not None:
+        conditions.append(mate_in(result) == problem.mate)
+    return Score(all(conditions) if conditions else None, _false_mate(problem.mate, result))
+
+
+def _false_mate(known: int | None, result: Result) -> str | None:
+    claimed = mate_in(result)
+    if known is None or claimed is None:
+        return None
+    if (claimed > 0) != (known > 0):
+        return "for the wrong side"
+    return "quicker than the known one" if abs(claimed) < abs(known) else None
