@@ -125,6 +125,9 @@ class Game:
         def parse_move(self, text: str) -> Any:
             """The move that some text names, for spellings besides `format_move`'s."""
 
+        def book_key(self) -> str:
+            """Text that names this position in a book, however it was reached."""
+
         def format_position(self) -> str:
             """This position on one line, as `parse_position` reads it."""
 

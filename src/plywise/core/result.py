@@ -17,7 +17,7 @@ class Result:
     proven: bool
     """Whether `value` is the utility under perfect play, and `move` attains it."""
     plies: int | None
-    """How long perfect play lasts, where that is known."""
+    """How long perfect play lasts, where that is known. Heuristics may miss a quicker win."""
     line: list[Any]
     """The expected play, starting with `move`. In a solved one-player game, the whole plan."""
     depth: int
@@ -29,3 +29,5 @@ class Result:
     algorithm: str
     compiled: bool
     """False if the search ran in the interpreter."""
+    alternatives: tuple["Result", ...] = ()
+    """With `lines`, the same for the second best move, the third best, and so on."""

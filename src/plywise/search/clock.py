@@ -27,16 +27,24 @@ class Clock:
         self._started = 0.0
         self._stopped = False
         self._earlier_wakeup: int | None = None
+        self._allowed: float | None = None
+        self._pondered = 0.0
+        self._pondering_lock = threading.Lock()
+        self.pondering = False
 
-    def start(self, seconds: float | None) -> None:
+    def start(self, seconds: float | None, pondering: bool = False) -> None:
+        """While `pondering`, on the opponent's time, none of the seconds are used up."""
         self._started = perf_counter()
         self._stopped = False
+        self._allowed, self._pondered, self.pondering = seconds, 0.0, pondering
         watchdog = _watchdog()
         if threading.current_thread() is threading.main_thread():
             self._earlier_wakeup = watchdog.listen_for(self)
         self.allow(seconds)
 
     def finish(self) -> None:
+        with self._pondering_lock:
+            self.pondering = False
         watchdog = _watchdog()
         with watchdog.lock:
             watchdog.timed.discard(self)
@@ -46,7 +54,16 @@ class Clock:
 
     def allow(self, seconds: float | None) -> None:
         """Set the deadline to this long after the start."""
-        self._set_deadline(math.inf if seconds is None else self._started + seconds)
+        with self._pondering_lock:
+            self._allowed = seconds
+            self._apply_allowance()
+
+    def end_pondering(self) -> None:
+        """Start to use up the time allowed. Any thread may call this."""
+        with self._pondering_lock:
+            if self.pondering:
+                self._pondered, self.pondering = self.elapsed(), False
+                self._apply_allowance()
 
     def stop(self) -> None:
         """End the search for good. Any thread may call this."""
@@ -72,9 +89,15 @@ class Clock:
         try:
             yield
         finally:
-            pause = perf_counter() - began
-            self._started += pause
-            self._set_deadline(self.deadline + pause)
+            with self._pondering_lock:
+                self._started += perf_counter() - began
+                self._apply_allowance()
+
+    def _apply_allowance(self) -> None:
+        if self._allowed is None or self.pondering:
+            self._set_deadline(math.inf)
+        else:
+            self._set_deadline(self._started + self._pondered + self._allowed)
 
     def _set_deadline(self, deadline: float) -> None:
         watchdog = _watchdog()

@@ -1,60 +1,134 @@
 """Driving the depth-limited algorithms within a job's limits."""
 
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import product
+from typing import Any
 
+from plywise.core.errors import IllegalMove
 from plywise.core.result import Result
 from plywise.search.faults import unending_game_error
 from plywise.search.job import Job
-from plywise.search.pvs import Pvs
+from plywise.search.pacing import Pacer
+from plywise.search.root import Root
 from plywise.search.rules import side
-from plywise.search.scores import MAX_PLY, UNDECIDED
+from plywise.search.scores import MAX_PLY, UNDECIDED, Score
+from plywise.search.survey import legal_moves
 from plywise.search.textbook import AlphaBeta, Minimax, Textbook
 from plywise.search.worker import NO_NODE_LIMIT
 
 _TO_THE_END = -1
 
 
-def run_pvs(job: Job, budget: int = NO_NODE_LIMIT) -> Result:
-    """Deepen until a limit or a proof, spending at most `budget` of the job's nodes."""
+def run_pvs(job: Job, budget: int = NO_NODE_LIMIT, *, to_proof: bool = False) -> Result:
+    """Deepen until a limit or a final answer, spending at most `budget` of the job's nodes.
+
+    With `to_proof` any proof is final, though a quicker win might yet be found.
+    """
+    runner, options, before = job.runner, job.options, job.spent
+    crew = _crew(job, budget)
+    leader, last = crew[0], min(job.limits.depth or MAX_PLY, MAX_PLY)
+    pacer = Pacer(options.game_clock) if options.game_clock else None
+    stepwise = len(crew) > 1 or options.progress or pacer or options.lines > 1 or to_proof
+    others: tuple[Result, ...] = ()
+    with _barring(crew, _excluded(job)):
+        while True:
+            reached = leader.depth
+            for helper in crew[1:]:
+                helper.follow(leader)
+            runner.call_together(crew, "deepen", reached + 1 if stepwise else last)
+            settled = leader.settled
+            if options.lines > 1 and leader.root_moves:
+                found, all_settled = _runners_up(job, leader)
+                others = found if found or not leader.stopped else others
+                leader.settled = settled = settled and all_settled
+            job.spent = before + sum(worker.nodes for worker in crew)
+            result = _result(job, leader, leader.score(), leader.lines.kept(), leader.proven)
+            if others:
+                rest = [other for other in others if other.move != result.move]
+                result = replace(result, alternatives=tuple(rest[: options.lines - 1]))
+            if leader.depth > reached:
+                job.report(result)
+            if leader.stopped or settled or leader.depth == last or (to_proof and result.proven):
+                return result
+            if pacer and _is_enough(job, pacer, leader, result):
+                return result
+
+
+def _crew(job: Job, budget: int) -> list[Root]:
+    """A worker for each thread, ready to start on the job."""
     runner, options = job.runner, job.options
     crew = runner.workers(
-        Pvs, job.threads(), lambda: Pvs(runner.setup, runner.clock.halt, job.memory)
+        Root, job.threads(), lambda: Root(runner.setup, runner.clock.halt, job.memory)
     )
-    leader, before = crew[0], job.spent
-    job.memory.hold((leader, options.exact))
+    job.memory.hold((crew[0], options.exact, options.heuristics))
     seed = 0
     if options.seed is not None and not options.exact:
         seed = random.Random(int(options.seed)).randrange(1, 1 << 62)
     for worker in crew:
         worker.rules.states[0] = job.state
-        worker.begin(options.exact, seed)
-        worker.table.begin(job.age, len(crew), worker is leader)
+        worker.begin(options.exact, seed, options.heuristics)
+        worker.table.begin(job.age, len(crew), worker is crew[0])
         worker.node_limit = min(budget, job.nodes_left()) // len(crew)
-
-    last = min(job.limits.depth or MAX_PLY, MAX_PLY)
-    stepwise = len(crew) > 1 or options.progress is not None
-    while True:
-        reached = leader.depth
-        for helper in crew[1:]:
-            helper.follow(leader)
-        runner.call_together(crew, "deepen", reached + 1 if stepwise else last)
-        job.spent = before + sum(worker.nodes for worker in crew)
-        result = _pvs_result(job, leader)
-        if leader.depth > reached:
-            job.report(result)
-        if leader.stopped or leader.proven or leader.depth == last:
-            return result
+    return crew
 
 
-def _pvs_result(job: Job, leader: Pvs) -> Result:
-    line, plies = leader.lines.kept(), None
-    if leader.proven and leader.tier != UNDECIDED:
-        plies = abs(leader.haste)
-    elif leader.proven:
-        plies = len(line)
-    return job.result(
-        "pvs", leader.value, line, depth=leader.depth, proven=leader.proven, plies=plies
-    )
+def _excluded(job: Job) -> list[int]:
+    """The places of the root's moves that `among` leaves out."""
+    among = job.options.among
+    if among is None or not job.runner.first_impression(job.state)[0]:
+        return []
+    legal = legal_moves(job.state)
+    for move in among:
+        if move not in legal:
+            raise IllegalMove(f"{move!r}, given in among, is illegal in {job.state!r}.")
+    return [place for place, move in enumerate(legal) if move not in among]
+
+
+@contextmanager
+def _barring(crew: list[Root], places: list[int]) -> Iterator[None]:
+    """Bar some of the root's moves for a time. The list may grow meanwhile."""
+    for worker, place in product(crew, places):
+        worker.barred[place] = 1
+    try:
+        yield
+    finally:
+        for worker, place in product(crew, places):
+            worker.barred[place] = 0
+
+
+def _runners_up(job: Job, leader: Root) -> tuple[tuple[Result, ...], bool]:
+    """The next best moves at the depth reached, and whether all their values are final."""
+    open_moves = leader.root_moves - sum(leader.barred.items[: leader.root_moves])
+    ranked, taken, settled = [], [leader.best], True
+    if leader.stopped:
+        return (), False
+    with _barring([leader], taken):
+        while len(taken) < min(job.options.lines, open_moves):
+            tier, value, haste, best = job.runner.call(leader, "runner_up")
+            score = tier, value, haste
+            if leader.stopped:
+                return (), False
+            leader.barred[best] = 1
+            taken.append(best)
+            settled &= not leader.guessed or leader.is_unbeatable(score)
+            proven = not leader.guessed or leader.is_proof(score)
+            ranked.append((score, _result(job, leader, score, leader.lines.at_root(), proven)))
+    ranked.sort(key=lambda pair: pair[0], reverse=True)
+    return tuple(result for _, result in ranked), settled
+
+
+def _is_enough(job: Job, pacer: Pacer, leader: Root, result: Result) -> bool:
+    clock = job.runner.clock
+    enough = pacer.is_enough(result, clock.elapsed(), leader.heuristics.margin)
+    return not clock.pondering and (enough or leader.root_moves == 1)
+
+
+def _result(job: Job, leader: Root, score: Score, line: list[Any], proven: bool) -> Result:
+    plies = (len(line) if score[0] == UNDECIDED else abs(score[2])) if proven else None
+    return job.result("pvs", score[1], line, depth=leader.depth, proven=proven, plies=plies)
 
 
 def run_textbook(job: Job) -> Result:

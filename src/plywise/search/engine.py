@@ -13,13 +13,15 @@ from plywise.core.result import Result
 from plywise.search import faults
 from plywise.search.clock import Clock
 from plywise.search.deepening import run_pvs, run_textbook
+from plywise.search.heuristics import EVERYTHING, PRUNING
 from plywise.search.job import Job
 from plywise.search.levels import run_level
 from plywise.search.options import TEXTBOOK, Keywords, Options
 from plywise.search.prover import Prover
-from plywise.search.pvs import Pvs
+from plywise.search.root import Root
 from plywise.search.rules import Rules, Setup
 from plywise.search.runner import Runner, check_position
+from plywise.search.shelf import Shelf
 from plywise.search.solving import run_solver
 from plywise.search.table import Memory
 from plywise.search.utilities import UtilityRange, utility_range
@@ -44,6 +46,12 @@ class Engine:
         evaluate: `evaluate(state)` replaces the game's estimate. It takes player 0's side.
         weights: Replaces the game's `weights`: a dict, or the path of a file of them.
         level: From 1 to 10, for an opponent that can be beaten. `seed` makes it repeatable.
+        clock: The seconds left for the game, or `(left, increment, moves to go)`.
+        ponder: `time` and `clock` start to count only at `ponder_hit`.
+        lines: How many best moves to find. The others are the result's `alternatives`.
+        among: The only moves to consider.
+        without: The names of heuristics to switch off, such as "quiescence".
+        book: An opening book, or its path. A move from it is played without search.
     """
 
     def __init__(self, **options: Unpack[Keywords]) -> None:
@@ -57,6 +65,7 @@ class Engine:
         self._utilities = UtilityRange()
         self._jobs = 0
         self._setups = SetupMaker(self._options.weights)
+        self._books = Shelf()
         self._estimator: tuple[Setup, Rules] | None = None
 
     def __call__(self, state: Game) -> Any:
@@ -66,6 +75,8 @@ class Engine:
     def search(self, state: Game, **overrides: Unpack[Keywords]) -> Result:
         """Search a position. Options given here hold for this call only."""
         options = self._with(overrides)
+        if options.book is not None and (known := self._books.consult(state, options)):
+            return known
         if options.level:
             return self._run(run_level, state, options, options.limits)
         limits = options.limits if options.limits or options.cutoff else _ONE_SECOND
@@ -80,10 +91,17 @@ class Engine:
         options = self._with(overrides)
         if options.level:
             options = replace(options, level=None)
+        if options.lines > 1 or options.among:
+            raise PlywiseError("solve gives one best move of all. lines and among are for search.")
         if options.algorithm in TEXTBOOK:
             if fastest:
                 raise PlywiseError(f"{options.algorithm} cannot find the fastest win. Use pvs.")
             return self._run(run_textbook, state, options, options.limits)
+        if hasattr(state, "repeats") or hasattr(state, "plies_to_draw"):
+            # The prover's table cannot tell histories apart. Only pruning can hide a quicker win.
+            options = replace(options)
+            options.heuristics &= ~PRUNING if fastest else EVERYTHING
+            return self._run(partial(run_pvs, to_proof=not fastest), state, options, options.limits)
         return self._run(partial(run_solver, fastest=fastest), state, options, options.limits)
 
     def estimate(self, state: Game, **overrides: Unpack[Keywords]) -> float:
@@ -103,6 +121,10 @@ class Engine:
     def stop(self) -> None:
         """Make the search in progress return its result now. Any thread may call this."""
         self._clock.stop()
+
+    def ponder_hit(self) -> None:
+        """Start the clock of a search that is pondering. Any thread may call this."""
+        self._clock.end_pondering()
 
     def clear(self) -> None:
         """Forget what earlier searches found, as before a new game."""
@@ -124,7 +146,7 @@ class Engine:
         if self._memory is not None:
             self._memory.hold(None)
         if self._runner is not None:
-            for searcher in self._runner.existing(Pvs):
+            for searcher in self._runner.existing(Root):
                 searcher.history.clear()
             for prover in self._runner.existing(Prover):
                 prover.history.clear()
@@ -136,7 +158,7 @@ class Engine:
         if not self._busy.acquire(blocking=False):
             raise PlywiseError("This Engine is already searching. Give each thread its own.")
         try:
-            self._clock.start(limits.time)
+            self._clock.start(limits.time, options.ponder)
             runner, memory = self._equip(state, options)
             if options.level:  # What earlier searches saw would make it stronger, and erratic.
                 self._forget()

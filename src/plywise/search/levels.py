@@ -13,8 +13,9 @@ from plywise.compiler import digest
 from plywise.core.limits import Limits
 from plywise.core.result import Result
 from plywise.search.deepening import run_pvs
+from plywise.search.heuristics import ORDERING, QUIESCENCE
 from plywise.search.job import Job
-from plywise.search.pvs import Pvs
+from plywise.search.root import Root
 from plywise.search.scores import MAX_PLY, UNDECIDED, Score
 
 
@@ -38,6 +39,7 @@ LEVELS = {
     9: Level(depth=MAX_PLY, nodes=80_000, noise=0),
     10: Level(depth=MAX_PLY, nodes=500_000, noise=0),
 }
+_SEES_EXCHANGES = 3  # The shallowest levels stop in the middle of one, as beginners do.
 
 
 class _Rating(NamedTuple):
@@ -62,10 +64,11 @@ def run_level(job: Job) -> Result:
 def _misjudge(job: Job, level: Level, dice: random.Random) -> Result:
     """Rate every move, ever deeper, and take the one that seems best."""
     runner = job.runner
-    (worker,) = runner.workers(Pvs, 1, lambda: Pvs(runner.setup, runner.clock.halt, job.memory))
-    job.memory.hold((worker, True))
+    (worker,) = runner.workers(Root, 1, lambda: Root(runner.setup, runner.clock.halt, job.memory))
+    heuristics = job.options.heuristics & (ORDERING | QUIESCENCE * (level.depth >= _SEES_EXCHANGES))
+    job.memory.hold((worker, True, heuristics))
     worker.rules.states[0] = job.state
-    worker.begin(exact=True, seed=0)
+    worker.begin(exact=True, seed=0, heuristics=heuristics)
     worker.table.begin(job.age, 1, True)
     runner.call(worker, "deepen", 0)
     result = job.result("pvs", worker.value, worker.lines.kept(), depth=0, proven=worker.proven)
@@ -85,7 +88,7 @@ def _misjudge(job: Job, level: Level, dice: random.Random) -> Result:
     return result
 
 
-def _rate_moves(job: Job, worker: Pvs) -> list[_Rating]:
+def _rate_moves(job: Job, worker: Root) -> list[_Rating]:
     """Each move's score one ply deeper than before; nothing if a limit comes first."""
     ratings = []
     for move in range(worker.root_moves):
@@ -96,7 +99,7 @@ def _rate_moves(job: Job, worker: Pvs) -> list[_Rating]:
     return ratings
 
 
-def _choose(job: Job, worker: Pvs, ratings: list[_Rating], errors: list[float]) -> Result:
+def _choose(job: Job, worker: Root, ratings: list[_Rating], errors: list[float]) -> Result:
     """Errors blur estimates only: a win or a loss that is in sight is never mistaken."""
     scores = [rating.score for rating in ratings]
     gap = _typical_gap([value for tier, value, _ in scores if tier == UNDECIDED])

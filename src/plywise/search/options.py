@@ -2,14 +2,19 @@
 
 import math
 import os
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
-from typing import Any, Self, TypedDict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 from plywise.core.errors import PlywiseError
 from plywise.core.limits import Limits, amount, whole_number
 from plywise.core.result import Result
 from plywise.core.weights import Weights
+from plywise.search.heuristics import EVERYTHING, ORDERING, heuristics_named
+from plywise.search.pacing import GameClock
+
+if TYPE_CHECKING:
+    from plywise.books import Book
 
 TEXTBOOK = ("minimax", "alphabeta")
 ALGORITHMS = ("auto", "pvs", *TEXTBOOK)
@@ -35,6 +40,12 @@ class Keywords(TypedDict, total=False):
     evaluate: Callable[[Any], Any] | None
     weights: Weights | str | os.PathLike[str] | None
     level: int | None
+    without: str | Collection[str] | None
+    lines: int
+    among: Collection[Any] | None
+    clock: float | Sequence[float | None] | None
+    ponder: bool
+    book: "Book | str | os.PathLike[str] | None"
 
 
 @dataclass
@@ -53,7 +64,15 @@ class Options:
     evaluate: Callable[[Any], Any] | None = None
     weights: Weights | str | os.PathLike[str] | None = None
     level: int | None = None
+    without: str | Collection[str] = ()
+    lines: int = 1
+    among: Collection[Any] | None = None
+    clock: float | Sequence[float | None] | None = None
+    ponder: bool = False
+    book: "Book | str | os.PathLike[str] | None" = None
     limits: Limits = field(init=False)
+    game_clock: GameClock | None = field(init=False, default=None)
+    heuristics: int = field(init=False)
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> Self:
@@ -66,6 +85,18 @@ class Options:
 
     def __post_init__(self) -> None:
         self.limits = Limits(self.time, self.depth, self.nodes)
+        if self.clock is not None:
+            self.game_clock = GameClock.of(self.clock)
+            most = math.inf if self.limits.time is None else self.limits.time
+            self.limits = replace(self.limits, time=min(most, self.game_clock.most()))
+        self.heuristics = ORDERING if self.exact else EVERYTHING
+        if self.without:
+            self.heuristics &= ~heuristics_named(self.without)
+        self.lines = whole_number("lines", self.lines, least=1)
+        if self.among is not None and (
+            isinstance(self.among, str) or not isinstance(self.among, Collection) or not self.among
+        ):
+            raise PlywiseError(f"among must be a list of one or more moves, not {self.among!r}.")
         self.threads = whole_number("threads", self.threads, least=1, most=MAX_THREADS)
         if not 0 < amount("memory", self.memory, "megabytes") < math.inf:
             raise PlywiseError(f"memory must be above 0 megabytes and finite, not {self.memory}.")
@@ -86,6 +117,8 @@ class Options:
             raise PlywiseError(f"{self.algorithm} takes no cutoff. Use alphabeta, or give a depth.")
         if self.threads > 1 and self.algorithm in TEXTBOOK:
             raise PlywiseError(f"{self.algorithm} runs on one thread. Use pvs for more.")
+        if (self.lines > 1 or self.among) and (self.algorithm != "pvs" or self.level):
+            raise PlywiseError("lines and among are for pvs, at full strength.")
         if self.level is not None:
             self.level = whole_number("level", self.level, least=1, most=MAX_LEVEL)
             if self.algorithm in TEXTBOOK or self.exact:

@@ -4,21 +4,32 @@ import math
 from typing import Any, Final
 
 from plywise.compiler import Array, digest
-from plywise.search.rules import MOVE_STACK
+from plywise.core.bits import Bits
+from plywise.search.rules import MIXER, MOVE_STACK
 from plywise.search.scores import MAX_PLY
 
 FIRST: Final = math.inf
+PASS: Final = -1
+"""In place of a move's index, for a null move."""
 
 _HISTORY: Final = 4093  # A prime, so that moves which are single bits spread out too.
 _SORTED: Final = 12  # A cut later than this is too rare to repay the sorting.
 _KILLER: Final = 0.5
 _FULL_CREDIT: Final = 4096.0
 
+_INDEX_BITS: Final = 14
+_REPLIES: Final = 1 << 19
+_PERFECT: Final = 1 << 14  # the record of a move that always cuts
+
 
 class Queue:
     """The moves of each position on the path, as indices to be taken best first."""
 
-    def __init__(self) -> None:
+    sorted_places: Final[int]
+
+    def __init__(self, thorough: bool = False) -> None:
+        """A search that treats late moves differently needs them `thorough`ly sorted."""
+        self.sorted_places = 4 * _SORTED if thorough else _SORTED
         self.items: Array[int] = Array("int64", MOVE_STACK)
         self.merits: Array[float] = Array("float64", MOVE_STACK)
 
@@ -29,7 +40,7 @@ class Queue:
     def take(self, start: int, place: int, end: int) -> int:
         """The best item from `place` to `end`, in a list that began at `start`."""
         item = self.items[place]
-        if place - start >= _SORTED:
+        if place - start >= self.sorted_places:
             return item
         best, most = place, self.merits[place]
         for other in range(place + 1, end):
@@ -59,16 +70,75 @@ class History:
         code = int(move % _HISTORY) if isinstance(move, int) else int(digest(move) % _HISTORY)
         return 2 * code + (side < 0)
 
-    def merit(self, index: int, ply: int) -> float:
+    def merit(self, index: int, ply: int, history: bool = True, killers: bool = True) -> float:
         """The killer, which made the last cut at this ply, comes before all others."""
-        return self.records[index] + (_KILLER if self.killers[ply] == index else 0.0)
+        record = self.records[index] if history else 0.0
+        return record + (_KILLER if killers and self.killers[ply] == index else 0.0)
 
     def reward(self, index: int, ply: int, depth: int) -> None:
         self.killers[ply] = index
         self.records[index] += (_KILLER - self.records[index]) * _credit(depth)
 
-    def penalise(self, index: int, depth: int) -> None:
+    def penalise(self, index: int, depth: int, ply: int = 0) -> None:
         self.records[index] -= self.records[index] * _credit(depth)
+
+
+class Replies:
+    """`History` for a selective search, which also asks how a move did after the last two moves.
+
+    That is slower, and tells good moves from bad well enough to search them to different depths.
+    """
+
+    def __init__(self) -> None:
+        self.records: Array[int] = Array("int16", 1 << _INDEX_BITS)
+        self.replies: Array[int] = Array("int16", _REPLIES)
+        self.killers: Array[int] = Array("int64", MAX_PLY + 1)
+        self.trail: Array[int] = Array("int64", MAX_PLY + 3)
+        """The index of each move on the path. The move at ply 0 has place 2."""
+
+    def clear(self) -> None:
+        for array in self.records, self.replies, self.killers, self.trail:
+            array.clear()
+
+    def index(self, side: int, move: Any) -> int:
+        code = Bits(move) * MIXER if isinstance(move, int) else digest(move)
+        return int(code >> (64 - _INDEX_BITS)) ^ (side < 0)
+
+    def follow(self, ply: int, index: int) -> None:
+        self.trail[ply + 2] = index
+
+    def record(self, index: int, ply: int) -> float:
+        """From -1 for a move that always fails here, to 1 for one that always cuts."""
+        answer, sequel = self._places(index, ply)
+        return (self.records[index] + self.replies[answer] + self.replies[sequel]) * (
+            1 / (3 * _PERFECT)
+        )
+
+    def merit(self, index: int, ply: int, history: bool, killers: bool) -> float:
+        record = self.record(index, ply) if history else 0.0
+        return 0.25 + 0.24 * record + (_KILLER if killers and self.killers[ply] == index else 0.0)
+
+    def reward(self, index: int, ply: int, depth: int) -> None:
+        self.killers[ply] = index
+        self._shift(index, ply, _step(depth))
+
+    def penalise(self, index: int, depth: int, ply: int) -> None:
+        self._shift(index, ply, -_step(depth))
+
+    def _shift(self, index: int, ply: int, step: int) -> None:
+        """Move each record part of the way towards the best or the worst."""
+        self.records[index] += step - self.records[index] * abs(step) // _PERFECT
+        for place in self._places(index, ply):
+            self.replies[place] += step - self.replies[place] * abs(step) // _PERFECT
+
+    def _places(self, index: int, ply: int) -> tuple[int, int]:
+        """Each earlier move picks a stretch of the table. Stretches overlap, since few are full."""
+        answer, sequel = self.trail[ply + 1] * 40_503, self.trail[ply] * 68_111
+        return (answer + index) % _REPLIES, (sequel + index) % _REPLIES
+
+
+def _step(depth: int) -> int:
+    return min(_PERFECT * (2 * depth - 1) // 128, _PERFECT // 8)
 
 
 def _credit(depth: int) -> float:

@@ -246,7 +246,7 @@ class Prover(Worker):
         low = max(delayed(floor, -ply), -INFINITE) + INFINITE
         high = INFINITE - min(delayed(ceiling, -ply), INFINITE)
         payload = low | high << _GRADE_BITS | (_NO_MOVE - move) << 2 * _GRADE_BITS
-        self.table.store(key, work.bit_length(), payload, 0)
+        self.table.store(key, work.bit_length(), payload)
 
     def _recall(self, key: int, ply: int) -> tuple[int, int, int]:
         """What `_remember` stored. A missing entry, being zero, reads as no bounds and no move."""

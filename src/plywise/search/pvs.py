@@ -1,168 +1,77 @@
-"""The engine: principal variation search, deepened one ply at a time.
+"""The engine's tree search: principal variation search, with the heuristics a game opts into.
 
-Scores are for the player to move, and count plies from the root.
+Scores are for the player to move, and count plies from the root. Heuristics change estimates only.
+A move is skipped only once another has avoided a loss, and no pass proves anything, so every win
+and every loss that is returned is real.
 """
 
-import math
 from typing import Final
 
-from plywise.compiler import Array, bits_float, digest, float_bits
-from plywise.core.bits import Bits
-from plywise.search.ordering import FIRST, History, Queue
+from plywise.compiler import Array, inline
+from plywise.search.heuristics import (
+    EXCHANGES,
+    EXTENSIONS,
+    FUTILITY,
+    HISTORY,
+    KILLERS,
+    NULL_MOVE,
+    QUIESCENCE,
+    REDUCTIONS,
+    SELECTIVE,
+    Heuristics,
+    late_move_reduction,
+)
+from plywise.search.ordering import FIRST, PASS, History, Queue, Replies
 from plywise.search.rules import Setup, side
 from plywise.search.scores import (
     DRAW,
-    HIGHEST,
     LOSS,
     LOWEST,
+    MAX_PLY,
     UNDECIDED,
     WIN,
     Score,
-    delayed,
     estimated,
     finished,
     negated,
     stepped,
 )
-from plywise.search.table import Memory, Table
+from plywise.search.table import Memory
+from plywise.search.transpositions import (
+    AT_LEAST,
+    AT_MOST,
+    EXACTLY,
+    NO_ESTIMATE,
+    NO_MOVE,
+    Entry,
+    Transpositions,
+)
 from plywise.search.worker import Lines, Worker
 
-NO_MOVE: Final = 0xFFFF
-
-# What a stored score says of the true one. An exact score is both.
-_AT_LEAST: Final = 1
-_AT_MOST: Final = 2
-
-_ASPIRATION_DEPTH: Final = 5
 _SHARING_DEPTH: Final = 4  # Smaller subtrees are over before another thread could notice.
+_LONGEST_EXCHANGE: Final = 32  # plies past the horizon, for games whose noise never ends
+_UNEXPLORED_DEPTH: Final = 4
+_LOSING: Final = -1.0  # the merit of a noisy move that loses its exchange: after all quiet ones
 
 
 class Pvs(Worker):
-    """After `begin` and `deepen`, the attributes hold the deepest finished result."""
-
-    entry_points = ("deepen", "rate")
-
     def __init__(self, setup: Setup, halt: Array[int], memory: Memory) -> None:
         super().__init__(setup, halt)
-        self.table = Table(memory, halt, wide=True)
-        self.queue = Queue()
-        self.history = History()
+        self.heuristics = Heuristics(setup.game)
+        selective = self.heuristics.offered & SELECTIVE
+        self.table = Transpositions(memory, halt)
+        self.queue = Queue(thorough=bool(selective))
+        self.history = Replies() if selective else History()
         self.lines = Lines(setup.move_shape)
+        self.standings: Array[float] = Array("float64", MAX_PLY + 2)
+        """The estimate of each position on the path, for its mover."""
+        self.exact = False
+        self.horizon = 0
+        """The depth of the iteration in hand."""
         self.guessed = False
-        """Whether the score just returned rests on an estimate."""
-        self.begin(exact=False, seed=0)
+        """Whether the score just returned rests on an estimate, or on the path."""
 
-    def begin(self, exact: bool, seed: int) -> None:
-        """Start on the position in `states[0]`. A seed other than 0 breaks ties at random."""
-        self.exact = exact
-        self.seed = seed
-        self.nodes = 0
-        self.root_moves = 0
-        self.depth = 0
-        self.best = NO_MOVE
-        self.tier, self.value, self.haste = DRAW
-        self.swing = 0.0
-        self.proven = False
-
-    def follow(self, leader: "Pvs") -> None:
-        """Take up the leading thread's result, so as to help with its next iteration."""
-        self.depth, self.best, self.swing = leader.depth, leader.best, leader.swing
-        self.tier, self.value, self.haste = leader.tier, leader.value, leader.haste
-        self.proven = False
-
-    def deepen(self, last: int) -> None:
-        """Search ever deeper, until depth `last`, a proof or a stop."""
-        self.stopped = False
-        if self.root_moves == 0:
-            self._open_root()
-        while self.depth < last and not self.proven:
-            score, best = self._aspire(self.depth + 1)
-            if self.stopped:
-                break
-            self.depth += 1
-            self.best = best
-            self.swing = (self.swing + abs(score[1] - self.value)) / 2
-            self.tier, self.value, self.haste = score
-            self.proven = not self.guessed or self.is_unbeatable(score)
-            self.lines.keep()
-
-    def rate(self, move: int, depth: int) -> Score:
-        """One root move's exact score, with its line kept. `deepen` must have opened the root."""
-        score = self._try(0, move, self.root_moves, depth, LOWEST, HIGHEST, True, True)
-        self.lines.extend(0, self.rules.moves[move])
-        self.lines.keep()
-        return score
-
-    def _open_root(self) -> None:
-        """Have an answer ready before any search: the first move, and the estimate."""
-        rules, root = self.rules, self.rules.states[0]
-        self.lines.clear(0)
-        self.lines.clear(1)
-        over, utility = rules.judge(root)
-        if over:
-            self.tier, self.value, self.haste = finished(side(root) * utility, 0)
-            self.proven = True
-        else:
-            self.root_moves = rules.expand(root, 0)
-            self.lines.extend(0, rules.moves[0])
-            if self.depth == 0:
-                self.value = side(root) * rules.estimate(root)
-        self.lines.keep()
-
-    def is_unbeatable(self, score: Score) -> bool:
-        """Whether this is the greatest win or loss there is, with no quicker one out of sight."""
-        utility = side(self.rules.states[0]) * score[1]
-        extreme = self.rules.highest if utility > 0 else self.rules.lowest
-        return score[0] != UNDECIDED and utility == extreme and abs(score[2]) <= self.depth
-
-    def _aspire(self, depth: int) -> tuple[Score, int]:
-        """Search near the last value first. Its recent swings give the window's scale."""
-        alpha, beta = LOWEST, HIGHEST
-        if depth >= _ASPIRATION_DEPTH and self.tier == UNDECIDED and 0 < self.swing < math.inf:
-            alpha = stepped(estimated(self.value - 2 * self.swing), -1)
-            beta = stepped(estimated(self.value + 2 * self.swing), 1)
-        first = self.best
-        while True:
-            score, best = self._search_root(depth, alpha, beta, first)
-            if self.stopped or alpha < score < beta:
-                return score, best
-            if score <= alpha:
-                alpha = LOWEST
-            else:
-                beta, first = HIGHEST, best
-
-    def _search_root(self, depth: int, alpha: Score, beta: Score, first: int) -> tuple[Score, int]:
-        """Like `_search`, but it also gives the move, and of equal moves the earliest."""
-        best_score, best, guessed = LOWEST, NO_MOVE, False
-        if not self.visit():
-            return best_score, best
-        end = self.root_moves
-        self._rank(0, 0, end, first)
-        for place in range(end):
-            move = self.queue.take(0, place, end)
-            # A move that would win a tie gets a window one step wider. Otherwise a result equal
-            # to the best would be only a bound, and could hide a worse move.
-            to_beat = best_score
-            if place > 0 and self._precedes(move, best):
-                to_beat = stepped(best_score, -1)
-            score = self._try(0, move, end, depth, max(alpha, to_beat), beta, place == 0, True)
-            if self.stopped:
-                break
-            guessed |= self.guessed
-            if score > to_beat:
-                best_score, best = score, move
-                self.lines.extend(0, self.rules.moves[move])
-                if score >= beta:
-                    break
-        self.guessed = guessed
-        return best_score, best
-
-    def _precedes(self, move: int, other: int) -> bool:
-        if self.seed:
-            return digest((self.seed, move)) < digest((self.seed, other))
-        return move < other
-
-    def _search(
+    def search(
         self, ply: int, start: int, depth: int, alpha: Score, beta: Score, principal: bool
     ) -> Score:
         """The score of `states[ply]`, whose moves may use the stack from `start` on.
@@ -170,7 +79,7 @@ class Pvs(Worker):
         A result at or below `alpha` is an upper bound, one at or above `beta` a lower bound, and
         one between them exact. Only a `principal` node has room between them, and a line.
         """
-        rules, state = self.rules, self.rules.states[ply]
+        rules, state, heuristics = self.rules, self.rules.states[ply], self.heuristics
         self.guessed = False
         if principal:
             self.lines.clear(ply)
@@ -178,16 +87,22 @@ class Pvs(Worker):
             return DRAW
 
         # 1. Start fetching the table's entry, and meanwhile see whether the game is over.
-        key = 0
-        if depth > 0:
-            key = rules.key(state)
+        key, goes_on = 0, depth > 0 or (heuristics.use(QUIESCENCE) and depth > -_LONGEST_EXCHANGE)
+        if goes_on:
+            key = rules.whole_key(state) if self.exact else rules.key(state)
             self.table.prefetch(key)
         mover = side(state)
         over, utility = rules.judge(state)
         if over:
+            self.guessed = utility == 0 and rules.plies_to_draw(state) == 0
             return finished(mover * utility, ply)
 
-        # 2. Even the greatest win or loss on the next ply may be too late to matter.
+        # 2. Whoever could repeat a position once can do so again, so that is as good as a draw.
+        if not self.exact and rules.repeats(state):
+            self.guessed = True
+            return DRAW
+
+        # 3. Even the greatest win or loss on the next ply may be too late to matter.
         if alpha[0] == WIN:
             most = rules.highest if mover > 0 else -rules.lowest
             if most > 0 and finished(most, ply + 1) <= alpha:
@@ -197,37 +112,80 @@ class Pvs(Worker):
             if least < 0 and finished(least, ply + 1) >= beta:
                 return finished(least, ply + 1)
 
-        # 3. At the horizon, estimate.
-        if depth == 0:
+        # 4. At the horizon, estimate.
+        if not goes_on or ply == MAX_PLY:
             self.guessed = True
             return estimated(mover * rules.estimate(state))
 
-        # 4. Use what the table knows. A principal node searches on, to have its whole line.
-        bound, known, first, guessed = self._recall(key, ply, depth)
-        if not principal and (
-            (bound & _AT_LEAST and known >= beta) or (bound & _AT_MOST and known <= alpha)
-        ):
-            self.guessed = guessed
-            return known
+        # 5. Use what the table knows. A principal node searches on, to have its whole line.
+        known = self.table.recall(key, ply, max(depth, 0), self.exact, rules.plies_to_draw(state))
+        if not principal and known.settles(alpha, beta):
+            self.guessed = known.guessed
+            return known.score
 
-        # 5. Try the moves, best first. Skipping any would change minimax's value at this depth.
+        # 6. See how things stand, which means nothing to a player who must respond to a threat.
+        if heuristics.use(SELECTIVE):
+            standing = known.standing
+            if standing == NO_ESTIMATE and not rules.must_respond(state):
+                standing = mover * rules.estimate(state)
+            self.standings[ply] = standing
+            if depth <= 0:
+                return self._quiesce(ply, start, depth, alpha, beta, key, known.move)
+
+            # 7. A player who is well ahead need not show which move keeps the lead.
+            if not principal and standing != NO_ESTIMATE and beta[0] == UNDECIDED:
+                score = self._rest_on_lead(ply, start, depth, beta)
+                if score >= beta or self.stopped:
+                    self.guessed = True
+                    return score
+
+            # 8. A position that no shallower search had a move for is unlikely to matter.
+            if heuristics.use(REDUCTIONS) and depth >= _UNEXPLORED_DEPTH and known.move == NO_MOVE:
+                depth -= 1
+
+        return self._search_moves(ply, start, depth, alpha, beta, principal, key, known.move)
+
+    @inline
+    def _search_moves(
+        self,
+        ply: int,
+        start: int,
+        depth: int,
+        alpha: Score,
+        beta: Score,
+        principal: bool,
+        key: int,
+        first: int,
+    ) -> Score:
+        """Try the moves, best first, and remember the result. `first` was the best before."""
+        rules, state = self.rules, self.rules.states[ply]
+        # Skipping any would change minimax's value at this depth.
         end = rules.expand(state, start) if self.exact else rules.expand_for_proof(state, start)
-        self._rank(ply, start, end, first)
+        self.rank(ply, start, end, first)
         sharing = self.table.threads > 1 and depth >= _SHARING_DEPTH
-        best_score, bound, guessed = LOWEST, _AT_MOST, False
+        may_skip = self.heuristics.use(FUTILITY) and self.standings[ply] != NO_ESTIMATE
+        best_score, bound, guessed = LOWEST, AT_MOST, False
         place, last = start, end
         while place < last:
             move = self.queue.take(start, place, end)
+            tried = (place if place < end else int(self.queue.merits[place])) - start
             place += 1
+            if may_skip and best_score[0] > LOSS and alpha[0] == UNDECIDED:
+                if self._is_too_late(ply, move, depth, tried):
+                    guessed, place = True, max(place, end)
+                    continue
+                if self._is_futile(ply, move, depth, tried, alpha):
+                    guessed = True
+                    continue
             # Put off, once, a move that another thread is on. All threads need the first.
             claim = key ^ (move - start + 1)
             if sharing and start + 1 < place <= end and self.table.is_claimed(claim):
-                self.queue.put(last, move, 0.0)
+                self.queue.put(last, move, float(place - 1))
                 last += 1
                 continue
             if sharing:
                 self.table.claim(claim)
-            score = self._try(ply, move, last, depth, alpha, beta, place == start + 1, principal)
+            score = self.try_move(ply, move, last, depth, alpha, beta, tried, principal)
             if sharing:
                 self.table.release(claim)
             if self.stopped:
@@ -236,19 +194,60 @@ class Pvs(Worker):
             best_score = max(best_score, score)
             if score >= beta:
                 # A cut rests on this move alone, however the earlier ones were scored.
-                first, bound, guessed = move - start, _AT_LEAST, self.guessed
-                self._learn(ply, start, min(place - 1, end), move, depth)
+                first, bound, guessed = move - start, AT_LEAST, self.guessed
+                self._learn(ply, start, start + tried, move, depth)
                 break
             if score > alpha:
-                alpha, first, bound = score, move - start, _AT_LEAST | _AT_MOST
+                alpha, first, bound = score, move - start, EXACTLY
                 self.lines.extend(ply, rules.moves[move])
 
-        # 6. Remember the result.
-        self._remember(key, ply, depth, bound, best_score, first, guessed)
+        entry = Entry(bound, best_score, guessed, first, self.standings[ply])
+        self.table.remember(key, ply, depth, entry)
         self.guessed = guessed
         return best_score
 
-    def _try(
+    def _quiesce(
+        self, ply: int, start: int, depth: int, alpha: Score, beta: Score, key: int, first: int
+    ) -> Score:
+        """Past the horizon a player may take the estimate, or try for more with a noisy move.
+
+        One who must respond has no such choice, and tries every move.
+        """
+        rules, state, standing = self.rules, self.rules.states[ply], self.standings[ply]
+        principal, forced = stepped(alpha, 1) < beta, standing == NO_ESTIMATE
+        best_score, bound, guessed = LOWEST, AT_MOST, not forced
+        if forced:
+            end = rules.expand(state, start)
+        else:
+            best_score = estimated(standing)
+            if best_score > alpha:
+                alpha, bound = best_score, AT_LEAST if best_score >= beta else EXACTLY
+            end = start if best_score >= beta else rules.expand_noisy(state, start)
+        for move in range(start, end):
+            self.queue.put(move, move, rules.priority(state, rules.moves[move]))
+        for place in range(start, end):
+            move = self.queue.take(start, place, end)
+            if best_score[0] > LOSS and self._wins_too_little(ply, move, alpha):
+                guessed = True
+                continue
+            rules.make(ply, move, ply + 1)
+            score = self._descend(ply, end, depth - 1, alpha, beta, principal)
+            if self.stopped:
+                return DRAW
+            guessed |= self.guessed
+            best_score = max(best_score, score)
+            if score >= beta:
+                bound, guessed = AT_LEAST, self.guessed
+                break
+            if score > alpha:
+                alpha, bound = score, EXACTLY
+                self.lines.extend(ply, rules.moves[move])
+        if first == NO_MOVE:  # An entry with a move is from a real search, and worth more.
+            self.table.remember(key, ply, 0, Entry(bound, best_score, guessed, NO_MOVE, standing))
+        self.guessed = guessed
+        return best_score
+
+    def try_move(
         self,
         ply: int,
         move: int,
@@ -256,63 +255,126 @@ class Pvs(Worker):
         depth: int,
         alpha: Score,
         beta: Score,
-        is_first: bool,
+        tried: int,
         principal: bool,
     ) -> Score:
         """A move's score. All but the first are expected to fail, which a null window shows."""
-        self.rules.make(ply, move, ply + 1)
-        # The window turns round only if the turn passes: a player may move twice running.
-        passes = side(self.rules.states[ply + 1]) != side(self.rules.states[ply])
-        in_full = principal and is_first
+        rules, heuristics, reduction = self.rules, self.heuristics, 0
+        rules.make(ply, move, ply + 1)
+        if heuristics.use(SELECTIVE):
+            self.history.follow(ply, self._index(ply, move))
+            forcing = rules.must_respond(rules.states[ply + 1])
+            if heuristics.use(REDUCTIONS) and tried > principal:
+                reduction = self._reduction(ply, move, depth, tried, principal + forcing)
+            if heuristics.use(EXTENSIONS) and forcing and ply < 2 * self.horizon:
+                depth += not self._loses_exchange(ply, move)
+        in_full = principal and tried == 0
         while True:
             ceiling = beta if in_full else stepped(alpha, 1)
-            low, high = (negated(ceiling), negated(alpha)) if passes else (alpha, ceiling)
-            score = self._search(ply + 1, top, depth - 1, low, high, in_full)
-            if passes:
-                score = negated(score)
-            if in_full or self.stopped or not alpha < score < beta:
+            score = self._descend(ply, top, depth - 1 - reduction, alpha, ceiling, in_full)
+            if in_full or self.stopped or score <= alpha or (score >= beta and not reduction):
                 return score
-            in_full = True
+            in_full, reduction = not reduction, 0
 
-    def _rank(self, ply: int, start: int, end: int, first: int) -> None:
-        """Queue the moves: the one that was best before, then by priority, then by history.
+    @inline
+    def _descend(
+        self, ply: int, top: int, depth: int, alpha: Score, beta: Score, principal: bool
+    ) -> Score:
+        """The score of `states[ply + 1]` for the mover at `ply`, who may be moving again."""
+        passes = side(self.rules.states[ply + 1]) != side(self.rules.states[ply])
+        low, high = (negated(beta), negated(alpha)) if passes else (alpha, beta)
+        score = self.search(ply + 1, top, depth, low, high, principal)
+        return negated(score) if passes else score
 
-        `first` is a place in the list and not a move, so a colliding entry cannot be illegal.
-        """
-        rules, state = self.rules, self.rules.states[ply]
+    def _rest_on_lead(self, ply: int, start: int, depth: int, beta: Score) -> Score:
+        """A score that reaches `beta` if the estimate, or the search after a pass, is enough."""
+        heuristics, standing = self.heuristics, self.standings[ply]
+        lead = standing - beta[1]
+        if heuristics.use(FUTILITY) and heuristics.is_far_ahead(lead, depth, self._improves(ply)):
+            return estimated(standing)
+        if (
+            heuristics.use(NULL_MOVE)
+            and lead >= 0
+            and depth > 1
+            and self.history.trail[ply + 1] != PASS
+            and self.rules.make_pass(ply, ply + 1)
+        ):
+            self.history.follow(ply, PASS)
+            left = max(0, depth - 1 - heuristics.null_move_reduction(lead, depth))
+            score = self._descend(ply, start, left, stepped(beta, -1), beta, False)
+            return stepped(estimated(beta[1]), max(beta[2], 0)) if score[0] == WIN else score
+        return LOWEST
+
+    def _improves(self, ply: int) -> bool:
+        """Whether the mover stands better than a move ago. If not, a good move is less likely."""
+        return ply < 2 or self.standings[ply] > self.standings[ply - 2]
+
+    def _is_too_late(self, ply: int, move: int, depth: int, tried: int) -> bool:
+        late = self.heuristics.is_too_late(tried, depth, self._improves(ply))
+        return late and not self.rules.is_noisy(self.rules.states[ply], self.rules.moves[move])
+
+    def _is_futile(self, ply: int, move: int, depth: int, tried: int, alpha: Score) -> bool:
+        rules, state, heuristics = self.rules, self.rules.states[ply], self.heuristics
+        if not rules.is_noisy(state, rules.moves[move]):
+            depth -= 1 + late_move_reduction(depth, tried, 0.0)
+            if heuristics.is_far_behind(alpha[1] - self.standings[ply], depth):
+                rules.make(ply, move, ply + 1)
+                return not rules.must_respond(rules.states[ply + 1])
+        return heuristics.use(EXCHANGES) and heuristics.is_too_costly(
+            rules.gain(state, rules.moves[move]), depth
+        )
+
+    def _wins_too_little(self, ply: int, move: int, alpha: Score) -> bool:
+        """Whether a move past the horizon loses its exchange, or wins less than is needed."""
+        rules, state, heuristics = self.rules, self.rules.states[ply], self.heuristics
+        if not heuristics.use(EXCHANGES):
+            return False
+        gain, standing = rules.gain(state, rules.moves[move]), self.standings[ply]
+        if standing == NO_ESTIMATE:
+            return gain < 0 or not rules.is_noisy(state, rules.moves[move])
+        short = alpha[0] == UNDECIDED and heuristics.is_far_behind(alpha[1] - standing - gain, 1)
+        return gain < 0 or (heuristics.use(FUTILITY) and short)
+
+    def _loses_exchange(self, ply: int, move: int) -> bool:
+        rules = self.rules
+        return (
+            self.heuristics.use(EXCHANGES) and rules.gain(rules.states[ply], rules.moves[move]) < 0
+        )
+
+    def _reduction(self, ply: int, move: int, depth: int, tried: int, merits: int) -> int:
+        """A noisy move is reduced only if it loses. A good record counts as up to two `merits`."""
+        promise = merits - 0.5 * (not self._improves(ply))
+        if self.rules.is_noisy(self.rules.states[ply], self.rules.moves[move]):
+            if depth < 3 or not self._loses_exchange(ply, move):
+                return 0
+            promise += 1.0
+        elif self.heuristics.use(HISTORY):
+            promise += 3 * self.history.record(self._index(ply, move), ply)
+        return late_move_reduction(depth, tried, promise)
+
+    def rank(self, ply: int, start: int, end: int, first: int) -> None:
+        """Queue the moves: the one that was best before, then by priority, then by history."""
+        rules, state, heuristics = self.rules, self.rules.states[ply], self.heuristics
+        by_history, by_killers = heuristics.use(HISTORY), heuristics.use(KILLERS)
         for move in range(start, end):
-            merit = self.history.merit(self.history.index(side(state), rules.moves[move]), ply)
-            if hasattr(state, "move_priority"):
-                merit += rules.priority(state, rules.moves[move])
+            merit = rules.priority(state, rules.moves[move])
+            if not rules.is_noisy(state, rules.moves[move]):
+                index = self._index(ply, move)
+                merit += self.history.merit(index, ply, by_history, by_killers)
+            elif self._loses_exchange(ply, move):
+                merit = _LOSING
             self.queue.put(move, move, FIRST if move - start == first else merit)
 
     def _learn(self, ply: int, start: int, tried: int, cutter: int, depth: int) -> None:
-        """Credit the move that made a cut, at the expense of those that were tried before it."""
-        history, moves, mover = self.history, self.rules.moves, side(self.rules.states[ply])
-        for place in range(start, tried):
-            history.penalise(history.index(mover, moves[self.queue.items[place]]), depth)
-        history.reward(history.index(mover, moves[cutter]), ply, depth)
+        """Credit a quiet move that made a cut, at the expense of those tried before it."""
+        rules, state = self.rules, self.rules.states[ply]
+        if not rules.is_noisy(state, rules.moves[cutter]):
+            for place in range(start, tried):
+                move = self.queue.items[place]
+                if not rules.is_noisy(state, rules.moves[move]):
+                    self.history.penalise(self._index(ply, move), depth, ply)
+            self.history.reward(self._index(ply, cutter), ply, depth)
 
-    def _remember(
-        self, key: int, ply: int, depth: int, bound: int, score: Score, move: int, guessed: bool
-    ) -> None:
-        """Store a score with its distance counted from this node, which any path can use."""
-        tier, value, haste = delayed(score, -ply)
-        payload = bound | guessed << 2 | (tier + 1) << 3 | depth << 5 | move << 16
-        self.table.store(key, depth, payload | abs(haste) << 32, float_bits(value).signed())
-
-    def _recall(self, key: int, ply: int, depth: int) -> tuple[int, Score, int, bool]:
-        """What `_remember` stored: bound, score, move and whether it was guessed.
-
-        The bound is 0 if the score does not hold at this depth.
-        """
-        payload, value = self.table.find(key)
-        if not payload:
-            return 0, DRAW, NO_MOVE, False
-        guessed, tier, searched = bool(payload & 4), (payload >> 3 & 3) - 1, payload >> 5 & 0x7FF
-        if self.exact:  # A deeper search knows more, and so differs from minimax at this depth.
-            holds = searched == depth or (searched < depth and not guessed)
-        else:
-            holds = searched >= depth or not guessed
-        score = delayed((tier, bits_float(Bits(value)), 0), ply + (payload >> 32))
-        return payload & 3 if holds else 0, score, payload >> 16 & NO_MOVE, guessed
+    @inline
+    def _index(self, ply: int, move: int) -> int:
+        return self.history.index(side(self.rules.states[ply]), self.rules.moves[move])

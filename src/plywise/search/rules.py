@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Final
 
-from plywise.compiler import Array, Shape, Slots, boundary, digest
+from plywise.compiler import Array, Shape, Slots, boundary, digest, inline
 from plywise.core.bits import Bits
 from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE, Game
@@ -23,8 +23,9 @@ MOVE_STACK: Final = 1 << 20
 """Room for the moves of all the positions on one path."""
 
 _NO_TABLE: Final = -1
+_NEVER: Final = 1 << 62
 _EXACT_FLOATS: Final = 2.0**53
-_MIXER: Final = Bits(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio; odd, so it loses nothing
+MIXER: Final = Bits(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio; odd, so it loses nothing
 
 
 class Breach(Exception):
@@ -87,7 +88,11 @@ class Rules:
 
     @boundary
     def is_over(self, state: Game) -> bool:
+        """For counting moves, which ignores draw rules as the published tables do."""
         if state.outcome() is not None:
+            if hasattr(state, "plies_to_draw") and state.plies_to_draw() == 0:
+                for _ in state.moves():
+                    return False
             return True
         check_player(state)
         return False
@@ -124,7 +129,7 @@ class Rules:
     def expand_for_proof(self, state: Game, start: int) -> int:
         """Like `expand`, less the moves that the game says a proof may skip."""
         if hasattr(state, "proof_moves"):
-            end = self.push(state.proof_moves(), start)
+            end = self.push(state.proof_moves(), start, "proof_moves")
             if end == start:
                 raise Breach("proof_moves", "gave no move. It must keep a best one")
         else:
@@ -152,15 +157,62 @@ class Rules:
     def key(self, state: Game) -> int:
         """A position's name in the table. Different `table_key`s always get different names."""
         if hasattr(state, "table_key"):
-            mixed = Bits(state.table_key()) * _MIXER
+            mixed = Bits(state.table_key()) * MIXER
             mixed ^= mixed >> 32
         else:
             mixed = digest(state)
         return mixed.signed()
 
+    @inline
+    def whole_key(self, state: Game) -> int:
+        """Like `key`, but it tells apart the histories that draw rules tell apart."""
+        if hasattr(state, "repeats") or hasattr(state, "plies_to_draw"):
+            return digest(state).signed()
+        return self.key(state)
+
     @boundary
     def priority(self, state: Game, move: Any) -> float:
-        return number(state.move_priority(move), "move_priority")
+        if hasattr(state, "move_priority"):
+            return number(state.move_priority(move), "move_priority")
+        return 0.0
+
+    @inline
+    def is_noisy(self, state: Game, move: Any) -> bool:
+        return hasattr(state, "noisy_moves") and self.priority(state, move) >= 1
+
+    @boundary
+    def expand_noisy(self, state: Game, start: int) -> int:
+        if hasattr(state, "noisy_moves"):
+            return self.push(state.noisy_moves(), start, "noisy_moves")
+        return start
+
+    @boundary
+    def gain(self, state: Game, move: Any) -> float:
+        return number(state.move_gain(move), "move_gain")
+
+    @boundary
+    def must_respond(self, state: Game) -> bool:
+        return hasattr(state, "must_respond") and bool(state.must_respond())
+
+    def make_pass(self, parent: int, child: int) -> bool:
+        """Put in `states[child]` the position after a null move, if the game allows one here."""
+        self.states[child] = self.states[parent]
+        return self.pass_turn(self.states[parent], self.states[child])
+
+    @boundary
+    def pass_turn(self, state: Game, child: Game) -> bool:
+        passed = child.pass_turn()
+        if passed is None or (passed and child.player == state.player):
+            raise Breach("pass_turn", "must set player and return True, or else return False")
+        return bool(passed)
+
+    @boundary
+    def repeats(self, state: Game) -> bool:
+        return hasattr(state, "repeats") and bool(state.repeats())
+
+    @boundary
+    def plies_to_draw(self, state: Game) -> int:
+        return int(state.plies_to_draw()) if hasattr(state, "plies_to_draw") else _NEVER
 
     @boundary
     def value_bounds(self, state: Game) -> tuple[int, int]:
@@ -179,13 +231,13 @@ class Rules:
         fewest, most = state.plies_to_win(player)
         return int(fewest), int(most)
 
-    def push(self, moves: Iterable[Any] | None, start: int) -> int:
+    def push(self, moves: Iterable[Any] | None, start: int, hook: str = "moves") -> int:
         if moves is None:
-            raise Breach("moves", "returned None. It must return or yield the legal moves")
+            raise Breach(hook, "returned None. It must return or yield the legal moves")
         end = start
         for move in moves:
             if end - start == MAX_MOVES:
-                raise Breach("moves", f"gave more than {MAX_MOVES:,} moves, which is the limit")
+                raise Breach(hook, f"gave more than {MAX_MOVES:,} moves, which is the limit")
             self.moves[end] = move
             end += 1
         return end

@@ -211,8 +211,15 @@ class Runner:
             rules.key(state)
             rules.value_bounds(state)
             for index in range(rules.expand_for_proof(state, 0)):
-                if hasattr(state, "move_priority"):
-                    rules.priority(state, rules.moves[index])
+                rules.priority(state, rules.moves[index])
+                if hasattr(state, "move_gain"):
+                    rules.gain(state, rules.moves[index])
+            rules.repeats(state)
+            rules.plies_to_draw(state)
+            if not rules.must_respond(state):
+                moves += [rules.moves[index] for index in range(rules.expand_noisy(state, 0))]
+                if hasattr(state, "pass_turn") and rules.make_pass(0, 1):
+                    children.append(rules.states[1])
         return children, moves
 
     def _fall_back(self, cause: NotCompilable | Fault) -> None:

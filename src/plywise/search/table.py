@@ -6,6 +6,8 @@ from typing import Final
 from plywise.compiler import Array
 from plywise.core.errors import PlywiseError
 
+Extra = tuple[int, int]
+
 PAYLOAD_BITS: Final = 56
 MAX_WORTH: Final = 31
 
@@ -52,8 +54,8 @@ class Memory:
 class Table:
     """One thread's view of the table.
 
-    An entry is a check word, a word for its payload, worth and age, and in a `wide` table one more
-    word. The check is the key XORed with the others, so an entry torn by a race matches no key.
+    An entry is a check word, a word for its payload, worth and age, and in a `wide` table two extra
+    words. The check is the key XORed with the others, so an entry torn by a race matches no key.
     """
 
     wide: Final[bool]
@@ -80,19 +82,20 @@ class Table:
     def prefetch(self, key: int) -> None:
         self.words.prefetch((key & self.mask[0]) * _BUCKET)
 
-    def find(self, key: int) -> tuple[int, int]:
-        """The payload and the extra word stored for a key. The payload is 0 if there is none."""
+    def find(self, key: int) -> tuple[int, Extra]:
+        """The payload and the extra words stored for a key. The payload is 0 if there is none."""
         bucket = (key & self.mask[0]) * _BUCKET
-        found = found_extra = 0
+        found = first = second = 0
         # Reading the whole bucket is quicker than a branch that cannot be predicted.
         for offset in range(0, _BUCKET, self.stride):
             stored_key, data, extra = self._read(bucket + offset)
             match = -int(stored_key == key)
             found ^= (found ^ data) & match
-            found_extra ^= (found_extra ^ extra) & match
-        return found & _PAYLOAD, found_extra
+            first ^= (first ^ extra[0]) & match
+            second ^= (second ^ extra[1]) & match
+        return found & _PAYLOAD, (first, second)
 
-    def store(self, key: int, worth: int, payload: int, extra: int) -> None:
+    def store(self, key: int, worth: int, payload: int, extra: Extra = (0, 0)) -> None:
         """Replace this key's entry, or else the one in its bucket that is worth least."""
         bucket = (key & self.mask[0]) * _BUCKET
         victim, least = bucket, 2 * MAX_WORTH + 3
@@ -123,16 +126,16 @@ class Table:
     def release(self, key: int) -> None:
         self.claims[key & (_CLAIMS - 1)] = 0
 
-    def _read(self, entry: int) -> tuple[int, int, int]:
+    def _read(self, entry: int) -> tuple[int, int, Extra]:
         data = self.words[entry + 1]
-        extra = self.words[entry + 2] if self.wide else 0
-        return self.words[entry] ^ data ^ extra, data, extra
+        extra = (self.words[entry + 2], self.words[entry + 3]) if self.wide else (0, 0)
+        return self.words[entry] ^ data ^ extra[0] ^ extra[1], data, extra
 
-    def _write(self, entry: int, key: int, data: int, extra: int) -> None:
-        self.words[entry] = key ^ data ^ extra
+    def _write(self, entry: int, key: int, data: int, extra: Extra) -> None:
+        self.words[entry] = key ^ data ^ extra[0] ^ extra[1]
         self.words[entry + 1] = data
         if self.wide:
-            self.words[entry + 2] = extra
+            self.words[entry + 2], self.words[entry + 3] = extra
 
     def _grow(self) -> None:
         """Double the part in use, moving up the entries whose next key bit is set."""
@@ -148,4 +151,4 @@ class Table:
             key, data, extra = self._read(entry)
             if key & buckets:
                 self._write(entry + size, key, data, extra)
-                self._write(entry, 0, 0, 0)
+                self._write(entry, 0, 0, (0, 0))

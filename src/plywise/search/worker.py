@@ -59,3 +59,6 @@ class Lines:
 
     def kept(self) -> list[Any]:
         return [self.moves[index] for index in range(self.lengths[0])]
+
+    def at_root(self) -> list[Any]:
+        return [self.moves[_ROW + index] for index in range(self.lengths[1])]
