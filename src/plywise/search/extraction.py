@@ -44,15 +44,11 @@ class Extractor(Worker):
         for ply in range(plies):
             rules.make(ply, ply, ply + 1)
         leaf = rules.states[plies]
-        if rules.judge(leaf)[0] or self._must_respond(leaf):
+        if rules.judge(leaf)[0] or rules.must_respond(leaf) or rules.repeats(leaf):
             return _NOT_ESTIMATED
         rules.estimate(leaf)  # This holds the features to their contract.
         self._gather(leaf)
         return self._pack()
-
-    @boundary
-    def _must_respond(self, state: Game) -> bool:
-        return hasattr(state, "must_respond") and bool(state.must_respond())
 
     @boundary
     def _gather(self, state: Any) -> None:
@@ -101,7 +97,8 @@ class FeatureReader:
     def read(self, state: Game, line: Sequence[Any] = ()) -> Row | None:
         """The row of the position after these legal moves.
 
-        None where no search asks for an estimate: the game is over, or the mover must respond.
+        None where no search asks for an estimate: the game is over, the position is a repetition,
+        or the mover must respond.
         """
         try:
             return self._runner.run(state, lambda: self._read(state, line))
