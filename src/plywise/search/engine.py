@@ -186,7 +186,8 @@ class Engine:
                 self._runner = Runner(setup, self._clock, compiled=options.compiled)
                 self._memory = Memory(options.memory)
             self._runner_is_for = purpose
-        elif setup.coefficients and setup.coefficients != self._runner.setup.coefficients:
+        elif setup.coefficients and (setup.coefficients,) != (self._runner.setup.coefficients,):
+            # Inside tuples, identity is tried first, which spares comparing thousands of weights.
             self._runner.reweigh(setup.coefficients)
             self._forget()
         return self._runner, self._memory

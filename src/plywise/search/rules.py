@@ -57,6 +57,7 @@ class Rules:
     """One thread's stacks of positions and moves, and the game's hooks to use on them."""
 
     weighted: Final[bool]
+    table_sizes: Final[tuple[int, ...]]
 
     def __init__(self, setup: Setup, positions: int = MAX_PLY + 2) -> None:
         self.states: Slots[Game] = Slots(setup.position_shape, positions)
@@ -68,9 +69,7 @@ class Rules:
         self.weighted = setup.coefficients is not None
         self.coefficients: Array[float] = Array("float64", len(setup.coefficients or ()))
         self.reweigh(setup.coefficients or ())
-        self.table_sizes: Array[int] = Array("int64", len(setup.table_sizes))
-        for index, size in enumerate(setup.table_sizes):
-            self.table_sizes[index] = _NO_TABLE if size is None else size
+        self.table_sizes = tuple(_NO_TABLE if size is None else size for size in setup.table_sizes)
 
     def reweigh(self, coefficients: tuple[float, ...]) -> None:
         """Take new weights, as many as before. Not for compiled code."""
