@@ -1,0 +1,22 @@
+"""The Universal Chess Interface, from the engine's side.
+
+Importing this loads neither chess nor the compiler, so that `uci` is answered at once.
+"""
+
+import os
+import sys
+from contextlib import suppress
+from typing import NoReturn
+
+from plywise.protocols.uci.session import serve
+
+__all__ = ["main", "serve"]
+
+
+def main() -> NoReturn:
+    """The `plywise-uci` executable."""
+    source, sink = (open(fd, mode, 0, closefd=False) for fd, mode in [(0, "rb"), (1, "wb")])  # noqa: SIM115
+    sys.stdout = sys.stderr  # Only the protocol may reach the GUI.
+    with suppress(KeyboardInterrupt):
+        serve(source, sink)
+    os._exit(0)  # A compile cannot be interrupted, and may have seconds to run.
