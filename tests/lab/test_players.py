@@ -18,6 +18,16 @@ def test_text_names_an_algorithm_and_its_options():
     assert player.options == {"depth": 3, "exact": True, "nodes": 10_000}
 
 
+def test_heuristics_books_and_lines_can_be_given_in_text():
+    options = options_of("pvs:without=null-move+futility,book=my book.bin,lines=2,depth=1")
+    assert options == {
+        "without": "null-move+futility",
+        "book": "my book.bin",
+        "lines": 2,
+        "depth": 1,
+    }
+
+
 def test_a_players_own_options_win_over_the_matchs():
     assert options_of("pvs:depth=2", depth=5, time=1) == {"depth": 2, "time": 1}
     assert options_of("pvs:clock=5+0.05") == {"clock": (5, 0.05)}
@@ -44,6 +54,8 @@ def test_a_weights_file_is_read_once_so_that_workers_need_no_copy(tmp_path):
         ("pvs:exact=maybe", "true or false"),
         ("pvs:weights=absent.json", "absent.json"),
         ("pvs:evaluate=absent", "no method 'absent'"),
+        ("pvs:without=luck", "luck"),
+        ("pvs:ponder=true", "There is no option 'ponder'"),
         ("random:depth=1", "no options"),
     ],
 )

@@ -119,6 +119,8 @@ class Player:
             options["time"] = USUAL_SECONDS
         if self.name == UCI:
             return _checked_uci(game, options)
+        if options.get("ponder") or "among" in options:
+            raise PlywiseError("ponder and among are for one search, not for a whole game.")
         Options.of(replace(self, options=options).engine_options(game))
         if isinstance(options.get("weights"), str | os.PathLike):
             options["weights"] = read_weights(options["weights"], game)
@@ -208,7 +210,6 @@ def _engine_options(text: str) -> dict[str, Any]:
 
 def _option(name: str, text: str) -> Any:
     known = [key for key in [*Keywords.__annotations__, "name"] if key not in _NOT_IN_TEXT]
-    known += ["clock"] * ("clock" not in known)
     if name not in known:
         raise PlywiseError(
             f"There is no option {name!r}.{_suggestion(name, known)} "

@@ -121,16 +121,16 @@ def test_a_clock_is_charged_for_each_move_and_gains_the_increment(monkeypatch):
     ]
 
 
-def test_an_engine_spends_only_a_share_of_its_clock(monkeypatch):
-    allowed, search = [], Engine.search
+def test_an_engine_is_told_its_clock_as_the_game_goes_on(monkeypatch):
+    clocks, search = [], Engine.search
 
-    def spy(engine, state, time):
-        allowed.append(time)
-        return search(engine, state)
+    def spy(engine, state, clock):
+        clocks.append(clock)
+        return search(engine, state, clock=clock)
 
     monkeypatch.setattr(Engine, "search", spy)
-    play(Sticks(), "pvs:depth=1", "random", clock="100+1", games=2)
-    assert allowed and all(1 < seconds < 10 for seconds in allowed)
+    play(Sticks(), "pvs:depth=1", "random", clock="100+50", games=2)
+    assert 99 < clocks[0][0] < 100 < clocks[1][0] < 150 and clocks[0][1] == 50
 
 
 def test_a_function_cannot_spoil_the_game():

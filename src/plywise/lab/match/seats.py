@@ -19,7 +19,7 @@ from plywise.lab.players import FUNCTION, Player, TimeControl
 from plywise.search import Engine
 
 _GRACE_SECONDS = 1.0  # How long past its time for a move a function or a program may take.
-_MOVES_TO_PLAN_FOR = 20
+_RESERVE_SECONDS = 0.03  # On a busy machine, a search may be told this late that its time is up.
 
 
 class Forfeit(Exception):
@@ -124,10 +124,8 @@ class EngineSeat(Seat):
         self._engine.stop()
 
     def _choose(self, state: Game) -> tuple[Any, float]:
-        if self._control:
-            share = self._left / _MOVES_TO_PLAN_FOR + 0.75 * self._control.increment
-            most = self._left if self._move_seconds is None else self._move_seconds
-            self._overrides["time"] = min(share, self._left / 2, most)
+        if clock := self.clock:
+            self._overrides["clock"] = clock.base - _RESERVE_SECONDS, clock.increment
         try:
             result = self._engine.search(state, **self._overrides)
         except PlywiseError:
