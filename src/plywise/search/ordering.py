@@ -18,7 +18,7 @@ _KILLER: Final = 0.5
 _FULL_CREDIT: Final = 4096.0
 
 _INDEX_BITS: Final = 14
-_REPLIES: Final = 1 << 19
+_REPLIES: Final = 1 << 20
 _PERFECT: Final = 1 << 14  # the record of a move that always cuts
 
 
@@ -48,7 +48,7 @@ class Queue:
                 best, most = other, self.merits[other]
         chosen = self.items[best]
         self.put(best, item, self.merits[place])
-        self.items[place] = chosen
+        self.put(place, chosen, most)
         return chosen
 
 
@@ -91,7 +91,7 @@ class Replies:
 
     def __init__(self) -> None:
         self.records: Array[int] = Array("int16", 1 << _INDEX_BITS)
-        self.replies: Array[int] = Array("int16", _REPLIES)
+        self.replies: Array[int] = Array("int16", _REPLIES, huge_pages=True)
         self.killers: Array[int] = Array("int64", MAX_PLY + 1)
         self.trail: Array[int] = Array("int64", MAX_PLY + 3)
         """The index of each move on the path. The move at ply 0 has place 2."""
@@ -101,8 +101,13 @@ class Replies:
             array.clear()
 
     def index(self, side: int, move: Any) -> int:
-        code = Bits(move) * MIXER if isinstance(move, int) else digest(move)
-        return int(code >> (64 - _INDEX_BITS)) ^ (side < 0)
+        """Moves that are nearly the same number stay near, and so share lines of the cache."""
+        if isinstance(move, int):
+            code = ((Bits(move) >> 6) * 2 + (side < 0)) * MIXER >> (64 - _INDEX_BITS)
+            code += move & 63
+        else:
+            code = digest((side, move))
+        return int(code & ((1 << _INDEX_BITS) - 1))
 
     def follow(self, ply: int, index: int) -> None:
         self.trail[ply + 2] = index

@@ -117,6 +117,14 @@ class Pvs(Worker):
             self.guessed = True
             return estimated(mover * rules.estimate(state))
 
+        # Most quiescence nodes end on their estimate, which is ready before the table's entry is.
+        standing = NO_ESTIMATE
+        if heuristics.use(QUIESCENCE) and depth <= 0 and not rules.must_respond(state):
+            standing = mover * rules.estimate(state)
+            if estimated(standing) >= beta:
+                self.guessed = True
+                return estimated(standing)
+
         # 5. Use what the table knows. A principal node searches on, to have its whole line.
         known = self.table.recall(key, ply, max(depth, 0), self.exact, rules.plies_to_draw(state))
         if not principal and known.settles(alpha, beta):
@@ -125,7 +133,7 @@ class Pvs(Worker):
 
         # 6. See how things stand, which means nothing to a player who must respond to a threat.
         if heuristics.use(SELECTIVE):
-            standing = known.standing
+            standing = max(standing, known.standing)
             if standing == NO_ESTIMATE and not rules.must_respond(state):
                 standing = mover * rules.estimate(state)
             self.standings[ply] = standing
@@ -162,12 +170,20 @@ class Pvs(Worker):
         # Skipping any would change minimax's value at this depth.
         end = rules.expand(state, start) if self.exact else rules.expand_for_proof(state, start)
         self.rank(ply, start, end, first)
+        # History is dear to look up, and in most cuts a noisy move gets there first.
+        history_waits = hasattr(state, "noisy_moves")
+        if not history_waits:
+            self.rank_by_history(ply, start, end)
         sharing = self.table.threads > 1 and depth >= _SHARING_DEPTH
         may_skip = self.heuristics.use(FUTILITY) and self.standings[ply] != NO_ESTIMATE
         best_score, bound, guessed = LOWEST, AT_MOST, False
         place, last = start, end
         while place < last:
             move = self.queue.take(start, place, end)
+            if history_waits and self.queue.merits[place] < 1:
+                history_waits = False
+                self.rank_by_history(ply, place, end)
+                continue
             tried = (place if place < end else int(self.queue.merits[place])) - start
             place += 1
             if may_skip and best_score[0] > LOSS and alpha[0] == UNDECIDED:
@@ -353,17 +369,20 @@ class Pvs(Worker):
         return late_move_reduction(depth, tried, promise)
 
     def rank(self, ply: int, start: int, end: int, first: int) -> None:
-        """Queue the moves: the one that was best before, then by priority, then by history."""
-        rules, state, heuristics = self.rules, self.rules.states[ply], self.heuristics
-        by_history, by_killers = heuristics.use(HISTORY), heuristics.use(KILLERS)
+        """Queue the moves: the one that was best before, then by priority."""
+        rules, state = self.rules, self.rules.states[ply]
         for move in range(start, end):
             merit = rules.priority(state, rules.moves[move])
-            if not rules.is_noisy(state, rules.moves[move]):
-                index = self._index(ply, move)
-                merit += self.history.merit(index, ply, by_history, by_killers)
-            elif self._loses_exchange(ply, move):
+            if rules.is_noisy(state, rules.moves[move]) and self._loses_exchange(ply, move):
                 merit = _LOSING
             self.queue.put(move, move, FIRST if move - start == first else merit)
+
+    def rank_by_history(self, ply: int, place: int, end: int) -> None:
+        """Break ties among the queued moves from `place` on."""
+        by_history, by_killers = self.heuristics.use(HISTORY), self.heuristics.use(KILLERS)
+        for other in range(place, end):
+            index = self._index(ply, self.queue.items[other])
+            self.queue.merits[other] += self.history.merit(index, ply, by_history, by_killers)
 
     def _learn(self, ply: int, start: int, tried: int, cutter: int, depth: int) -> None:
         """Credit a quiet move that made a cut, at the expense of those tried before it."""

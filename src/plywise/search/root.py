@@ -156,6 +156,7 @@ class Root(Pvs):
             return best_score, best
         self.horizon, end = depth, self.root_moves
         self.rank(0, 0, end, first)
+        self.rank_by_history(0, 0, end)
         for place in range(end):
             move = self.queue.take(0, place, end)
             if self.barred[move]:
