@@ -27,4 +27,7 @@ BUILT_INS = {
         "connect_four", "ConnectFour", ("width", "height"), "Drop discs to make four in a line"
     ),
     "kalah": BuiltIn("kalah", "Kalah", ("pits", "seeds"), "Sow seeds; the larger store wins"),
+    "chess": BuiltIn("chess", "Chess", ("evaluation",), "Checkmate the king"),
+    "checkers": BuiltIn("checkers", "Checkers", ("evaluation",), "English draughts; must capture"),
+    "othello": BuiltIn("othello", "Othello", ("evaluation",), "Flip discs; the most discs win"),
 }
