@@ -53,8 +53,11 @@ def parse_move(board: Board, text: str) -> int:
         castles = filter(is_castling, legal)
         matches = [move for move in castles if target_of(move) - origin_of(move) == stride]
     elif readings := _readings(bare):
-        candidates = ([move for move in legal if _fits(move, parts)] for parts in readings)
-        matches = next(filter(None, candidates), [])
+        matches = []
+        for parts in readings:
+            # In capitals throughout, a B is no likelier a bishop than a file.
+            if not matches or bare.isupper():
+                matches += [move for move in legal if _fits(move, parts)]
     else:
         raise IllegalMove(f"{text!r} is invalid: write a move as in Nf3, exd5, O-O or e7e8q.")
     if not matches:
