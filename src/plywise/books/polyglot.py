@@ -43,8 +43,9 @@ class PolyglotBook(Book):
         weights: dict[str, int] = {}
         try:
             with polyglot.open_reader(self._path) as reader:
-                for entry in reader.find_all(chess.Board(book_key(state)), minimum_weight=0):
-                    weights[entry.move.uci()] = weights.get(entry.move.uci(), 0) + entry.weight
+                for board in _boards(book_key(state)):
+                    for entry in reader.find_all(board, minimum_weight=0):
+                        weights.setdefault(entry.move.uci(), entry.weight)
         except OSError as error:
             raise PlywiseError(f"Cannot read {self._path}: {error.strerror or error}.") from None
         return [BookMove(move, weight) for move, weight in weights.items()]
@@ -54,15 +55,33 @@ def write_polyglot(path: str | os.PathLike[str], library: Library) -> None:
     """Only moves and weights are kept."""
     rows = []
     for key, entries in library.positions.items():
-        board = chess.Board(key)
-        position = polyglot.zobrist_hash(board)
+        boards = _boards(key)
+        hashes = [polyglot.zobrist_hash(board) for board in boards]
         heaviest = max(_HEAVIEST, *(entry.weight for entry in entries))
         for entry in entries:
             weight = -(-entry.weight * _HEAVIEST // heaviest)  # Rounded up, so none becomes 0.
-            rows.append((position, _encoded(board, chess.Move.from_uci(entry.move)), weight, 0))
+            move = _encoded(boards[0], chess.Move.from_uci(entry.move))
+            rows += [(position, move, weight, 0) for position in hashes]
     rows.sort(key=lambda row: (row[0], -row[2], row[1]))
     with write_atomically(path) as file:
         file.buffer.writelines(_ENTRY.pack(*row) for row in rows)
+
+
+def _boards(key: str) -> list[chess.Board]:
+    """A position in each form that Polyglot hashes differently.
+
+    It counts an en passant square that only a pinned pawn attacks, and our keys leave that out.
+    """
+    board = chess.Board(key)
+    boards = [board]
+    if board.ep_square is None:
+        rank, step = (chess.BB_RANK_5, 8) if board.turn else (chess.BB_RANK_4, -8)
+        for pawn in board.pieces(chess.PAWN, not board.turn) & rank:
+            twin = board.copy()
+            twin.ep_square = pawn + step
+            if twin.has_pseudo_legal_en_passant() and not twin.has_legal_en_passant():
+                boards.append(twin)
+    return boards
 
 
 def _encoded(board: chess.Board, move: chess.Move) -> int:

@@ -33,6 +33,8 @@ def analyse_games(
     game, scale = load_rules(form.game), SCALES[form.game]
     games = faults = 0
     interrupted = False
+    if not sys.stdout.isatty() and hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8")  # It may be a file, which must lose no name.
     destination = write_atomically(out) if out else nullcontext(None if json else sys.stdout)
     with destination as file, output.json_output(json) as write:
         for entry in form.read_games(path):

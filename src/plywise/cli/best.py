@@ -34,6 +34,7 @@ def best(
     memory: options.Memory = None,
     seed: options.Seed = None,
     weights: options.Weights = None,
+    book: options.Book = None,
     level: options.Level = None,
     terms: Annotated[
         bool, typer.Option("--terms", help="Also show the position's estimate, term by term.")
@@ -67,6 +68,7 @@ def best(
                 threads=threads,
                 progress=progress,
                 weights=chosen,
+                book=book,
                 **limits,
             )
         except KeyboardInterrupt:

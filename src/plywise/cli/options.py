@@ -27,6 +27,7 @@ Threads = Annotated[int, Option(metavar="N", help="Search on this many threads."
 Memory = Annotated[int | None, Option(metavar="MB", help="The size of the transposition table.")]
 Seed = Annotated[int | None, Option(metavar="N", help="Seed every random choice.")]
 Weights = Annotated[str | None, Option(metavar="FILE", help="Estimate with these weights.")]
+Book = Annotated[str | None, Option(metavar="FILE", help="Play from this opening book.")]
 Level = Annotated[int | None, Option(metavar="1-10", help="Play at this strength; 1 is weakest.")]
 SampleGames = Annotated[
     int | None,

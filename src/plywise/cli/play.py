@@ -56,6 +56,7 @@ def play(
     moves: options.Moves = "",
     level: options.Level = None,
     weights: options.Weights = None,
+    book: options.Book = None,
     time: options.Time = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
@@ -71,7 +72,9 @@ def play(
     limits = options.engine_options(interpret, time=time, depth=depth, nodes=nodes, seed=seed)
     start = load(game, position)
     chosen = None if weights is None else read_weights(weights, type(start))
-    engine = Engine(algorithm=algorithm, threads=threads, level=level, weights=chosen, **limits)
+    engine = Engine(
+        algorithm=algorithm, threads=threads, level=level, weights=chosen, book=book, **limits
+    )
     table = Table(start, engine, random.Random(seed))
     for move in parse_moves(table.state, moves):
         table.make(move)

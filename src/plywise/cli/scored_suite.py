@@ -23,7 +23,7 @@ _VERDICTS = {True: "solved", False: "MISSED", None: ""}
 def score_suite(path: Path, engine: Engine, json: bool) -> int:
     """Gives the exit status. Ctrl-C gives the total so far."""
     verdicts: Counter[bool | None] = Counter()
-    false_mates = status = 0
+    false_mates = slow_mates = status = 0
     with output.json_output(json) as write:
         try:
             for item in _positions(path):
@@ -37,6 +37,7 @@ def score_suite(path: Path, engine: Engine, json: bool) -> int:
                 mark = score(problem, state, result)
                 verdicts[mark.solved] += 1
                 false_mates += mark.false_mate is not None
+                slow_mates += mark.slow_mate
                 if json:
                     known = {"bm": problem.best, "am": problem.avoid, "dm": problem.mate}
                     found = output.result_fields(state, result) | {"mate": mate_in(result)}
@@ -50,7 +51,7 @@ def score_suite(path: Path, engine: Engine, json: bool) -> int:
         if not verdicts and not status:
             raise PlywiseError(f"{path} has no positions.")
         # Under --json this goes to standard error, so that each line of output is a position.
-        print(_total(verdicts, false_mates))
+        print(_total(verdicts, slow_mates, false_mates))
     return status or (output.FAULTS_FOUND if false_mates else 0)
 
 
@@ -81,8 +82,10 @@ def _row(problem: Problem, state: Game, result: Result, mark: Score) -> str:
     ).rstrip()
 
 
-def _total(verdicts: Counter[bool | None], false_mates: int) -> str:
+def _total(verdicts: Counter[bool | None], slow_mates: int, false_mates: int) -> str:
     parts = [f"Solved {verdicts[True]:,} of {verdicts[True] + verdicts[False]:,}."]
+    if slow_mates:
+        parts.append(f"It found {output.count(slow_mates, 'slower mate')} besides.")
     if verdicts[None]:
         parts.append(f"{output.count(verdicts[None], 'position')} had no known answer.")
     if false_mates:

@@ -105,8 +105,6 @@ def _fill(record: GameRecord, tokens: list[Token], scores: Mapping[str, float | 
                     line[-1].nags.append(_NAGS.get(text) or int(text[1:]))
                 else:
                     waiting.append(text)
-            elif text[:1] == "[":
-                raise PlywiseError(f'line {token.line}: A tag is written [Name "value"].')
             elif text in scores or text in ("N", "e.p.", "ep") or not text.strip("!?"):
                 (line[-1].comments if line else waiting).append(text)
             elif text.strip("+#") and not text.isdigit():  # A move's number may have no dot.
@@ -133,6 +131,8 @@ def _fill(record: GameRecord, tokens: list[Token], scores: Mapping[str, float | 
                 line[-1].variations.append(variation)
             else:
                 line[-1].comments += waiting
+        elif kind is Kind.BAD_TAG:
+            raise PlywiseError(f'line {token.line}: A tag is written [Name "value"].')
         elif kind is Kind.UNCLOSED:
             raise PlywiseError(f"line {token.line}: A comment's '{{' is never closed.")
     if outer_lines:

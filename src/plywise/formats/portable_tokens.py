@@ -19,6 +19,7 @@ LONGEST_GAME = 4_000_000  # characters
 
 class Kind(Enum):
     TAG = auto()
+    BAD_TAG = auto()
     COMMENT = auto()
     NUMBER = auto()
     WORD = auto()
@@ -43,11 +44,12 @@ _QUOTE = '"\u201c\u201d'
 # A tag ends at the first quote and bracket that end the line or come before another tag, so its
 # value may hold unescaped quotes. Failing that, moves follow it on the line.
 _TAG = (
-    rf"\[\s*[\w+#=:-]+\s*(?:[{_QUOTE}].{{0,10000}}?[{_QUOTE}]\s*\](?=\s*$|\s*[\[{{;*]|\s*\d+\.)"
-    rf'|"(?:\\.|[^"\\]){{0,10000}}"\s*\])'
+    rf"\[\s*[\w+#=:-]+\s*(?:[{_QUOTE}].{{0,1000}}?[{_QUOTE}]\s*\](?=\s*$|\s*[\[{{;*]|\s*\d+\.)"
+    r'|"(?:\\.|[^"\\])*+"\s*\])'
 )
 _TOKEN = re.compile(
     rf"[{_GAP}]*+(?:(?P<TAG>{_TAG})|(?P<COMMENT>\{{[^}}]*\}}|;.*)|(?P<UNCLOSED>\{{)"
+    r"|(?P<BAD_TAG>\[ *[A-Za-z][^\]]*\]?)"
     r"|(?P<NUMBER>\d*[.\u2026]++(?!5\s?-))|(?P<OPEN>\()|(?P<CLOSE>\))"
     r"|(?P<WORD>\d\d?(?:/2)?(?: ?[-x] ?\d\d?)++(?:/2)?(?!\S)"  # Also `11 - 15` and `1 - 0`.
     rf"|[!?]+|\$\d+|[^{_GAP}{{}}();$!?\[]+|.)|(?P<SPACE>$))"
@@ -71,7 +73,7 @@ def split_games(path: str | os.PathLike[str], results: Container[str]) -> Iterat
     game: list[Token] = []
     names: set[str] = set()
     size = depth = ended_at = 0
-    in_moves = False
+    tagged = in_moves = False
     for token in _tokens(read_lines(path)):
         kind = token.kind
         if kind is Kind.WORD and not depth and token.text in results:
@@ -79,14 +81,18 @@ def split_games(path: str | os.PathLike[str], results: Container[str]) -> Iterat
         if kind is Kind.TAG:
             name = tag_parts(token)[0]
             after_gap = len(game) > 1 and game[-1].kind is game[-2].kind is Kind.SPACE
-            begins = in_moves or not names or (name in names and (after_gap or name == "Event"))
+            begins = in_moves or not tagged or (name in names and (after_gap or name == "Event"))
+        elif kind is Kind.BAD_TAG:
+            begins = bool(ended_at)
         else:
             trails = kind in (Kind.COMMENT, Kind.RESULT) and token.line == ended_at
             begins = bool(ended_at) and kind is not Kind.SPACE and not trails
         if begins and game:
             yield game
-            game, names, size, depth, ended_at, in_moves = [], set(), 0, 0, 0, False
+            game, names, size, depth, ended_at = [], set(), 0, 0, 0
+            tagged = in_moves = False
         game.append(token)
+        tagged = tagged or kind in (Kind.TAG, Kind.BAD_TAG)
         size += len(token.source)
         if size > LONGEST_GAME:
             raise PlywiseError(
@@ -94,7 +100,7 @@ def split_games(path: str | os.PathLike[str], results: Container[str]) -> Iterat
             )
         if kind is Kind.TAG:
             names.add(name)
-        elif kind is not Kind.SPACE and kind is not Kind.COMMENT:
+        elif kind not in (Kind.SPACE, Kind.COMMENT, Kind.BAD_TAG):
             in_moves = True
             depth = max(0, depth + (kind is Kind.OPEN) - (kind is Kind.CLOSE))
             if kind is Kind.RESULT:

@@ -12,7 +12,8 @@ from plywise.lab.analysis.judging import mate_in
 class Score(NamedTuple):
     solved: bool | None
     """None if the position has no known answer."""
-    false_mate: str | None
+    slow_mate: bool = False
+    false_mate: str | None = None
     """Why a claimed mate cannot be right, if the suite is."""
 
 
@@ -26,13 +27,13 @@ def score(problem: Problem, state: Game, result: Result) -> Score:
         conditions.append(move not in problem.avoid)
     if problem.mate is not None:
         conditions.append(mate_in(result) == problem.mate)
-    return Score(all(conditions) if conditions else None, _false_mate(problem.mate, result))
+    solved = all(conditions) if conditions else None
 
-
-def _false_mate(known: int | None, result: Result) -> str | None:
-    claimed = mate_in(result)
+    known, claimed = problem.mate, mate_in(result)
     if known is None or claimed is None:
-        return None
+        return Score(solved)
     if (claimed > 0) != (known > 0):
-        return "for the wrong side"
-    return "quicker than the known one" if abs(claimed) < abs(known) else None
+        return Score(solved, false_mate="for the wrong side")
+    if abs(claimed) < abs(known):
+        return Score(solved, false_mate="quicker than the known one")
+    return Score(solved, slow_mate=claimed != known)
