@@ -21,6 +21,7 @@ from plywise.games.checkers.board import (
 
 ALL_PIECES: Final = 24
 FARTHEST: Final = 7
+MOST_STEPS: Final = 12
 
 _PLACE: Final = tuple(NUMBER_OF.get(square, 1) - 1 for square in range(35))
 """A square's place in a table of 32."""
@@ -55,7 +56,7 @@ WEIGHTS: Final[dict[str, Any]] = {
     "man_squares": [0.0] * 64,
     "king_squares": [0.0] * 32,
     "back_row": [0.0] * 16,
-    "safe_steps": [0.0] * 13,
+    "safe_steps": [0.0] * (MOST_STEPS + 1),
     "trapped_kings": 0.0,
     "runaways": 0.0,
     "threats": [0.0, 0.0],
@@ -107,7 +108,7 @@ def features(black: Bits, white: Bits, kings: Bits, player: int) -> Iterator[Any
     yield _man_squares(views, early)
     yield ((_PLACE[square], view.sign) for view in views for square in view.kings.indices())
     yield ((int(view.men & 15), view.sign) for view in views if view.their_men)
-    yield ((min(_safe_steps(view), 12), view.sign) for view in views)
+    yield (_safe_steps(first), 1), (_safe_steps(second), -1)
     yield _trapped_kings(first) - _trapped_kings(second)
     yield _runaways(first) - _runaways(second)
     yield _threats(second if player == 0 else first)
@@ -141,7 +142,7 @@ def _safe_steps(view: View) -> int:
     for step in (4, 5):
         count += (view.own() << step & _safe_targets(view, step)).bit_count()
         count += (view.kings >> step & _safe_targets(view, -step)).bit_count()
-    return count
+    return min(count, MOST_STEPS)
 
 
 def _trapped_kings(view: View) -> int:

@@ -45,6 +45,8 @@ class Checkers(DrawRules):
     patience = 80
     utility_range = (-1, 1)
     weights = features.WEIGHTS
+    reduce_late_moves = True
+    quiet_margin = 0.6
 
     black: Bits = squares(range(1, 13))
     white: Bits = squares(range(21, 33))
