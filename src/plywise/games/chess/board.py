@@ -55,6 +55,17 @@ _RIGHTS_KEPT = [
     for square in range(64)
 ]
 _THIRD_RANKS = [RANKS[2], RANKS[5]]
+_CHECKING_SQUARES = [
+    {
+        PAWN: PAWN_ATTACKS[piece >> 3 ^ 1],
+        KNIGHT: KNIGHT_ATTACKS,
+        BISHOP: BISHOP_RAYS,
+        ROOK: ROOK_RAYS,
+        QUEEN: [bishop | rook for bishop, rook in zip(BISHOP_RAYS, ROOK_RAYS)],
+    }.get(piece & 7, [NOWHERE] * 64)
+    for piece in range(16)
+]
+"""By piece and by the enemy king's square, where it would give check on an empty board."""
 
 _dice = random.Random(64)
 _PIECE_KEYS = [[Bits(_dice.getrandbits(64)) for _ in range(64)] for _ in LETTERS]
@@ -115,6 +126,13 @@ class Board(DrawRules):
 
     def checks_on(self, side: int) -> Bits:
         return self.attackers(side ^ 1, self.king(side), self.occupied())
+
+    def gives_direct_check(self, move: int) -> bool:
+        """Whether the piece that moves will attack the enemy king. Discovered checks are missed."""
+        target, king = target_of(move), self.king(self.player ^ 1)
+        if not _CHECKING_SQUARES[piece_of(mover_of(move), self.player) & 15][king] & bit(target):
+            return False
+        return not between(king, target) & self.occupied()
 
     def moves(self) -> Iterator[int]:
         return self.generate(with_quiet=True)

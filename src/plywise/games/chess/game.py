@@ -62,9 +62,9 @@ class Chess(Board):
         return self.checkers != 0
 
     def move_priority(self, move: int) -> int:
-        """The most valuable victim first, and then the least valuable attacker."""
+        """The most valuable victim first, then the least valuable attacker, then checks."""
         prize = victim_of(move) + (QUEEN - PAWN) * (promotion_of(move) == QUEEN)
-        return max(0, 8 * prize - mover_of(move))
+        return 8 * prize - mover_of(move) if prize else self.gives_direct_check(move)
 
     def move_gain(self, move: int) -> int:
         return exchange_gain(self, move)
