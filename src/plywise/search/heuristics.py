@@ -40,6 +40,7 @@ _NAMES_AND_HOOKS: Final = {
 }
 
 _FUTILE_DEPTH: Final = 7  # Further from the horizon, the estimate says too little to prune by.
+_RESTING_DEPTH: Final = 3  # Deeper, a lead may be the bait of an attack, which a pass would show.
 _TABLED: Final = 64
 _LOGARITHMS: Final = tuple(math.log(max(n, 1)) for n in range(_TABLED))
 
@@ -85,7 +86,7 @@ class Heuristics:
 
     def is_far_ahead(self, lead: float, depth: int, improving: bool) -> bool:
         """Whether the opponent's few remaining moves cannot be expected to undo this lead."""
-        return depth <= _FUTILE_DEPTH and lead >= self.margin * (depth - improving)
+        return depth <= _RESTING_DEPTH and lead >= self.margin * (depth - improving)
 
     def is_far_behind(self, deficit: float, depth: int) -> bool:
         """Whether a quiet move, and the few that follow it, cannot make up this deficit."""

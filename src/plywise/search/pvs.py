@@ -51,6 +51,7 @@ from plywise.search.worker import Lines, Worker
 _SHARING_DEPTH: Final = 4  # Smaller subtrees are over before another thread could notice.
 _LONGEST_EXCHANGE: Final = 32  # plies past the horizon, for games whose noise never ends
 _UNEXPLORED_DEPTH: Final = 4
+_SACRIFICE_DEPTH: Final = 4  # Deeper, a sacrifice has time to pay.
 _LOSING: Final = -1.0  # the merit of a noisy move that loses its exchange: after all quiet ones
 
 
@@ -148,7 +149,11 @@ class Pvs(Worker):
                     return score
 
             # 8. A position that no shallower search had a move for is unlikely to matter.
-            if heuristics.use(REDUCTIONS) and depth >= _UNEXPLORED_DEPTH and known.move == NO_MOVE:
+            if (
+                depth >= _UNEXPLORED_DEPTH
+                and known.move == NO_MOVE
+                and self._may_reduce(alpha, beta)
+            ):
                 depth -= 1
 
         return self._search_moves(ply, start, depth, alpha, beta, principal, key, known.move)
@@ -280,8 +285,8 @@ class Pvs(Worker):
         if heuristics.use(SELECTIVE):
             self.history.follow(ply, self._index(ply, move))
             forcing = rules.must_respond(rules.states[ply + 1])
-            if heuristics.use(REDUCTIONS) and tried > principal:
-                reduction = self._reduction(ply, move, depth, tried, principal + forcing)
+            if tried > principal and not forcing and self._may_reduce(alpha, beta):
+                reduction = self._reduction(ply, move, depth, tried, principal + (ply == 0))
             if heuristics.use(EXTENSIONS) and forcing and ply < 2 * self.horizon:
                 depth += not self._loses_exchange(ply, move)
         in_full = principal and tried == 0
@@ -311,12 +316,12 @@ class Pvs(Worker):
         if (
             heuristics.use(NULL_MOVE)
             and lead >= 0
-            and depth > 1
+            and depth > 2
             and self.history.trail[ply + 1] != PASS
             and self.rules.make_pass(ply, ply + 1)
         ):
             self.history.follow(ply, PASS)
-            left = max(0, depth - 1 - heuristics.null_move_reduction(lead, depth))
+            left = max(1, depth - 1 - heuristics.null_move_reduction(lead, depth))
             score = self._descend(ply, start, left, stepped(beta, -1), beta, False)
             return stepped(estimated(beta[1]), max(beta[2], 0)) if score[0] == WIN else score
         return LOWEST
@@ -330,15 +335,17 @@ class Pvs(Worker):
         return late and not self.rules.is_noisy(self.rules.states[ply], self.rules.moves[move])
 
     def _is_futile(self, ply: int, move: int, depth: int, tried: int, alpha: Score) -> bool:
+        """Whether a move gains too little or loses too much, and forces nothing."""
         rules, state, heuristics = self.rules, self.rules.states[ply], self.heuristics
+        futile = False
         if not rules.is_noisy(state, rules.moves[move]):
-            depth -= 1 + late_move_reduction(depth, tried, 0.0)
-            if heuristics.is_far_behind(alpha[1] - self.standings[ply], depth):
-                rules.make(ply, move, ply + 1)
-                return not rules.must_respond(rules.states[ply + 1])
-        return heuristics.use(EXCHANGES) and heuristics.is_too_costly(
-            rules.gain(state, rules.moves[move]), depth
-        )
+            reduced = depth - 1 - late_move_reduction(depth, tried, 0.0)
+            futile = heuristics.is_far_behind(alpha[1] - self.standings[ply], reduced)
+        if not futile and heuristics.use(EXCHANGES) and depth <= _SACRIFICE_DEPTH:
+            futile = heuristics.is_too_costly(rules.gain(state, rules.moves[move]), depth)
+        if futile:
+            rules.make(ply, move, ply + 1)
+        return futile and not rules.must_respond(rules.states[ply + 1])
 
     def _wins_too_little(self, ply: int, move: int, alpha: Score) -> bool:
         """Whether a move past the horizon loses its exchange, or wins less than is needed."""
@@ -356,6 +363,12 @@ class Pvs(Worker):
         return (
             self.heuristics.use(EXCHANGES) and rules.gain(rules.states[ply], rules.moves[move]) < 0
         )
+
+    @inline
+    def _may_reduce(self, alpha: Score, beta: Score) -> bool:
+        """Not in the last look for a quicker win, which comes at twice the known one's depth."""
+        plies = -alpha[2] if alpha[0] == WIN else beta[2] if beta[0] == LOSS else MAX_PLY
+        return self.heuristics.use(REDUCTIONS) and 2 * plies > self.horizon + 2
 
     def _reduction(self, ply: int, move: int, depth: int, tried: int, merits: int) -> int:
         """A noisy move is reduced only if it loses. A good record counts as up to two `merits`."""
