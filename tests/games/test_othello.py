@@ -1,6 +1,6 @@
 import csv
 import random
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
@@ -66,7 +66,7 @@ def test_perft_matches_the_published_table(shared):
     with open(shared / "data/othello/perft.csv") as file:
         rows = list(csv.DictReader(file))
     # The table counts finished games too, and gives their number in the row below.
-    for row, below in zip(rows[:10], rows[1:]):
+    for row, below in pairwise(rows[:11]):
         sequences = int(row["leaves"]) - int(below["of_which_ended_earlier"])
         assert perft(Othello(), int(row["depth"])) == sequences
 
@@ -203,7 +203,7 @@ def test_estimates_are_the_same_from_every_side():
         for _ in range(4):
             cells = "".join(cells[8 * (7 - at % 8) + at // 8] for at in range(64))
             transposed = "".join(cells[column::8] for column in range(8))
-            assert estimates(cells, mark) == estimates(transposed, mark) == expected
+            assert estimates(cells, mark) == expected == estimates(transposed, mark)
         swapped = estimates(cells.translate(str.maketrans("XO", "OX")), "XO"[mark == "X"])
         assert tuple(-value for value in swapped) == expected
 

@@ -121,3 +121,18 @@ def test_the_sample_games_have_their_expected_values(name, samples):
         assert result.compiled or name == "chomp_sets"
     if expected["value"] is not None:
         assert engine.solve(game()).value == expected["value"]
+
+
+def test_a_game_that_seldom_transposes_is_scouted_and_keeps_its_value():
+    # FForum's position 12, whose published score is -8.
+    state = load("othello", "--O--O--X-OOOOX-XXOOOXOOXXOXOXOOXXOXXOOOXXXXOOOO--OXXX---XXXXX-- O")
+    engine = Engine(threads=2)
+    first = engine.solve(state, threads=1)
+    engine.clear()
+    assert engine.solve(state, threads=1).nodes == first.nodes
+    engine.clear()
+    assert first.value == engine.solve(state).value == -8
+    misled = {name: [-9 * weight for weight in table] for name, table in state.weights.items()}
+    astray = solve(state, weights=misled)
+    assert (astray.value, astray.proven) == (-8, True)
+    assert astray.nodes > first.nodes

@@ -25,7 +25,10 @@ from plywise.search.worker import NO_NODE_LIMIT
 
 _FIRST_BUDGET = 4096  # nodes
 _QUICK_SHARE = 8  # One node in so many goes to looking for a quick end.
+_QUICK_MARGIN_SHARE = 64  # A quick end settles a margin only if it is a rout.
+_GUESS_SHARE = 256  # Scouting for a guess goes a ply deeper while it has had less than this.
 _EXTRAS_SHARE = 32  # And one in so many to what was not asked for: the distance, and the line.
+_DEEPEST_GUESS = 32  # plies
 _SHARING_BUDGET = 50_000  # Less work than this does not repay starting threads.
 _COMPILED_SPEED = 100
 _PATIENCE = 200_000  # interpreted nodes: a few seconds
@@ -50,9 +53,7 @@ class Proof:
         self.leader = self.crew[0]
         job.memory.hold(self.leader)
         for worker in self.crew:
-            worker.rules.states[0] = job.state
-            worker.nodes = worker.deepest = 0
-            worker.unsuited = False
+            worker.begin(job.state)
         self.lower, self.upper = runner.call(self.leader, "root_bounds")
         self.extremes = utility_of(self.lower), utility_of(self.upper)
         self.move: list[Any] = []
@@ -60,6 +61,9 @@ class Proof:
         self.attained = -INFINITE
         self.streak = 0
         """How many probes in a row have succeeded, or if negative, failed."""
+        self.guess: int | None = None
+        """The utility that scouting expects, having gone `guess_depth` deep in `guess_nodes`."""
+        self.guess_depth = self.guess_nodes = 0
 
     def run(self, fastest: bool) -> Result | None:
         """The result, or None if the game does not suit the prover."""
@@ -69,14 +73,17 @@ class Proof:
             if not line:
                 return job.result("pvs", side(job.state) * value, [], depth=0, proven=True)
         budget, quick = _FIRST_BUDGET, 0
+        share = _QUICK_MARGIN_SHARE if self.leader.scouts else _QUICK_SHARE
         while not self._is_settled(fastest) and not self._must_end():
             # Going straight for the end of the game could miss a short win for ever.
             before, target = job.spent, self._quick_target()
-            if target is not None and quick < budget // _QUICK_SHARE:
-                self._probe(target, budget // _QUICK_SHARE - quick)
+            if target is not None and quick < budget // share:
+                self._probe(target, budget // share - quick)
                 quick += job.spent - before + 1
             elif not self._probe(self._target(), budget):
                 budget *= 2
+                if self.leader.scouts and not self._is_settled(fastest=False):
+                    self._improve_guess(budget // _GUESS_SHARE)
                 job.report(self._result(self.move, proven=False))
         if self.leader.unsuited:
             return None
@@ -112,6 +119,18 @@ class Proof:
         job.report(result)
         return result
 
+    def _improve_guess(self, budget: int) -> None:
+        job, leader = self.job, self.leader
+        while self.guess_nodes < budget and not self._must_end():
+            before = leader.nodes
+            leader.node_limit = before + min(16 * budget, job.nodes_left())
+            value = job.runner.call(leader, "scout_root", self.guess_depth + 1)
+            job.spent += leader.nodes - before
+            self.guess_nodes += leader.nodes - before + 1
+            if leader.stopped or abs(value) > MAX_UTILITY or self.guess_depth == _DEEPEST_GUESS:
+                return
+            self.guess, self.guess_depth = round(value), self.guess_depth + 1
+
     def _is_settled(self, fastest: bool) -> bool:
         if fastest:
             return bool(self.attained == self.upper)
@@ -135,10 +154,12 @@ class Proof:
         """Settle the utility first, then the distance, and last find a move if none is known."""
         low, high = utility_of(self.lower), utility_of(self.upper)
         if low < high:
-            # Start at a draw and go where the answers point, in ever longer strides.
+            # Start at the guess, or a draw, and go where the answers point, in ever longer strides.
             stride = 1 << max(0, abs(self.streak) - 4)
             middle = (low + high + 1) // 2
-            if self.streak == 0:
+            if self.guess is not None and low < self.guess <= high:
+                utility = self.guess
+            elif self.streak == 0:
                 utility = max(low + 1, min(1, high))
             elif self.streak > 0:
                 utility = min(low + stride, middle)

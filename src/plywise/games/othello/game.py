@@ -40,6 +40,11 @@ MOBILITY_VALUE = 3
 STAGES = 11
 """One for every six empty squares."""
 
+# Numbers of empty squares.
+ENDING = 28
+LATE_EDGES = 24  # Below this, edges have a second table.
+LAST_FEW = 4
+
 _READ_AS = str.maketrans("*BW0._", "XXOO--")
 
 
@@ -150,7 +155,7 @@ class Othello(Game):
 
         black, white = self.black_and_white()
         left, right = (black, white), (mirrored(black), mirrored(white))
-        half = LINE_ENTRIES if empties < 24 else 0
+        half = LINE_ENTRIES if empties < LATE_EDGES else 0
         yield (pair(entry, half) for entry in self.ring(0))
         yield (pair(entry) for entry in self.ring(1))
         yield pair(diagonal(*left)), pair(diagonal(*right))
@@ -180,19 +185,15 @@ class Othello(Game):
             return 0
         disc, empty = Bits(1) << move, self.empty()
         merit = 2 * (disc & CORNERS != 0) - (disc & X_SQUARES != 0)
-        if empty.bit_count() > 28:
+        if empty.bit_count() > ENDING:
             return merit
         merit += 2 * ((empty & QUADRANTS[move]).bit_count() & 1)
-        if empty.bit_count() <= 4:
+        if empty.bit_count() <= LAST_FEW:
             return merit
         mine, theirs = self.discs_after(move)
         replies = placements(theirs, mine)
-        openings = neighbours(mine) & empty
-        return (
-            2 * merit
-            - 8 * (replies.bit_count() + (replies & CORNERS).bit_count())
-            - openings.bit_count()
-        )
+        mobility = replies.bit_count() + (replies & CORNERS).bit_count()
+        return 2 * merit - 8 * mobility - (neighbours(mine) & empty).bit_count()
 
     def value_bounds(self) -> tuple[int, int]:
         """Stable discs are kept to the end. With one square left, the margin is a count."""
@@ -204,7 +205,7 @@ class Othello(Game):
                 mine = self.mine ^ flips(self.theirs, self.mine, empty.lowest())
                 theirs = ~mine
             return self.lead(mine, theirs), self.lead(mine, theirs)
-        if empty.bit_count() < 5:
+        if empty.bit_count() < 7 or abs(self.lead_on(CORNERS)) < 2:  # Seldom worth the count.
             return -64, 64
         kept = stable(self.mine, self.theirs)
         black, white = self.black_and_white()
