@@ -6,13 +6,14 @@ import typer
 
 from plywise.cli import options, output
 
-# Game, opening moves and depth. Together they take extra turns, transpositions and a wide board.
+# Game, opening moves and depth. Together they take extra turns, a wide board and all heuristics.
 SUITE = (
     ("connect-four", "", 16),
     ("connect-four", "4 4 5 3", 16),
     ("kalah", "", 16),
     ("kalah", "2 5 10 3", 16),
     ("mnk:m=6,n=6,k=4", "c3 d4", 6),
+    ("chess", "e4 c5 Nf3 d6 d4 cxd4", 13),
 )
 OWN_GAME_DEPTH = 6
 

@@ -35,6 +35,13 @@ def best(
     seed: options.Seed = None,
     weights: options.Weights = None,
     book: options.Book = None,
+    evaluate: Annotated[
+        str | None, typer.Option(metavar="METHOD", help="Estimate with this method of the game.")
+    ] = None,
+    lines: Annotated[int, typer.Option(metavar="N", help="Find this many best moves.")] = 1,
+    without: Annotated[
+        str | None, typer.Option(metavar="NAMES", help="Switch heuristics off: quiescence, ...")
+    ] = None,
     level: options.Level = None,
     terms: Annotated[
         bool, typer.Option("--terms", help="Also show the position's estimate, term by term.")
@@ -69,6 +76,9 @@ def best(
                 progress=progress,
                 weights=chosen,
                 book=book,
+                evaluate=evaluate,
+                lines=lines,
+                without=without,
                 **limits,
             )
         except KeyboardInterrupt:

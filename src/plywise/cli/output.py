@@ -59,6 +59,7 @@ def working(label: str) -> Iterator[None]:
 
 def result_fields(state: Game, result: Result) -> dict[str, Any]:
     """The fields of a `Result`, with its moves as text."""
+    others = [result_fields(state, other) for other in result.alternatives]
     return {
         "move": move_text(state, result),
         "value": result.value,
@@ -71,7 +72,7 @@ def result_fields(state: Game, result: Result) -> dict[str, Any]:
         "seconds": result.seconds,
         "algorithm": result.algorithm,
         "compiled": result.compiled,
-    }
+    } | ({"alternatives": others} if others else {})
 
 
 def move_text(
@@ -117,6 +118,11 @@ def print_result(state: Game, result: Result) -> None:
         "Best move": typer.style(move_text(state, result, display_move) or no_move, bold=True),
         "Value": verdict(state, result),
         "Line": " ".join(display_moves(state, result.line)),
+        **{
+            f"Choice {rank}": f"{' '.join(display_moves(state, other.line))}: "
+            + verdict(state, other)
+            for rank, other in enumerate(result.alternatives, 2)
+        },
         "Search": f"depth {result.depth}, {effort(result.nodes, result.seconds)}, "
         f"{result.algorithm}, {mode}",
     }

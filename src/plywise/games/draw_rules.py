@@ -52,6 +52,13 @@ class DrawRules(Game):
     def plies_to_draw(self) -> int:
         return 0 if self.is_drawn() else self.patience - self.idle
 
+    def book_key(self) -> str:
+        """The position without its history or its clock, so that transpositions share it."""
+        if hasattr(self, "format_position"):
+            return self.format_position()
+        names = [name for name in self._fields if name not in (*_HISTORY, "idle")]
+        return repr([getattr(self, name) for name in names])
+
     def __eq__(self, other: object) -> bool:
         if type(other) is not type(self):
             return NotImplemented

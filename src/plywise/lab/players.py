@@ -10,6 +10,7 @@ from numbers import Real
 from typing import Any, NamedTuple, Self
 
 from plywise.core.errors import PlywiseError
+from plywise.core.estimators import estimator
 from plywise.core.extras import require
 from plywise.core.game import Game
 from plywise.core.limits import Limits, amount
@@ -17,7 +18,7 @@ from plywise.core.literals import parse_assignments, plain, split_outside_bracke
 from plywise.core.notation import format_position
 from plywise.core.weights import flatten, unflatten
 from plywise.core.weights_file import read_weights
-from plywise.lab.evaluations import OWN, estimator
+from plywise.lab.evaluations import OWN
 from plywise.lab.sources import code_digest
 from plywise.search import Engine
 from plywise.search.options import ALGORITHMS, Keywords, Options

@@ -32,7 +32,7 @@ def run_pvs(job: Job, budget: int = NO_NODE_LIMIT, *, to_proof: bool = False) ->
     leader, last = crew[0], min(job.limits.depth or MAX_PLY, MAX_PLY)
     pacer = Pacer(options.game_clock) if options.game_clock else None
     stepwise = len(crew) > 1 or options.progress or pacer or options.lines > 1 or to_proof
-    others: tuple[Result, ...] = ()
+    ranked: list[Result] = []
     with _barring(crew, _excluded(job)):
         while True:
             reached = leader.depth
@@ -42,13 +42,14 @@ def run_pvs(job: Job, budget: int = NO_NODE_LIMIT, *, to_proof: bool = False) ->
             settled = leader.settled
             if options.lines > 1 and leader.root_moves:
                 found, all_settled = _runners_up(job, leader)
-                others = found if found or not leader.stopped else others
+                ranked = ranked if leader.stopped else found
                 leader.settled = settled = settled and all_settled
             job.spent = before + sum(worker.nodes for worker in crew)
             result = _result(job, leader, leader.score(), leader.lines.kept(), leader.proven)
-            if others:
-                rest = [other for other in others if other.move != result.move]
-                result = replace(result, alternatives=tuple(rest[: options.lines - 1]))
+            if ranked:
+                rest = [other for other in ranked if other.move != result.move]
+                ranked = [result, *rest[: options.lines - 1]]
+                result = replace(result, alternatives=tuple(ranked[1:]))
             if leader.depth > reached:
                 job.report(result)
             if leader.stopped or settled or leader.depth == last or (to_proof and result.proven):
@@ -99,25 +100,25 @@ def _barring(crew: list[Root], places: list[int]) -> Iterator[None]:
             worker.barred[place] = 0
 
 
-def _runners_up(job: Job, leader: Root) -> tuple[tuple[Result, ...], bool]:
+def _runners_up(job: Job, leader: Root) -> tuple[list[Result], bool]:
     """The next best moves at the depth reached, and whether all their values are final."""
     open_moves = leader.root_moves - sum(leader.barred.items[: leader.root_moves])
     ranked, taken, settled = [], [leader.best], True
     if leader.stopped:
-        return (), False
+        return [], False
     with _barring([leader], taken):
         while len(taken) < min(job.options.lines, open_moves):
             tier, value, haste, best = job.runner.call(leader, "runner_up")
             score = tier, value, haste
             if leader.stopped:
-                return (), False
+                return [], False
             leader.barred[best] = 1
             taken.append(best)
             settled &= not leader.guessed or leader.is_unbeatable(score)
             proven = not leader.guessed or leader.is_proof(score)
             ranked.append((score, _result(job, leader, score, leader.lines.at_root(), proven)))
     ranked.sort(key=lambda pair: pair[0], reverse=True)
-    return tuple(result for _, result in ranked), settled
+    return [result for _, result in ranked], settled
 
 
 def _is_enough(job: Job, pacer: Pacer, leader: Root, result: Result) -> bool:

@@ -44,6 +44,7 @@ class Engine:
         compiled: False runs the search in the interpreter.
         cutoff: `cutoff(state, ply)` says where the textbook algorithms stop and estimate.
         evaluate: `evaluate(state)` replaces the game's estimate. It takes player 0's side.
+            The name of one of the game's methods will do: "material" in chess.
         weights: Replaces the game's `weights`: a dict, or the path of a file of them.
         level: From 1 to 10, for an opponent that can be beaten. `seed` makes it repeatable.
         clock: The seconds left for the game, or `(left, increment, moves to go)`.
@@ -114,7 +115,7 @@ class Engine:
         try:
             return self._estimator[1].estimate(state.copy())
         except Exception as error:
-            if report := faults.rules_error(error, options.evaluate):
+            if report := faults.rules_error(error, setup.evaluate):
                 raise report from error
             raise
 

@@ -12,6 +12,8 @@ _NONE: Final = -1
 _SCALAR: Final = -2
 
 _OUTCOME, _STUCK, _EVALUATE, _FEATURES, _CHANCES, _BOUNDS, _PLIES, _PRIORITY = range(8)
+_GAIN, _RESPOND, _REPEATS, _DRAW = range(8, 12)
+_LEGAL, _FOR_PROOF, _NOISY = range(3)
 
 
 class Probe:
@@ -21,8 +23,8 @@ class Probe:
         self.rules = Rules(setup, 2)
         self.numbers: Array[float] = Array("float64", MAX_MOVES)
 
-    def list_moves(self, for_proof: bool) -> int:
-        return self._list_moves(self.rules.states[0], for_proof)
+    def list_moves(self, kind: int) -> int:
+        return self._list_moves(self.rules.states[0], kind)
 
     def play(self) -> None:
         self.rules.make(0, 0, 1)
@@ -35,9 +37,11 @@ class Probe:
         return self._ask(self.rules.states[0], hook, player)
 
     @boundary
-    def _list_moves(self, state: Game, for_proof: bool) -> int:
-        if hasattr(state, "proof_moves") and for_proof:
+    def _list_moves(self, state: Game, kind: int) -> int:
+        if hasattr(state, "proof_moves") and kind == _FOR_PROOF:
             return self.rules.push(state.proof_moves(), 0)
+        if hasattr(state, "noisy_moves") and kind == _NOISY:
+            return self.rules.push(state.noisy_moves(), 0)
         if hasattr(state, "chances") and state.player == CHANCE:
             return self.rules.push([move for move, _ in state.chances()], 0)
         return self.rules.push(state.moves(), 0)
@@ -62,6 +66,14 @@ class Probe:
             return self._write(state.plies_to_win(player))
         if hasattr(state, "move_priority") and hook == _PRIORITY:
             return self._write(state.move_priority(self.rules.moves[0]))
+        if hasattr(state, "move_gain") and hook == _GAIN:
+            return self._write(state.move_gain(self.rules.moves[0]))
+        if hasattr(state, "must_respond") and hook == _RESPOND:
+            return self._write(bool(state.must_respond()))
+        if hasattr(state, "repeats") and hook == _REPEATS:
+            return self._write(bool(state.repeats()))
+        if hasattr(state, "plies_to_draw") and hook == _DRAW:
+            return self._write(state.plies_to_draw())
         return self._write(state.outcome())
 
     def _write(self, answer: Any) -> int:
@@ -109,10 +121,13 @@ class CompiledRules:
 
     def moves(self, state: Game) -> list[Any]:
         """The legal moves, or at a chance node its outcomes."""
-        return self._moves(state, for_proof=False)
+        return self._moves(state, _LEGAL)
 
     def proof_moves(self, state: Game) -> list[Any]:
-        return self._moves(state, for_proof=True)
+        return self._moves(state, _FOR_PROOF)
+
+    def noisy_moves(self, state: Game) -> list[Any]:
+        return self._moves(state, _NOISY)
 
     def after(self, state: Game, move: Any) -> Game:
         self._call(state, [move], "play")
@@ -147,11 +162,23 @@ class CompiledRules:
     def move_priority(self, state: Game, move: Any) -> Any:
         return self._ask(state, _PRIORITY, move)
 
+    def move_gain(self, state: Game, move: Any) -> Any:
+        return self._ask(state, _GAIN, move)
+
+    def must_respond(self, state: Game) -> Any:
+        return self._ask(state, _RESPOND)
+
+    def repeats(self, state: Game) -> Any:
+        return self._ask(state, _REPEATS)
+
+    def plies_to_draw(self, state: Game) -> Any:
+        return self._ask(state, _DRAW)
+
     def table_key(self, state: Game) -> Bits:
         return Bits(self._call(state, [], "key"))
 
-    def _moves(self, state: Game, for_proof: bool) -> list[Any]:
-        count = self._call(state, [], "list_moves", for_proof)
+    def _moves(self, state: Game, kind: int) -> list[Any]:
+        count = self._call(state, [], "list_moves", kind)
         return [self._probe.rules.moves[index] for index in range(count)]
 
     def _ask(self, state: Game, hook: int, *moves: Any, player: int = 0) -> Any:

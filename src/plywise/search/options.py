@@ -37,7 +37,7 @@ class Keywords(TypedDict, total=False):
     progress: Callable[[Result], object] | None
     compiled: bool
     cutoff: Callable[[Any, int], bool] | None
-    evaluate: Callable[[Any], Any] | None
+    evaluate: Callable[[Any], Any] | str | None
     weights: Weights | str | os.PathLike[str] | None
     level: int | None
     without: str | Collection[str] | None
@@ -61,7 +61,7 @@ class Options:
     progress: Callable[[Result], object] | None = None
     compiled: bool = True
     cutoff: Callable[[Any, int], bool] | None = None
-    evaluate: Callable[[Any], Any] | None = None
+    evaluate: Callable[[Any], Any] | str | None = None
     weights: Weights | str | os.PathLike[str] | None = None
     level: int | None = None
     without: str | Collection[str] = ()
@@ -103,8 +103,9 @@ class Options:
         if self.seed is not None and not hasattr(self.seed, "__index__"):
             raise PlywiseError(f"seed must be a whole number, not {self.seed!r}.")
         for name in ("progress", "cutoff", "evaluate"):
-            if getattr(self, name) is not None and not callable(getattr(self, name)):
-                raise PlywiseError(f"{name} must be a function, not {getattr(self, name)!r}.")
+            hook = getattr(self, name)
+            if not (hook is None or callable(hook) or (name, type(hook)) == ("evaluate", str)):
+                raise PlywiseError(f"{name} must be a function, not {hook!r}.")
         if self.weights is not None and self.evaluate is not None:
             raise PlywiseError("Give weights or evaluate, not both.")
         if self.algorithm not in ALGORITHMS:

@@ -5,7 +5,7 @@ A move is skipped only once another has avoided a loss, and no pass proves anyth
 and every loss that is returned is real.
 """
 
-from typing import Final
+from typing import Any, Final
 
 from plywise.compiler import Array, inline
 from plywise.search.heuristics import (
@@ -62,7 +62,7 @@ class Pvs(Worker):
         selective = self.heuristics.offered & SELECTIVE
         self.table = Transpositions(memory, halt)
         self.queue = Queue(thorough=bool(selective))
-        self.history = Replies() if selective else History()
+        self.history: Any = Replies() if selective else History()
         self.lines = Lines(setup.move_shape)
         self.standings: Array[float] = Array("float64", MAX_PLY + 2)
         """The estimate of each position on the path, for its mover."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from plywise.core.estimators import estimator
 from plywise.core.game import Game
 from plywise.core.values import duplicate
 from plywise.core.weights import Weights, flatten, is_weighted, layout
@@ -35,7 +36,10 @@ class SetupMaker:
         with suppress(ValueError):  # NumPy's arrays refuse to be compared this way.
             if self._last is not None and self._last[0] == (game, hooks, tables):
                 return self._last[1]
-        setup = Setup(game, evaluate=options.evaluate, cutoff=options.cutoff)
+        evaluate = options.evaluate
+        if isinstance(evaluate, str):
+            evaluate = estimator(game, evaluate)
+        setup = Setup(game, evaluate=evaluate, cutoff=options.cutoff)
         if weights is not None or (options.evaluate is None and is_weighted(game)):
             sizes = tuple(layout(game).values())
             setup = replace(setup, coefficients=flatten(game, weights), table_sizes=sizes)

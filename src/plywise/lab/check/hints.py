@@ -1,6 +1,7 @@
 """Search hints are promises. These checks hold them against the rules and against brute force."""
 
 import math
+from itertools import product
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -27,10 +28,15 @@ def check_hints(state: Game, legal: list[Any], utility: Any) -> None:
             )
     if not legal or state.player == CHANCE:
         return
-    if hasattr(state, "move_priority"):
-        for move in legal[0], legal[-1]:
-            if not _is_number(priority := ask(state, "move_priority", move)):
-                raise Mistake("hint", f"move_priority({move!r}) gave {priority!r}, not a number.")
+    for hook, move in product(("move_priority", "move_gain"), (legal[0], legal[-1])):
+        if hasattr(state, hook) and not _is_number(answer := ask(state, hook, move)):
+            raise Mistake("hint", f"{hook}({move!r}) gave {answer!r}, not a number.")
+    if not (hasattr(state, "must_respond") and ask(state, "must_respond")):
+        _check_calm_hooks(state, legal)
+    if hasattr(state, "plies_to_draw"):
+        plies = ask(state, "plies_to_draw")
+        if not isinstance(plies, Integral) or int(plies) < 1:
+            raise Mistake("hint", f"plies_to_draw() gave {plies!r}, yet the game goes on.")
     if hasattr(state, "table_key") and not isinstance(key := ask(state, "table_key"), Integral):
         raise Mistake("hint", f"table_key() gave {key!r}, not an integer.")
     if hasattr(state, "proof_moves"):
@@ -41,6 +47,18 @@ def check_hints(state: Game, legal: list[Any], utility: Any) -> None:
         least, most = ask(state, "value_bounds")
         if not (_is_number(least) and _is_number(most) and least <= most):
             raise Mistake("hint", f"value_bounds() gave {least!r} as least and {most!r} as most.")
+
+
+def _check_calm_hooks(state: Game, legal: list[Any]) -> None:
+    """The hooks that a search calls only where the mover need not respond."""
+    if hasattr(state, "noisy_moves"):
+        for move in ask_for_list(state, "noisy_moves"):
+            if move not in legal:
+                raise Mistake("hint", f"noisy_moves() gave {move!r}, which is not a legal move.")
+    if hasattr(state, "pass_turn"):
+        passed = (child := state.copy()).pass_turn()
+        if passed is None or (passed and child.player == state.player):
+            raise Mistake("hint", "pass_turn() must set player and return True, or return False.")
 
 
 def makes_promises(state: Game) -> bool:
@@ -118,7 +136,8 @@ class Oracle:
                 return (
                     f"plies_to_win({winner}) gave {fewest} to {most}, but it takes {truth.plies}."
                 )
-        if hasattr(state, "table_key"):
+        # Under draw rules a value depends on the history, which a key may leave out.
+        if hasattr(state, "table_key") and not hasattr(state, "plies_to_draw"):
             twin, its_truth = self.by_key.setdefault(Bits(state.table_key()), (state, truth))
             if _meaning(twin, its_truth) != _meaning(state, truth):
                 return f"table_key() is that of {twin!r}, which has another value or estimate."

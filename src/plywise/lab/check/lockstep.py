@@ -40,6 +40,8 @@ class Lockstep:
                     answer = list(answer)
                 elif hook == "table_key":
                     answer = Bits(answer)
+                elif hook in ("must_respond", "repeats"):
+                    answer = bool(answer)
                 _agree(hook, getattr(self.rules, hook)(state, *arguments), answer)
             if step is not None:
                 _agree("play", self.rules.after(state, step[0]), step[1])
@@ -59,13 +61,19 @@ def _calls(state: Game, step: tuple[Any, Game] | None) -> Iterator[tuple[str, tu
         yield "chances", ()
     else:
         plain = ("moves", "evaluate", "features", "proof_moves", "value_bounds", "table_key")
-        calls = [(hook, ()) for hook in plain]
-        others = [("move_priority", (step[0],)), ("plies_to_win", (state.player,))]
+        calls = [(hook, ()) for hook in (*plain, "must_respond", "repeats", "plies_to_draw")]
+        if not (hasattr(state, "must_respond") and state.must_respond()):
+            calls.append(("noisy_moves", ()))
+        others = [
+            ("move_priority", (step[0],)),
+            ("move_gain", (step[0],)),
+            ("plies_to_win", (state.player,)),
+        ]
         yield from (call for call in [*calls, *others] if hasattr(state, call[0]))
 
 
 def _agree(hook: str, compiled: Any, interpreted: Any) -> None:
-    same = compiled == interpreted or freeze(compiled) == freeze(interpreted)
+    same = freeze(compiled) == freeze(interpreted) or compiled == interpreted
     if not same:
         raise Mistake(
             "compiled-differs",

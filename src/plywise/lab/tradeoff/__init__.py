@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from plywise.core.errors import PlywiseError
+from plywise.core.estimators import NONE
 from plywise.core.game import Game
 from plywise.core.limits import amount, whole_number
-from plywise.lab.evaluations import NONE, OWN, Evaluation, evaluation_named
+from plywise.lab.evaluations import OWN, Evaluation, evaluation_named
 from plywise.lab.match import MatchResult, match
 from plywise.lab.players import Player
 from plywise.lab.pool import Pool, open_pool
