@@ -7,7 +7,7 @@ import sys
 
 from plywise import match
 
-RIVALS = ("cheap", "reductions", "futility", "extensions")
+RIVALS = ("cheap", "reductions", "quiescence", "quiescence+extensions")
 
 
 def measure(rival, games):

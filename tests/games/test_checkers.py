@@ -267,7 +267,8 @@ def test_compiled_features_equal_interpreted_ones():
         for place, amount in feature_pairs(state):
             expected[place] += amount
         row, present = reader.read(state), {p: amount for p, amount in expected.items() if amount}
-        assert (row and dict(zip(*row))) == (None if state.must_respond() else present)
+        is_estimated = not (state.must_respond() or state.repeats())
+        assert (row and dict(zip(*row))) == (present if is_estimated else None)
     assert reader.compiled
 
 

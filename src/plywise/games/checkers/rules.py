@@ -46,7 +46,6 @@ class Checkers(DrawRules):
     utility_range = (-1, 1)
     weights = features.WEIGHTS
     reduce_late_moves = True
-    quiet_margin = 0.6
 
     black: Bits = squares(range(1, 13))
     white: Bits = squares(range(21, 33))
@@ -139,7 +138,7 @@ class Checkers(DrawRules):
         return features.features(self.black, self.white, self.kings, self.player)
 
     def noisy_moves(self) -> Iterator[int]:
-        """Captures are compulsory, so they come through `must_respond`, and none is left here."""
+        """Having this opts into quiescence, where `must_respond` plays out every capture."""
         return self.captures()
 
     def move_priority(self, move: int) -> int:
