@@ -53,9 +53,9 @@ def endings():
 
 
 def tuned_against_cheap():
-    result = match("othello", "pvs", "pvs:evaluate=cheap", time=0.003, games=100, seed=1, workers=1)
+    result = match("othello", "pvs", "pvs:evaluate=cheap", time=0.015, games=80, seed=1, workers=1)
     print(
-        f"+{result.wins} ={result.draws} -{result.losses} at 3 ms a move: "
+        f"+{result.wins} ={result.draws} -{result.losses} at 15 ms a move: "
         f"{result.elo:+.0f} Elo ({result.elo_low:+.0f} to {result.elo_high:+.0f})"
     )
 

@@ -81,7 +81,7 @@ class Othello(Game):
         if cls.evaluation not in ("cheap", "tuned"):
             raise PlywiseError(f"evaluation must be cheap or tuned, not {cls.evaluation!r}.")
         if cls.evaluation == "cheap":
-            cls.evaluate = cls.cheap  # type: ignore[method-assign]
+            cls.evaluate = cls.cheap  # type: ignore[method-assign, assignment]
 
     def __post_init__(self) -> None:
         self.mine, self.theirs = Bits(self.mine), Bits(self.theirs)
