@@ -54,6 +54,8 @@ class Othello(Game):
     evaluation = "tuned"
     utility_range = (-64, 64)
     player_names = ("Black", "White")
+    reduce_late_moves = True
+    quiet_margin = 6.0  # discs
 
     weights = {
         "to_move": [0] * 2 * STAGES,
