@@ -113,4 +113,5 @@ def test_the_material_tier_counts_nine_five_three_three_one():
 
 def test_the_learned_weights_are_the_default_and_the_untuned_are_kept():
     folder = Path(games.__file__).with_name("weights")
+    assert Chess.weights == read_weights(folder / "chess.json", Chess) != untuned.WEIGHTS
     assert read_weights(folder / "chess-untuned.json", Chess) == untuned.WEIGHTS

@@ -40,7 +40,7 @@ def test_move_gain_equals_the_exchange_played_out(positions):
     assert gains >= {-9, -2, 0, 1, 2, 8}
 
 
-def test_noisy_moves_are_captures_and_queenings_and_only_they_have_priority(positions):
+def test_noisy_moves_are_captures_and_queenings_and_rank_above_quiet_checks(positions):
     for state in positions[::4]:
         board = chess.Board(state.format_position())
         noisy = list(state.noisy_moves())
@@ -50,9 +50,12 @@ def test_noisy_moves_are_captures_and_queenings_and_only_they_have_priority(posi
             if board.is_capture(move) or move.promotion == chess.QUEEN
         )
         for move in state.moves():
-            assert (
-                state.move_priority(move) >= 1 if move in noisy else not state.move_priority(move)
-            )
+            priority, twin = state.move_priority(move), board.parse_uci(state.format_move(move))
+            if move in noisy:
+                assert priority > 1
+            elif priority:
+                assert priority == 1
+                assert board.gives_check(twin)
 
 
 def test_the_greatest_victim_comes_first_and_then_the_least_attacker():

@@ -1,9 +1,11 @@
 """Chess as the engine and its users see it: the rules, with notation, hints and an estimate."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, Self
 
 from plywise import Bits, PlywiseError
+from plywise.core.weights_file import read_weights
 from plywise.games.chess import fen, notation
 from plywise.games.chess.board import Board
 from plywise.games.chess.evaluation import features, untuned
@@ -102,3 +104,8 @@ class Chess(Board):
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}.parse_position({self.format_position()!r})"
+
+
+# The weights that `plywise tune` learned. A copy of this folder, kept elsewhere, uses its own.
+if (_learned := Path(__file__).parents[1] / "weights" / "chess.json").exists():
+    Chess.weights = read_weights(_learned, Chess)
