@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
 
+from plywise.core.bits import Bits
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.values import duplicate, freeze
 
@@ -68,6 +69,12 @@ class Game:
         def observe(self, player: int) -> object:
             """What that player knows, in a game with hidden information."""
 
+        zero_sum: ClassVar[bool]
+        """False if two players' utilities need not cancel. Play usually shows this unaided."""
+
+        def expected_utility(self, estimate: float) -> float:
+            """What a player expects from an estimate in their favour, if it has another scale."""
+
         # Search hints. Each is a promise that makes the search faster; docs/search.md has more.
 
         utility_range: ClassVar[tuple[float, float]]
@@ -107,6 +114,17 @@ class Game:
 
         reduce_late_moves: ClassVar[bool]
         """Whether quiet moves that are ranked late may be searched less deeply."""
+
+        # Guidance for Monte Carlo tree search.
+
+        def move_prior(self, move: Any) -> float:
+            """How likely a legal move is to be the best, as a weight of 0 or more."""
+
+        def playout_move(self, dice: Bits) -> Any:
+            """A plausible legal move, chosen quickly with the help of 64 random bits."""
+
+        rave: ClassVar[bool]
+        """Whether a move is worth about the same whenever it is played, as in Go and Hex."""
 
         # Draws that depend on how a position was reached. `games.draw_rules` has both hooks.
 

@@ -10,6 +10,7 @@ from typing import Any
 from plywise.core.errors import IllegalMove
 from plywise.core.result import Result
 from plywise.search.faults import unending_game_error
+from plywise.search.heuristics import PRUNING
 from plywise.search.job import Job
 from plywise.search.pacing import Pacer
 from plywise.search.root import Root
@@ -56,6 +57,14 @@ def run_pvs(job: Job, budget: int = NO_NODE_LIMIT, *, to_proof: bool = False) ->
                 return result
             if pacer and _is_enough(job, pacer, leader, result):
                 return result
+
+
+def solve_by_deepening(job: Job, fastest: bool) -> Result:
+    """For games with draw rules, whose histories the prover's table cannot tell apart."""
+    options = replace(job.options)
+    if fastest:
+        options.heuristics &= ~PRUNING
+    return run_pvs(replace(job, options=options), to_proof=not fastest)
 
 
 def _crew(job: Job, budget: int) -> list[Root]:

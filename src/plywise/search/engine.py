@@ -6,24 +6,20 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
-from plywise.core.errors import PlywiseError, RulesError
+from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.limits import Limits
 from plywise.core.result import Result
 from plywise.search import faults
+from plywise.search.choice import run_search, run_solve
 from plywise.search.clock import Clock
-from plywise.search.deepening import run_pvs, run_textbook
-from plywise.search.heuristics import EVERYTHING, PRUNING
 from plywise.search.job import Job
-from plywise.search.levels import run_level
-from plywise.search.options import TEXTBOOK, Keywords, Options
-from plywise.search.prover import Prover
-from plywise.search.root import Root
-from plywise.search.rules import Rules, Setup
+from plywise.search.options import Keywords, Options
+from plywise.search.rules import NotZeroSum, Rules, Setup
 from plywise.search.runner import Runner, check_position
 from plywise.search.shelf import Shelf
-from plywise.search.solving import run_solver
 from plywise.search.table import Memory
+from plywise.search.traits import note_utility, traits_of
 from plywise.search.utilities import UtilityRange, utility_range
 from plywise.search.weighing import SetupMaker
 
@@ -35,7 +31,8 @@ class Engine:
 
     Args:
         time, depth, nodes: Limits, in seconds, plies and positions. With none, one second.
-        algorithm: "auto", "pvs", "minimax" or "alphabeta".
+        algorithm: "auto", which goes by the kind of game, or "pvs", "minimax", "alphabeta",
+            "expectimax", "maxn", "paranoid", "mcts", "ismcts" or "cfr".
         exact: Make `pvs` give the value and move of minimax at the same depth.
         threads: How many threads `pvs` and `solve` use.
         seed: Break ties between best moves at random, and not by the game's own order.
@@ -78,11 +75,8 @@ class Engine:
         options = self._with(overrides)
         if options.book is not None and (known := self._books.consult(state, options)):
             return known
-        if options.level:
-            return self._run(run_level, state, options, options.limits)
-        limits = options.limits if options.limits or options.cutoff else _ONE_SECOND
-        driver = run_textbook if options.algorithm in TEXTBOOK else run_pvs
-        return self._run(driver, state, options, limits)
+        limited = options.limits or options.cutoff or options.level
+        return self._run(run_search, state, options, options.limits if limited else _ONE_SECOND)
 
     def solve(self, state: Game, *, fastest: bool = False, **overrides: Unpack[Keywords]) -> Result:
         """The exact value and a best move; with `fastest`, also the length of perfect play.
@@ -94,16 +88,7 @@ class Engine:
             options = replace(options, level=None)
         if options.lines > 1 or options.among:
             raise PlywiseError("solve gives one best move of all. lines and among are for search.")
-        if options.algorithm in TEXTBOOK:
-            if fastest:
-                raise PlywiseError(f"{options.algorithm} cannot find the fastest win. Use pvs.")
-            return self._run(run_textbook, state, options, options.limits)
-        if hasattr(state, "repeats") or hasattr(state, "plies_to_draw"):
-            # The prover's table cannot tell histories apart. Only pruning can hide a quicker win.
-            options = replace(options)
-            options.heuristics &= ~PRUNING if fastest else EVERYTHING
-            return self._run(partial(run_pvs, to_proof=not fastest), state, options, options.limits)
-        return self._run(partial(run_solver, fastest=fastest), state, options, options.limits)
+        return self._run(partial(run_solve, fastest=fastest), state, options, options.limits)
 
     def estimate(self, state: Game, **overrides: Unpack[Keywords]) -> float:
         """The estimate for player 0 that a search would use at its horizon. Nothing is compiled."""
@@ -147,10 +132,7 @@ class Engine:
         if self._memory is not None:
             self._memory.hold(None)
         if self._runner is not None:
-            for searcher in self._runner.existing(Root):
-                searcher.history.clear()
-            for prover in self._runner.existing(Prover):
-                prover.history.clear()
+            self._runner.forget()
 
     def _run(
         self, driver: Callable[[Job], Result], state: Game, options: Options, limits: Limits
@@ -164,9 +146,15 @@ class Engine:
             if options.level:  # What earlier searches saw would make it stronger, and erratic.
                 self._forget()
             self._jobs += 1
-            return runner.run(
-                state, lambda: driver(Job(state, options, limits, runner, memory, self._jobs))
-            )
+
+            def job() -> Result:
+                return driver(Job(state, options, limits, runner, memory, self._jobs))
+
+            try:
+                return runner.run(state, job)
+            except NotZeroSum as surprise:
+                note_utility(type(state), surprise.utility)
+                return runner.run(state, job)
         finally:
             self._clock.finish()
             self._busy.release()
@@ -179,7 +167,7 @@ class Engine:
         purpose = game, estimate, options.cutoff, options.compiled, options.memory
         suits = purpose == self._runner_is_for and self._utilities.holds_from(state)
         if self._runner is None or self._memory is None or not suits:
-            _check_searchable(game)
+            traits_of(game)  # This checks `players`, which all else relies on.
             self._runner = self._memory = None  # Free the old table before making the new.
             with self._clock.paused():
                 self._utilities = utility_range(state)
@@ -202,18 +190,3 @@ def search(state: Game, **options: Unpack[Keywords]) -> Result:
 def solve(state: Game, *, fastest: bool = False, **options: Unpack[Keywords]) -> Result:
     """Find the exact value and a best move. See `Engine.solve`."""
     return Engine(**options).solve(state, fastest=fastest)
-
-
-def _check_searchable(game: type[Game]) -> None:
-    if not isinstance(game.players, int) or game.players < 1:
-        raise RulesError(f"{game.__name__}.players must be 1 or more, not {game.players!r}.")
-    traits = {
-        "chance": hasattr(game, "chances"),
-        "hidden information": hasattr(game, "observe"),
-        f"{game.players} players": game.players > 2,
-    }
-    if found := [trait for trait, present in traits.items() if present]:
-        raise PlywiseError(
-            f"{game.__name__} has {' and '.join(found)}. Only games of one or two players, "
-            "with no chance and nothing hidden, can be searched."
-        )

@@ -14,11 +14,13 @@ from plywise.core.blame import users_frame
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.weights import feature_pairs
-from plywise.search import rules
+from plywise.search import broad_rules, rules
 from plywise.search.rules import Breach
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _LONGEST_POSITION = 2000
+_CALLERS = {rules.__file__, broad_rules.__file__}
+"""The files whose functions call a game's hooks. Each names the position `state`."""
 
 _warned: WeakSet[type[Game]] = WeakSet()
 
@@ -49,9 +51,9 @@ def rules_error(error: Exception, evaluate: Callable[[Any], Any] | None) -> Rule
     calls = [
         frame.f_locals
         for frame, _ in frames
-        if frame.f_code.co_filename == rules.__file__ and "state" in frame.f_locals
+        if frame.f_code.co_filename in _CALLERS and "state" in frame.f_locals
     ]
-    if not calls or type(error) is PlywiseError:
+    if not calls or type(error) in (PlywiseError, rules.NotZeroSum):
         return None
     state = calls[0]["state"]
     if any(frame.f_code is rules.Rules._weigh.__code__ for frame, _ in frames) and (
@@ -99,7 +101,7 @@ def _report(problem: str, location: Location | None, state: Game | None) -> str:
 
 def _raising_line(error: Exception) -> Location | None:
     frames = traceback.extract_tb(error.__traceback__)
-    ours = max(n for n, frame in enumerate(frames) if frame.filename == rules.__file__)
+    ours = max(n for n, frame in enumerate(frames) if frame.filename in _CALLERS)
     return users_line(frames[ours:])
 
 

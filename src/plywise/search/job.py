@@ -1,9 +1,10 @@
 """One request to an engine, and the making of its result."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from plywise.core.game import Game
+from plywise.core.game import CHANCE, Game
 from plywise.core.limits import Limits
 from plywise.core.result import Result
 from plywise.search.options import Options
@@ -61,6 +62,23 @@ class Job:
             algorithm=algorithm,
             compiled=self.runner.compiled,
         )
+
+    def result_for_all(
+        self,
+        algorithm: str,
+        values: Sequence[float],
+        line: list[Any],
+        *,
+        depth: int,
+        proven: bool,
+        plies: int | None = None,
+    ) -> Result:
+        """A result from one value a player. Where chance is to move, there is no move to choose."""
+        tidy, player = tuple(map(_tidy, values)), self.state.player
+        result = self.result(algorithm, 0, line, depth=depth, proven=proven, plies=plies)
+        if player == CHANCE and self.state.outcome() is None:
+            result = replace(result, move=None, line=[], plies=plies)
+        return replace(result, value=tidy[player if 0 < player < len(tidy) else 0], values=tidy)
 
     def report(self, result: Result) -> None:
         if self.options.progress is not None:

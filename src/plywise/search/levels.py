@@ -61,6 +61,15 @@ def run_level(job: Job) -> Result:
     return run_pvs(replace(job, options=options, limits=limits), level.nodes)
 
 
+def limited_to_level(job: Job, samples: bool) -> Job:
+    """For algorithms other than `pvs`, a level is only a budget. A playout costs many nodes."""
+    assert job.options.level is not None
+    level, limits = LEVELS[job.options.level], job.limits
+    nodes = min(level.nodes // (10 if samples else 1), limits.nodes or level.nodes)
+    depth = limits.depth if samples else min(level.depth, limits.depth or MAX_PLY)
+    return replace(job, limits=Limits(limits.time, depth, nodes))
+
+
 def _misjudge(job: Job, level: Level, dice: random.Random) -> Result:
     """Rate every move, ever deeper, and take the one that seems best."""
     runner = job.runner

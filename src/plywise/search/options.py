@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from plywise.books import Book
 
 TEXTBOOK = ("minimax", "alphabeta")
-ALGORITHMS = ("auto", "pvs", *TEXTBOOK)
+ALGORITHMS = ("auto", "pvs", *TEXTBOOK, "expectimax", "maxn", "paranoid", "mcts", "ismcts", "cfr")
 DEFAULT_MEMORY = 128
 MAX_THREADS = 256
 MAX_LEVEL = 10
@@ -45,6 +45,7 @@ class Keywords(TypedDict, total=False):
     among: Collection[Any] | None
     clock: float | Sequence[float | None] | None
     ponder: bool
+    opponent: str | float | Callable[[Any], Any] | None
     book: "Book | str | os.PathLike[str] | None"
 
 
@@ -69,6 +70,7 @@ class Options:
     among: Collection[Any] | None = None
     clock: float | Sequence[float | None] | None = None
     ponder: bool = False
+    opponent: str | float | Callable[[Any], Any] | None = None
     book: "Book | str | os.PathLike[str] | None" = None
     limits: Limits = field(init=False)
     game_clock: GameClock | None = field(init=False, default=None)
@@ -112,8 +114,10 @@ class Options:
             raise PlywiseError(
                 f"There is no algorithm {self.algorithm!r}. Choose from: {', '.join(ALGORITHMS)}."
             )
-        if self.algorithm == "auto":
-            self.algorithm = "pvs" if self.cutoff is None else "alphabeta"
+        if self.algorithm == "auto" and self.cutoff is not None:
+            self.algorithm = "alphabeta"
+        if self.algorithm == "auto" and (self.lines > 1 or self.among):
+            self.algorithm = "pvs"
         if self.cutoff is not None and self.algorithm not in TEXTBOOK:
             raise PlywiseError(f"{self.algorithm} takes no cutoff. Use alphabeta, or give a depth.")
         if self.threads > 1 and self.algorithm in TEXTBOOK:

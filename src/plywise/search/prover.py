@@ -95,6 +95,9 @@ class Prover(Scout):
         self.unsuited = False
         self.work.clear()
 
+    def forget(self) -> None:
+        self.history.clear()
+
     def root_bounds(self) -> tuple[int, int]:
         """What is known of `states[0]` before any search."""
         return self._bounds(self.rules.states[0], side(self.rules.states[0]), 0)

@@ -72,6 +72,9 @@ class Pvs(Worker):
         self.guessed = False
         """Whether the score just returned rests on an estimate, or on the path."""
 
+    def forget(self) -> None:
+        self.history.clear()
+
     def search(
         self, ply: int, start: int, depth: int, alpha: Score, beta: Score, principal: bool
     ) -> Score:
@@ -409,4 +412,4 @@ class Pvs(Worker):
 
     @inline
     def _index(self, ply: int, move: int) -> int:
-        return self.history.index(side(self.rules.states[ply]), self.rules.moves[move])
+        return int(self.history.index(side(self.rules.states[ply]), self.rules.moves[move]))

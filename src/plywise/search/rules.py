@@ -36,6 +36,14 @@ class Breach(Exception):
         self.hook = hook
 
 
+class NotZeroSum(PlywiseError):
+    """Two players' utilities do not cancel, so the search must start again as another kind."""
+
+    def __init__(self, utility: Any) -> None:
+        super().__init__(f"The game gave {utility}, where one number or a zero sum is needed.")
+        self.utility = utility
+
+
 @dataclass(frozen=True)
 class Setup:
     """What a search is specialised for. The shapes are None in the interpreter."""
@@ -302,10 +310,7 @@ def first_value(utility: Any, players: int, hook: str) -> float:
             raise Breach(hook, f"gave {len(utility)} numbers for {players} players")
         value = number(utility[0], hook)
         if len(utility) == 2 and number(utility[-1], hook) != -value:
-            raise PlywiseError(
-                f"{hook}() gave {utility}, which does not sum to zero. "
-                "Only zero-sum games of two players, and games of one, can be searched."
-            )
+            raise NotZeroSum(utility)
     else:
         value = number(utility, hook)
     return value

@@ -10,11 +10,13 @@ from weakref import WeakKeyDictionary
 from plywise.compiler import Fault, NotCompilable, Program, compile_methods
 from plywise.compiler.shapes import Misfit
 from plywise.core.errors import PlywiseError
-from plywise.core.game import Game
+from plywise.core.game import CHANCE, Game
 from plywise.search import faults, survey
+from plywise.search.broad_rules import BroadRules
 from plywise.search.clock import Clock
-from plywise.search.rules import Rules, Setup
+from plywise.search.rules import Setup
 from plywise.search.scores import MAX_PLY
+from plywise.search.traits import traits_of
 from plywise.search.worker import Worker
 
 T = TypeVar("T")
@@ -81,8 +83,10 @@ class Runner:
                     self._compile(crew[0])
         return crew[:count]
 
-    def existing(self, kind: type[W]) -> list[W]:
-        return self._workers.get(kind, [])
+    def forget(self) -> None:
+        for crew in self._workers.values():
+            for worker in crew:
+                worker.forget()
 
     def reweigh(self, coefficients: tuple[float, ...]) -> None:
         """Give every worker new weights, which are data to compiled code."""
@@ -131,8 +135,8 @@ class Runner:
             raise failures[0]
         return answers
 
-    def interpreted_rules(self) -> Rules:
-        return Rules(replace(self.setup, position_shape=None, move_shape=None))
+    def interpreted_rules(self) -> BroadRules:
+        return BroadRules(replace(self.setup, position_shape=None, move_shape=None))
 
     def first_impression(self, state: Game) -> tuple[list[Any], float]:
         """An answer without search: a line of one legal move, and the value for player 0."""
@@ -198,8 +202,15 @@ class Runner:
         """Call every hook on a position. Returns its children and the moves to them."""
         rules = self.interpreted_rules()
         rules.states[0] = state
-        if rules.judge(state)[0] if self._scored else rules.is_over(state):
+        zero_sum = traits_of(type(state)).zero_sum
+        if not self._scored:
+            over = rules.is_over(state)
+        else:
+            over = rules.judge(state)[0] if zero_sum else rules.judge_all(state)
+        if over:
             return [], []
+        if self._scored and state.player == CHANCE:
+            rules.expand_chance(state, 0)
         children, moves = [], []
         for index in range(rules.expand(state, 0)):
             rules.make(0, index, 1)
@@ -207,8 +218,9 @@ class Runner:
             children.append(rules.states[1])
             moves.append(rules.moves[index])
         if self._scored:
-            rules.estimate(state)
+            rules.estimate(state) if zero_sum else rules.estimate_all(state)
             rules.key(state)
+        if self._scored and state.player != CHANCE:
             rules.value_bounds(state)
             for index in range(rules.expand_for_proof(state, 0)):
                 rules.priority(state, rules.moves[index])

@@ -15,6 +15,7 @@ from plywise.core.patience import Overdue, Patience
 from plywise.core.values import duplicate, freeze
 from plywise.search import faults
 from plywise.search.rules import MAX_MOVES
+from plywise.search.traits import note_utility
 
 Shapes = tuple[Shape, Shape]
 """The layouts of a game's positions and of its moves."""
@@ -74,7 +75,10 @@ def sample(start: Game) -> tuple[list[Game], list[Any]]:
                 for _ in range(_PLAYOUT_PLIES):
                     patience.renew()
                     state = last.copy()
-                    if state.outcome() is not None or not (moves := legal_moves(state)):
+                    if (utility := state.outcome()) is not None:
+                        note_utility(type(start), utility)
+                        break
+                    if not (moves := legal_moves(state)):
                         break
                     seen += [*moves[:: len(moves) // _MOVES_KEPT + 1], moves[-1]]
                     state.play(chooser.choice(moves))

@@ -3,6 +3,7 @@
 from typing import Any, ClassVar, Final
 
 from plywise.compiler import Array, Shape, Slots
+from plywise.search.broad_rules import BroadRules
 from plywise.search.rules import Rules, Setup
 from plywise.search.scores import MAX_PLY
 
@@ -18,11 +19,17 @@ class Worker:
     """The methods that Python calls through `Runner.call`."""
 
     def __init__(self, setup: Setup, halt: Array[int], positions: int = MAX_PLY + 2) -> None:
-        self.rules = Rules(setup, positions)
+        self.rules = self.make_rules(setup, positions)
         self.halt = halt
         self.nodes = 0
         self.node_limit = NO_NODE_LIMIT
         self.stopped = False
+
+    def make_rules(self, setup: Setup, positions: int) -> Rules:
+        return Rules(setup, positions)
+
+    def forget(self) -> None:
+        """Drop what earlier searches left, other than in the table. Not for compiled code."""
 
     def visit(self) -> bool:
         """Count a node, or return False: the search must then unwind and trust no more results."""
@@ -31,6 +38,15 @@ class Worker:
             return False
         self.nodes += 1
         return True
+
+
+class BroadWorker(Worker):
+    """A worker for any kind of game."""
+
+    rules: BroadRules
+
+    def make_rules(self, setup: Setup, positions: int) -> Rules:
+        return BroadRules(setup, positions)
 
 
 class Lines:

@@ -1,0 +1,101 @@
+"""The calls into a game that has chance, more than two players, or utilities that do not cancel."""
+
+import math
+from typing import Any, Final
+
+from plywise.compiler import Array, boundary
+from plywise.core.game import Game
+from plywise.search.rules import (
+    MAX_MOVES,
+    MOVE_STACK,
+    Breach,
+    Rules,
+    Setup,
+    check_player,
+    number,
+)
+from plywise.search.scores import MAX_PLY
+
+_ROUNDING: Final = 1e-6  # How far probabilities may be from summing to 1.
+
+
+class BroadRules(Rules):
+    """Utilities and estimates come one a player, and are left in `shares`."""
+
+    def __init__(self, setup: Setup, positions: int = MAX_PLY + 2) -> None:
+        super().__init__(setup, positions)
+        self.shares: Array[float] = Array("float64", setup.game.players)
+        self.odds: Array[float] = Array("float64", MOVE_STACK)
+        """The probability of each chance outcome in `moves`."""
+
+    @boundary
+    def judge_all(self, state: Game) -> bool:
+        """Whether the game is over. If so, `shares` holds its utilities."""
+        outcome = state.outcome()
+        if outcome is not None:
+            self._share(state, outcome, "outcome")
+            self._in_range(self.shares[0])
+            return True
+        check_player(state)
+        if hasattr(state, "stuck") and state.player >= 0:
+            for _ in state.moves():
+                return False
+            self._share(state, state.stuck(), "stuck")
+            self._in_range(self.shares[0])
+            return True
+        return False
+
+    @boundary
+    def estimate_all(self, state: Game) -> None:
+        """Fill `shares` with expected utilities, which are 0 in a game with no estimate."""
+        if self.evaluate is not None:
+            self._share(state, self.evaluate(state), "evaluate")
+        elif self.weighted:
+            self._share(state, self._weigh(state), "features")
+        elif hasattr(state, "evaluate"):
+            self._share(state, state.evaluate(), "evaluate")
+        else:
+            for player in range(state.players):
+                self.shares[player] = 0.0
+        if hasattr(state, "expected_utility"):
+            for player in range(state.players):
+                expected = state.expected_utility(self.shares[player])
+                self.shares[player] = number(expected, "expected_utility")
+
+    @boundary
+    def expand_chance(self, state: Game, start: int) -> int:
+        """List the outcomes that can happen from `moves[start]` on, and return where they end."""
+        end, total = start, 0.0
+        for move, chance in state.chances():
+            probability = number(chance, "chances")
+            if probability < 0:
+                raise Breach("chances", f"gave {move!r} the negative probability {probability:g}")
+            if end - start == MAX_MOVES:
+                raise Breach("chances", f"gave more than {MAX_MOVES:,} outcomes, the limit")
+            if probability > 0:
+                self.moves[end], self.odds[end] = move, probability
+                end, total = end + 1, total + probability
+        if not abs(total - 1) <= _ROUNDING:
+            raise Breach("chances", f"gave probabilities that sum to {total:g}, and not to 1")
+        return end
+
+    def _share(self, state: Game, utility: Any, hook: str) -> None:
+        """One number is player 0's, and in a game of two the other player gets its negative."""
+        if isinstance(utility, (tuple, list)):
+            if len(utility) != state.players:
+                raise Breach(hook, f"gave {len(utility)} numbers for {state.players} players")
+            for player, share in enumerate(utility):
+                self.shares[player] = _finite(share, hook)
+        elif state.players > 2:
+            raise Breach(hook, f"gave one number. It must give one for each of {state.players}")
+        else:
+            self.shares[0] = _finite(utility, hook)
+            if state.players == 2:
+                self.shares[1] = -self.shares[0]
+
+
+def _finite(value: Any, hook: str) -> float:
+    converted = number(value, hook)
+    if math.isinf(converted):
+        raise Breach(hook, "gave an infinity, which cannot be averaged")
+    return converted
