@@ -87,17 +87,17 @@ class Replies:
     """`History` for a selective search, which also asks how a move did after the last two moves.
 
     That is slower, and tells good moves from bad well enough to search them to different depths.
+    Killers add nothing to it.
     """
 
     def __init__(self) -> None:
         self.records: Array[int] = Array("int16", 1 << _INDEX_BITS)
         self.replies: Array[int] = Array("int16", _REPLIES, huge_pages=True)
-        self.killers: Array[int] = Array("int64", MAX_PLY + 1)
         self.trail: Array[int] = Array("int64", MAX_PLY + 3)
         """The index of each move on the path. The move at ply 0 has place 2."""
 
     def clear(self) -> None:
-        for array in self.records, self.replies, self.killers, self.trail:
+        for array in self.records, self.replies, self.trail:
             array.clear()
 
     def index(self, side: int, move: Any) -> int:
@@ -120,11 +120,9 @@ class Replies:
         )
 
     def merit(self, index: int, ply: int, history: bool, killers: bool) -> float:
-        record = self.record(index, ply) if history else 0.0
-        return 0.25 + 0.24 * record + (_KILLER if killers and self.killers[ply] == index else 0.0)
+        return 0.5 + (0.49 * self.record(index, ply) if history else 0.0)
 
     def reward(self, index: int, ply: int, depth: int) -> None:
-        self.killers[ply] = index
         self._shift(index, ply, _step(depth))
 
     def penalise(self, index: int, depth: int, ply: int) -> None:

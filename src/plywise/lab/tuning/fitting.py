@@ -107,6 +107,12 @@ def rescaled(data: Data, weights: Vector) -> Vector:
     return weights * max(float(factor), 0.0)
 
 
+def unit_of(data: Data, usual: Vector, fitted: Vector) -> float:
+    """What to divide fitted weights by, for their estimates to be as large as the usual ones'."""
+    before, after = (float(np.abs(data.features @ weights).sum()) for weights in (usual, fitted))
+    return after / before if before and after else 1.0
+
+
 def fit_logistic(
     data: Data, guess: Vector, prior: Vector, ridge: float, deadline: float = math.inf
 ) -> Vector:

@@ -13,7 +13,7 @@ import numpy as np
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.weights import unflatten
+from plywise.core.weights import flatten, unflatten
 from plywise.formats.labelled import read_labelled
 from plywise.lab.pool import Pool
 from plywise.lab.selfplay import opening_length
@@ -23,6 +23,7 @@ from plywise.lab.tuning.samples import Batch, Sample, frozen, play_batch
 from plywise.lab.tuning.settings import Budget, Settings
 from plywise.search.extraction import FeatureReader, Row
 
+_HOOKS_WITH_UNITS = ("quiet_margin", "move_gain")  # They tie the estimate to its present scale.
 _HOLD_OUT_ONE_IN = 10
 _FIRST_ROUND, _LARGEST_ROUND = 16, 10_000  # games
 _LARGEST_BATCH = 25
@@ -46,10 +47,11 @@ class Learner:
         self.curve: list[Round] = []
         self._vectors: list[fitting.Vector] = []
         self._test: fitting.Data | None = None
+        self._unit = 1.0
 
     @property
     def weights(self) -> dict[str, Any]:
-        return unflatten(self.game, self.vector.tolist())
+        return unflatten(self.game, fitting.rounded(self.vector / self._unit).tolist())
 
     @fitting.on_one_thread()
     def fit(self, samples: Sequence[Sample], games: int, deadline: float) -> None:
@@ -74,6 +76,8 @@ class Learner:
             raise PlywiseError(f"{self.game.__name__}.features() gives amounts too large to fit.")
         self.vector, self._test = fitting.rounded(fitted), test
         self._vectors.append(self.vector)
+        if not link.has_margins and any(hasattr(self.game, hook) for hook in _HOOKS_WITH_UNITS):
+            self._unit = fitting.unit_of(training, np.array(flatten(self.game)), self.vector)
         self.curve.append(
             Round(
                 games=games,
