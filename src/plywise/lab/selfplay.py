@@ -19,6 +19,7 @@ LONGEST_GAME = 600
 """Plies after which a game is called endless, and worth 0."""
 
 _LONGEST_OPENING = 24
+_ENOUGH_OPENINGS = 10**16  # More random moves than give this many would only spoil the games.
 _TABLE_MEGABYTES = 16
 
 
@@ -63,13 +64,15 @@ def self_play(
 
 def opening_length(start: Game) -> int:
     """Random plies enough to vary a game, yet leave most of it to play."""
-    rng, lengths = random.Random(0), []
+    rng, lengths, varied = random.Random(0), [], []
     for _ in range(9):
-        state, plies = start, 0
+        state, plies, lines = start, 0, [1]
         while plies < 2 * _LONGEST_OPENING and (moves := legal_moves(state)):
             state, plies = after(state, rng.choice(moves)), plies + 1
+            lines.append(lines[-1] * len(moves))
         lengths.append(plies)
-    return int(statistics.median(lengths)) // 2
+        varied.append(sum(count < _ENOUGH_OPENINGS for count in lines))
+    return int(min(statistics.median(lengths) // 2, statistics.median(varied)))
 
 
 def shared_engine(start: Game) -> Engine:
