@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import functools
 import math
 import os
 import re
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,7 @@ Entry = Callable[[int, Any], int]
 
 _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p)
 _HOST_SYMBOL = re.compile(abi.HOST_PREFIX.encode() + rb"(\w+)_(\d)")
+_stderr_lock = threading.Lock()
 
 
 @functools.cache
@@ -58,13 +61,39 @@ def assemble(assembly: str, name: str) -> bytes:
     options = llvm.create_pipeline_tuning_options(speed_level=2)
     options.loop_vectorization = options.slp_vectorization = False
     builder = llvm.create_pass_builder(target, options)
-    builder.getModulePassManager().run(module, builder)
+    with _without_unrolling_warnings():
+        builder.getModulePassManager().run(module, builder)
     if dump:
         Path(dump, f"{name}.optimised.ll").write_text(str(module), encoding="utf-8")
         Path(dump, f"{name}.s").write_text(target.emit_assembly(module.clone()), encoding="utf-8")
     code = bytes(target.emit_object(module))
     module.close()
     return code
+
+
+@contextlib.contextmanager
+def _without_unrolling_warnings() -> Iterator[None]:
+    """LLVM complains on standard error of a hint that it did not take, and has no switch for it.
+
+    Whatever else is written there meanwhile is passed on afterwards.
+    """
+    import tempfile  # A warm start compiles nothing, and need not load it.
+
+    with _stderr_lock, contextlib.ExitStack() as stack:
+        try:
+            caught, usual = stack.enter_context(tempfile.TemporaryFile()), os.dup(2)
+        except OSError:
+            yield
+            return
+        os.dup2(caught.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(usual, 2)
+            os.close(usual)
+            caught.seek(0)
+            if rest := b"".join(line for line in caught if b"loop not unrolled" not in line):
+                os.write(2, rest)
 
 
 class Library:
