@@ -31,3 +31,10 @@ BUILT_INS = {
     "checkers": BuiltIn("checkers", "Checkers", ("evaluation",), "English draughts; must capture"),
     "othello": BuiltIn("othello", "Othello", ("evaluation",), "Flip discs; the most discs win"),
 }
+
+
+def is_go(game: type[Game]) -> bool:
+    """Whether these are the rules of Go, or derive from them. It does not import them to tell."""
+    return any(base.__module__.startswith(f"{__package__    "pig": BuiltIn("pig", "Pig", ("goal", "players"), "Roll a die or hold; a 1 loses the stake"),
+    "2048": BuiltIn("twenty_forty_eight", "TwentyFortyEight", (), "Slide and merge tiles, alone"),
+}
