@@ -14,6 +14,7 @@ from plywise.core.errors import PlywiseError
 
 FORMAT, VERSION = "plywise-match", 1
 RULES, PLY_LIMIT, FORFEIT, ADJUDICATION = "rules", "ply limit", "forfeit", "adjudication"
+RESIGNATION = "resignation"
 
 _LONGEST_LINE = 1 << 26
 _GAME_START = b'{"game": '
@@ -33,20 +34,25 @@ class Work(NamedTuple):
 
 class RecordedGame(NamedTuple):
     game: int
-    """Its place in the schedule, from 0. Games `2n` and `2n + 1` are a pair."""
+    """Its place in the schedule, from 0. Successive games form a pair, or a larger set."""
     players: list[int]
-    """Who sat as player 0 and as player 1, by place in the settings."""
+    """Who sat in each seat, by place in the settings."""
     score: float
     """Player 0's: 1, 0.5 or 0."""
     ending: str
     reason: str | None
     """Why the loser forfeited, or why the game was adjudicated."""
     utilities: list[float] | None
+    """Each seat's, if the rules ended it. With over two seats, a forfeit is -1 among zeros."""
     position: str | None
     """Where it began, if not at the match's start."""
     opening: list[str]
     moves: list[str]
     work: list[Work]
+
+    def forfeiter(self) -> int:
+        """The seat that forfeited this game."""
+        return self.utilities.index(-1) if self.utilities else round(self.score)
 
 
 class MatchRecord:
@@ -179,8 +185,9 @@ def _game_in(line: bytes) -> RecordedGame:
     with suppress(TypeError):
         work = [Work(*spent) for spent in game.work]
         numbered = type(game.game) is int and game.game >= 0
-        finite = len(work) == 2 and all(math.isfinite(sum(spent)) for spent in work)
-        if numbered and finite and game.score in (0, 0.5, 1):
+        finite = all(math.isfinite(sum(numbers)) for numbers in work)
+        seated = len(work) == len(game.players) == len(game.utilities or work)
+        if numbered and finite and seated and game.score in (0, 0.5, 1):
             return game._replace(work=work)
     raise ValueError("its values are not those of a game")
 

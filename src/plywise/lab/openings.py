@@ -16,6 +16,7 @@ from plywise.core.limits import whole_number
 from plywise.core.notation import after, format_position, legal_moves, parse_position
 from plywise.core.text import read_lines
 from plywise.formats.positions import parse_opening, read_openings
+from plywise.games.registry import is_go
 
 Openings = int | str | os.PathLike[str] | Iterable[Game | str | Iterable[Any]]
 """A number of random plies, a file, or a list of positions, texts or move lists."""
@@ -24,6 +25,7 @@ _ENOUGH_OPENINGS = 100_000
 _LONGEST_DEFAULT = 20
 _ATTEMPTS = 10
 _SAMPLE_GAMES = 9
+_ENOUGH_TRIES = 20
 _FEN = re.compile(r"\s*[1-8pnbrqk]+(/[1-8pnbrqk]+){7}\s+[wb]\s+[-a-z]", re.IGNORECASE)
 
 
@@ -49,14 +51,14 @@ def random_opening(state: Game, plies: int, rng: random.Random) -> list[Any]:
 def random_line(start: Game, plies: int, rng: random.Random) -> tuple[list[Any], list[Game]]:
     """The moves of `random_opening`, and the positions from `start` to where they lead."""
     longest: tuple[list[Any], list[Game]] = [], [start]
-    first_choices = legal_moves(start)
+    first_choices = _fair_moves(start)
     for _ in range(_ATTEMPTS if first_choices else 0):
         moves: list[Any] = []
         states, choices = [start], first_choices
         while len(moves) < plies:
             state = states[-1]
             move = random_move(state, rng) if state.player == CHANCE else rng.choice(choices)
-            if not (choices := legal_moves(child := after(state, move))):
+            if not (choices := _fair_moves(child := after(state, move))):
                 break
             moves.append(move)
             states.append(child)
@@ -67,8 +69,21 @@ def random_line(start: Game, plies: int, rng: random.Random) -> tuple[list[Any],
     return longest
 
 
+def _fair_moves(state: Any) -> list[Any]:
+    """The legal moves. In Go a pass, or a stone near the edge, would all but lose the game."""
+    moves = legal_moves(state)
+    if not is_go(type(state)):
+        return moves
+    margin = min(2, (state.size - 2) // 2)
+    lines = range(margin, state.size - margin)
+    inner = {state.point(column, row) for column in lines for row in lines}
+    return [move for move in moves if move in inner] or moves
+
+
 def usual_plies(start: Game) -> int:
     """Random plies enough to make repeats rare, but at most a third of a random game."""
+    if is_go(type(start)):
+        return 2  # A stone each. More would begin a fight, in which one bad move decides.
     rng = random.Random(0)
     lengths, needed = [], []
     for _ in range(_SAMPLE_GAMES):
@@ -81,6 +96,20 @@ def usual_plies(start: Game) -> int:
     return max(1, min(statistics.median_low(needed), statistics.median_low(lengths) // 3))
 
 
+def _needs_variety(start: Game) -> bool:
+    """Random moves change what a game is worth, so they are played only where nothing else varies.
+
+    Dice and deals vary games already. A player alone is scored on the whole game, and if only one
+    move avoids ending the game, to force it would add nothing.
+    """
+    if start.players == 1 or hasattr(start, "chances") or hasattr(start, "observe"):
+        return False
+    rng, plies = random.Random(0), usual_plies(start)
+    lines = (random_opening(start, plies, rng) for _ in range(_ENOUGH_TRIES))
+    first = next(lines)
+    return any(line != first for line in lines)
+
+
 class Book:
     """A match's openings: `plies` random ones from the start, or else given `positions`."""
 
@@ -88,7 +117,7 @@ class Book:
         self.plies = 0
         self.positions: list[Game] = []
         if openings is None:
-            self.plies = usual_plies(start)
+            self.plies = usual_plies(start) if _needs_variety(start) else 0
         elif isinstance(openings, str | os.PathLike):
             self.positions = list(_read(openings, start))
             if not self.positions:

@@ -18,12 +18,14 @@ from plywise.core.literals import parse_assignments, plain, split_outside_bracke
 from plywise.core.notation import format_position
 from plywise.core.weights import flatten, unflatten
 from plywise.core.weights_file import read_weights
+from plywise.games.registry import is_go
 from plywise.lab.evaluations import OWN
 from plywise.lab.sources import code_digest
 from plywise.search import Engine
+from plywise.search.choice import prefers_playouts
 from plywise.search.options import ALGORITHMS, Keywords, Options
 
-RANDOM, FUNCTION, UCI = "random", "function", "uci"
+RANDOM, FUNCTION, UCI, GTP = "random", "function", "uci", "gtp"
 USUAL_SECONDS = 0.1
 """For each move of an engine that has no limit."""
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -58,7 +60,7 @@ class TimeControl(NamedTuple):
 
 @dataclass(frozen=True)
 class Player:
-    """An algorithm with `Engine`'s options, `random`, a function, or `uci` with a command."""
+    """An algorithm with `Engine`'s options, `random`, a function, or a protocol and a command."""
 
     name: str
     options: Mapping[str, Any] = field(default_factory=dict)
@@ -85,6 +87,12 @@ class Player:
         if isinstance(options.get("evaluate"), str):
             options["evaluate"] = estimator(game, options["evaluate"])
         return options | {"algorithm": self.name}
+
+    def samples(self, game: type[Game]) -> bool:
+        """Whether an engine draws random numbers as it searches, and so needs a seed to repeat."""
+        if self.name == "auto" and not hasattr(game, "observe"):
+            return prefers_playouts(game, Options.of(self.engine_options(game)))
+        return self.name == "mcts" or hasattr(game, "observe")
 
     def threads(self) -> int:
         """How many cores it keeps busy."""
@@ -114,6 +122,8 @@ class Player:
             if hasattr(game, "observe"):
                 raise PlywiseError(f"A function would see what {game.__name__} hides.")
             return {name: options[name] for name in (FUNCTION, "time", "clock") if name in options}
+        if self.name == GTP:
+            return _checked_gtp(game, given, options)
         if options.get("evaluate") == OWN:
             del options["evaluate"]
         if not any(name in options for name in _LIMITS):
@@ -135,6 +145,21 @@ def _checked_uci(game: type[Game], options: dict[str, Any]) -> dict[str, Any]:
         require("chess", "chess").Board(format_position(game()))
     except ValueError:
         raise PlywiseError(f"A UCI engine plays chess, not {game.__name__}.") from None
+    return _checked_outside(options)
+
+
+def _checked_gtp(
+    game: type[Game], given: dict[str, Any], options: dict[str, Any]
+) -> dict[str, Any]:
+    """With no time of its own or the match's, it thinks for as long as its level takes."""
+    if not is_go(game):
+        raise PlywiseError(f"A GTP engine plays Go, not {game.__name__}.")
+    if "depth" in given or "nodes" in given:
+        raise PlywiseError("GTP cannot limit depth or nodes. Use the engine's own arguments.")
+    return _checked_outside({key: options[key] for key in options if key not in ("depth", "nodes")})
+
+
+def _checked_outside(options: dict[str, Any]) -> dict[str, Any]:
     Limits(options.get("time"), options.get("depth"), options.get("nodes"))
     for name in "time", "timeout":
         if name in options and not amount(name, options[name], "seconds") < math.inf:
@@ -165,14 +190,14 @@ def parse_player(text: str) -> Player:
     """The player that text such as `pvs:depth=3,weights=w.json` or `uci:stockfish` names."""
     text = plain(text)
     name, _, rest = text.partition(":")
-    name, kinds = name.strip().lower(), [*ALGORITHMS, RANDOM, UCI]
+    name, kinds = name.strip().lower(), [*ALGORITHMS, RANDOM, UCI, GTP]
     if name not in kinds:
         raise PlywiseError(
             f"There is no player {text!r}.{_suggestion(name, kinds)} Give one of "
             f"{', '.join(kinds)}, and then any options, as in pvs:depth=3."
         )
     try:
-        options = _outside_options(rest) if name == UCI else _engine_options(rest)
+        options = _outside_options(rest) if name in (UCI, GTP) else _engine_options(rest)
     except PlywiseError as error:
         raise PlywiseError(f"Player {text}: {error}") from None
     label = options.pop("name", text)
@@ -200,7 +225,7 @@ def _outside_options(text: str) -> dict[str, Any]:
         else:
             settings[name.removeprefix("option.")] = _unquoted(value)
     if not options.get("cmd"):
-        raise PlywiseError("It needs a command, as in uci:stockfish.")
+        raise PlywiseError("It needs a command, as in uci:stockfish or gtp:gnugo --mode gtp.")
     return options | {"settings": settings}
 
 

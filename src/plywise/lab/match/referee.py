@@ -14,11 +14,27 @@ from plywise.core.blame import running_rules
 from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.notation import after, format_move, format_position
-from plywise.formats.match_record import ADJUDICATION, FORFEIT, PLY_LIMIT, RULES, RecordedGame
+from plywise.formats.match_record import (
+    ADJUDICATION,
+    FORFEIT,
+    PLY_LIMIT,
+    RESIGNATION,
+    RULES,
+    RecordedGame,
+)
+from plywise.games.registry import is_go
 from plywise.lab.match.adjudication import Adjudicator
-from plywise.lab.match.seats import EngineSeat, Forfeit, FunctionSeat, RandomSeat, Scoresheet, Seat
+from plywise.lab.match.seats import (
+    EngineSeat,
+    Forfeit,
+    FunctionSeat,
+    RandomSeat,
+    Resignation,
+    Scoresheet,
+    Seat,
+)
 from plywise.lab.openings import random_line, random_move
-from plywise.lab.players import FUNCTION, RANDOM, UCI, Player
+from plywise.lab.players import FUNCTION, GTP, RANDOM, UCI, Player
 from plywise.lab.pool import kept_engine, kept_program, stopping
 
 
@@ -37,6 +53,8 @@ class Terms:
 
 class Fixture(NamedTuple):
     game: int
+    luck: int
+    """Games with the same number here share their opening and their dice."""
     players: list[int]
     position: Game | None
 
@@ -50,7 +68,7 @@ def play_batch(_: Game, task: tuple[Terms, list[Fixture]]) -> Batch:
     """The games that end before the deadline."""
     terms, fixtures = task
     began = time.perf_counter()
-    seats = [_seat(terms, index) for index in range(len(terms.players))]
+    seats = [_seat(terms, index) for index in range(max(len(terms.players), terms.start.players))]
 
     def stop() -> None:
         for seat in seats:
@@ -67,7 +85,8 @@ def play_batch(_: Game, task: tuple[Terms, list[Fixture]]) -> Batch:
 
 
 def _seat(terms: Terms, index: int) -> Seat:
-    game, player = type(terms.start), terms.players[index]
+    """Past the end of the players come more copies of the last, to fill the game's seats."""
+    game, player = type(terms.start), terms.players[min(index, len(terms.players) - 1)]
     if player.name == RANDOM:
         return RandomSeat(player)
     if player.name == FUNCTION:
@@ -77,8 +96,19 @@ def _seat(terms: Terms, index: int) -> Seat:
 
         key = index, repr(player.options)
         return UciSeat(player, kept_program(key, partial(UciEngine, player)))
-    options = player.engine_options(game)
-    return EngineSeat(player, kept_engine(game, options, index, among=len(terms.players)))
+    if player.name == GTP:
+        from plywise.lab.match.gtp import GtpEngine, GtpSeat
+
+        start = partial(GtpEngine, player, terms.start)
+        return GtpSeat(player, kept_program((index, repr(player.options)), start))
+    engine = kept_engine(
+        game, player.engine_options(game), index, among=max(len(terms.players), game.players)
+    )
+    if terms.adjudicate and is_go(game):
+        from plywise.lab.match.go import ResigningSeat
+
+        return ResigningSeat(player, engine)
+    return EngineSeat(player, engine)
 
 
 class _Referee:
@@ -92,19 +122,18 @@ class _Referee:
 
     def play(self, fixture: Fixture) -> RecordedGame | None:
         """None if it was cut short."""
-        terms, pair = self._terms, fixture.game // 2
-        seats = [self._seats[index] for index in fixture.players]
-        opening, state = self._opening(pair) if fixture.position is None else ([], fixture.position)
+        terms, luck, players = self._terms, fixture.luck, fixture.players
+        seats = [self._seats[one + players[:side].count(one)] for side, one in enumerate(players)]
+        opening, state = self._opening(luck) if fixture.position is None else ([], fixture.position)
         start = terms.start if fixture.position is None else fixture.position
         sheet = Scoresheet(start, opening.copy(), seats)
         for side, seat in enumerate(seats):
             seat.begin(f"{terms.seed}/{fixture.game}/{side}", sheet)
-        # Both games of a pair roll the same dice, so that luck cancels.
-        dice = random.Random(f"{terms.seed}/{pair}/dice") if hasattr(state, "chances") else None
+        dice = random.Random(f"{terms.seed}/{luck}/dice") if hasattr(state, "chances") else None
         adjudicator = Adjudicator()
         ending, reason, score = PLY_LIMIT, None, 0.5
 
-        utilities = _utilities(state)
+        utilities = utilities_of(state)
         while utilities is None and len(sheet.moves) < len(opening) + terms.max_plies:
             if terms.adjudicate and (verdict := adjudicator.verdict()):
                 ending, (score, reason) = ADJUDICATION, verdict
@@ -112,30 +141,42 @@ class _Referee:
             goes_on = False
             if dice is not None and state.player == CHANCE:
                 move = random_move(state, dice)
-            elif state.player in (0, 1):
+            elif state.player in range(len(seats)):
                 seat = seats[state.player]
                 try:
                     move, goes_on = seat.move(state), seat.saw_a_reply
                 except Forfeit as forfeit:
                     if self._over.is_set():  # Being stopped is no fault of the player's.
                         return None
-                    ending, reason, score = FORFEIT, str(forfeit), float(state.player == 1)
+                    ending, reason, score = FORFEIT, str(forfeit), float(state.player != 0)
+                    if isinstance(forfeit, Resignation):
+                        ending, reason = RESIGNATION, None
                     break
-                adjudicator.note(state.player, seat.lead)
+                if terms.adjudicate:
+                    adjudicator.note(state.player, seat.lead)
             else:
-                raise _broken(f"player must be 0 or 1, not {state.player!r}", state)
+                problem = f"player must be from 0 to {len(seats) - 1}, not {state.player!r}"
+                raise _broken(problem, state)
             if self._over.is_set():
                 return None
             sheet.moves.append(format_move(state, move))
             state = after(state, move)
-            utilities = None if goes_on else _utilities(state)
+            utilities = None if goes_on else utilities_of(state)
 
         if utilities is not None:
-            first, second = utilities
-            ending, score = RULES, 0.5 if first == second else float(first > second)
+            own, rival = utilities[0], max(utilities[1:], default=0)
+            ending, score = RULES, 0.5 if own == rival else float(own > rival)
+        elif ending == FORFEIT and len(seats) > 2:
+            utilities = [-int(side == state.player) for side in range(len(seats))]
+            score /= 2
+            if any(terms.players[index].name == GTP for index in fixture.players):
+                from plywise.lab.match.go import agreed_result
+
+                if verdict := agreed_result(state, seats):
+                    ending, (score, reason), utilities = ADJUDICATION, verdict, None
         return RecordedGame(
             game=fixture.game,
-            players=fixture.players,
+            players=players,
             score=score,
             ending=ending,
             reason=reason,
@@ -146,15 +187,15 @@ class _Referee:
             work=[seat.work() for seat in seats],
         )
 
-    def _opening(self, pair: int) -> tuple[list[str], Game]:
-        if self._last_opening[0] != pair:
-            rng = random.Random(f"{self._terms.seed}/{pair}")
+    def _opening(self, luck: int) -> tuple[list[str], Game]:
+        if self._last_opening[0] != luck:
+            rng = random.Random(f"{self._terms.seed}/{luck}")
             moves, states = random_line(self._terms.start, self._terms.opening_plies, rng)
-            self._last_opening = pair, list(map(format_move, states, moves)), states[-1]
+            self._last_opening = luck, list(map(format_move, states, moves)), states[-1]
         return self._last_opening[1:]
 
 
-def _utilities(state: Game) -> list[float] | None:
+def utilities_of(state: Game) -> list[float] | None:
     """Each player's, if the game is over."""
     with running_rules(state):
         outcome: Any = state.outcome()
@@ -164,14 +205,15 @@ def _utilities(state: Game) -> list[float] | None:
             if not hasattr(state, "stuck"):
                 raise _broken("There are no moves, but outcome() is None", state)
             outcome = state.stuck()
-        both = [outcome, -outcome] if isinstance(outcome, Real) else outcome
+        shares = [outcome, -outcome][: state.players] if isinstance(outcome, Real) else outcome
         if not (
-            isinstance(both, list | tuple)
-            and len(both) == 2
-            and all(isinstance(value, Real) and not math.isnan(value) for value in both)
+            isinstance(shares, list | tuple)
+            and len(shares) == state.players
+            and all(isinstance(value, Real) and not math.isnan(value) for value in shares)
         ):
-            raise _broken(f"A utility is a number, or one for each player, not {outcome!r}", state)
-        return [_as_json(value) for value in both]
+            wanted = f"one number for each of the {state.players} players"
+            raise _broken(f"The utility must be {wanted}, not {outcome!r}", state)
+        return [_as_json(value) for value in shares]
 
 
 def _as_json(value: float) -> float:

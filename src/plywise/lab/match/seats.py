@@ -26,6 +26,10 @@ class Forfeit(Exception):
     """The player to move has lost, for the reason given."""
 
 
+class Resignation(Forfeit):
+    """The player to move has given up, which is no fault."""
+
+
 @dataclass(eq=False)
 class Scoresheet:
     """The game in hand, for players that need more than its present position."""
@@ -110,6 +114,7 @@ class EngineSeat(Seat):
     def __init__(self, player: Player, engine: Engine) -> None:
         super().__init__(player)
         self._engine = engine
+        self._player = player
         self._own_seed = player.options.get("seed")
         self._is_random = any(name in player.options for name in ("seed", "level", "book"))
 
@@ -117,8 +122,10 @@ class EngineSeat(Seat):
         super().begin(seed, sheet)
         self._engine.clear()
         self._overrides: dict[str, Any] = {}
-        if self._is_random:
-            self._overrides["seed"] = random.Random(f"{seed}/{self._own_seed}").getrandbits(62)
+        self._samples = self._player.samples(type(sheet.start))
+        if self._is_random or self._samples:
+            self._seeds = random.Random(f"{seed}/{self._own_seed}")
+            self._overrides["seed"] = self._seeds.getrandbits(62)
 
     def stop(self) -> None:
         self._engine.stop()
@@ -126,13 +133,15 @@ class EngineSeat(Seat):
     def _choose(self, state: Game) -> tuple[Any, float]:
         if clock := self.clock:
             self._overrides["clock"] = clock.base - _RESERVE_SECONDS, clock.increment
+        if self._samples:
+            self._overrides["seed"] = self._seeds.getrandbits(62)
         try:
             result = self._engine.search(state, **self._overrides)
         except PlywiseError:
             raise  # A fault in the rules, or a game that it cannot play: every game would fail.
         except Exception as error:
             raise Forfeit(f"failed: {describe_exception(error)}") from error
-        self.saw_a_reply = len(result.line) > 1
+        self.saw_a_reply = len(result.line) > 1 and not self._samples
         self.lead = _lead(result)
         is_search = not result.proven and result.algorithm != "book"
         self._count(result.nodes, result.depth if is_search else None)
