@@ -30,11 +30,13 @@ BUILT_INS = {
     "chess": BuiltIn("chess", "Chess", ("evaluation",), "Checkmate the king"),
     "checkers": BuiltIn("checkers", "Checkers", ("evaluation",), "English draughts; must capture"),
     "othello": BuiltIn("othello", "Othello", ("evaluation",), "Flip discs; the most discs win"),
+    "kuhn-poker": BuiltIn("poker", "KuhnPoker", (), "Poker with three cards and one bet"),
+    "leduc-poker": BuiltIn("poker", "LeducPoker", (), "Poker with six cards and two rounds"),
+    "pig": BuiltIn("pig", "Pig", ("goal", "players"), "Roll a die or hold; a 1 loses the stake"),
+    "2048": BuiltIn("twenty_forty_eight", "TwentyFortyEight", (), "Slide and merge tiles, alone"),
 }
 
 
 def is_go(game: type[Game]) -> bool:
     """Whether these are the rules of Go, or derive from them. It does not import them to tell."""
-    return any(base.__module__.startswith(f"{__package__    "pig": BuiltIn("pig", "Pig", ("goal", "players"), "Roll a die or hold; a 1 loses the stake"),
-    "2048": BuiltIn("twenty_forty_eight", "TwentyFortyEight", (), "Slide and merge tiles, alone"),
-}
+    return any(base.__module__.startswith(f"{__package__}.go.") for base in game.__mro__)
