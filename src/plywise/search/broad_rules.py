@@ -1,14 +1,18 @@
 """The calls into a game that has chance, more than two players, or utilities that do not cancel."""
 
+import contextlib
 import math
 from typing import Any, Final
 
 from plywise.compiler import Array, boundary
-from plywise.core.game import Game
+from plywise.core.bits import Bits
+from plywise.core.errors import RulesError
+from plywise.core.game import CHANCE, Game
 from plywise.search.rules import (
     MAX_MOVES,
     MOVE_STACK,
     Breach,
+    NotZeroSum,
     Rules,
     Setup,
     check_player,
@@ -27,6 +31,7 @@ class BroadRules(Rules):
         self.shares: Array[float] = Array("float64", setup.game.players)
         self.odds: Array[float] = Array("float64", MOVE_STACK)
         """The probability of each chance outcome in `moves`."""
+        self.least_estimate, self.most_estimate = _estimate_range(setup)
 
     @boundary
     def judge_all(self, state: Game) -> bool:
@@ -44,6 +49,34 @@ class BroadRules(Rules):
             self._in_range(self.shares[0])
             return True
         return False
+
+    @boundary
+    def judge_zero_sum(self, state: Game) -> bool:
+        """Like `judge_all`, for a search that goes by player 0's utility alone."""
+        if not self.judge_all(state):
+            return False
+        if state.players == 2 and self.shares[0] != -self.shares[1]:
+            raise NotZeroSum((self.shares[0], self.shares[1]))
+        return True
+
+    @boundary
+    def expectation(self, state: Game) -> float:
+        """Player 0's estimate as an expected utility, in a one-player or zero-sum game."""
+        value = _finite(self.estimate(state), "evaluate")
+        if hasattr(state, "expected_utility"):
+            value = _finite(state.expected_utility(value), "expected_utility")
+        if hasattr(state, "estimate_range") and not (
+            self.least_estimate <= value <= self.most_estimate
+        ):
+            raise Breach("evaluate", f"gave {value:g}, outside the estimate_range")
+        return value
+
+    @boundary
+    def expand_outcomes(self, state: Game, start: int) -> int:
+        """`expand_chance` or `expand`, by whose turn it is."""
+        if hasattr(state, "chances") and state.player == CHANCE:
+            return self.expand_chance(state, start)
+        return self.expand(state, start)
 
     @boundary
     def estimate_all(self, state: Game) -> None:
@@ -79,6 +112,25 @@ class BroadRules(Rules):
             raise Breach("chances", f"gave probabilities that sum to {total:g}, and not to 1")
         return end
 
+    @boundary
+    def weigh_moves(self, state: Game, start: int, end: int) -> None:
+        """Put in `odds` each listed move's share of the priors. With no weight, all are equal."""
+        total = 0.0
+        if hasattr(state, "move_prior"):
+            for index in range(start, end):
+                weight = _finite(state.move_prior(self.moves[index]), "move_prior")
+                if weight < 0:
+                    raise Breach("move_prior", f"gave {self.moves[index]!r} a negative weight")
+                self.odds[index] = weight
+                total += weight
+        for index in range(start, end):
+            self.odds[index] = self.odds[index] / total if total else 1 / (end - start)
+
+    @boundary
+    def suggest(self, state: Game, dice: Bits, index: int) -> None:
+        """Put the game's choice for a playout in `moves[index]`. It is trusted to be legal."""
+        self.moves[index] = state.playout_move(dice)
+
     def _share(self, state: Game, utility: Any, hook: str) -> None:
         """One number is player 0's, and in a game of two the other player gets its negative."""
         if isinstance(utility, (tuple, list)):
@@ -92,6 +144,22 @@ class BroadRules(Rules):
             self.shares[0] = _finite(utility, hook)
             if state.players == 2:
                 self.shares[1] = -self.shares[0]
+
+
+def _estimate_range(setup: Setup) -> tuple[float, float]:
+    """A game's promise covers another estimate only if its `expected_utility` has the last word."""
+    game = setup.game
+    is_own = setup.evaluate is None and setup.coefficients is None
+    if not hasattr(game, "estimate_range") or not (is_own or hasattr(game, "expected_utility")):
+        return -math.inf, math.inf
+    with contextlib.suppress(TypeError, ValueError):
+        low, high = game.estimate_range
+        if low <= high:
+            return float(low), float(high)
+    raise RulesError(
+        f"{game.__name__}.estimate_range must be a constant (lowest, highest), "
+        f"not {game.estimate_range!r}."
+    )
 
 
 def _finite(value: Any, hook: str) -> float:

@@ -48,6 +48,8 @@ def run_search(job: Job) -> Result:
         driver = "hidden:run_any"
     elif prefers_playouts(game, options):
         driver, samples = "mcts:run_with_proofs", True
+    elif (options.lines > 1 or options.among) and not traits.is_plain():
+        driver = _ALGORITHMS["mcts"].driver
     else:
         driver = _ALGORITHMS[_usual(traits)].driver
     if not options.level:
@@ -86,12 +88,19 @@ def prefers_playouts(game: type[Game], options: Options) -> bool:
     return not (estimates or options.limits.depth or options.exact or options.without)
 
 
+def usual_driver(traits: Traits) -> Driver:
+    """The search to a depth that suits a game."""
+    return _imported(_ALGORITHMS[_usual(traits)].driver)
+
+
 def _usual(traits: Traits) -> str:
     return "pvs" if traits.is_plain() else "expectimax" if traits.zero_sum else "maxn"
 
 
 def _checked_traits(game: type[Game], options: Options) -> Traits:
     traits = traits_of(game)
+    if (options.lines > 1 or options.among) and traits.hidden:
+        raise PlywiseError(f"lines and among are not for {game.__name__}, which hides information.")
     if options.opponent is not None and traits.hidden:
         raise PlywiseError(f"A model of the opponent would see what {game.__name__} hides.")
     if options.algorithm != "auto" and not _ALGORITHMS[options.algorithm].fits(traits):

@@ -34,7 +34,7 @@ def run_pvs(job: Job, budget: int = NO_NODE_LIMIT, *, to_proof: bool = False) ->
     pacer = Pacer(options.game_clock) if options.game_clock else None
     stepwise = len(crew) > 1 or options.progress or pacer or options.lines > 1 or to_proof
     ranked: list[Result] = []
-    with _barring(crew, _excluded(job)):
+    with _barring(crew, excluded_places(job)):
         while True:
             reached = leader.depth
             for helper in crew[1:]:
@@ -85,7 +85,7 @@ def _crew(job: Job, budget: int) -> list[Root]:
     return crew
 
 
-def _excluded(job: Job) -> list[int]:
+def excluded_places(job: Job) -> list[int]:
     """The places of the root's moves that `among` leaves out."""
     among = job.options.among
     if among is None or not job.runner.first_impression(job.state)[0]:

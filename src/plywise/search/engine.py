@@ -1,5 +1,6 @@
 """The facade: `Engine`, and the one-off `search` and `solve`."""
 
+import os
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -48,8 +49,11 @@ class Engine:
         ponder: `time` and `clock` start to count only at `ponder_hit`.
         lines: How many best moves to find. The others are the result's `alternatives`.
         among: The only moves to consider.
+        exploration: How widely `mcts` looks: UCB1's constant, for utilities from 0 to 1.
+        playout: The plies that `mcts` plays out before it estimates: 0 for none, `inf` for all.
         without: The names of heuristics to switch off, such as "quiescence".
         book: An opening book, or its path. A move from it is played without search.
+        strategy: The path of a strategy for `cfr` to play, as `save_strategy` writes it.
     """
 
     def __init__(self, **options: Unpack[Keywords]) -> None:
@@ -64,6 +68,7 @@ class Engine:
         self._jobs = 0
         self._setups = SetupMaker(self._options.weights)
         self._books = Shelf()
+        self._kept: dict[str, Any] = {}
         self._estimator: tuple[Setup, Rules] | None = None
 
     def __call__(self, state: Game) -> Any:
@@ -104,6 +109,16 @@ class Engine:
                 raise report from error
             raise
 
+    def save_strategy(self, path: str | os.PathLike[str]) -> None:
+        """Write the strategy that `cfr` last used, for the option `strategy` to read."""
+        with self._busy:
+            solution = self._kept.get("solution")
+            if solution is None or not solution.has_strategy():
+                raise PlywiseError(
+                    "There is no strategy to save. First solve a game with hidden information."
+                )
+            solution.save(path)
+
     def stop(self) -> None:
         """Make the search in progress return its result now. Any thread may call this."""
         self._clock.stop()
@@ -113,7 +128,7 @@ class Engine:
         self._clock.end_pondering()
 
     def clear(self) -> None:
-        """Forget what earlier searches found, as before a new game."""
+        """Forget what earlier searches found, as before a new game. A strategy is kept."""
         with self._busy:
             self._forget()
 
@@ -148,7 +163,7 @@ class Engine:
             self._jobs += 1
 
             def job() -> Result:
-                return driver(Job(state, options, limits, runner, memory, self._jobs))
+                return driver(Job(state, options, limits, runner, memory, self._jobs, 0, self._kept))
 
             try:
                 return runner.run(state, job)

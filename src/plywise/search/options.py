@@ -45,8 +45,11 @@ class Keywords(TypedDict, total=False):
     among: Collection[Any] | None
     clock: float | Sequence[float | None] | None
     ponder: bool
+    exploration: float | None
+    playout: float | None
     opponent: str | float | Callable[[Any], Any] | None
     book: "Book | str | os.PathLike[str] | None"
+    strategy: str | os.PathLike[str] | None
 
 
 @dataclass
@@ -70,8 +73,11 @@ class Options:
     among: Collection[Any] | None = None
     clock: float | Sequence[float | None] | None = None
     ponder: bool = False
+    exploration: float | None = None
+    playout: float | None = None
     opponent: str | float | Callable[[Any], Any] | None = None
     book: "Book | str | os.PathLike[str] | None" = None
+    strategy: str | os.PathLike[str] | None = None
     limits: Limits = field(init=False)
     game_clock: GameClock | None = field(init=False, default=None)
     heuristics: int = field(init=False)
@@ -114,18 +120,36 @@ class Options:
             raise PlywiseError(
                 f"There is no algorithm {self.algorithm!r}. Choose from: {', '.join(ALGORITHMS)}."
             )
+        if self.strategy is not None:
+            if not isinstance(self.strategy, str | os.PathLike):
+                raise PlywiseError(f"strategy must be a file's path, not {self.strategy!r}.")
+            if self.algorithm not in ("auto", "cfr") or self.level is not None:
+                raise PlywiseError("A strategy is played by cfr, at full strength.")
+            self.algorithm = "cfr"
         if self.algorithm == "auto" and self.cutoff is not None:
             self.algorithm = "alphabeta"
-        if self.algorithm == "auto" and (self.lines > 1 or self.among):
-            self.algorithm = "pvs"
+        self._check_sampling()
         if self.cutoff is not None and self.algorithm not in TEXTBOOK:
             raise PlywiseError(f"{self.algorithm} takes no cutoff. Use alphabeta, or give a depth.")
         if self.threads > 1 and self.algorithm in TEXTBOOK:
             raise PlywiseError(f"{self.algorithm} runs on one thread. Use pvs for more.")
-        if (self.lines > 1 or self.among) and (self.algorithm != "pvs" or self.level):
-            raise PlywiseError("lines and among are for pvs, at full strength.")
+        selects = self.algorithm in ("auto", "pvs", "mcts") and self.opponent is None
+        if (self.lines > 1 or self.among) and (not selects or self.level):
+            raise PlywiseError("lines and among are for pvs and mcts, at full strength.")
         if self.level is not None:
             self.level = whole_number("level", self.level, least=1, most=MAX_LEVEL)
             if self.algorithm in TEXTBOOK or self.exact:
                 rival = "exact" if self.exact else self.algorithm
                 raise PlywiseError(f"{rival} makes no mistakes on purpose, so it takes no level.")
+
+    def _check_sampling(self) -> None:
+        """`exploration` and `playout` belong to mcts, so under `auto` they choose it."""
+        if self.exploration is None and self.playout is None:
+            return
+        if math.isinf(amount("exploration", self.exploration or 0, "utility ranges")):
+            raise PlywiseError("exploration must be finite.")
+        if self.playout not in (None, math.inf):
+            self.playout = whole_number("playout", self.playout, least=0)
+        if self.algorithm not in ("auto", "mcts") or self.opponent is not None:
+            raise PlywiseError("exploration and playout are options of mcts.")
+        self.algorithm = "mcts"

@@ -205,6 +205,8 @@ class Runner:
         zero_sum = traits_of(type(state)).zero_sum
         if not self._scored:
             over = rules.is_over(state)
+        elif zero_sum and hasattr(state, "chances"):
+            over = rules.judge_zero_sum(state)
         else:
             over = rules.judge(state)[0] if zero_sum else rules.judge_all(state)
         if over:
@@ -219,8 +221,11 @@ class Runner:
             moves.append(rules.moves[index])
         if self._scored:
             rules.estimate(state) if zero_sum else rules.estimate_all(state)
+            if zero_sum and hasattr(state, "chances"):
+                rules.expectation(state)
             rules.key(state)
         if self._scored and state.player != CHANCE:
+            rules.weigh_moves(state, 0, len(moves))
             rules.value_bounds(state)
             for index in range(rules.expand_for_proof(state, 0)):
                 rules.priority(state, rules.moves[index])

@@ -1,6 +1,8 @@
 """The transposition table, which threads share without locks."""
 
 import ctypes
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Final
 
 from plywise.compiler import Array
@@ -39,7 +41,19 @@ class Memory:
         self.filled: Array[int] = Array("int64", 1)
         self.claims: Array[int] = Array("int64", _CLAIMS, shared=True)
         self.mask[0] = min(self.buckets, _FIRST_BUCKETS) - 1
+        self.most: Array[int] = Array("int64", 1)
+        """The words beyond which the part in use does not grow."""
+        self.most[0] = len(self.words)
         self._holder: object = None
+
+    @contextmanager
+    def confined(self, share: float) -> Iterator[None]:
+        """Leave the rest of the memory untouched for a time, so that something else may have it."""
+        self.most[0] = int(len(self.words) * share)
+        try:
+            yield
+        finally:
+            self.most[0] = len(self.words)
 
     def hold(self, holder: object) -> None:
         """Keep the entries only if they were made for the same purpose."""
@@ -67,6 +81,7 @@ class Table:
         self.words = memory.words
         self.mask = memory.mask
         self.filled = memory.filled
+        self.most = memory.most
         self.claims = memory.claims
         self.halt = halt
         self.age = 0
@@ -141,7 +156,7 @@ class Table:
         """Double the part in use, moving up the entries whose next key bit is set."""
         buckets = self.mask[0] + 1
         size = buckets * _BUCKET
-        if size == len(self.words):
+        if 2 * size > self.most[0]:
             self.filled[0] = 0
             return
         self.mask[0] = 2 * buckets - 1

@@ -1,5 +1,6 @@
 """Monte Carlo tree search."""
 
-from plywise.search.deepening import run_pvs as run_with_proofs
+from plywise.search.mcts.driver import run_mcts
+from plywise.search.mcts.tactics import run_with_proofs
 
-__all__ = ["run_with_proofs"]
+__all__ = ["run_mcts", "run_with_proofs"]

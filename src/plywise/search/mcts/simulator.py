@@ -1,0 +1,291 @@
+"""One thread's simulations: select, expand, play out, back up."""
+
+import math
+from typing import Any, Final
+
+from plywise.compiler import Array, Slots, boundary, digest, inline
+from plywise.core.bits import Bits
+from plywise.core.game import CHANCE, Game
+from plywise.search.mcts.rave import Rave
+from plywise.search.mcts.selection import Selector, fraction, sample_outcome
+from plywise.search.mcts.tree import NO_NODE, Tree
+from plywise.search.rules import MAX_MOVES, MIXER, NotZeroSum, Setup
+from plywise.search.scores import MAX_PLY
+from plywise.search.worker import BroadWorker
+
+LONGEST_PLAYOUT: Final = 2000
+"""A playout that has not ended after so many plies is given the estimate."""
+MOVES_A_VISIT: Final = 8
+"""A leaf waits for one more playout for every so many siblings, before it gets children."""
+LONGEST_WAIT: Final = 8
+
+# The places in `rules.states`. From `_OLD_ROOT` on they hold a path down the last search's tree.
+ROOT: Final = 0
+_HERE: Final = 1
+_NEXT: Final = 2
+_OLD_ROOT: Final = 3
+
+_REUSE_PLIES: Final = 12
+_REUSE_NODES: Final = 5000
+_QUICK_TO_PACK: Final = 100_000  # visits
+_SCRAMBLER: Final = Bits(0xD1342543DE82EF95)
+
+
+class Simulator(BroadWorker):
+    """Grows a tree of its own. A simulation plays all its moves on one copy of the root."""
+
+    entry_points = ("begin", "simulate")
+
+    def __init__(self, setup: Setup, halt: Array[int], megabytes: float) -> None:
+        super().__init__(setup, halt, _OLD_ROOT + _REUSE_PLIES + 1)
+        self.tree = Tree(setup, megabytes)
+        self.selector = Selector(setup)
+        self.rave = Rave()
+        self.dice = self.salt = Bits(0)
+
+        self.zero_sum = True
+        self.exploration = self.root_exploration = 0.0
+        self.playout_plies = LONGEST_PLAYOUT
+        self.depth_limit = MAX_PLY
+        self.moves_a_visit, self.longest_wait = MOVES_A_VISIT, LONGEST_WAIT
+        self.proves_every_move = False
+        self.barred: Array[int] = Array("int8", MAX_MOVES)
+        """The root's moves to leave out, by their places. `begin` takes the marks off."""
+        self.is_narrowed = False
+        self.crew_size = 1
+
+        # The simulation in progress.
+        self.ply = 0
+        self.is_moving = False
+        self.trail: Slots[Any] = Slots(setup.move_shape, MAX_PLY + LONGEST_PLAYOUT + 1)
+        self.movers: Array[int] = Array("int32", MAX_PLY + LONGEST_PLAYOUT + 1)
+        self.path: Array[int] = Array("int32", MAX_PLY + 1)
+        self.sure_choices: Array[int] = Array("int32", MAX_PLY + 1)
+        """At each ply, the proven child that the mover would rather have had, if any."""
+        self.deepest = 0
+        self.looks_left = 0
+
+    def forget(self) -> None:
+        self.tree.root = NO_NODE
+
+    # Simulating
+
+    def simulate(self, simulations: int) -> None:
+        """Run so many, unless the root is proven or the search is halted first."""
+        tree, end = self.tree, self.nodes + simulations
+        while self.nodes < end and not tree.proof[tree.root] and not self.halt[0]:
+            if tree.is_full():
+                tree.prune()
+            depth = self._descend()
+            if tree.proof[self.path[depth]]:
+                tree.read(self.path[depth], self.rules.shares)
+            elif not self._play_out():
+                break
+            self._back_up(depth)
+            self.nodes += 1
+
+    def _descend(self) -> int:
+        """Follow the tree policy to a leaf or a proven node, and return its depth."""
+        tree, states = self.tree, self.rules.states
+        states[_HERE] = states[ROOT]
+        self.ply = 0
+        node = self.path[0] = tree.root
+        while not tree.proof[node] and self.ply < self.depth_limit:
+            player = states[_HERE].player
+            if not tree.count[node]:
+                if not self._is_ripe(node):
+                    break
+                if self._expand(node) and tree.settle(node, player, self.unbeatable(player)):
+                    break
+            if player == CHANCE:
+                node, sure = sample_outcome(tree, node, self.salt), NO_NODE
+            else:
+                exploration = self.exploration if self.ply else self.root_exploration
+                node, sure = self.selector.choose(tree, node, player, exploration)
+            self.sure_choices[self.ply] = sure
+            self._play(tree.moves[node])
+            self.path[self.ply] = node
+        return self.ply
+
+    def _is_ripe(self, leaf: int) -> bool:
+        """Children cost time and room, so where moves are many a leaf has several playouts first."""
+        wait = 1
+        if self.playout_plies:
+            wait += self.tree.count[self.path[self.ply - 1]] // self.moves_a_visit
+        return self.tree.visits[leaf] >= min(wait, self.longest_wait)
+
+    def _expand(self, node: int) -> bool:
+        """Give a node its children. Returns whether any of them ends the game."""
+        tree, rules, state = self.tree, self.rules, self.rules.states[_HERE]
+        if hasattr(state, "chances") and state.player == CHANCE:
+            count = rules.expand_chance(state, 0)
+        else:
+            count = rules.expand(state, 0)
+            if self.selector.is_guided:
+                rules.weigh_moves(state, 0, count)
+        first, any_over = tree.top, False
+        for place in range(count):
+            child = tree.add_node()
+            tree.moves[child] = rules.moves[place]
+            if tree.has_priors:
+                tree.prior[child] = rules.odds[place]
+            if tree.has_rave:
+                tree.rave_key[child] = self.rave.key(rules.moves[place])
+            rules.make(_HERE, place, _NEXT)
+            if self._is_over(rules.states[_NEXT]):
+                tree.finish(child, rules.shares)
+                self.selector.observe(rules.shares, tree.players)
+                any_over = True
+        tree.first[node], tree.count[node], tree.mover[node] = first, count, state.player
+        return any_over
+
+    def _play_out(self) -> bool:
+        """Leave a live leaf's utilities in `rules.shares`. False if the search was halted."""
+        rules, state = self.rules, self.rules.states[_HERE]
+        for _ in range(self.playout_plies):
+            if self.halt[0]:
+                return False
+            self._play(rules.moves[self._pick(state)])
+            if self._is_over(state):
+                return True
+        rules.estimate_all(state)
+        if self.zero_sum:  # No estimate may outrank a win.
+            rules.shares[0] = max(rules.lowest, min(rules.shares[0], rules.highest))
+            if state.players == 2:
+                rules.shares[1] = -rules.shares[0]
+        return True
+
+    @inline
+    def _pick(self, state: Game) -> int:
+        """Where in `rules.moves` a playout's next move is."""
+        rules, dice = self.rules, self._roll()
+        if hasattr(state, "chances") and state.player == CHANCE:
+            left = fraction(dice)
+            for place in range(rules.expand_chance(state, 0)):
+                left -= rules.odds[place]
+                if left < 0:
+                    return place
+            return 0
+        if hasattr(state, "playout_move"):
+            rules.suggest(state, dice, 0)
+            return 0
+        return int((dice >> 32) * rules.expand(state, 0) >> 32)
+
+    def _back_up(self, depth: int) -> None:
+        tree, utilities = self.tree, self.rules.shares
+        self.deepest = max(self.deepest, depth)
+        self.selector.observe(utilities, tree.players)
+        if tree.has_rave:
+            self.rave.begin(tree.players)
+            for ply in range(self.ply - 1, depth - 1, -1):
+                self.rave.note(self.trail[ply], self.movers[ply])
+        tree.record(self.path[depth], utilities)
+        is_proven = tree.proof[self.path[depth]] != 0
+        for ply in range(depth - 1, -1, -1):
+            node, player = self.path[ply], self.movers[ply]
+            if tree.has_rave and player != CHANCE:
+                self.rave.note(self.trail[ply], player)
+                self.rave.credit(tree, node, player, utilities[player])
+            # A proven move needs no more samples. The simulation went to an open one, to work
+            # towards a proof, but those above must see what the mover would really have got.
+            if self.sure_choices[ply] != NO_NODE:
+                tree.read(self.sure_choices[ply], utilities)
+            is_proven = is_proven and self._settle(node, player)
+            tree.record(node, utilities)
+
+    def _settle(self, node: int, player: int) -> bool:
+        goes_on = node == self.tree.root and self.proves_every_move
+        return self.tree.settle(node, player, math.inf if goes_on else self.unbeatable(player))
+
+    def unbeatable(self, player: int) -> float:
+        """The utility beyond which a player need look no further, where it settles everyone's."""
+        if not self.zero_sum:
+            return math.inf
+        return self.rules.highest if player == 0 else -self.rules.lowest
+
+    @inline
+    def _play(self, move: Any) -> None:
+        """A fault here names the root. The trail then leads to the position that is to blame."""
+        states = self.rules.states
+        self.trail[self.ply], self.movers[self.ply] = move, states[_HERE].player
+        self.is_moving = True
+        self.rules.advance(states[ROOT], states[_HERE], move)
+        self.is_moving = False
+        self.ply += 1
+
+    @boundary
+    def _is_over(self, state: Game) -> bool:
+        rules = self.rules
+        if not rules.judge_all(state):
+            return False
+        if state.players == 2 and self.zero_sum and rules.shares[0] != -rules.shares[1]:
+            raise NotZeroSum((rules.shares[0], rules.shares[1]))
+        return True
+
+    @inline
+    def _roll(self) -> Bits:
+        """64 random bits: a counter, scrambled."""
+        self.dice += MIXER
+        mixed = (self.dice ^ self.dice >> 32) * _SCRAMBLER
+        mixed = (mixed ^ mixed >> 29) * _SCRAMBLER
+        return mixed ^ mixed >> 32
+
+    # Starting a search
+
+    def begin(self, seed: Bits) -> None:
+        """Root the tree at `states[ROOT]`, a live position, keeping what is known of it."""
+        tree, states = self.tree, self.rules.states
+        self.dice = self.salt = seed
+        self.nodes = self.deepest = self.ply = 0
+        tree.root = self._find_root()
+        if tree.root == NO_NODE:
+            tree.plant()
+            self.selector.has_range = False
+        elif tree.visits[tree.root] < _QUICK_TO_PACK or tree.is_full():
+            tree.pack(0)
+        states[_OLD_ROOT] = states[ROOT]
+        states[_HERE] = states[ROOT]
+        if not tree.count[tree.root]:
+            self._expand(tree.root)
+        self._narrow()
+        tree.proof[tree.root] = 0
+        self._settle(tree.root, states[ROOT].player)
+
+    def _narrow(self) -> None:
+        tree, kept = self.tree, 0
+        first, count = tree.first[tree.root], tree.count[tree.root]
+        for place in range(count):
+            if not self.barred[place]:
+                tree.copy_node(first + place, first + kept)
+                kept += 1
+            self.barred[place] = 0
+        tree.count[tree.root], self.is_narrowed = kept, kept < count
+
+    def _find_root(self) -> int:
+        """The node for the new position, if it is a few plies below the last search's root."""
+        if self.tree.root != NO_NODE:
+            wanted = self._name(self.rules.states[ROOT])
+            self.looks_left = _REUSE_NODES
+            for plies in range(int(self.is_narrowed), _REUSE_PLIES + 1):
+                found = self._find(self.tree.root, _OLD_ROOT, plies, wanted)
+                if found != NO_NODE:
+                    return found
+        return NO_NODE
+
+    def _find(self, node: int, slot: int, plies: int, wanted: Bits) -> int:
+        tree, rules = self.tree, self.rules
+        if plies == 0:
+            return node if self._name(rules.states[slot]) == wanted else NO_NODE
+        for child in tree.children(node):
+            if tree.count[child] and self.looks_left > 0 and not self.halt[0]:
+                self.looks_left -= 1
+                rules.moves[0] = tree.moves[child]
+                rules.make(slot, 0, slot + 1)
+                found = self._find(child, slot + 1, plies - 1, wanted)
+                if found != NO_NODE:
+                    return found
+        return NO_NODE
+
+    @boundary
+    def _name(self, state: Game) -> Bits:
+        return digest(state)

@@ -1,0 +1,81 @@
+"""What `auto` does without an estimate: an exact search first, for what sampling would miss."""
+
+import math
+from dataclasses import replace
+
+from plywise.core.limits import Limits
+from plywise.core.result import Result
+from plywise.search.choice import usual_driver
+from plywise.search.job import Job
+from plywise.search.mcts.driver import run_mcts
+from plywise.search.root import Root
+from plywise.search.scores import UNDECIDED
+from plywise.search.traits import traits_of
+
+_TIME_SHARE = 0.25
+_NODE_SHARE = 0.5
+_MEMORY_SHARE = 0.25
+_SCREENING_SHARE = 0.35  # Of the exact search's part, for finding every move that loses.
+_UNTIMED_NODES = 4_000_000  # The exact search's part of a search with no end in view.
+_COMPILED_SPEED = 100
+
+
+def run_with_proofs(job: Job) -> Result:
+    """A small game comes back proven, a short win is played, and a short loss is avoided."""
+    options, traits = job.options, traits_of(type(job.state))
+    selects = options.lines > 1 or options.among
+    # A game that guides its own playouts is one in which a few plies show little.
+    if hasattr(job.state, "playout_move") or (selects and not traits.is_plain()):
+        return run_mcts(job)
+
+    search, is_duel = usual_driver(traits), traits.is_plain() and traits.players == 2
+    with job.memory.confined(_MEMORY_SHARE):
+        first = _part(job, 1 - _SCREENING_SHARE if is_duel else 1)
+        exact = search(first)
+        job.spent = first.spent
+        if exact.proven:
+            job.report(exact)
+            return exact
+        losing = _losing_moves(job, exact.depth) if is_duel and not exact.value else []
+    job.runner.clock.allow(job.limits.time)
+
+    if is_duel and exact.value:  # The game is decided, and what is left is to find the margin.
+        return search(job) if not job.is_over() else exact
+    sampled = run_mcts(job, losing, 1 - _MEMORY_SHARE)
+    has_plan = traits.is_plain() and exact.value > max(0, sampled.value) and not sampled.proven
+    if has_plan:  # Alone, a player is sure of what the exact search found.
+        return replace(exact, nodes=sampled.nodes, seconds=sampled.seconds)
+    return sampled
+
+
+def _part(job: Job, share: float) -> Job:
+    """The job, quiet and with the clock cut down to a share of the exact search's part."""
+    clock, game_clock = job.runner.clock, job.options.game_clock
+    seconds = math.inf if job.limits.time is None else job.limits.time
+    seconds = min(seconds, game_clock.usual() if game_clock else math.inf) * _TIME_SHARE * share
+    nodes = job.limits.nodes and job.limits.nodes * _NODE_SHARE
+    if not nodes and (clock.pondering or math.isinf(seconds)):
+        nodes = _UNTIMED_NODES / (1 if job.runner.compiled else _COMPILED_SPEED)
+    clock.allow(seconds)
+    options = replace(job.options, clock=None, progress=None)
+    limits = Limits(seconds, None, math.ceil(nodes * share) if nodes else None)
+    return replace(job, options=options, limits=limits)
+
+
+def _losing_moves(job: Job, depth: int) -> list[int]:
+    """The places of the moves that lose by force. Alpha-beta showed only that one does not."""
+    if job.options.lines > 1 or job.options.among:
+        return []
+    runner = job.runner
+    (worker,) = runner.workers(Root, 1, lambda: Root(runner.setup, runner.clock.halt, job.memory))
+    worker.nodes, worker.stopped = 0, False
+    worker.node_limit = _part(job, 1).nodes_left()
+    worker.table.begin(job.age, 1, True)
+    losing: list[int] = []
+    for plies in range(2, depth + 1):
+        for place in range(worker.root_moves):
+            if place not in losing and not worker.stopped:
+                tier, _, _ = runner.call(worker, "rate", place, plies)
+                losing += [place] if tier < UNDECIDED and not worker.stopped else []
+    job.spent += worker.nodes
+    return losing if len(losing) < worker.root_moves else []
