@@ -5,23 +5,17 @@ A move is skipped only once another has avoided a loss, and no pass proves anyth
 and every loss that is returned is real.
 """
 
-from typing import Any, Final
+from typing import Final
 
 from plywise.compiler import Array, inline
 from plywise.search.heuristics import (
-    EXCHANGES,
     EXTENSIONS,
     FUTILITY,
-    HISTORY,
-    KILLERS,
     NULL_MOVE,
     QUIESCENCE,
-    REDUCTIONS,
     SELECTIVE,
-    Heuristics,
-    late_move_reduction,
 )
-from plywise.search.ordering import FIRST, PASS, History, Queue, Replies
+from plywise.search.ordering import PASS
 from plywise.search.rules import Setup, side
 from plywise.search.scores import (
     DRAW,
@@ -36,6 +30,7 @@ from plywise.search.scores import (
     negated,
     stepped,
 )
+from plywise.search.selection import Selector
 from plywise.search.table import Memory
 from plywise.search.transpositions import (
     AT_LEAST,
@@ -46,34 +41,21 @@ from plywise.search.transpositions import (
     Entry,
     Transpositions,
 )
-from plywise.search.worker import Lines, Worker
+from plywise.search.worker import Lines
 
 _SHARING_DEPTH: Final = 4  # Smaller subtrees are over before another thread could notice.
 _LONGEST_EXCHANGE: Final = 32  # plies past the horizon, for games whose noise never ends
 _UNEXPLORED_DEPTH: Final = 4
-_SACRIFICE_DEPTH: Final = 4  # Deeper, a sacrifice has time to pay.
-_LOSING: Final = -1.0  # the merit of a noisy move that loses its exchange: after all quiet ones
 
 
-class Pvs(Worker):
+class Pvs(Selector):
     def __init__(self, setup: Setup, halt: Array[int], memory: Memory) -> None:
         super().__init__(setup, halt)
-        self.heuristics = Heuristics(setup.game)
-        selective = self.heuristics.offered & SELECTIVE
         self.table = Transpositions(memory, halt)
-        self.queue = Queue(thorough=bool(selective))
-        self.history: Any = Replies() if selective else History()
         self.lines = Lines(setup.move_shape)
-        self.standings: Array[float] = Array("float64", MAX_PLY + 2)
-        """The estimate of each position on the path, for its mover."""
         self.exact = False
-        self.horizon = 0
-        """The depth of the iteration in hand."""
         self.guessed = False
         """Whether the score just returned rests on an estimate, or on the path."""
-
-    def forget(self) -> None:
-        self.history.clear()
 
     def search(
         self, ply: int, start: int, depth: int, alpha: Score, beta: Score, principal: bool
@@ -155,7 +137,7 @@ class Pvs(Worker):
             if (
                 depth >= _UNEXPLORED_DEPTH
                 and known.move == NO_MOVE
-                and self._may_reduce(alpha, beta)
+                and self.may_reduce(alpha, beta)
             ):
                 depth -= 1
 
@@ -195,10 +177,10 @@ class Pvs(Worker):
             tried = (place if place < end else int(self.queue.merits[place])) - start
             place += 1
             if may_skip and best_score[0] > LOSS and alpha[0] == UNDECIDED:
-                if self._is_too_late(ply, move, depth, tried):
+                if self.is_too_late(ply, move, depth, tried):
                     guessed, place = True, max(place, end)
                     continue
-                if self._is_futile(ply, move, depth, tried, alpha):
+                if self.is_futile(ply, move, depth, tried, alpha):
                     guessed = True
                     continue
             # Put off, once, a move that another thread is on. All threads need the first.
@@ -219,7 +201,7 @@ class Pvs(Worker):
             if score >= beta:
                 # A cut rests on this move alone, however the earlier ones were scored.
                 first, bound, guessed = move - start, AT_LEAST, self.guessed
-                self._learn(ply, start, start + tried, move, depth)
+                self.learn(ply, start, start + tried, move, depth)
                 break
             if score > alpha:
                 alpha, first, bound = score, move - start, EXACTLY
@@ -251,7 +233,7 @@ class Pvs(Worker):
             self.queue.put(move, move, rules.priority(state, rules.moves[move]))
         for place in range(start, end):
             move = self.queue.take(start, place, end)
-            if best_score[0] > LOSS and self._wins_too_little(ply, move, alpha):
+            if best_score[0] > LOSS and self.wins_too_little(ply, move, alpha):
                 guessed = True
                 continue
             rules.make(ply, move, ply + 1)
@@ -286,12 +268,12 @@ class Pvs(Worker):
         rules, heuristics, reduction = self.rules, self.heuristics, 0
         rules.make(ply, move, ply + 1)
         if heuristics.use(SELECTIVE):
-            self.history.follow(ply, self._index(ply, move))
+            self.history.follow(ply, self.history_index(ply, move))
             forcing = rules.must_respond(rules.states[ply + 1])
-            if tried > principal and not forcing and self._may_reduce(alpha, beta):
-                reduction = self._reduction(ply, move, depth, tried, principal + (ply == 0))
+            if tried > principal and not forcing and self.may_reduce(alpha, beta):
+                reduction = self.reduction_for(ply, move, depth, tried, principal + (ply == 0))
             if heuristics.use(EXTENSIONS) and forcing and ply < 2 * self.horizon:
-                depth += not self._loses_exchange(ply, move)
+                depth += not self.loses_exchange(ply, move)
         in_full = principal and tried == 0
         while True:
             ceiling = beta if in_full else stepped(alpha, 1)
@@ -314,7 +296,7 @@ class Pvs(Worker):
         """A score that reaches `beta` if the estimate, or the search after a pass, is enough."""
         heuristics, standing = self.heuristics, self.standings[ply]
         lead = standing - beta[1]
-        if heuristics.use(FUTILITY) and heuristics.is_far_ahead(lead, depth, self._improves(ply)):
+        if heuristics.use(FUTILITY) and heuristics.is_far_ahead(lead, depth, self.improves(ply)):
             return estimated(standing)
         if (
             heuristics.use(NULL_MOVE)
@@ -328,88 +310,3 @@ class Pvs(Worker):
             score = self._descend(ply, start, left, stepped(beta, -1), beta, False)
             return stepped(estimated(beta[1]), max(beta[2], 0)) if score[0] == WIN else score
         return LOWEST
-
-    def _improves(self, ply: int) -> bool:
-        """Whether the mover stands better than a move ago. If not, a good move is less likely."""
-        return ply < 2 or self.standings[ply] > self.standings[ply - 2]
-
-    def _is_too_late(self, ply: int, move: int, depth: int, tried: int) -> bool:
-        late = self.heuristics.is_too_late(tried, depth, self._improves(ply))
-        return late and not self.rules.is_noisy(self.rules.states[ply], self.rules.moves[move])
-
-    def _is_futile(self, ply: int, move: int, depth: int, tried: int, alpha: Score) -> bool:
-        """Whether a move gains too little or loses too much, and forces nothing."""
-        rules, state, heuristics = self.rules, self.rules.states[ply], self.heuristics
-        futile = False
-        if not rules.is_noisy(state, rules.moves[move]):
-            reduced = depth - 1 - late_move_reduction(depth, tried, 0.0)
-            futile = heuristics.is_far_behind(alpha[1] - self.standings[ply], reduced)
-        if not futile and heuristics.use(EXCHANGES) and depth <= _SACRIFICE_DEPTH:
-            futile = heuristics.is_too_costly(rules.gain(state, rules.moves[move]), depth)
-        if futile:
-            rules.make(ply, move, ply + 1)
-        return futile and not rules.must_respond(rules.states[ply + 1])
-
-    def _wins_too_little(self, ply: int, move: int, alpha: Score) -> bool:
-        """Whether a move past the horizon loses its exchange, or wins less than is needed."""
-        rules, state, heuristics = self.rules, self.rules.states[ply], self.heuristics
-        if not heuristics.use(EXCHANGES):
-            return False
-        gain, standing = rules.gain(state, rules.moves[move]), self.standings[ply]
-        if standing == NO_ESTIMATE:
-            return gain < 0 or not rules.is_noisy(state, rules.moves[move])
-        short = alpha[0] == UNDECIDED and heuristics.is_far_behind(alpha[1] - standing - gain, 1)
-        return gain < 0 or (heuristics.use(FUTILITY) and short)
-
-    def _loses_exchange(self, ply: int, move: int) -> bool:
-        rules = self.rules
-        return (
-            self.heuristics.use(EXCHANGES) and rules.gain(rules.states[ply], rules.moves[move]) < 0
-        )
-
-    @inline
-    def _may_reduce(self, alpha: Score, beta: Score) -> bool:
-        """Not in the last look for a quicker win, which comes at twice the known one's depth."""
-        plies = -alpha[2] if alpha[0] == WIN else beta[2] if beta[0] == LOSS else MAX_PLY
-        return self.heuristics.use(REDUCTIONS) and 2 * plies > self.horizon + 2
-
-    def _reduction(self, ply: int, move: int, depth: int, tried: int, merits: int) -> int:
-        """A noisy move is reduced only if it loses. A good record counts as up to two `merits`."""
-        promise = merits - 0.5 * (not self._improves(ply))
-        if self.rules.is_noisy(self.rules.states[ply], self.rules.moves[move]):
-            if depth < 3 or not self._loses_exchange(ply, move):
-                return 0
-            promise += 1.0
-        elif self.heuristics.use(HISTORY):
-            promise += 3 * self.history.record(self._index(ply, move), ply)
-        return late_move_reduction(depth, tried, promise)
-
-    def rank(self, ply: int, start: int, end: int, first: int) -> None:
-        """Queue the moves: the one that was best before, then by priority."""
-        rules, state = self.rules, self.rules.states[ply]
-        for move in range(start, end):
-            merit = rules.priority(state, rules.moves[move])
-            if rules.is_noisy(state, rules.moves[move]) and self._loses_exchange(ply, move):
-                merit = _LOSING
-            self.queue.put(move, move, FIRST if move - start == first else merit)
-
-    def rank_by_history(self, ply: int, place: int, end: int) -> None:
-        """Break ties among the queued moves from `place` on."""
-        by_history, by_killers = self.heuristics.use(HISTORY), self.heuristics.use(KILLERS)
-        for other in range(place, end):
-            index = self._index(ply, self.queue.items[other])
-            self.queue.merits[other] += self.history.merit(index, ply, by_history, by_killers)
-
-    def _learn(self, ply: int, start: int, tried: int, cutter: int, depth: int) -> None:
-        """Credit a quiet move that made a cut, at the expense of those tried before it."""
-        rules, state = self.rules, self.rules.states[ply]
-        if not rules.is_noisy(state, rules.moves[cutter]):
-            for place in range(start, tried):
-                move = self.queue.items[place]
-                if not rules.is_noisy(state, rules.moves[move]):
-                    self.history.penalise(self._index(ply, move), depth, ply)
-            self.history.reward(self._index(ply, cutter), ply, depth)
-
-    @inline
-    def _index(self, ply: int, move: int) -> int:
-        return int(self.history.index(side(self.rules.states[ply]), self.rules.moves[move]))
