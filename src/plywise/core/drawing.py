@@ -1,6 +1,7 @@
 """A position as lines of text, for the terminal."""
 
 import math
+import re
 from collections.abc import Sequence
 from enum import Enum
 from typing import Any
@@ -8,6 +9,8 @@ from typing import Any
 from plywise.core.blame import running_rules
 from plywise.core.game import CHANCE, Game
 from plywise.core.literals import format_literal
+from plywise.core.notation import after, display_move, legal_moves
+from plywise.core.values import freeze
 
 _SMALLEST_BOARD = 9
 
@@ -21,12 +24,51 @@ def draw(state: Game) -> str:
         return "\n".join(_draw_field(name, getattr(state, name)) for name in names)
 
 
+def draw_for(state: Game, viewer: int) -> str:
+    """The position as one player may see it: by `format_view`, or else what `observe` gives."""
+    if not hasattr(state, "observe"):
+        return draw(state)
+    with running_rules(state):
+        if hasattr(state, "format_view"):
+            return str(state.format_view(viewer)).rstrip("\n")
+        seen = state.observe(viewer)
+    title = f"{player_name(state, viewer)} sees"
+    if isinstance(seen, str):
+        return f"{title}:\n{seen}" if "\n" in seen else f"{title}: {seen}"
+    parts = seen._asdict() if hasattr(seen, "_asdict") else seen
+    if isinstance(parts, dict):
+        return "\n".join([f"{title}:", *(_draw_field(str(key), parts[key]) for key in parts)])
+    return _draw_field(title, seen)
+
+
+def display_move_for(state: Game, move: Any, viewer: int) -> str | None:
+    """A move or a deal as one player may read it, or None if they may not see which it was.
+
+    They may if their next observation tells it from every other move, and its text names nothing
+    that only others know, such as a last card played face down. In doubt it stays hidden.
+    """
+    text = display_move(state, move)
+    if not hasattr(state, "observe") or state.player == viewer:
+        return text
+    child, others = after(state, move), [other for other in legal_moves(state) if other != move]
+    with running_rules(state):
+        seen = child.observe(viewer)
+        if not others or freeze(seen) in (freeze(after(state, m).observe(viewer)) for m in others):
+            return None
+        known = _words([at.observe(seat) for at in (state, child) for seat in range(state.players)])
+    return None if (_words(move) & known) - _words(seen) else text
+
+
 def player_name(state: Game, player: int) -> str:
     """What to call a player: their entry in the constant `player_names`, if the game has it."""
     if player == CHANCE:
         return "Chance"
     names = getattr(state, "player_names", ())
     return str(names[player]) if player < len(names) else f"Player {player}"
+
+
+def _words(value: Any) -> set[str]:
+    return set(re.findall(r"\w+", format_literal(value)))
 
 
 def _draw_field(name: str, value: Any) -> str:

@@ -69,6 +69,12 @@ class Game:
         def observe(self, player: int) -> object:
             """What that player knows, in a game with hidden information."""
 
+        def redeal(self, player: int, dice: Bits) -> None:
+            """Replace all that the player cannot see, going only by their view and the dice."""
+
+        def format_view(self, player: int) -> str:
+            """A diagram of the position that shows only what that player may see."""
+
         zero_sum: ClassVar[bool]
         """False if two players' utilities need not cancel. Play usually shows this unaided."""
 
@@ -79,6 +85,9 @@ class Game:
 
         utility_range: ClassVar[tuple[float, float]]
         """The lowest and highest utility that player 0 can get in any finished game."""
+
+        estimate_range: ClassVar[tuple[float, float]]
+        """The lowest and highest expected utility that an estimate can give player 0."""
 
         def move_priority(self, move: Any) -> float:
             """How promising a legal move is for its player. Higher ones are tried first."""

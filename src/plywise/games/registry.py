@@ -31,6 +31,9 @@ BUILT_INS = {
     "checkers": BuiltIn("checkers", "Checkers", ("evaluation",), "English draughts; must capture"),
     "othello": BuiltIn("othello", "Othello", ("evaluation",), "Flip discs; the most discs win"),
     "go": BuiltIn("go", "Go", ("size", "komi", "handicap"), "Surround the larger area"),
+    "centipede": BuiltIn(
+        "centipede", "Centipede", ("turns", "bonus", "players"), "Take a growing pot, or pass it on"
+    ),
     "kuhn-poker": BuiltIn("poker", "KuhnPoker", (), "Poker with three cards and one bet"),
     "leduc-poker": BuiltIn("poker", "LeducPoker", (), "Poker with six cards and two rounds"),
     "pig": BuiltIn("pig", "Pig", ("goal", "players"), "Roll a die or hold; a 1 loses the stake"),
