@@ -163,7 +163,8 @@ class Runner:
     def _compile(self, worker: Worker) -> None:
         kind, setup = type(worker), self.setup
         # Callables are told apart by their code, so that a fresh lambda is not a fresh attempt.
-        hooks = [getattr(hook, "__code__", type(hook)) for hook in (setup.evaluate, setup.cutoff)]
+        given = setup.evaluate, setup.cutoff, setup.opponent
+        hooks = [getattr(hook, "__code__", type(hook)) for hook in given]
         attempt = (kind, setup.position_shape, setup.coefficients is None, *hooks)
         declined = _declined.setdefault(setup.game, set())
         if attempt in declined:
