@@ -15,6 +15,7 @@ from plywise.cli import (
     book,
     check,
     games,
+    gtp,
     match,
     perft,
     play,
@@ -42,6 +43,7 @@ app.command()(audit.audit)
 app.command()(tradeoff.tradeoff)
 app.command()(bench.bench)
 app.command()(uci.uci)
+app.command()(gtp.gtp)
 
 
 def _show_version(wanted: bool) -> None:

@@ -11,7 +11,7 @@ from plywise.core.errors import PlywiseError
 
 def analyse(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="Games in PGN or PDN, or a suite in EPD.")
+        Path, typer.Argument(metavar="FILE", help="Games in PGN, PDN or SGF, or a suite in EPD.")
     ],
     time: options.Time = None,
     depth: options.Depth = None,
@@ -31,6 +31,10 @@ def analyse(
     from plywise.search import Engine
 
     kind = detection.detect(file)
+    if kind == "sgf":
+        from plywise.lab.analysis.go import simulations
+
+        depth, nodes = None, simulations(depth, nodes)
     engine = Engine(
         threads=threads,
         **options.engine_options(
@@ -43,7 +47,7 @@ def analyse(
         raise typer.Exit(analyse_games(file, detection.record_format(kind), engine, out, json))
     if kind != detection.EPD:
         raise PlywiseError(
-            f"{file} does not look like PGN, PDN or EPD. If it is, give its name that suffix."
+            f"{file} does not look like PGN, PDN, SGF or EPD. If it is, give its name that suffix."
         )
     if out is not None:
         raise PlywiseError("--out is for annotated games. To save a suite's results, use --json.")

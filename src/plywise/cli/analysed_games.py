@@ -30,7 +30,7 @@ def analyse_games(
     path: Path, form: RecordFormat, engine: Engine, out: Path | None, json: bool
 ) -> int:
     """Gives the exit status. Whatever is not annotated, even after Ctrl-C, is still written."""
-    game, scale = load_rules(form.game), SCALES[form.game]
+    game = load_rules(form.game)
     games = faults = 0
     interrupted = False
     if not sys.stdout.isatty() and hasattr(sys.stdout, "reconfigure"):
@@ -45,8 +45,7 @@ def analyse_games(
                 try:
                     if problem is None:
                         with output.working(f"Game {entry.number}"):
-                            judgements = list(judge_game(entry, game, engine, scale))
-                        annotate(entry, judgements)
+                            judgements = _annotate(entry, form.game, engine)
                         if json:
                             write(_game_fields(entry, judgements))
                         elif out:
@@ -67,6 +66,17 @@ def analyse_games(
         if not games:
             raise PlywiseError(f"{path} has no games.")
     return output.INTERRUPTED if interrupted else output.BAD_INPUT if faults else 0
+
+
+def _annotate(record: Any, name: str, engine: Engine) -> list[Judgement]:
+    if name == "go":
+        from plywise.lab.analysis import go  # It needs the `go` extra.
+
+        go.annotate(record, judgements := go.judge_game(record, engine))
+    else:
+        judgements = list(judge_game(record, load_rules(name), engine, SCALES[name]))
+        annotate(record, judgements)
+    return judgements
 
 
 def _refusal(path: Path, record: GameRecord, game: type[Game]) -> str | None:

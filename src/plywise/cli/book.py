@@ -29,7 +29,7 @@ def build(
     game: options.GameSpec,
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="PGN, PDN, match records, or a game a line."),
+        typer.Argument(metavar="FILE...", help="PGN, PDN, SGF, match records, or a game a line."),
     ],
     out: Annotated[Path, typer.Option(metavar="BOOK", help="Write it here; .bin is Polyglot.")],
     plies: Annotated[int, typer.Option(metavar="N", min=1, help="Keep so much of each game.")] = 20,

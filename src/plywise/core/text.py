@@ -29,21 +29,26 @@ def _as_latin_1(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error(_LATIN_1, _as_latin_1)
 
 
-def read_lines(path: str | os.PathLike[str]) -> Iterator[str]:
+def read_lines(
+    path: str | os.PathLike[str], declared: str | None = None, *, keep_ends: bool = False
+) -> Iterator[str]:
     """Stream a file's lines without their ends, whichever system saved it.
 
-    A byte-order mark names the encoding. Otherwise it is UTF-8, and bytes that are not are Latin-1.
+    A byte-order mark names the encoding. Otherwise it is the `declared` one or UTF-8, and bytes
+    that are not are Latin-1.
     """
     try:
         with open(path, "rb") as binary:
             start = binary.peek(4)
-            encoding = next((name for mark, name in _MARKS if start.startswith(mark)), "utf-8-sig")
-            text = io.TextIOWrapper(binary, encoding, errors=_LATIN_1)
+            encoding = next((name for mark, name in _MARKS if start.startswith(mark)), declared)
+            newline = "" if keep_ends else None
+            text = io.TextIOWrapper(binary, encoding or "utf-8-sig", _LATIN_1, newline)
             while line := text.readline(LONGEST_LINE + 1):
                 if len(line) > LONGEST_LINE:
                     raise PlywiseError(f"{path} has a line of over {LONGEST_LINE:,} characters.")
                 # Some programs write a C string's final zero too.
-                line = line.removesuffix("\n").removesuffix("\0")
+                bare = line.rstrip("\r\n")
+                line = bare.removesuffix("\0") + line[len(bare) :] * keep_ends
                 if "\0" in line:
                     raise PlywiseError(f"{path} is not a text file. Save it as UTF-8.")
                 yield line

@@ -5,17 +5,17 @@ import re
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.text import read_lines
 from plywise.formats import game_lines, match_record
 from plywise.formats.records import Entry, GameRecord
-from plywise.games.registry import BUILT_INS
+from plywise.games.registry import BUILT_INS, is_go
 
 EPD, MATCH, MOVE_LISTS = "epd", "match", "move lists"
-GAMES = {"pgn": "chess", "pdn": "checkers"}
+GAMES = {"pgn": "chess", "pdn": "checkers", "sgf": "go"}
 """For each format of annotated games, which is also a module here, the game that it holds."""
 
 _LINES_EXAMINED = 200
@@ -44,6 +44,8 @@ def detect(path: str | os.PathLike[str]) -> str:
     start = "\n".join(line[:1000].strip() for line in islice(read_lines(path), _LINES_EXAMINED))
     if start.lstrip().startswith("{") and match_record.FORMAT in start:
         return MATCH
+    if re.search(r"^\(\s*;\s*([A-Za-z]+\s*\[|;)", start, re.MULTILINE):
+        return "sgf"
     if re.search(r'^\[\w+ *"', start, re.MULTILINE):
         checkers = r'^\[GameType|^\[FEN "[BW]:|^\d+\.+ *\d\d?[-x]\d'
         return "pdn" if re.search(checkers, start, re.MULTILINE) else "pgn"
@@ -59,6 +61,10 @@ def read_any(path: str | os.PathLike[str], game: type[Game]) -> Iterator[Entry]:
         return game_lines.read_move_lists(path, game)
     if name == EPD:
         raise PlywiseError(f"{path} is EPD, which holds positions and not games.")
+    if name == "sgf" and is_go(game):
+        from plywise.formats.sgf import read_plain_games
+
+        return read_plain_games(path, cast(Any, game))
     if not issubclass(game, BUILT_INS[GAMES[name]].rules()):
         raise PlywiseError(f"{path} is {name.upper()}, for {GAMES[name]}, not {game.__name__}.")
     return record_format(name).read_games(path)

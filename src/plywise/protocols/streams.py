@@ -10,14 +10,14 @@ _CHUNK = 1 << 16
 _LONGEST_REMARK = 500
 
 
-def read_lines(source: IO[bytes]) -> Iterator[str]:
-    """Each line as soon as it ends, whether in LF, CR or both. Bad bytes become U+FFFD."""
+def read_lines(source: IO[bytes], ends: bytes = rb"[\r\n]") -> Iterator[str]:
+    """Each line as soon as it ends, by default in LF, CR or both. Bad bytes become U+FFFD."""
     read, unfinished = getattr(source, "read1", source.read), bytearray()
     with suppress(OSError):
         while chunk := read(_CHUNK):
-            *ends, rest = re.split(rb"[\r\n]", chunk)
-            for end in ends:
-                yield (unfinished + end).decode("utf-8-sig", "replace")
+            *tails, rest = re.split(ends, chunk)
+            for tail in tails:
+                yield (unfinished + tail).decode("utf-8-sig", "replace")
                 unfinished.clear()
             unfinished += rest
     yield unfinished.decode("utf-8-sig", "replace")

@@ -166,14 +166,14 @@ class _Referee:
         if utilities is not None:
             own, rival = utilities[0], max(utilities[1:], default=0)
             ending, score = RULES, 0.5 if own == rival else float(own > rival)
-        elif ending == FORFEIT and len(seats) > 2:
-            utilities = [-int(side == state.player) for side in range(len(seats))]
-            score /= 2
-            if any(terms.players[index].name == GTP for index in fixture.players):
+            if any(terms.players[index].name == GTP for index in players):
                 from plywise.lab.match.go import agreed_result
 
                 if verdict := agreed_result(state, seats):
                     ending, (score, reason), utilities = ADJUDICATION, verdict, None
+        elif ending == FORFEIT and len(seats) > 2:
+            utilities = [-int(side == state.player) for side in range(len(seats))]
+            score /= 2
         return RecordedGame(
             game=fixture.game,
             players=players,

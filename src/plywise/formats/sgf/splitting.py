@@ -1,0 +1,90 @@
+"""Cutting a file into its games as it streams, so that a bad one spoils no other."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from plywise.core.errors import PlywiseError
+from plywise.core.text import read_lines
+
+LONGEST_GAME = 10_000_000  # characters
+DEEPEST_VARIATION = 10_000  # Some servers put each move in a variation of the one before.
+
+VALUE = r"\[(?:[^\\\]]++|\\.)*+\]"
+_SIGNS = re.compile(r"\\.|[][()]", re.DOTALL)
+_START = re.compile(r"\((?=\s*(?:;|[A-Za-z]{1,2}\[|$))")
+# A node with a property that only a game's first node has.
+_ROOT = re.compile(rf"\(\s*;(?=(?:\s*[A-Za-z]*\s*{VALUE}){{0,30}}?\s*(?:GM|FF|SZ)\s*\[)", re.DOTALL)
+_BYTES_EXAMINED = 1 << 20
+
+
+class Piece(NamedTuple):
+    """A game, or the text between two."""
+
+    line: int
+    text: str
+    is_game: bool
+
+
+def split_games(path: str | os.PathLike[str]) -> Iterator[Piece]:
+    parts: list[str] = []
+    first_line, length, depth, in_value = 1, 0, 0, False
+    lines = read_lines(path, _declared_encoding(path), keep_ends=True)
+    for number, line in enumerate(lines, start=1):
+        cut = 0
+        for sign in _SIGNS.finditer(line):
+            if in_value:
+                in_value = sign[0] != "]"
+            elif depth:
+                in_value = sign[0] == "["
+                depth += (sign[0] == "(") - (sign[0] == ")")
+                if depth > DEEPEST_VARIATION:
+                    raise PlywiseError(
+                        f"{path}:{number}: Variations nest over {DEEPEST_VARIATION:,} deep."
+                    )
+                if not depth:
+                    yield Piece(first_line, "".join([*parts, line[cut : sign.end()]]), True)
+                    parts, first_line, length, cut = [], number, 0, sign.end()
+            elif _START.match(line, sign.start()):
+                yield Piece(first_line, "".join([*parts, line[cut : sign.start()]]), False)
+                parts, first_line, length, cut, depth = [], number, 0, sign.start(), 1
+        parts.append(line[cut:])
+        length += len(parts[-1])
+        if length > LONGEST_GAME:
+            raise PlywiseError(
+                f"{path}:{first_line}: No game ends within {LONGEST_GAME:,} characters of here."
+            )
+    rest = Piece(first_line, "".join(parts), bool(depth))
+    yield from _torn_apart(rest) if depth else [rest]
+
+
+def _torn_apart(piece: Piece) -> Iterator[Piece]:
+    """A game that was never closed has swallowed all that follow it."""
+    starts = [0, *(root.start() for root in _ROOT.finditer(piece.text, 1))]
+    line = piece.line
+    for start, end in zip(starts, [*starts[1:], None]):
+        yield Piece(line, piece.text[start:end], True)
+        line += piece.text.count("\n", start, end)
+
+
+def _declared_encoding(path: str | os.PathLike[str]) -> str | None:
+    """What `CA` names, unless the file has since been saved as UTF-8, as editors do."""
+    with suppress(OSError, LookupError):
+        if not os.path.isfile(path):  # A pipe can be read only once.
+            return None
+        with open(path, "rb") as file:
+            start = file.read(_BYTES_EXAMINED)
+        try:
+            codecs.getincrementaldecoder("utf-8")().decode(start)
+        except UnicodeDecodeError:
+            if named := re.search(rb"\bCA\s*\[\s*([-\w]{1,30})\s*\]", start):
+                name = named[1].decode().lower()
+                # Files that claim a national standard are written in its Windows superset.
+                supersets = {"gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
+                name = supersets.get(codecs.lookup(name).name, name)
+                with suppress(UnicodeError):
+                    return name if b"(;CA".decode(name) == "(;CA" else None
+    return None

@@ -1,0 +1,124 @@
+"""Judging a game of Go by simulations, and writing that into its SGF tree.
+
+A move's comment gains a last line such as `Plywise: Black 38%. Mistake: D4 gives 55%.`
+"""
+
+import math
+import re
+import sys
+from dataclasses import replace
+from typing import Any
+
+from plywise.core.limits import Limits
+from plywise.core.notation import after
+from plywise.core.result import Result
+from plywise.formats.sgf import SgfGame, add_line
+from plywise.games.go import Go
+from plywise.games.go.practice import margin_without
+from plywise.lab.analysis.judging import Judgement
+from plywise.search import Engine
+
+_SIMULATIONS_A_PLY = 200
+_MARKS = {"blunder": ("BM", b"2"), "mistake": ("BM", b"1"), "inaccuracy": ("DO", b"")}
+_MOVE_MARKS = ("BM", "DO", "IT", "TE")
+_OUR_MARK = "PLYWISE"  # A private property, which names the mark that we added.
+_OUR_COMMENT = re.compile(rb"(?:\n\n|^)Plywise: (?:Best line\. )?Black \d+%\..*", re.MULTILINE)
+_BEST = "Best line. "
+_LONGEST_LINE = 8
+
+
+def simulations(depth: int | None, nodes: int | None) -> int | None:
+    """The limit that stands for both of these. A search of fixed depth sees nothing in Go."""
+    Limits(None, depth, nodes)
+    return nodes if depth is None else min(depth * _SIMULATIONS_A_PLY, nodes or sys.maxsize)
+
+
+def judge_game(record: SgfGame, engine: Engine) -> list[Judgement]:
+    """A move is worth what the position after it is worth, so one search a move is enough."""
+    engine.clear()  # So that a game's values do not depend on the games before it.
+    judgements = []
+    last: tuple[Go, Result] | None = None
+    for _, state, move in record.steps():
+        if move is None:
+            continue
+        best = last[1] if last and last[0] == state else engine.search(state)
+        child = after(state, move)
+        if child.outcome() is None:
+            last = child, engine.search(child)
+            reply = last[1]
+            plies = None if reply.plies is None else reply.plies + 1
+            played = replace(reply, value=-reply.value, plies=plies, line=[move, *reply.line])
+        else:  # Those who pass leave dead stones on the board.
+            lead = margin_without(child, child.dead_stones()) * (1 - 2 * state.player)
+            value = (lead > 0) - (lead < 0)
+            played = replace(best, value=value, proven=False, plies=None, line=[move])
+        played = replace(played, move=move)
+        if move == best.move or played.value >= best.value:
+            best = played
+        judgements.append(Judgement(state, move, played, best, _loss(best, played)))
+    return judgements
+
+
+def annotate(record: SgfGame, judgements: list[Judgement]) -> None:
+    """Replace any earlier annotations of ours. All else stays."""
+    nodes = [node for node in record.tree.get_main_sequence() if node.get_raw_move()[0]]
+    for node, judgement in zip(nodes, judgements, strict=True):
+        _remove_ours(node)
+        state, best, mistake = judgement.state, judgement.best, judgement.mistake
+        remark = f"Black {_chance(judgement.played, state)}."
+        if mistake:
+            better = f"{state.format_move(best.move)} gives {_chance(best, state)}"
+            remark += f" {mistake.capitalize()}: {better}."
+            if not any(map(node.has_property, _MOVE_MARKS)):
+                node.set_raw(*_MARKS[mistake])
+                node.set_raw(_OUR_MARK, _MARKS[mistake][0].encode())
+            # A variation starts from the node before, which lacks any stones set up in this one.
+            if node.parent is not None and not node.has_setup_stones():
+                line = add_line(node.parent, state, best.line[:_LONGEST_LINE])
+                _add_comment(line[0], f"{_BEST}Black {_chance(best, state)}.")
+        _add_comment(node, remark)
+
+
+def _loss(best: Result, played: Result) -> float:
+    """Expected score lost, beyond two standard errors of the simulations."""
+    variance = sum(0.25 / max(1, result.nodes) for result in (best, played) if not result.proven)
+    return max(0.0, (best.value - played.value) / 2 - 2 * math.sqrt(variance))
+
+
+def _chance(result: Result, state: Go) -> str:
+    """Black's chance of winning."""
+    return f"{(1 + result.value * (1 - 2 * state.player)) / 2:.0%}"
+
+
+def _add_comment(node: Any, remark: str) -> None:
+    *others, last = node.get_raw_list("C") if node.has_property("C") else [b""]
+    node.set_raw_list("C", [*others, last + b"\n\n" * bool(last) + f"Plywise: {remark}".encode()])
+
+
+def _remove_ours(node: Any) -> None:
+    for sibling in list(node.parent or ())[1:]:
+        if sibling.has_property("C") and f"Plywise: {_BEST}".encode() in sibling.get_raw("C"):
+            _remove_comment(sibling)
+            if _is_bare(sibling):  # A line that someone has since written about is theirs.
+                sibling.delete()
+    if node.has_property(_OUR_MARK):
+        for name in {node.get_raw(_OUR_MARK).decode()} & set(_MOVE_MARKS) & set(node.properties()):
+            node.unset(name)
+        node.unset(_OUR_MARK)
+    _remove_comment(node)
+
+
+def _remove_comment(node: Any) -> None:
+    if node.has_property("C") and any(map(_OUR_COMMENT.search, node.get_raw_list("C"))):
+        kept = [_OUR_COMMENT.sub(b"", text) for text in node.get_raw_list("C")]
+        if any(kept):
+            node.set_raw_list("C", kept)
+        else:
+            node.unset("C")
+
+
+def _is_bare(node: Any) -> bool:
+    """Whether a variation is moves and nothing more."""
+    while len(node) == 1 and len(node.properties()) == 1:
+        node = node[0]
+    return len(node) == 0 and len(node.properties()) == 1
