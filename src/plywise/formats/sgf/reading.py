@@ -17,7 +17,7 @@ from plywise.formats.records import BadGame, Entry, GameRecord, Ply, Remark
 from plywise.formats.sgf.splitting import split_games
 from plywise.formats.sgf.tidying import parse_tree
 from plywise.games.go import Go
-from plywise.games.go.practice import breaks_only_superko, to_move, without_history
+from plywise.games.go.practice import breaks_only_superko, go_of_size, to_move, without_history
 
 LONGEST_MAIN_LINE = 10_000  # nodes
 TAG_NAMES = {
@@ -80,7 +80,7 @@ class SgfGame(GameRecord):
         return positions if before is None else positions[: max(1, before)]
 
     def _start(self, nodes: list[Any]) -> Go:
-        game, black = Go.variant(size=self.tree.get_size()), []
+        game, black = go_of_size(self.tree.get_size()), []
         first_mover = next(filter(None, (node.get_raw_move()[0] for node in nodes)), "w")
         stones = self.tags.get("HA", "")
         # Some servers give the number of handicap stones, and leave their places understood.

@@ -18,6 +18,7 @@ _SIGNS = re.compile(r"\\.|[][()]", re.DOTALL)
 _START = re.compile(r"\((?=\s*(?:;|[A-Za-z]{1,2}\[|$))")
 # A node with a property that only a game's first node has.
 _ROOT = re.compile(rf"\(\s*;(?=(?:\s*[A-Za-z]*\s*{VALUE}){{0,30}}?\s*(?:GM|FF|SZ)\s*\[)", re.DOTALL)
+_TORN_MOVE = re.compile(r";[BW]\[[a-t]{0,2}\s*\(\s*;")
 _BYTES_EXAMINED = 1 << 20
 
 
@@ -46,23 +47,27 @@ def split_games(path: str | os.PathLike[str]) -> Iterator[Piece]:
                         f"{path}:{number}: Variations nest over {DEEPEST_VARIATION:,} deep."
                     )
                 if not depth:
-                    yield Piece(first_line, "".join([*parts, line[cut : sign.end()]]), True)
+                    _check_length(length + sign.end() - cut, path, first_line)
+                    game = Piece(first_line, "".join([*parts, line[cut : sign.end()]]), True)
+                    yield from _torn_apart(game) if _TORN_MOVE.search(game.text) else [game]
                     parts, first_line, length, cut = [], number, 0, sign.end()
             elif _START.match(line, sign.start()):
                 yield Piece(first_line, "".join([*parts, line[cut : sign.start()]]), False)
                 parts, first_line, length, cut, depth = [], number, 0, sign.start(), 1
         parts.append(line[cut:])
         length += len(parts[-1])
-        if length > LONGEST_GAME:
-            raise PlywiseError(
-                f"{path}:{first_line}: No game ends within {LONGEST_GAME:,} characters of here."
-            )
+        _check_length(length, path, first_line)
     rest = Piece(first_line, "".join(parts), bool(depth))
     yield from _torn_apart(rest) if depth else [rest]
 
 
+def _check_length(length: int, path: str | os.PathLike[str], line: int) -> None:
+    if length > LONGEST_GAME:
+        raise PlywiseError(f"{path}:{line}: No game ends within {LONGEST_GAME:,} characters.")
+
+
 def _torn_apart(piece: Piece) -> Iterator[Piece]:
-    """A game that was never closed has swallowed all that follow it."""
+    """A game that was never closed has swallowed what follows it."""
     starts = [0, *(root.start() for root in _ROOT.finditer(piece.text, 1))]
     line = piece.line
     for start, end in zip(starts, [*starts[1:], None]):

@@ -25,6 +25,11 @@ class Resigner:
         return self._bleak_moves >= _MOVES_WITHOUT_HOPE and cover >= _LEAST_COVER
 
 
+def go_of_size(size: int) -> type[Go]:
+    """The class that `load` gives, so that the two share their compiled code."""
+    return Go if size == Go.size else Go.variant(size=size)
+
+
 def all_stones(state: Go) -> list[int]:
     return sorted([*state.stones(0), *state.stones(1)])
 

@@ -7,7 +7,7 @@ import math
 import re
 import sys
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from plywise.core.limits import Limits
 from plywise.core.notation import after
@@ -41,10 +41,10 @@ def judge_game(record: SgfGame, engine: Engine) -> list[Judgement]:
     for _, state, move in record.steps():
         if move is None:
             continue
-        best = last[1] if last and last[0] == state else engine.search(state)
+        best = last[1] if last and last[0] == state else _search(engine, state)
         child = after(state, move)
         if child.outcome() is None:
-            last = child, engine.search(child)
+            last = child, _search(engine, child)
             reply = last[1]
             plies = None if reply.plies is None else reply.plies + 1
             played = replace(reply, value=-reply.value, plies=plies, line=[move, *reply.line])
@@ -64,7 +64,7 @@ def annotate(record: SgfGame, judgements: list[Judgement]) -> None:
     nodes = [node for node in record.tree.get_main_sequence() if node.get_raw_move()[0]]
     for node, judgement in zip(nodes, judgements, strict=True):
         _remove_ours(node)
-        state, best, mistake = judgement.state, judgement.best, judgement.mistake
+        state, best, mistake = cast(Go, judgement.state), judgement.best, judgement.mistake
         remark = f"Black {_chance(judgement.played, state)}."
         if mistake:
             better = f"{state.format_move(best.move)} gives {_chance(best, state)}"
@@ -77,6 +77,11 @@ def annotate(record: SgfGame, judgements: list[Judgement]) -> None:
                 line = add_line(node.parent, state, best.line[:_LONGEST_LINE])
                 _add_comment(line[0], f"{_BEST}Black {_chance(best, state)}.")
         _add_comment(node, remark)
+
+
+def _search(engine: Engine, state: Go) -> Result:
+    """A pass is not held against a player: our rules would let the other win with dead stones."""
+    return engine.search(state.resumed())
 
 
 def _loss(best: Result, played: Result) -> float:

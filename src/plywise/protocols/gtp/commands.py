@@ -15,6 +15,7 @@ from plywise.games.go import Go
 from plywise.games.go.practice import (
     Resigner,
     all_stones,
+    go_of_size,
     margin_without,
     result_text,
     to_move,
@@ -32,7 +33,7 @@ class Commands:
     def __init__(self, options: Mapping[str, Any], resign: bool) -> None:
         self._thinker, self._may_resign = Thinker(options), resign
         self._time_settings = TimeSettings()
-        start = Go.variant(size=_FIRST_SIZE)()
+        start = go_of_size(_FIRST_SIZE)()
         self._komi = start.komi
         self._begin([start])
 
@@ -40,7 +41,7 @@ class Commands:
 
     def boardsize(self, size: str) -> None:
         try:
-            game = Go.variant(size=parse_int(size))
+            game = go_of_size(parse_int(size))
         except PlywiseError:
             raise Failure("unacceptable size") from None
         self._begin([game()])
@@ -73,7 +74,7 @@ class Commands:
             return min([(2 * to_edge + 1) ** 2, *to_stones])
 
         while len(taken) < wanted:
-            taken.append(max(product(range(state.size), repeat=2), key=room))
+            taken.append(max(product(range(state.size), range(state.size)), key=room))
         return self._place([state.point(*place) for place in taken])
 
     def set_free_handicap(self, *vertices: str) -> None:
