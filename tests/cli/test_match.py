@@ -28,7 +28,7 @@ def test_a_round_robin_prints_standings_and_pairings(run):
     [
         ("match kalah random", "two players or more"),
         ("match kalah random random --sprt x", "two Elo bounds"),
-        ("match kalah random random random --sprt 0,5", "round robin"),
+        ("match kalah random random random --sprt 0,5", "compares two players"),
         ("match kalah random random --openings absent.txt", "Cannot read absent.txt"),
         ("match kalah random random --openings a --opening-plies 2", "not both"),
         ("match kalah random random --record .", "not a file"),

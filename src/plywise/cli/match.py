@@ -32,7 +32,7 @@ Players = Annotated[
 ]
 Games = Annotated[
     int | None,
-    Option(metavar="N", help="Games for each two players: by default 100, or as --sprt needs."),
+    Option(metavar="N", help="Games for each line-up: by default 100, or as --sprt needs."),
 ]
 Clock = Annotated[
     str | None, Option(metavar="BASE+INC", help="Seconds for the game and for each move: 5+0.05.")
@@ -43,7 +43,9 @@ Openings = Annotated[
 OpeningPlies = Annotated[
     int | None, Option(metavar="N", help="Open with this many random plies. By default, enough.")
 ]
-MaxPlies = Annotated[int, Option(metavar="N", help="Call a game this long a draw.")]
+MaxPlies = Annotated[
+    int | None, Option(metavar="N", help="Stop a game here: 1,000, or 100,000 with chance.")
+]
 Adjudicate = Annotated[
     bool, Option("--adjudicate", help="End a game when both players see it as won, or as level.")
 ]
@@ -55,6 +57,7 @@ Record = Annotated[
     str | None, Option(metavar="FILE", help="Save each game here, and resume from what is there.")
 ]
 Pgn = Annotated[str | None, Option(metavar="FILE", help="Add the games of chess to this file.")]
+Sgf = Annotated[str | None, Option(metavar="FILE", help="Add the games of Go to this file.")]
 
 
 def match(
@@ -70,11 +73,12 @@ def match(
     moves: options.Moves = "",
     openings: Openings = None,
     opening_plies: OpeningPlies = None,
-    max_plies: MaxPlies = 1000,
+    max_plies: MaxPlies = None,
     adjudicate: Adjudicate = False,
     sprt: Sprt = None,
     record: Record = None,
     pgn: Pgn = None,
+    sgf: Sgf = None,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     interpret: options.Interpret = False,
@@ -84,8 +88,6 @@ def match(
     from plywise.lab.match import MatchWarning
     from plywise.lab.match import match as play_match
 
-    if len(players) < 2:
-        raise PlywiseError("A match needs two players or more, as in: pvs:depth=3 random.")
     if openings is not None and opening_plies is not None:
         raise PlywiseError("Give --openings or --opening-plies, not both.")
     bounds = None if sprt is None else _numbers(sprt)
@@ -108,6 +110,7 @@ def match(
                 sprt=bounds,
                 record=record,
                 pgn=pgn,
+                sgf=sgf,
                 progress=show,
                 workers=workers,
                 scheduler=scheduler,
@@ -156,19 +159,28 @@ def _progress(open_ended: bool) -> Iterator[Callable[[MatchResult], None]]:
         yield lambda result: bar.update(
             task,
             description=_status(result),
-            completed=_played(result),
+            completed=result.played,
             total=None if open_ended else result.planned,
         )
 
 
-def _played(result: MatchResult) -> int:
-    return sum(pairing.games for pairing in result.pairings)
-
-
 def _status(result: MatchResult) -> str:
     llr = "" if result.llr is None else f", LLR {result.llr:+.2f}"
+    if result.measure == "utility":
+        mean = _mean(result.utility, result.utility_low, result.utility_high)
+        return f"{output.count(result.played, 'game')}: mean utility {mean}{llr}"
     elo = f"Elo {_elo(result.elo)} ({_interval(result)})"
-    return f"{output.count(_played(result), 'game')}: {_tally(result)}, {elo}{llr}"
+    return f"{output.count(result.played, 'game')}: {_tally(result)}, {elo}{llr}"
+
+
+def _mean(mean: float | None, low: float | None, high: float | None) -> str:
+    """`0.412 (0.371 to 0.453)`, to as many places as the interval warrants."""
+    if mean is None:
+        return "unknown"
+    if low is None or high is None:
+        return f"{mean:,.6g} (no spread seen)"
+    places = max(0, 1 - math.floor(math.log10((high - low) / 2)))
+    return f"{mean:,.{places}f} ({low:,.{places}f} to {high:,.{places}f})"
 
 
 def _tally(score: Score) -> str:
@@ -187,7 +199,10 @@ def _interval(score: Score) -> str:
 
 def _print_result(result: MatchResult, bounds: list[float] | None) -> None:
     resumed = f", with {result.resumed:,} from the record" * bool(result.resumed)
-    typer.echo(f"{output.count(_played(result), 'game')} in {result.seconds:.1f} s{resumed}\n")
+    typer.echo(f"{output.count(result.played, 'game')} in {result.seconds:.1f} s{resumed}\n")
+    if result.measure == "utility":
+        _print_utilities(result, bounds)
+        return
     if result.opponent is None:
         ranking = sorted(result.standings, key=lambda standing: -standing.score)
         _print_table("Against the rest", [(score.player, score) for score in ranking])
@@ -200,6 +215,7 @@ def _print_result(result: MatchResult, bounds: list[float] | None) -> None:
         "Result": f"{', '.join(output.count(*one) for one in counts)}: {result.score:.1%}",
         "Pairs": f"{' '.join(map(str, result.pairs))} with 0, 0.5, 1, 1.5 and 2 points",
         "Elo": f"{_elo(result.elo)} (logistic), 95% interval {_interval(result)}",
+        "Utility": _mean(result.utility, result.utility_low, result.utility_high),
     }
     if result.adjudicated:
         rows["Result"] += f" ({result.adjudicated:,} adjudicated)"
@@ -212,6 +228,24 @@ def _print_result(result: MatchResult, bounds: list[float] | None) -> None:
     typer.secho(f"\n{_conclusion(result, bounds)}", bold=True)
 
 
+def _print_utilities(result: MatchResult, bounds: list[float] | None) -> None:
+    ranking = sorted(result.standings, key=lambda s: math.inf if s.utility is None else -s.utility)
+    width = max(len("Player"), *(len(score.player) for score in ranking))
+    row = f"{{:<{width}}}" + " {:>6} {:>6} {:>6}" * bool(result.pairings) + "  {mean}"
+    titles = "Player", "wins", "draws", "losses"
+    typer.secho(row.format(*titles, mean="mean utility (95% interval)"), dim=True)
+    for score in ranking:
+        mean = _mean(score.utility, score.utility_low, score.utility_high)
+        typer.echo(row.format(score.player, score.wins, score.draws, score.losses, mean=mean))
+    if result.pairings:
+        typer.echo()
+    for score in result.pairings:
+        lead = _mean(score.lead, score.lead_low, score.lead_high)
+        typer.echo(f"The lead of {score.player} over {score.opponent} is {lead}.")
+    if result.opponent is not None:
+        typer.secho(f"\n{_conclusion(result, bounds)}", bold=True)
+
+
 def _conclusion(result: MatchResult, bounds: list[float] | None) -> str:
     if bounds and result.verdict:
         nearer, further = bounds[1::-1] if result.verdict == "H1" else bounds[:2]
@@ -221,8 +255,11 @@ def _conclusion(result: MatchResult, bounds: list[float] | None) -> str:
         )
     if bounds:
         return "The test is undecided: it needs more games."
-    if result.elo_low > 0 or result.elo_high < 0:
-        return f"{result.player if result.elo > 0 else result.opponent} is stronger."
+    low, high = result.elo_low, result.elo_high
+    if result.measure == "utility" and result.lead_low is not None and result.lead_high is not None:
+        low, high = result.lead_low, result.lead_high
+    if low > 0 or high < 0:
+        return f"{result.player if low > 0 else result.opponent} is stronger."
     return "These games do not show that either is stronger."
 
 

@@ -1,8 +1,8 @@
-"""Elo, its interval, and the sequential test.
+"""Elo, the sequential test, and means, each with its interval.
 
-Each function takes `counts` of evenly spaced scores from 0 to 1. For pairs of games there are five
-(the pentanomial): 0, 1/2, 1, 3/2 and 2 points. The two games of a pair share an opening, so they
-are not independent, but pairs are.
+Elo and the test take `counts` of evenly spaced scores from 0 to 1. For pairs of games there are
+five (the pentanomial): 0, 1/2, 1, 3/2 and 2 points. The two games of a pair share an opening, so
+they are not independent, but pairs are.
 """
 
 import math
@@ -17,6 +17,9 @@ ELO_LIMIT = 5000.0
 """Stands for the open end of an interval, since JSON has no infinity."""
 
 _Z = 1.959964  # 95% of a normal distribution lies within so many standard deviations.
+
+_FEW_SAMPLES = {2: 12.706, 3: 4.303}  # Student's t, where the series for it falls short.
+_ROUNDING = 1e-24  # A relative variance this small is not a spread.
 
 
 class Estimate(NamedTuple):
@@ -109,6 +112,41 @@ class Sprt:
     def verdict(self, counts: Sequence[int]) -> str | None:
         llr, (lower, upper) = self.llr(counts), self.bounds
         return "H1" if llr >= upper else "H0" if llr <= lower else None
+
+
+class Mean:
+    """A running mean and variance, by Welford's method."""
+
+    def __init__(self) -> None:
+        self._count, self._mean, self._squares = 0, 0.0, 0.0
+
+    def add(self, value: float) -> None:
+        self._count += 1
+        step = value - self._mean
+        self._mean += step / self._count
+        self._squares += step * (value - self._mean)
+
+    def estimate(self) -> tuple[float | None, float | None, float | None]:
+        """The mean, and Student's 95% interval once the values show a spread to go by."""
+        count, mean = self._count, self._mean
+        if not (count and math.isfinite(mean)):
+            return None, None, None
+        if not _ROUNDING * mean * mean < self._squares < math.inf:
+            return mean, None, None
+        radius = _student(count) * math.sqrt(self._squares / (count - 1) / count)
+        return mean, mean - radius, mean + radius
+
+
+def _student(samples: int) -> float:
+    """What takes the place of `_Z` when the variance is estimated: Fisher's series."""
+    terms = (
+        _Z,
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+    )
+    series = sum(term / (samples - 1) ** power for power, term in enumerate(terms))
+    return _FEW_SAMPLES.get(samples, series)
 
 
 def _cautious_moments(counts: Sequence[int]) -> tuple[float, float]:

@@ -203,7 +203,7 @@ def test_memory_does_not_grow_with_the_games():
 @pytest.mark.parametrize(
     ("game", "options", "message"),
     [
-        ("tic-tic-tic", {}, "two players"),
+        ("tic-tic-tic", {"adjudicate": True}, "one player, so it cannot be adjudicated"),
         (Sticks, {}, "Pass a position"),
         (Sticks(0), {}, "already over"),
         (Sticks(), {"games": 0}, "games must be"),

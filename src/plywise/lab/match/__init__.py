@@ -3,7 +3,7 @@
 import math
 import os
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import takewhile
 from time import time as now
@@ -17,19 +17,24 @@ from plywise.formats.match_record import MatchRecord, RecordedGame
 from plywise.games.loading import load
 from plywise.lab.match.referee import Fixture, Terms, play_batch
 from plywise.lab.match.result import MatchResult
-from plywise.lab.match.tally import Schedule, Tally
+from plywise.lab.match.saved_games import GamesFile
+from plywise.lab.match.schedule import Schedule
+from plywise.lab.match.tally import Tally
 from plywise.lab.openings import Book, Openings
 from plywise.lab.players import Player, PlayerLike, TimeControl, as_player
 from plywise.lab.pool import Pace, Pool, open_pool
 from plywise.lab.sources import code_digest
 from plywise.lab.statistics import Sprt
 from plywise.search.runner import check_position
+from plywise.search.traits import traits_of
 
 __all__ = ["MatchResult", "MatchWarning", "match"]
 
 USUAL_GAMES = 100
 OPEN_ENDED_GAMES = 100_000
 USUAL_MAX_PLIES = 1000
+MAX_PLIES_WITH_CHANCE = 100_000
+"""A good game of 2048 lasts tens of thousands."""
 
 _Saver = Callable[[list[RecordedGame]], None]
 
@@ -41,7 +46,7 @@ class MatchWarning(UserWarning):
 def match(
     game: Game | str | os.PathLike[str],
     first: PlayerLike,
-    second: PlayerLike,
+    second: PlayerLike | None = None,
     *more: PlayerLike,
     games: int | None = None,
     seed: int | None = 0,
@@ -51,37 +56,41 @@ def match(
     clock: str | float | tuple[float, float] | None = None,
     compiled: bool = True,
     openings: Openings | None = None,
-    max_plies: int = USUAL_MAX_PLIES,
+    max_plies: int | None = None,
     adjudicate: bool = False,
     sprt: Sequence[float] | None = None,
     deadline: float | None = None,
     record: str | os.PathLike[str] | None = None,
     pgn: str | os.PathLike[str] | None = None,
+    sgf: str | os.PathLike[str] | None = None,
     progress: Callable[[MatchResult], object] | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     pool: Pool | None = None,
 ) -> MatchResult:
-    """Play pairs of games between two players, or between every two of several.
+    """Play games between some players, who take each seat in turn, with the same luck.
 
+    If they outnumber the game's seats, every line-up plays. If there are seats to spare, the last
+    player fills them. In a one-player game each plays alone, and one player is enough.
     Ctrl-C ends the match, and gives the result so far.
 
     Args:
         game: A position, or text that names a game.
         first, second, more: Text such as "pvs:depth=3", "random" or "uci:stockfish", an `Engine`,
             or a function from a position to a move. The result is from the side of `first`.
-        games: For each two players, rounded up to whole pairs. By default 100, or with `sprt` or
-            `deadline`, 100,000.
+        games: For each line-up, rounded up to a multiple of the seats. By default 100, or with
+            `sprt` or `deadline`, 100,000.
         seed: Decides the openings, the dice and each player's random choices.
         time, depth, nodes, clock, compiled: For players that do not set them. `clock` is seconds
             for the game plus seconds a move: "5+0.05". With no limit a move takes 0.1 s.
         openings: A number of random plies, a file, or a list of positions or move lists.
-        max_plies: A game that lasts this long after its opening is a draw.
+        max_plies: A game is stopped this long after its opening: 1,000, or 100,000 with chance.
         adjudicate: End a game when both players have long seen it as won, or as level.
         sprt: `(elo0, elo1)`: stop when it is clear which is nearer the truth.
         deadline: Stop at this `time.time()`.
         record: A file to save each game in. If it has games already, the match resumes.
         pgn: A file to add the games of a chess match to, those from `record` among them.
+        sgf: The same for Go.
         progress: Called with the result so far, as games end.
         workers: How many games run at once. By default, enough to fill the cores.
         scheduler: The address of a Dask scheduler, to play on its workers.
@@ -95,16 +104,25 @@ def match(
     defaults: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
     if clock is not None:
         defaults["clock"] = TimeControl.of(clock)
-    players = [as_player(one).prepared(type(start), defaults) for one in (first, second, *more)]
-    if sprt is not None and more:
-        raise PlywiseError("sprt compares two players. Leave it out of a round robin.")
+    named = [first, *more] if second is None else [first, second, *more]
+    players = [as_player(one).prepared(type(start), defaults) for one in named]
+    traits = traits_of(type(start))
+    if len(players) == 1 < traits.players:
+        raise PlywiseError("A match needs two players or more, as in: pvs:depth=3 random.")
+    if sprt is not None and len(players) != 2:
+        raise PlywiseError(f"sprt compares two players, and this match has {len(players)}.")
+    if adjudicate and not (traits.players == 2 and traits.is_plain()):
+        nature = traits.describe() or "one player"
+        raise PlywiseError(f"{type(start).__name__} has {nature}, so it cannot be adjudicated.")
     if progress is not None and not callable(progress):
         raise PlywiseError(f"progress must be a function, not {progress!r}.")
     if games is None:
         games = USUAL_GAMES if sprt is None and deadline is None else OPEN_ENDED_GAMES
-    schedule = Schedule(len(players), rounds=(whole_number("games", games, least=1) + 1) // 2)
-    tally = Tally(_names(players), schedule, None if sprt is None else Sprt.of(sprt))
+    schedule = Schedule(len(players), traits.players, whole_number("games", games, least=1))
+    tally = Tally(_names(players), traits, schedule, None if sprt is None else Sprt.of(sprt))
     book = Book(start, openings, seed)
+    if max_plies is None:
+        max_plies = MAX_PLIES_WITH_CHANCE if traits.chance else USUAL_MAX_PLIES
     max_plies = whole_number("max_plies", max_plies, least=1)
     deadline = math.inf if deadline is None else amount("deadline", deadline, "seconds")
     terms = Terms(start, players, seed, book.plies, max_plies, deadline, bool(adjudicate))
@@ -112,7 +130,7 @@ def match(
     alone, interrupted = pool is None, False
     try:
         with ExitStack() as stack:
-            savers = _open_files(stack, record, pgn, terms, book, tally)
+            savers = _open_files(stack, record, pgn, sgf, terms, book, tally)
             if pool is None:
                 threads = max(player.threads() for player in players)
                 pool = stack.enter_context(
@@ -134,27 +152,38 @@ def _open_files(
     stack: ExitStack,
     record: str | os.PathLike[str] | None,
     pgn: str | os.PathLike[str] | None,
+    sgf: str | os.PathLike[str] | None,
     terms: Terms,
     book: Book,
     tally: Tally,
 ) -> list[_Saver]:
     """Count the games that are on record already, and give what saves the rest."""
-    record_file = pgn_file = None
+    record_file, exports = None, []
     if record is not None:
         record_file = stack.enter_context(closing(MatchRecord(record, _settings(terms, book))))
-    if pgn is not None:
-        from plywise.lab.match.pgn import PgnFile  # It needs the `chess` extra.
-
-        pgn_file = PgnFile(pgn, terms.start, terms.players, _names(terms.players))
-        stack.callback(pgn_file.close)
-        if record is not None and os.path.samefile(record, pgn):
-            raise PlywiseError("record and pgn must be different files.")
+    for path, kind in _exports(pgn, sgf):
+        exports.append(kind(path, terms.start, terms.players, _names(terms.players)))
+        stack.callback(exports[-1].close)
+        if record is not None and os.path.samefile(record, path):
+            raise PlywiseError(f"record and {kind.option} must be different files.")
     for saved in record_file.saved(tally.check) if record_file else ():
         tally.add(saved)
         tally.resumed += 1
-        if pgn_file:
-            pgn_file.restore(saved)
-    return [file.append for file in (record_file, pgn_file) if file]
+        for export in exports:
+            export.restore(saved)
+    return [file.append for file in (record_file, *exports) if file]
+
+
+def _exports(pgn: Any, sgf: Any) -> Iterator[tuple[Any, type[GamesFile]]]:
+    """Each path that was given, and its kind of file. Each kind needs an extra."""
+    if pgn is not None:
+        from plywise.lab.match.pgn import PgnFile
+
+        yield pgn, PgnFile
+    if sgf is not None:
+        from plywise.lab.match.sgf import SgfFile
+
+        yield sgf, SgfFile
 
 
 def _play(
@@ -169,7 +198,12 @@ def _play(
     """Play the games that the tally lacks, saving each before it is counted."""
     wanted = takewhile(lambda _: not tally.verdict and now() < terms.deadline, tally.missing())
     fixtures = (
-        Fixture(game, schedule.players(game), book.position(schedule.round(game)))
+        Fixture(
+            game,
+            game // schedule.set_size,
+            schedule.players(game),
+            book.position(schedule.round(game)),
+        )
         for game in wanted
     )
     pace = Pace(pool)
@@ -192,10 +226,6 @@ def _play(
 def _starting_position(game: Game | str | os.PathLike[str]) -> Game:
     start = load(game) if isinstance(game, str | os.PathLike) else game
     check_position(start)
-    if start.players != 2:
-        raise PlywiseError(
-            f"A match needs a game of two players, and {type(start).__name__} has {start.players}."
-        )
     if not legal_moves(start) and (hasattr(start, "stuck") or start.outcome() is not None):
         raise PlywiseError("The game is already over in this position, so there is no match.")
     return start

@@ -216,7 +216,7 @@ def utilities_of(state: Game) -> list[float] | None:
         return [_as_json(value) for value in shares]
 
 
-def _as_json(value: float) -> float:
+def _as_json(value: Any) -> float:
     finite = max(-sys.float_info.max, min(float(value), sys.float_info.max))
     return int(finite) if abs(finite) < 2**53 and finite.is_integer() else finite
 

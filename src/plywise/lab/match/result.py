@@ -1,10 +1,7 @@
 """What a match found."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
-
-from plywise.lab.statistics import estimate, mean_score
 
 
 @dataclass(frozen=True)
@@ -24,16 +21,15 @@ class Score:
     elo_low: float
     elo_high: float
     pairs: tuple[int, ...]
-    """How many pairs gave 0, 1/2, 1, 3/2 and 2 points."""
-
-
-def score_of(
-    player: str, opponent: str | None, games: Sequence[int], pairs: Sequence[int]
-) -> Score:
-    """`games` counts losses, draws and wins."""
-    losses, draws, wins = games
-    counts = sum(games), wins, draws, losses
-    return Score(player, opponent, *counts, mean_score(pairs), *estimate(pairs), tuple(pairs))
+    """How many pairs gave 0, 1/2, 1, 3/2 and 2 points. Other sets of games have more steps."""
+    utility: float | None
+    """The mean for a game. Its 95% interval is None until two sets of games differ."""
+    utility_low: float | None
+    utility_high: float | None
+    lead: float | None
+    """How far that is above the opponent's, with its interval, on the same openings and dice."""
+    lead_low: float | None
+    lead_high: float | None
 
 
 @dataclass(frozen=True)
@@ -51,6 +47,10 @@ class Effort:
 class MatchResult(Score):
     """The `Score` of the first player named, and the rest of the story."""
 
+    measure: str
+    """What tells the stronger player in this kind of game: "elo" or "utility"."""
+    played: int
+    """The games counted, among all the players."""
     planned: int
     """The games that the whole match has, unless it stops early."""
     verdict: str | None
@@ -66,7 +66,7 @@ class MatchResult(Score):
     duplicates: int
     """Games that repeat an earlier one move for move, with the same players on the same sides."""
     capped: int
-    """Games that reached the ply limit, and count as draws."""
+    """Games that reached the ply limit."""
     adjudicated: int
     """Games that ended early because both players agreed on the result."""
     resumed: int
@@ -79,6 +79,9 @@ class MatchResult(Score):
         return asdict(self)
 
     def __repr__(self) -> str:
+        if self.measure == "utility":
+            means = (f"{s.player} {s.utility:g}" for s in self.standings if s.utility is not None)
+            return f"<Mean utility in {self.played} games: {', '.join(means) or 'none'}>"
         return (
             f"<{self.player} against {self.opponent or 'the rest'}: "
             f"+{self.wins} ={self.draws} -{self.losses}, "
