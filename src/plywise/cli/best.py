@@ -35,6 +35,7 @@ def best(
     seed: options.Seed = None,
     weights: options.Weights = None,
     book: options.Book = None,
+    strategy: options.Strategy = None,
     evaluate: Annotated[
         str | None, typer.Option(metavar="METHOD", help="Estimate with this method of the game.")
     ] = None,
@@ -43,6 +44,8 @@ def best(
         str | None, typer.Option(metavar="NAMES", help="Switch heuristics off: quiescence, ...")
     ] = None,
     level: options.Level = None,
+    opponent: options.Opponent = None,
+    safe: options.Safe = False,
     terms: Annotated[
         bool, typer.Option("--terms", help="Also show the position's estimate, term by term.")
     ] = False,
@@ -76,9 +79,12 @@ def best(
                 progress=progress,
                 weights=chosen,
                 book=book,
+                strategy=strategy,
                 evaluate=evaluate,
                 lines=lines,
                 without=without,
+                opponent=opponent,
+                safe=safe,
                 **limits,
             )
         except KeyboardInterrupt:

@@ -28,7 +28,15 @@ Memory = Annotated[int | None, Option(metavar="MB", help="The size of the transp
 Seed = Annotated[int | None, Option(metavar="N", help="Seed every random choice.")]
 Weights = Annotated[str | None, Option(metavar="FILE", help="Estimate with these weights.")]
 Book = Annotated[str | None, Option(metavar="FILE", help="Play from this opening book.")]
+Strategy = Annotated[
+    str | None, Option(metavar="FILE", help="Play this strategy, saved by solve --out.")
+]
 Level = Annotated[int | None, Option(metavar="1-10", help="Play at this strength; 1 is weakest.")]
+Opponent = Annotated[
+    str | None,
+    Option(metavar="MODEL", help="Expect mistakes: random, or the chance of a random move."),
+]
+Safe = Annotated[bool, Option("--safe", help="With --opponent, set only traps that risk nothing.")]
 SampleGames = Annotated[
     int | None,
     Option(metavar="N", help="Play this many games, not a few seconds' worth."),

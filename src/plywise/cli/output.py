@@ -60,6 +60,8 @@ def working(label: str) -> Iterator[None]:
 def result_fields(state: Game, result: Result) -> dict[str, Any]:
     """The fields of a `Result`, with its moves as text."""
     others = [result_fields(state, other) for other in result.alternatives]
+    mix = {format_move(state, move): share for move, share in result.probabilities}
+    extras = {"alternatives": others, "probabilities": mix}
     return {
         "move": move_text(state, result),
         "value": result.value,
@@ -72,7 +74,8 @@ def result_fields(state: Game, result: Result) -> dict[str, Any]:
         "seconds": result.seconds,
         "algorithm": result.algorithm,
         "compiled": result.compiled,
-    } | ({"alternatives": others} if others else {})
+        **({"exploitability": result.exploitability} if hasattr(state, "observe") else {}),
+    } | {name: extra for name, extra in extras.items() if extra}
 
 
 def move_text(
@@ -83,10 +86,10 @@ def move_text(
     return spell(state, result.move)
 
 
-def format_value(value: float) -> str:
+def format_value(value: float, digits: int = 4) -> str:
     if not value:
         return "0"
-    return f"{value:+.0f}" if value == int(value) or abs(value) >= 1000 else f"{value:+.4g}"
+    return f"{value:+.0f}" if value == int(value) or abs(value) >= 1000 else f"{value:+.{digits}g}"
 
 
 def count(number: int, singular: str, plural: str = "") -> str:
@@ -95,8 +98,15 @@ def count(number: int, singular: str, plural: str = "") -> str:
 
 def verdict(state: Game, result: Result) -> str:
     """The value in words: `+1 for X, a proven win in 5 plies`."""
+    from plywise.search.traits import traits_of
+
     side = player_name(state, 0 if state.player == CHANCE else state.player)
-    value = format_value(result.value) + f" for {side}" * (state.players > 1)
+    digits = 6 if result.proven else 4
+    value = format_value(result.value, digits) + f" for {side}" * (state.players > 1)
+    if state.players > 2 or (state.players == 2 and not traits_of(type(state)).zero_sum):
+        value += f" [{', '.join(format_value(each, digits) for each in result.values)}]"
+    if result.exploitability is not None:
+        return f"{value}, with exploitability {result.exploitability:.2g}"
     if not result.proven:
         return f"{value}, an estimate"
     distance = f" in {count(result.plies, 'ply', 'plies')}" if result.plies else ""
@@ -116,6 +126,7 @@ def print_result(state: Game, result: Result) -> None:
     no_move = "none: chance moves next" if legal_moves(state) else "none: the game is over"
     rows = {
         "Best move": typer.style(move_text(state, result, display_move) or no_move, bold=True),
+        "Mix": ", ".join(f"{display_move(state, m)} {p:.1%}" for m, p in result.probabilities),
         "Value": verdict(state, result),
         "Line": " ".join(display_moves(state, result.line)),
         **{

@@ -31,7 +31,7 @@ USUAL_SECONDS = 0.1
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 _LIMITS = ("time", "depth", "nodes", "clock", "level", "cutoff")
-_TEXT_OPTIONS = ("weights", "evaluate", "clock", "name", "without", "book")
+_TEXT_OPTIONS = ("opponent", "strategy", "weights", "evaluate", "clock", "name", "without", "book")
 _NOT_IN_TEXT = ("algorithm", "progress", "cutoff", "among", "ponder")
 _OUTSIDE_NUMBERS = ("time", "depth", "nodes", "timeout")
 _OUTSIDE_TEXTS = ("cmd", "clock", "name")
@@ -90,9 +90,10 @@ class Player:
 
     def samples(self, game: type[Game]) -> bool:
         """Whether an engine draws random numbers as it searches, and so needs a seed to repeat."""
-        if self.name == "auto" and not hasattr(game, "observe"):
-            return prefers_playouts(game, Options.of(self.engine_options(game)))
-        return self.name == "mcts" or hasattr(game, "observe")
+        options = Options.of(self.engine_options(game))
+        if options.algorithm == "auto" and not hasattr(game, "observe"):
+            return options.opponent is None and prefers_playouts(game, options)
+        return options.algorithm == "mcts" or hasattr(game, "observe")
 
     def threads(self) -> int:
         """How many cores it keeps busy."""

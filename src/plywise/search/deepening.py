@@ -153,20 +153,20 @@ def run_textbook(job: Job) -> Result:
     worker.nodes, worker.node_limit = 0, job.nodes_left()
 
     if limits.depth is not None or job.options.cutoff is not None:
-        result = _pass(job, worker, min(limits.depth or _TO_THE_END, MAX_PLY))
+        result = textbook_pass(job, worker, min(limits.depth or _TO_THE_END, MAX_PLY))
         if worker.bottomless:
             raise unending_game_error(worker.rules.states[MAX_PLY], MAX_PLY)
         return result
 
     runner.clock.allow(None if limits.time is None else limits.time / 2)
     worker.node_limit //= 2
-    result = _pass(job, worker, _TO_THE_END)
+    result = textbook_pass(job, worker, _TO_THE_END)
     runner.clock.allow(limits.time)
     worker.node_limit = worker.nodes + job.nodes_left()
     depth = 0
     while not result.proven and depth < MAX_PLY:
         depth += 1
-        deeper = _pass(job, worker, depth)
+        deeper = textbook_pass(job, worker, depth)
         if worker.stopped:
             return job.result(
                 result.algorithm, result.value, result.line, depth=result.depth, proven=False
@@ -175,7 +175,7 @@ def run_textbook(job: Job) -> Result:
     return result
 
 
-def _pass(job: Job, worker: Textbook, depth: int) -> Result:
+def textbook_pass(job: Job, worker: Textbook, depth: int) -> Result:
     """An unfinished pass has depth 0, and the best of the moves that it got through."""
     tier, value, _ = job.runner.call(worker, "decide", depth)
     job.spent = worker.nodes

@@ -51,6 +51,9 @@ class Engine:
         among: The only moves to consider.
         exploration: How widely `mcts` looks: UCB1's constant, for utilities from 0 to 1.
         playout: The plies that `mcts` plays out before it estimates: 0 for none, `inf` for all.
+        opponent: Search for the best expected result against "random", against one who moves at
+            random with this probability, or against a function that gives their move or odds.
+        safe: With `opponent`, choose only among the moves that are best under perfect play.
         without: The names of heuristics to switch off, such as "quiescence".
         book: An opening book, or its path. A move from it is played without search.
         strategy: The path of a strategy for `cfr` to play, as `save_strategy` writes it.
@@ -179,7 +182,7 @@ class Engine:
         game = type(state)
         setup = self._setups.make(game, options)
         estimate = setup.evaluate, setup.coefficients is None, setup.table_sizes
-        purpose = game, estimate, options.cutoff, options.compiled, options.memory
+        purpose = game, estimate, setup.cutoff, setup.opponent, options.compiled, options.memory
         suits = purpose == self._runner_is_for and self._utilities.holds_from(state)
         if self._runner is None or self._memory is None or not suits:
             traits_of(game)  # This checks `players`, which all else relies on.

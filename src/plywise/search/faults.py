@@ -20,7 +20,9 @@ from plywise.search.rules import Breach
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _LONGEST_POSITION = 2000
 _CALLERS = {rules.__file__, broad_rules.__file__}
+_CALLERS.add(os.path.join(_PACKAGE, "search", "hidden", "rules.py"))
 """The files whose functions call a game's hooks. Each names the position `state`."""
+_CALLERS.add(os.path.join(_PACKAGE, "search", "opponents", "model.py"))  # It is imported late.
 
 _warned: WeakSet[type[Game]] = WeakSet()
 

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, Self, TypedDict
 
@@ -48,6 +49,7 @@ class Keywords(TypedDict, total=False):
     exploration: float | None
     playout: float | None
     opponent: str | float | Callable[[Any], Any] | None
+    safe: bool
     book: "Book | str | os.PathLike[str] | None"
     strategy: str | os.PathLike[str] | None
 
@@ -76,6 +78,7 @@ class Options:
     exploration: float | None = None
     playout: float | None = None
     opponent: str | float | Callable[[Any], Any] | None = None
+    safe: bool = False
     book: "Book | str | os.PathLike[str] | None" = None
     strategy: str | os.PathLike[str] | None = None
     limits: Limits = field(init=False)
@@ -129,8 +132,11 @@ class Options:
         if self.algorithm == "auto" and self.cutoff is not None:
             self.algorithm = "alphabeta"
         self._check_sampling()
+        self._check_opponent()
         if self.cutoff is not None and self.algorithm not in TEXTBOOK:
             raise PlywiseError(f"{self.algorithm} takes no cutoff. Use alphabeta, or give a depth.")
+        if self.threads > 1 and self.algorithm in ("maxn", "paranoid"):
+            raise PlywiseError(f"{self.algorithm} runs on one thread. Use mcts for more.")
         if self.threads > 1 and self.algorithm in TEXTBOOK:
             raise PlywiseError(f"{self.algorithm} runs on one thread. Use pvs for more.")
         selects = self.algorithm in ("auto", "pvs", "mcts") and self.opponent is None
@@ -141,6 +147,30 @@ class Options:
             if self.algorithm in TEXTBOOK or self.exact:
                 rival = "exact" if self.exact else self.algorithm
                 raise PlywiseError(f"{rival} makes no mistakes on purpose, so it takes no level.")
+
+    def _check_opponent(self) -> None:
+        """A model that is not a function becomes the chance of a random move."""
+        given = self.opponent
+        if given is None:
+            if self.safe:
+                raise PlywiseError("safe needs an opponent to set traps for: opponent=random.")
+            return
+        if not callable(given):
+            self.opponent = math.nan
+            if isinstance(given, str) and given.strip().lower() == "random":
+                self.opponent = 1.0
+            elif not isinstance(given, bool):
+                with suppress(TypeError, ValueError):
+                    self.opponent = float(given)
+            if not 0 <= self.opponent <= 1:
+                raise PlywiseError(
+                    "opponent is random, the chance of a random move (from 0 to 1), "
+                    f"or in Python a function, not {given!r}."
+                )
+        if self.algorithm not in ("auto", "pvs", "expectimax", "maxn"):
+            raise PlywiseError(f"{self.algorithm} takes no opponent. Leave the algorithm at auto.")
+        if self.exact or self.threads > 1:
+            raise PlywiseError("A search against an opponent takes neither exact nor threads.")
 
     def _check_sampling(self) -> None:
         """`exploration` and `playout` belong to mcts, so under `auto` they choose it."""

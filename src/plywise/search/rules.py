@@ -59,6 +59,7 @@ class Setup:
     utility_range: tuple[float, float] = (-math.inf, math.inf)
     table_sizes: tuple[int | None, ...] = ()
     """For each feature, the length of its table, or None if it is a plain number."""
+    opponent: Callable[[Any], Any] | None = None
 
 
 class Rules:

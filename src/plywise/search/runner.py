@@ -57,7 +57,7 @@ class Runner:
             while True:
                 try:
                     if not admitted:
-                        self._admit(state)
+                        self.admit(state)
                     return job() if self.compiled else self._interpret(job)
                 except Misfit:
                     if not admitted:
@@ -147,7 +147,7 @@ class Runner:
         rules.expand(state, 0)
         return [rules.moves[0]], rules.estimate(state)
 
-    def _admit(self, state: Game) -> None:
+    def admit(self, state: Game) -> None:
         """Make sure that the layouts in use hold this position."""
         shape = self.setup.position_shape
         if shape is not None and shape.fits(state):
@@ -212,10 +212,12 @@ class Runner:
             over = rules.judge(state)[0] if zero_sum else rules.judge_all(state)
         if over:
             return [], []
-        if self._scored and state.player == CHANCE:
-            rules.expand_chance(state, 0)
+        if hasattr(state, "observe") and self._scored:
+            from plywise.search.hidden.rules import view_of
+
+            view_of(state)
         children, moves = [], []
-        for index in range(rules.expand(state, 0)):
+        for index in range((rules.expand_outcomes if self._scored else rules.expand)(state, 0)):
             rules.make(0, index, 1)
             survey.check_fields(rules.states[1])
             children.append(rules.states[1])

@@ -27,7 +27,8 @@ class SetupMaker:
         weights = options.weights
         if isinstance(weights, str | os.PathLike):
             weights = self._from_file(weights, game)
-        hooks = options.evaluate, options.cutoff
+        model = options.opponent if callable(options.opponent) else None
+        hooks = options.evaluate, options.cutoff, model
         # Contents are compared, since a learner may change one dict in place. A table that is a
         # tuple is known by its identity, which is far quicker. The game's own weights, if they
         # are replaced, give only the layout.
@@ -39,7 +40,7 @@ class SetupMaker:
         evaluate = options.evaluate
         if isinstance(evaluate, str):
             evaluate = estimator(game, evaluate)
-        setup = Setup(game, evaluate=evaluate, cutoff=options.cutoff)
+        setup = Setup(game, evaluate=evaluate, cutoff=options.cutoff, opponent=model)
         if weights is not None or (options.evaluate is None and is_weighted(game)):
             sizes = tuple(layout(game).values())
             setup = replace(setup, coefficients=flatten(game, weights), table_sizes=sizes)
