@@ -6,15 +6,15 @@ import random
 import re
 import shlex
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from plywise.cli import options, output
-from plywise.core.blame import running_rules
-from plywise.core.drawing import draw, player_name
-from plywise.core.errors import IllegalMove, PlywiseError, RulesError
+from plywise.core.drawing import display_move_for, draw, draw_for, player_name
+from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import CHANCE, Game
 from plywise.core.notation import (
     after,
@@ -39,6 +39,8 @@ COMMANDS = {
     "quit": "leave the game",
 }
 _SHORT_FORMS = {"h": "hint", "u": "undo", "m": "moves", "?": "help", "q": "quit", "exit": "quit"}
+_UNSEEN = "?"
+_CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # and what has scrolled off it
 _MARK_COLOURS = {"X": "red", "O": "yellow"}
 
 
@@ -49,7 +51,7 @@ def play(
         typer.Option(
             "--side",
             metavar="SIDE",
-            help="Whom you play: first, second, a name, a number, both or none.",
+            help="Whom you play: first, second, a name, a number, several (0,2), all or none.",
         ),
     ] = None,
     position: options.Position = None,
@@ -57,6 +59,11 @@ def play(
     level: options.Level = None,
     weights: options.Weights = None,
     book: options.Book = None,
+    opponent: options.Opponent = None,
+    safe: options.Safe = False,
+    strategy: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Play from this strategy, saved by solve.")
+    ] = None,
     time: options.Time = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
@@ -70,6 +77,7 @@ def play(
     from plywise.search import Engine
 
     limits = options.engine_options(interpret, time=time, depth=depth, nodes=nodes, seed=seed)
+    limits |= options.engine_options(opponent=opponent, safe=safe, strategy=strategy)
     start = load(game, position)
     chosen = None if weights is None else read_weights(weights, type(start))
     engine = Engine(
@@ -89,8 +97,8 @@ def play(
         if isinstance(interruption, KeyboardInterrupt):
             raise typer.Exit(output.INTERRUPTED) from None
     finally:
-        if table.record:
-            typer.echo(f"To come back here: --moves {shlex.quote(' '.join(table.record))}")
+        if table.moves and not table.has_secrets:
+            typer.echo(f"To come back here: --moves {shlex.quote(table.told())}")
 
 
 class Table:
@@ -98,64 +106,109 @@ class Table:
 
     def __init__(self, start: Game, engine: Engine, dice: random.Random) -> None:
         self.history = [start]
-        self.record: list[str] = []
+        self.moves: list[Any] = []
         self.people: set[int] = set()
         self.engine = engine
         self.dice = dice
+        self._viewer: int | None = None
 
     @property
     def state(self) -> Game:
         return self.history[-1]
 
+    @property
+    def has_secrets(self) -> bool:
+        """Whether anything is kept from the screen. Someone who only watches may see all."""
+        return hasattr(self.state, "observe") and bool(self.people)
+
     def make(self, move: Any) -> None:
-        text, child = display_move(self.state, move), after(self.state, move)
-        self.record.append(text)
-        self.history.append(child)
+        self.history.append(after(self.state, move))
+        self.moves.append(move)
+
+    def told(self, since: int = 0, viewers: Iterable[int] = ()) -> str:
+        """The moves from a ply on, less those that any of the viewers may not see."""
+        texts = []
+        for state, move in zip(self.history[since:], self.moves[since:]):
+            seen = all(display_move_for(state, move, viewer) is not None for viewer in viewers)
+            texts.append(display_move(state, move) if seen else _UNSEEN)
+        return " ".join(texts)
 
     def run(self) -> None:
         """Play until the person quits, or the game ends and they do not take a move back."""
+        from plywise.lab.match.referee import utilities_of
+        from plywise.lab.openings import random_move
+
         self._greet()
         while True:
-            typer.echo(f"\n{_coloured(draw(self.state))}\n")
-            if not legal_moves(self.state):
-                typer.secho(self._ending(), bold=True)
-                if not (sys.stdin.isatty() and self._own_turns() and self._wants_undo()):
+            if (scores := utilities_of(self.state)) is not None:
+                self._show(self.people)
+                typer.secho(self._ending(scores), bold=True)
+                may_undo = sys.stdin.isatty() and self._own_turns() and not self.has_secrets
+                if not (may_undo and self._wants_undo()):
                     return
                 self._undo()
             elif self.state.player == CHANCE:
-                self._roll()
+                self.make(random_move(self.state, self.dice))
+                self._announce("Chance gives", "Chance deals unseen", ".")
             elif self.state.player not in self.people:
+                self._show(())
                 self._let_engine_move()
-            elif not self._let_person_act():
-                return
+            else:
+                self._hand_over()
+                self._show([self.state.player])
+                if not self._let_person_act():
+                    return
 
     def _greet(self) -> None:
         if len(self.people) == 1 and self.state.players > 1:
             typer.echo(f"You are {player_name(self.state, min(self.people))}.")
         legal = legal_moves(self.state)
         if self.people and legal:
-            example = display_move(self.state, legal[0])
-            typer.echo(f"Type a move such as {example}, or: {', '.join(COMMANDS)}.")
+            is_theirs = self.state.player in self.people or not (
+                self.state.player == CHANCE or self.has_secrets
+            )
+            example = f" such as {display_move(self.state, legal[0])}" * is_theirs
+            typer.echo(f"Type a move{example}, or: {', '.join(COMMANDS)}.")
 
-    def _roll(self) -> None:
-        with running_rules(self.state):
-            outcomes, probabilities = zip(*self.state.chances())
-            self.make(self.dice.choices(outcomes, probabilities)[0])
-        typer.echo(f"Chance gives {typer.style(self.record[-1], bold=True)}.")
+    def _show(self, viewers: Iterable[int]) -> None:
+        """The board, or if it has secrets, what each of these players sees of it."""
+        if not self.has_secrets:
+            typer.echo(f"\n{_coloured(draw(self.state))}\n")
+            return
+        for view in dict.fromkeys(draw_for(self.state, viewer) for viewer in sorted(viewers)):
+            typer.echo(f"\n{_coloured(view)}\n")
+
+    def _hand_over(self) -> None:
+        """People who share a terminal must not see each other's cards."""
+        last, self._viewer = self._viewer, self.state.player
+        if self.has_secrets and last not in (None, self._viewer) and sys.stdin.isatty():
+            typer.echo(_CLEAR_SCREEN, nl=False)
+            input(f"Hand over to {player_name(self.state, self._viewer)}, and press Enter> ")
+
+    def _announce(self, seen: str, unseen: str, remark: str) -> None:
+        text = self.told(len(self.moves) - 1, self.people)
+        if text == _UNSEEN and self.has_secrets:
+            typer.echo(f"{unseen}.")
+        else:
+            typer.echo(f"{seen} {typer.style(text, bold=True)}{remark}")
 
     def _think(self) -> tuple[Any, str]:
-        """The level is the opponent's alone: advice to a person comes at full strength."""
-        overrides: dict[str, Any] = {"level": None} if self.state.player in self.people else {}
+        """The level and the model are the opponent's: advice to a person is the soundest."""
+        overrides: dict[str, Any] = {}
+        if self.state.player in self.people:
+            overrides = {"level": None, "opponent": None, "safe": None}
         with output.working("Thinking"):
             result = self.engine.search(self.state, **overrides)
-        remark = f"({output.verdict(self.state, result)}; depth {result.depth})"
+        if self.has_secrets:  # A value would give the engine's cards away.
+            return result.move, ""
+        remark = f" ({output.verdict(self.state, result)}; depth {result.depth})"
         return result.move, typer.style(remark, dim=True)
 
     def _let_engine_move(self) -> None:
         mover = player_name(self.state, self.state.player)
         move, remark = self._think()
         self.make(move)
-        typer.echo(f"{mover} plays {typer.style(self.record[-1], bold=True)} {remark}")
+        self._announce(f"{mover} plays", f"{mover} makes a hidden move", remark)
 
     def _let_person_act(self) -> bool:
         """Answer the person until the position changes. False if they quit."""
@@ -181,13 +234,16 @@ class Table:
                 case "hint":
                     move, remark = self._think()
                     text = typer.style(display_move(self.state, move), bold=True)
-                    typer.echo(f"Hint: {text} {remark}")
+                    typer.echo(f"Hint: {text}{remark}")
                 case "moves" | "":
                     legal = legal_moves(self.state)
                     typer.echo(" ".join(display_move(self.state, move) for move in legal))
                 case "position":
-                    typer.echo(f"Position: {format_position(self.state)}")
-                    typer.echo(f"Moves: {' '.join(self.record) or 'none yet'}")
+                    if self.has_secrets:
+                        self._show([self.state.player])
+                    else:
+                        typer.echo(f"Position: {format_position(self.state)}")
+                    typer.echo(f"Moves: {self.told(0, [self.state.player]) or 'none yet'}")
                 case "help":
                     for command, meaning in COMMANDS.items():
                         typer.echo(f"  {command:<9} {meaning}")
@@ -202,24 +258,18 @@ class Table:
 
     def _undo(self) -> None:
         ply = self._own_turns()[-1]
-        typer.echo(f"Took back {' '.join(self.record[ply:])}.")
-        del self.history[ply + 1 :], self.record[ply:]
+        typer.echo(f"Took back {self.told(ply, self.people)}.")
+        del self.history[ply + 1 :], self.moves[ply:]
 
-    def _ending(self) -> str:
+    def _ending(self, scores: list[float]) -> str:
         state = self.state
-        with running_rules(state):
-            utility: Any = state.outcome()
-            if utility is None and not hasattr(state, "stuck"):
-                raise RulesError(f"There is no legal move, yet outcome() is None, in {state!r}.")
-            utility = state.stuck() if utility is None else utility
-            scores = list(utility) if isinstance(utility, tuple | list) else [utility, -utility]
         if state.players == 1:
-            return f"Game over. The score is {scores[0]:g}."
+            return f"Game over. The score is {scores[0]:.10g}."
         leaders = [seat for seat, score in enumerate(scores) if score == max(scores)]
         if scores in ([0, 0], [1, -1], [-1, 1]):
             detail = ""
         elif len(scores) == 2 and sum(scores) == 0:
-            detail = f" by {max(scores):g}"
+            detail = f" by {max(scores):.10g}"
         else:
             detail = f" (scores: {', '.join(f'{score:g}' for score in scores)})"
         if len(leaders) > 1:
@@ -238,9 +288,10 @@ def _seats(state: Game, side: str | None) -> set[int]:
     choices |= {player_name(state, seat).lower(): {seat} for seat in seats}
     choices |= {str(seat): {seat} for seat in seats}
     choices |= {"both": set(seats), "all": set(seats), "none": set()}
-    if side.strip().lower() not in choices:
-        raise PlywiseError(f"There is no side {side!r}. Choose one of: {', '.join(choices)}.")
-    return choices[side.strip().lower()]
+    words = [word.strip() for word in side.lower().split(",")]
+    if not all(word in choices for word in words):
+        raise PlywiseError(f"There is no side {side!r}. Choose from: {', '.join(choices)}.")
+    return {seat for word in words for seat in choices[word]}
 
 
 def _coloured(board: str) -> str:

@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from plywise.compiler import Array, Fault, NotCompilable, boundary, compile_methods
+from plywise.compiler import Array, Fault, NotCompilable, boundary, compile_methods, digest
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
 from plywise.search import survey
@@ -12,7 +12,7 @@ _NONE: Final = -1
 _SCALAR: Final = -2
 
 _OUTCOME, _STUCK, _EVALUATE, _FEATURES, _CHANCES, _BOUNDS, _PLIES, _PRIORITY = range(8)
-_GAIN, _RESPOND, _REPEATS, _DRAW = range(8, 12)
+_GAIN, _RESPOND, _REPEATS, _DRAW, _PRIOR, _EXPECTED = range(8, 14)
 _LEGAL, _FOR_PROOF, _NOISY = range(3)
 
 
@@ -32,6 +32,14 @@ class Probe:
     def key(self) -> Bits:
         return self._key(self.rules.states[0])
 
+    def view(self, player: int) -> Bits:
+        return self._view(self.rules.states[0], player)
+
+    def sample(self, player: int, dice: int) -> None:
+        """Leave the playout's move in `moves[0]`, or for a player, a new deal in `states[1]`."""
+        self.rules.states[1] = self.rules.states[0]
+        self._sample(self.rules.states[0], self.rules.states[1], player, Bits(dice))
+
     def ask(self, hook: int, player: int) -> int:
         """How many `numbers` the answer has, or else `_NONE` or `_SCALAR`."""
         return self._ask(self.rules.states[0], hook, player)
@@ -49,6 +57,17 @@ class Probe:
     @boundary
     def _key(self, state: Game) -> Bits:
         return Bits(state.table_key() if hasattr(state, "table_key") else 0)
+
+    @boundary
+    def _view(self, state: Game, player: int) -> Bits:
+        return digest(state.observe(player)) if hasattr(state, "observe") else Bits(0)
+
+    @boundary
+    def _sample(self, state: Game, twin: Game, player: int, dice: Bits) -> None:
+        if hasattr(state, "playout_move") and player == _NONE:
+            self.rules.moves[0] = state.playout_move(dice)
+        elif hasattr(state, "redeal"):
+            twin.redeal(player, dice)
 
     @boundary
     def _ask(self, state: Any, hook: int, player: int) -> int:
@@ -74,6 +93,10 @@ class Probe:
             return self._write(bool(state.repeats()))
         if hasattr(state, "plies_to_draw") and hook == _DRAW:
             return self._write(state.plies_to_draw())
+        if hasattr(state, "move_prior") and hook == _PRIOR:
+            return self._write(state.move_prior(self.rules.moves[0]))
+        if hasattr(state, "expected_utility") and hook == _EXPECTED:
+            return self._write(state.expected_utility(float(self.numbers[0])))
         return self._write(state.outcome())
 
     def _write(self, answer: Any) -> int:
@@ -174,6 +197,27 @@ class CompiledRules:
     def plies_to_draw(self, state: Game) -> Any:
         return self._ask(state, _DRAW)
 
+    def move_prior(self, state: Game, move: Any) -> Any:
+        return self._ask(state, _PRIOR, move)
+
+    def expected_utility(self, state: Game, estimate: float) -> Any:
+        self._widen([state], [])
+        self._probe.numbers[0] = estimate
+        return self._ask(state, _EXPECTED)
+
+    def playout_move(self, state: Game, dice: Bits) -> Any:
+        self._call(state, [], "sample", _NONE, dice.signed())
+        return self._probe.rules.moves[0]
+
+    def redealt(self, state: Game, player: int, dice: Bits) -> Game:
+        self._call(state, [], "sample", player, dice.signed())
+        return self._probe.rules.states[1]
+
+    def view(self, state: Game, player: int) -> tuple[survey.Shapes, int]:
+        """A hash of what the player observes, with the layouts that it holds for."""
+        hashed = self._call(state, [], "view", player)
+        return self._shapes, hashed
+
     def table_key(self, state: Game) -> Bits:
         return Bits(self._call(state, [], "key"))
 
@@ -209,7 +253,7 @@ class CompiledRules:
 
     def _build(self, shapes: survey.Shapes) -> None:
         probe = Probe(Setup(self._game, *shapes))
-        self._program = compile_methods(probe, "list_moves", "play", "key", "ask")
+        self._program = compile_methods(probe, "list_moves", "play", "key", "view", "sample", "ask")
         self._probe, self._shapes = probe, shapes
 
 

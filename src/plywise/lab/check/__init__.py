@@ -14,12 +14,14 @@ from plywise.core.patience import Patience
 from plywise.core.values import freeze
 from plywise.games.loading import load
 from plywise.lab.check.contract import check_weights, checked_play, inspect_position
+from plywise.lab.check.guidance import check_guidance, check_scale
 from plywise.lab.check.habits import Playout, idle_player, suspicions
 from plywise.lab.check.hints import Oracle, TooLarge, check_hints, makes_promises
 from plywise.lab.check.lockstep import Lockstep
 from plywise.lab.check.report import Finding, Mistake, Report
 from plywise.lab.check.spelling import check_notation
 from plywise.lab.check.stray_state import Constants, check_attributes
+from plywise.lab.check.views import Views
 
 __all__ = ["Finding", "Report", "check"]
 
@@ -66,6 +68,7 @@ class _Checker:
         self.dice = dice
         self.report = Report(type(start).__name__)
         self.constants = Constants(type(start))
+        self.views = Views()
         self.playouts: list[Playout] = []
         self.records: list[list[str]] = []
         self.states = [start]
@@ -87,6 +90,8 @@ class _Checker:
         self.constants.check_class()
         check_weights(type(self.start))
         with Patience() as self.patience:
+            with running_rules(self.start):
+                check_scale(self.start)
             deadline = time.process_time() + USUAL_SECONDS
             while self._wants_more(games, deadline):
                 self.report.games += 1
@@ -129,6 +134,9 @@ class _Checker:
             if thorough or not legal:
                 check_notation(state, legal)
                 check_hints(state, legal, utility)
+                check_guidance(state, legal)
+            if hasattr(state, "observe"):
+                self.views.check(state, legal, thorough)
         except Mistake as mistake:
             self.constants.check_class()  # Shared state would be the cause, so it is named first.
             raise Mistake(mistake.kind, f"{mistake}\nThe position is {state!r}.") from mistake

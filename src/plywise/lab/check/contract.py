@@ -11,6 +11,7 @@ from plywise.core.game import CHANCE, Game
 from plywise.core.values import duplicate, freeze
 from plywise.core.weights import feature_pairs, flatten
 from plywise.lab.check.report import Mistake
+from plywise.search.traits import note_utility
 
 MOST_MOVES = 100_000
 
@@ -141,7 +142,10 @@ def _check_scores(state: Game, hook: str, scores: Any) -> None:
         advice = "A score must be a finite number."
     elif len(numbers) != state.players and (several or state.players > 2):
         advice = f"It must give one number for each of the {state.players} players."
+    elif len(numbers) == 2 and sum(numbers) and getattr(state, "zero_sum", False):
+        advice = "The game declares zero_sum, so the two numbers must cancel."
     else:
+        note_utility(type(state), scores)
         return
     raise Mistake(hook, f"{hook}() gave {_brief(scores)}. {advice}")
 
@@ -159,7 +163,7 @@ def _chance_moves(state: Game) -> list[Any]:
             "They must add up to 1, and none may be negative.",
         )
     # One outcome may be listed twice, as the sum of two dice is.
-    return list({freeze(move): move for move, _ in pairs}.values())
+    return list({freeze(move): move for move, chance in pairs if chance}.values())
 
 
 def _check_distinct(legal: list[Any]) -> None:

@@ -10,6 +10,7 @@ from plywise.core.game import CHANCE, Game
 from plywise.core.notation import after, legal_moves
 from plywise.core.weights import is_weighted, terms
 from plywise.lab.check.contract import score_for_first
+from plywise.search.traits import traits_of
 
 _SAMPLES = 200
 _FEWEST_SAMPLES = 5
@@ -17,6 +18,11 @@ _SURE = 4.0
 """Standard errors beyond which a correlation is not put down to luck."""
 
 _FROM_THE_FIRST = "An estimate is always from player 0's side, whoever is to move."
+
+_ALWAYS_CANCEL = (
+    "The utilities cancelled in every game, yet zero_sum is False or the estimates do not cancel. "
+    "That rules out pvs, the strongest search."
+)
 
 
 class Playout(NamedTuple):
@@ -36,6 +42,10 @@ def suspicions(playouts: list[Playout]) -> Iterator[tuple[str, str]]:
         return
     if message := idle_player([playout.states for playout in playouts]):
         yield "player-never-set", message
+    elif start.players == 2 and not traits_of(type(start)).zero_sum:
+        ends = [playout.utility for playout in playouts if playout.utility is not None]
+        if ends and not any(isinstance(end, tuple | list) and sum(end) for end in ends):
+            yield "zero-sum", _ALWAYS_CANCEL
     elif start.players == 2 and (hasattr(start, "evaluate") or hasattr(start, "features")):
         live = [state for state in turns if state.player != CHANCE]
         if message := _wrong_side(playouts, live[:: len(live) // _SAMPLES + 1]):

@@ -13,6 +13,7 @@ from plywise.core.notation import after, format_move, legal_moves
 from plywise.core.values import freeze
 from plywise.lab.check.contract import ask, ask_for_list, score_for_first
 from plywise.lab.check.report import Mistake
+from plywise.search.traits import traits_of
 
 _PROMISES = ("proof_moves", "value_bounds", "plies_to_win", "table_key")
 _LONGEST_PROOF = 100
@@ -63,8 +64,7 @@ def _check_calm_hooks(state: Game, legal: list[Any]) -> None:
 
 def makes_promises(state: Game) -> bool:
     """Whether the game has hints about perfect play, and minimax can say what that is."""
-    plain = state.players <= 2 and not hasattr(state, "chances") and not hasattr(state, "observe")
-    return plain and any(hasattr(state, hook) for hook in _PROMISES)
+    return traits_of(type(state)).is_plain() and any(hasattr(state, hook) for hook in _PROMISES)
 
 
 class Solution(NamedTuple):

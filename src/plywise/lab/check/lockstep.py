@@ -9,6 +9,7 @@ from plywise.core.game import CHANCE, Game
 from plywise.core.notation import legal_moves
 from plywise.core.values import freeze
 from plywise.lab.check.contract import listed_features
+from plywise.lab.check.guidance import ROLLS
 from plywise.lab.check.report import Mistake, Report
 from plywise.search.native import CompiledRules
 
@@ -19,6 +20,8 @@ class Lockstep:
     def __init__(self, start: Game, report: Report) -> None:
         self.report = report
         self.rules: CompiledRules | None = None
+        self._hashes: dict[object, int] = {}
+        self._views: dict[object, object] = {}
         try:
             self.rules = CompiledRules(start)
         except NotCompilable as refusal:
@@ -36,7 +39,7 @@ class Lockstep:
                 answer = getattr(state, hook)(*arguments)
                 if hook == "features":
                     answer = listed_features(answer)
-                elif isinstance(answer, Iterable):
+                elif isinstance(answer, Iterable) and hook != "playout_move":
                     answer = list(answer)
                 elif hook == "table_key":
                     answer = Bits(answer)
@@ -45,10 +48,22 @@ class Lockstep:
                 _agree(hook, getattr(self.rules, hook)(state, *arguments), answer)
             if step is not None:
                 _agree("play", self.rules.after(state, step[0]), step[1])
+                if hasattr(state, "observe") and state.player != CHANCE:
+                    self._compare_hidden(self.rules, state)
         except (Fault, NotCompilable) as stop:
             message = f"{stop}. Python copes, but a search that gets here runs in the interpreter."
             self.report.warn("leaves-compiled-code", message, " ".join(line))
             self.rules = None
+
+    def _compare_hidden(self, rules: CompiledRules, state: Game) -> None:
+        """Compiled code only hashes observations, so it must tell apart just what Python does."""
+        seen = freeze(state.observe(state.player))
+        layouts, hashed = rules.view(state, state.player)
+        _agree("observe", self._views.setdefault((layouts, hashed), seen), seen)
+        _agree("observe", self._hashes.setdefault((layouts, seen), hashed), hashed)
+        if hasattr(state, "redeal"):
+            (dealt := state.copy()).redeal(state.player, ROLLS[1])
+            _agree("redeal", rules.redealt(state, state.player, ROLLS[1]), dealt)
 
 
 def _calls(state: Game, step: tuple[Any, Game] | None) -> Iterator[tuple[str, tuple[Any, ...]]]:
@@ -59,6 +74,7 @@ def _calls(state: Game, step: tuple[Any, Game] | None) -> Iterator[tuple[str, tu
             yield "stuck", ()
     elif state.player == CHANCE:
         yield "chances", ()
+        yield from ((hook, ()) for hook in ("evaluate", "features") if hasattr(state, hook))
     else:
         plain = ("moves", "evaluate", "features", "proof_moves", "value_bounds", "table_key")
         calls = [(hook, ()) for hook in (*plain, "must_respond", "repeats", "plies_to_draw")]
@@ -67,6 +83,9 @@ def _calls(state: Game, step: tuple[Any, Game] | None) -> Iterator[tuple[str, tu
         others = [
             ("move_priority", (step[0],)),
             ("move_gain", (step[0],)),
+            ("move_prior", (step[0],)),
+            ("playout_move", (ROLLS[1],)),
+            ("expected_utility", (0.75,)),
             ("plies_to_win", (state.player,)),
         ]
         yield from (call for call in [*calls, *others] if hasattr(state, call[0]))
