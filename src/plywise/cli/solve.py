@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from plywise.formats.positions import Entry
 
 _UNPROVED = "Not solved: the search ended before a proof, so the value is an estimate."
+_EXPECTED = "Not proven: the value is what to expect if all players follow this strategy."
 
 
 def solve(
@@ -32,6 +33,10 @@ def solve(
     fastest: Annotated[
         bool, typer.Option("--fastest", help="Also find the length of perfect play.")
     ] = False,
+    out: Annotated[
+        str | None,
+        typer.Option("--out", metavar="FILE", help="With hidden information, save the strategy."),
+    ] = None,
     time: options.Time = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
@@ -49,6 +54,8 @@ def solve(
 
     if file is not None and (position is not None or moves):
         raise PlywiseError("--file gives the positions, so leave out --position and --moves.")
+    if file is not None and out is not None:
+        raise PlywiseError("--out saves the strategy of one game, so leave out --file.")
     if file is None and (workers is not None or scheduler is not None):
         raise PlywiseError(
             "--workers and --scheduler share out the positions of --file. "
@@ -65,6 +72,10 @@ def solve(
 
     with output.json_output(json) as write:
         state = options.position_from(game, position, moves)
+        if out is not None and not hasattr(state, "observe"):
+            raise PlywiseError(
+                f"{type(state).__name__} hides nothing, so there is no mixed strategy for --out."
+            )
         with output.working("Solving"):
             result = engine.solve(state, fastest=fastest)
         if json:
@@ -73,7 +84,10 @@ def solve(
             typer.echo(f"{draw(state)}\n")
             output.print_result(state, result)
         if not result.proven:
-            typer.echo(_UNPROVED, err=json)
+            typer.echo(_UNPROVED if result.exploitability is None else _EXPECTED, err=json)
+        if out is not None:
+            engine.save_strategy(out)
+            typer.echo(f"Saved the strategy in {out}.", err=json)
 
 
 def _report_file(

@@ -31,3 +31,7 @@ class Result:
     """False if the search ran in the interpreter."""
     alternatives: tuple["Result", ...] = ()
     """With `lines`, the same for the second best move, the third best, and so on."""
+    exploitability: float | None = None
+    """From `cfr`: what a player gains by a best response to the strategy, averaged over players."""
+    probabilities: tuple[tuple[Any, float], ...] = ()
+    """From `cfr`: each legal move and how often the strategy plays it. `move` is drawn so."""

@@ -1,7 +1,7 @@
 """One request to an engine, and the making of its result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from plywise.core.game import CHANCE, Game
@@ -25,6 +25,8 @@ class Job:
     """How many jobs the table has served before this one."""
     spent: int = 0
     """Nodes used by the stages of this job that have ended."""
+    kept: dict[str, Any] = field(default_factory=dict)
+    """What the engine has learnt that holds for every game it plays, such as a strategy."""
 
     def nodes_left(self) -> int:
         return min(self.limits.nodes or NO_NODE_LIMIT, NO_NODE_LIMIT) - self.spent

@@ -1,0 +1,174 @@
+"""Solving a game with hidden information, and playing from its strategy."""
+
+import os
+import random
+from dataclasses import replace
+from typing import Final
+
+from plywise.core.errors import PlywiseError
+from plywise.core.game import CHANCE, Game
+from plywise.core.result import Result
+from plywise.core.values import duplicate
+from plywise.search.hidden.answers import finished, refuse_options, unreachable, unsearched
+from plywise.search.hidden.rules import Referee, check_same_moves, start_for, view_of, view_text
+from plywise.search.hidden.solution import Solution
+from plywise.search.job import Job
+from plywise.search.options import DEFAULT_MEMORY
+from plywise.search.scores import MAX_PLY
+
+MOST_POSITIONS: Final = 1_000_000
+"""In a tree, with the default memory."""
+QUICK_POSITIONS: Final = 60_000
+"""So many are listed off the clock, as code is compiled, and `auto` solves no larger game."""
+
+_SAMPLING_OPTIONS: Final = ("evaluate", "weights", "exploration", "playout")
+_FIRST_ROUND: Final = 16  # iterations
+_HARMLESS: Final = 10  # Forgetting that costs less than so many tolerances is let pass.
+
+
+def run_cfr(job: Job) -> Result:
+    """Improve the engine's strategy until it is solved or a limit is met, and draw a move."""
+    refuse_options(job, "cfr", *_SAMPLING_OPTIONS)
+    if job.options.threads > 1 and job.options.algorithm == "cfr":
+        raise PlywiseError("cfr runs on one thread.")
+    if ending := finished(job, "cfr"):
+        return ending
+    solution = _solution(job, _most_positions(job), strict=True)
+    assert solution is not None
+    if not solution.tree.is_whole():
+        return unsearched(job, "cfr")
+    if not solution.covers(job.state):
+        raise unreachable(job.state)
+    if (job.limits.depth or MAX_PLY) < solution.tree.depth:
+        raise PlywiseError(
+            f"cfr looks to the end of the game, {solution.tree.depth} plies, so it cannot stop at "
+            f"depth {job.limits.depth}. Limit its iterations with nodes, or use ismcts."
+        )
+    if job.options.strategy is not None:
+        _load(solution, job.options.strategy, job.options.compiled)
+    else:
+        _improve(job, solution)
+    result = _result(job, solution)
+    job.report(result)
+    return result
+
+
+def run_solver(job: Job) -> Result:
+    """Like `run_cfr`, but it refuses to pass off as solved what no more iterations would solve."""
+    result = run_cfr(job)
+    solution: Solution | None = job.kept.get("solution")
+    if solution and solution.converged and (state := solution.tree.forgetful):
+        if (result.exploitability or 0) > _HARMLESS * solution.tolerance() + 1e-9:
+            raise PlywiseError(
+                f"{type(state).__name__} cannot be solved, because observe() forgets what a player "
+                "saw or did at an earlier turn, and that matters: going by it alone, the strategy "
+                f"has exploitability {result.exploitability:.3g}. Add the player's past to it.\n"
+                f"Position: {Game.__repr__(state):.2000}\n"
+                f"Observation: {state.observe(state.player)!r:.200}"
+            )
+    return result
+
+
+def is_quick_to_solve(job: Job) -> bool:
+    """Whether `cfr` suits this job better than sampling does."""
+    if any(getattr(job.options, name, None) is not None for name in _SAMPLING_OPTIONS):
+        return False
+    solution = _solution(job, min(QUICK_POSITIONS, _most_positions(job)), strict=False)
+    if solution is None or not solution.tree.is_whole() or not solution.covers(job.state):
+        return False
+    return (job.limits.depth or MAX_PLY) >= solution.tree.depth
+
+
+def _most_positions(job: Job) -> int:
+    return int(MOST_POSITIONS * job.options.memory / DEFAULT_MEMORY)
+
+
+def _solution(job: Job, limit: int, strict: bool) -> Solution | None:
+    """The engine's solution for this game, with its tree listed as far as there was time to."""
+    state, solution = job.state, job.kept.get("solution")
+    if not isinstance(solution, Solution) or type(solution.tree.start) is not type(state):
+        solution = None
+    elif solution.tree.is_whole() and solution.covers(state):
+        return solution
+    start = start_for(state, Referee(type(state)))
+    if start is None:
+        if strict:
+            raise unreachable(state)
+        return None
+    if solution is None or solution.tree.start != start:
+        solution = job.kept["solution"] = Solution(start, job.runner.clock)
+    try:
+        fits = solution.list_tree(limit, QUICK_POSITIONS)
+        if fits and solution.tree.is_whole() and state.player == CHANCE:
+            if not solution.covers(state):  # Nobody is deciding, so it may be taken as known.
+                solution = job.kept["solution"] = Solution(state, job.runner.clock)
+                fits = solution.list_tree(limit, QUICK_POSITIONS)
+    except BaseException:
+        del job.kept["solution"]  # A position may have been lost halfway through its listing.
+        raise
+    if strict and not fits:
+        raise PlywiseError(
+            f"{type(state).__name__} is too large for cfr, which lists at most {limit:,} positions "
+            f"with memory={job.options.memory:g}, in games of up to {MAX_PLY:,} plies. "
+            "Search it with ismcts, or solve a smaller variant."
+        )
+    return solution if fits else None
+
+
+def _load(solution: Solution, path: str | os.PathLike[str], compiled: bool) -> None:
+    from plywise.search.hidden.strategy_file import mix_of, read_strategy
+
+    try:
+        status = os.stat(path)
+        source: object = os.fspath(path), status.st_ino, status.st_mtime_ns, status.st_size
+    except OSError:
+        source = object()  # Reading it will say what is wrong.
+    if (solution.source, solution.compiled) != (source, compiled):
+        strategy = read_strategy(path, type(solution.tree.start))
+        solution.adopt(mix_of(strategy, solution.tree, path), source, compiled)
+
+
+def _improve(job: Job, solution: Solution) -> None:
+    """`nodes` limits the iterations behind the strategy, including those of earlier searches."""
+    clock, most = job.runner.clock, job.limits.nodes or solution.most_iterations()
+    is_reusable = solution.has_strategy() and solution.compiled == job.options.compiled
+    if not is_reusable or solution.source is not None or solution.iterations > most:
+        solution.restart(job.options.compiled)
+    if job.options.game_clock:
+        clock.allow(min(job.options.game_clock.usual(), job.limits.time or 0))
+    while not solution.converged and solution.iterations < most and not clock.is_over():
+        if solution.iterations and job.options.progress:
+            job.report(_result(job, solution))
+        until = _FIRST_ROUND  # A fixed schedule: the strategy must not depend on earlier limits.
+        while until <= solution.iterations:
+            until += until // 2
+        solution.improve(min(until, most))
+
+
+def _result(job: Job, solution: Solution) -> Result:
+    state, tree, view = job.state, solution.tree, view_of(job.state)
+    decision = tree.decisions[view]
+    if state.player != CHANCE:
+        check_same_moves(state, Referee(type(state)).moves(state), decision.example, decision.moves)
+    moves, shares = duplicate(decision.moves), solution.probabilities(decision)
+    dice = random.Random(
+        None if job.options.seed is None else f"{int(job.options.seed)} {view_text(view)}"
+    )
+    # Later in a game, equilibria differ in what they leave a player to expect.
+    is_start = decision.number == 0
+    is_solved = solution.exploitability <= _HARMLESS * solution.tolerance() + 1e-9
+    result = job.result_for_all(
+        "cfr",
+        solution.values(decision),
+        dice.choices(moves, shares) if moves else [],
+        depth=tree.depth,
+        proven=is_start and is_solved and solution.converged and tree.is_competitive(),
+    )
+    return replace(
+        result,
+        plies=None,
+        nodes=solution.iterations,
+        compiled=solution.compiled,
+        exploitability=solution.exploitability,
+        probabilities=tuple((move, share / sum(shares)) for move, share in zip(moves, shares)),
+    )

@@ -1,0 +1,220 @@
+"""Finding plays from the start that end in a given view, in a game too large to list.
+
+A play is built greedily, by the moves that bring the player's view nearest to the wanted one, and
+mended by changing a move at a time. Once one fits, a Metropolis walk among the plays that fit
+varies the moves that the player did not see. Only the view guides any of it.
+"""
+
+import random
+import re
+from collections.abc import Callable, Hashable, Iterator
+from functools import lru_cache
+from typing import Any, Final
+
+from plywise.core.game import CHANCE, Game
+from plywise.core.values import freeze
+from plywise.search.hidden.rules import Referee, View, after, view_of
+from plywise.search.scores import MAX_PLY
+
+Marks = frozenset[tuple[Hashable, int]]
+
+_UNLIKE: Final[Marks] = frozenset({(None, 0)})
+_COMPARISON: Final = 4  # The effort of comparing two views, where that of a move is 1.
+_MOST_TRIED: Final = 200  # moves in one position
+_PATIENCE: Final = 3  # How many plies a greedy play may stray before it is given up.
+_STALE: Final = 150  # How many changes may fail in a row before a fresh start.
+_MOST_REMEMBERED: Final = 2000  # comparisons
+_LURE: Final = 50  # How much likelier a move is to be tried if it names what is amiss.
+
+
+class Replayer:
+    def __init__(self, start: Game, view: View, dice: random.Random) -> None:
+        self.effort = 0
+        self._start = start
+        self._view = view
+        self._viewer = max(view[0], 0)
+        self._marks = _marks(view)
+        self._compared: dict[View, Marks] = {}
+        self._referee = Referee(type(start))
+        self._dice = dice
+
+    def find(self, gives_up: Callable[[], bool]) -> list[Any] | None:
+        """The moves of a play that ends in the view."""
+        while not gives_up():
+            (script, amiss), failures = self._extend([], self._start.copy()), 0
+            while amiss and failures < _STALE and not gives_up():
+                changed, its_amiss = self._extend(*self._mend(script, amiss))
+                failures = 0 if len(its_amiss) < len(amiss) else failures + 1
+                if len(its_amiss) <= len(amiss):
+                    script, amiss = changed, its_amiss
+            if not amiss:
+                return script
+        return None
+
+    def walk(self, script: list[Any]) -> Iterator[Game]:
+        """Endless positions with the view, each as often as chance and random play lead to it."""
+        world, odds = self._follow(script)
+        assert world is not None
+        unseen = self._unseen_plies(script)
+        while True:
+            yield world
+            changed = script
+            for _ in range(self._dice.choice((1, 1, 2)) if script else 0):
+                among = unseen if unseen and self._dice.random() < 0.9 else range(len(script))
+                changed = self._vary(changed, self._dice.choice(among))
+            other, its_odds = self._follow(changed)
+            ratio = 1.0
+            for new, old in zip(its_odds, odds):
+                ratio *= new / old
+            if other is not None and self._dice.random() < ratio:
+                script, world, odds = changed, other, its_odds
+
+    # Finding one play
+
+    def _extend(self, script: list[Any], state: Game) -> tuple[list[Any], Marks]:
+        """Go on greedily from a script's end. Gives the play that came nearest, and how near."""
+        best = amiss = self._amiss(state)
+        length, strayed = len(script), 0
+        while best and strayed < _PATIENCE and len(script) < MAX_PLY:
+            if self._referee.utilities(state) is not None:
+                break
+            move, state, amiss = self._greedy_step(state, amiss)
+            script.append(move)
+            if len(amiss) < len(best):
+                best, length, strayed = amiss, len(script), 0
+            strayed += len(amiss) > len(best) + 2  # A change of mover alone is no straying.
+        return script[:length], best
+
+    def _greedy_step(self, state: Game, amiss: Marks) -> tuple[Any, Game, Marks]:
+        """Among moves that look alike, such as deals to others, those that the view names lead."""
+        moves, odds = self._referee.branches(state)
+        weights = [share * lure for share, lure in zip(odds, self._lures(moves, amiss))]
+        order = sorted(range(len(moves)), key=lambda n: self._dice.expovariate(weights[n]))
+        steps = []
+        for index in order[:_MOST_TRIED]:
+            child = after(state, moves[index])
+            steps.append((moves[index], child, self._amiss(child)))
+        return min(steps, key=lambda step: len(step[2]))
+
+    def _mend(self, script: list[Any], amiss: Marks) -> tuple[list[Any], Game]:
+        """Change a move, keep what is still legal after it, and choose the rest greedily."""
+        ply = self._dice.choices(range(len(script) + 1), [*self._lures(script, amiss, 3), 1])[0]
+        state, mended = self._replay(script[:ply])[0], script[:ply]
+        if self._referee.utilities(state) is not None:
+            return [], self._start.copy()
+        moves = self._referee.branches(state)[0]
+        changed = self._dice.choices(moves, self._lures(moves, amiss))[0]
+        script = self._with([*script, None], ply, changed)[: max(len(script), ply + 1)]
+        # What follows may have been chosen only to suit the move that is now changed.
+        kept = self._dice.choice([len(script), self._dice.randint(ply + 1, len(script))])
+        for move in script[ply:kept]:
+            if self._referee.utilities(state) is not None:
+                break
+            self.effort += 1
+            if move in self._referee.branches(state)[0]:
+                self._referee.play(state, move)
+            else:
+                move, state, _ = self._greedy_step(state, self._amiss(state))
+            mended.append(move)
+        return mended, state
+
+    def _lures(self, moves: list[Any], amiss: Marks, strength: float = _LURE) -> list[float]:
+        """A weight for each move, which is high if it names something that is amiss."""
+        words = {mark for mark, _ in amiss if isinstance(mark, str)}
+        return [1 if words.isdisjoint(_words(freeze(move))) else strength for move in moves]
+
+    def _amiss(self, state: Game) -> Marks:
+        """What this position's view has too many or too few of. It is empty only for a fit."""
+        self.effort += 1
+        view = view_of(state, self._viewer)
+        if view == self._view:
+            return frozenset() if self._referee.utilities(state) is None else _UNLIKE
+        if view not in self._compared:
+            self.effort += _COMPARISON
+            if len(self._compared) > _MOST_REMEMBERED:
+                self._compared.clear()
+            self._compared[view] = _marks(view) ^ self._marks or _UNLIKE
+        return self._compared[view]
+
+    # Varying a play that fits
+
+    def _vary(self, script: list[Any], ply: int) -> list[Any]:
+        state, odds = self._replay(script[:ply])
+        if len(odds) < ply or self._referee.utilities(state) is not None:
+            return script
+        return self._with(script, ply, self._dice.choice(self._referee.branches(state)[0]))
+
+    def _with(self, script: list[Any], ply: int, move: Any) -> list[Any]:
+        """Put a move at a ply. Often it also trades places with the old one, as two cards would."""
+        rest, reach = script[ply + 1 :], self._dice.choice((0, 1, MAX_PLY))
+        for later, other in enumerate(rest):
+            if reach and other in (move, script[ply]):
+                rest[later], reach = script[ply] if other == move else move, reach - 1
+        return [*script[:ply], move, *rest]
+
+    def _unseen_plies(self, script: list[Any]) -> list[int]:
+        state, plies = self._start, []
+        for ply, move in enumerate(script):
+            others = [other for other in self._referee.branches(state)[0] if other != move]
+            others = self._dice.sample(others, min(len(others), 4))
+            views = [view_of(after(state, other), self._viewer) for other in others]
+            is_own, state = state.player == self._viewer != CHANCE, after(state, move)
+            if not is_own and view_of(state, self._viewer) in views:
+                plies.append(ply)
+        return plies
+
+    def _follow(self, script: list[Any]) -> tuple[Game | None, list[float]]:
+        """Where a script leads if it is legal and fits, and the probability of each move."""
+        state, odds = self._replay(script)
+        fits = len(odds) == len(script) and view_of(state, self._viewer) == self._view
+        return state if fits and self._referee.utilities(state) is None else None, odds
+
+    def _replay(self, script: list[Any]) -> tuple[Game, list[float]]:
+        """Play a script for as long as it is legal."""
+        state, odds = self._start.copy(), []
+        self.effort += 1
+        for move in script:
+            if self._referee.utilities(state) is not None:
+                break
+            moves, shares = self._referee.branches(state)
+            if move not in moves:
+                break
+            odds.append(shares[moves.index(move)])
+            self._referee.play(state, move)
+            self.effort += 1
+        return state, odds
+
+
+def _marks(view: View) -> Marks:
+    """The small parts of a view: its words, and its items by place, by neighbour and by kind."""
+    counts: dict[Hashable, int] = {(None, view[0]): 1}
+
+    def note(mark: Hashable) -> None:
+        counts[mark] = counts.get(mark, 0) + 1
+
+    def take_apart(value: Any, path: tuple[int, ...]) -> None:
+        if isinstance(value, frozenset):
+            for item in value:
+                note((path, item))
+                take_apart(item, (*path, -1))
+            return
+        previous = earlier = None
+        for place, item in enumerate(value if isinstance(value, tuple | str) else (value,)):
+            if isinstance(item, tuple | frozenset) or (isinstance(item, str) and len(item) > 1):
+                take_apart(item, (*path, place))
+                continue
+            note((path, item))
+            note((path, previous, item))
+            note((path, earlier, previous, item))
+            note((place, path, item))
+            previous, earlier = item, previous
+
+    take_apart(view[1], ())
+    for word in _words(view[1]):
+        note(word)
+    return frozenset((mark, copy) for mark, count in counts.items() for copy in range(count))
+
+
+@lru_cache(maxsize=4096)
+def _words(value: Hashable) -> list[str]:
+    return re.findall(r"\w+", repr(value))

@@ -1,0 +1,150 @@
+"""The calls into a game with hidden information, and what a player may know of a position."""
+
+from collections.abc import Hashable
+from typing import Any, Final
+
+from plywise.compiler import boundary, digest
+from plywise.core.bits import Bits
+from plywise.core.errors import RulesError
+from plywise.core.game import CHANCE, Game
+from plywise.core.literals import format_literal
+from plywise.core.values import freeze
+from plywise.search.broad_rules import BroadRules
+from plywise.search.rules import MIXER, Breach, Setup
+
+View = tuple[int, Hashable]
+"""Who is to move, and what they observe. Player 0 stands in for chance."""
+
+_UNSEEN_DEALS: Final = 2000
+
+
+class HiddenRules(BroadRules):
+    """For searches that run compiled."""
+
+    @boundary
+    def view_key(self, state: Game) -> Bits:
+        """A hash of who is to move and what they observe."""
+        return digest(state.observe(state.player)) + MIXER * Bits(state.player + 1)
+
+    @boundary
+    def redeal(self, state: Game, world: Game, viewer: int, dice: Bits) -> None:
+        """Redeal `world`, a copy of `state`. The original is here for error reports."""
+        if hasattr(world, "redeal"):
+            world.redeal(viewer, dice)
+
+
+class Referee:
+    """For walks in the interpreter. What is unusual goes to `BroadRules`, which checks it."""
+
+    def __init__(self, game: type[Game]) -> None:
+        self._rules = BroadRules(Setup(game), positions=0)
+        self._players = game.players
+        self._can_stick = hasattr(game, "stuck")
+        self._utilities: dict[Hashable, tuple[float, ...]] = {}
+
+    def utilities(self, state: Game) -> tuple[float, ...] | None:
+        """One a player, or None while the game goes on."""
+        outcome = state.outcome()
+        if outcome is None and not self._can_stick and 0 <= state.player < self._players:
+            return None
+        if (known := self._utilities.get(freeze(outcome))) is not None:
+            return known
+        if not self._rules.judge_all(state):
+            return None
+        shares = tuple(self._rules.shares.items)
+        if outcome is not None:
+            self._utilities[freeze(outcome)] = shares
+        return shares
+
+    def moves(self, state: Game) -> list[Any]:
+        """The legal moves of a live position in which a player is to move."""
+        if not (moves := list(state.moves() or ())):
+            self._rules.expand(state, 0)
+        return moves
+
+    def play(self, state: Game, move: Any) -> None:
+        state.play(move)
+
+    def branches(self, state: Game) -> tuple[list[Any], list[float]]:
+        """What may happen in a live position, and how likely each is if players move at random."""
+        if state.player != CHANCE:
+            moves = self.moves(state)
+            return moves, [1 / len(moves)] * len(moves)
+        moves, odds = [], []
+        for move, share in state.chances():
+            moves.append(move)
+            odds.append(share)
+        if set(map(type, odds)) == {float} and min(odds) > 0 and abs(sum(odds) - 1) < 1e-9:
+            return moves, odds
+        count = self._rules.expand_chance(state, 0)
+        return [self._rules.moves[n] for n in range(count)], self._rules.odds.items[:count].tolist()
+
+
+def after(state: Game, move: Any) -> Game:
+    child = state.copy()
+    child.play(move)
+    return child
+
+
+def redealt(state: Game, viewer: int, dice: Bits) -> Game:
+    world = state.copy()
+    world.redeal(viewer, dice)
+    return world
+
+
+def view_of(state: Game, viewer: int | None = None) -> View:
+    return state.player, freeze(state.observe(max(state.player, 0) if viewer is None else viewer))
+
+
+def steady_view_of(state: Game) -> View:
+    """A view that is checked to be plain data. Any other would tell every position apart."""
+    view = view_of(state)
+    if view != view_of(state.copy()):
+        raise Breach("observe", "must give plain data, which is equal for equal positions")
+    return view
+
+
+def view_text(view: View) -> str:
+    """A name that is the same in every process."""
+    return f"{view[0]}: {format_literal(view[1])}"
+
+
+def check_same_moves(state: Game, moves: list[Any], twin: Game, expected: list[Any]) -> None:
+    """A player can always tell what they may do, so positions that look alike have equal moves."""
+    if moves != expected and set(map(freeze, moves)) != set(map(freeze, expected)):
+        raise RulesError(
+            f"observe({state.player}) gives {state.observe(state.player)!r:.200} in two positions "
+            "whose legal moves differ. It must show all that decides the player's moves.\n"
+            f"Position: {Game.__repr__(state):.2000}\nMoves: {moves!r:.500}\n"
+            f"Position: {Game.__repr__(twin):.2000}\nMoves: {expected!r:.500}"
+        )
+
+
+def start_for(state: Game, referee: Referee) -> Game | None:
+    """Where play began, which all players know. None if there is no telling.
+
+    That is the game's own start, unless `state` is another one: chance is to move, nobody has seen
+    anything yet, and no unseen deal leads there.
+    """
+    try:
+        start, *again = (type(state)() for _ in range(3))
+    except Exception:  # Not every game has a default start.
+        return state if state.player == CHANCE else None
+    if any(other != start for other in again):
+        raise RulesError(
+            f"{type(state).__name__}() differs from call to call. Deal with chances(), not random."
+        )
+    if state == start or state.player != CHANCE or _sights(state) != _sights(start):
+        return start
+    unseen = [start]
+    for position in unseen:
+        if position == state or len(unseen) > _UNSEEN_DEALS:
+            return start
+        if referee.utilities(position) is None:
+            children = (after(position, move) for move in referee.branches(position)[0])
+            unseen += (child for child in children if _sights(child) == _sights(start))
+    return state
+
+
+def _sights(state: Game) -> list[View]:
+    return [view_of(state, viewer) for viewer in range(state.players)]

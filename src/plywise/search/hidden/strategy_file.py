@@ -1,0 +1,94 @@
+"""A strategy as a JSON file: for each view, the probability of each move."""
+
+import json
+import math
+import os
+from collections.abc import Sequence
+from typing import Any, Final
+
+from plywise.core.documents import check_header, parse_document
+from plywise.core.errors import PlywiseError
+from plywise.core.literals import format_literal
+from plywise.core.notation import format_move
+from plywise.core.text import read_lines, write_atomically
+from plywise.search.hidden.rules import view_text
+from plywise.search.hidden.tree import Decision, Tree
+
+FORMAT: Final = "plywise-strategy"
+VERSION: Final = 1
+
+_ROUNDING: Final = 0.01  # How far from 1 a view's probabilities may sum, as people write 0.333.
+
+
+def write_strategy(
+    path: str | os.PathLike[str], tree: Tree, mix: Sequence[float], about: dict[str, Any]
+) -> None:
+    """Save a strategy, whole or not at all, with one view a line."""
+    header = {"format": FORMAT, "version": VERSION, "game": type(tree.start).__name__}
+    lines = [f"  {json.dumps(k)}: {json.dumps(v)}," for k, v in (header | {"about": about}).items()]
+    rows = []
+    for name, decision in _named(tree).items():
+        shares = mix[decision.first_choice : decision.first_choice + len(decision.moves)]
+        rows.append(f"    {json.dumps(name)}: {json.dumps(dict(zip(_spelt(decision), shares)))}")
+    with write_atomically(path) as file:
+        file.write("\n".join(["{", *lines, '  "strategy": {', ",\n".join(rows), "  }", "}\n"]))
+
+
+def read_strategy(path: str | os.PathLike[str], game: type) -> dict[str, Any]:
+    """A file's strategy, checked as far as it can be without the game's tree."""
+    text = "\n".join(read_lines(path))
+    try:
+        document = parse_document(text)
+        if not isinstance(document, dict) or document.get("format") != FORMAT:
+            raise PlywiseError(
+                f'The entry "format" must be "{FORMAT}". `plywise solve --out` writes such a file.'
+            )
+        check_header(document, VERSION, game, "strategy", "this strategy is")
+        if not isinstance(strategy := document["strategy"], dict):
+            raise PlywiseError('The entry "strategy" must map each view to its moves.')
+    except PlywiseError as error:
+        raise PlywiseError(f"{os.fspath(path)}: {error}") from None
+    return strategy
+
+
+def mix_of(strategy: dict[str, Any], tree: Tree, path: str | os.PathLike[str]) -> list[float]:
+    """The probability of each choice. The strategy must have the tree's views and no others."""
+    decisions = _named(tree)
+    try:
+        for name in [*strategy, *decisions]:
+            if name not in decisions or name not in strategy:
+                problem = "is missing" if name in decisions else "is not one of this game's"
+                raise PlywiseError(
+                    f'The view "{name}" {problem}. If the rules or their options have changed, '
+                    "solve the game again."
+                )
+        return [p for name in decisions for p in _shares(name, strategy[name], decisions[name])]
+    except PlywiseError as error:
+        raise PlywiseError(f"{os.fspath(path)}: {error}") from None
+
+
+def _shares(name: str, entry: Any, decision: Decision) -> list[float]:
+    """A move that is left out is never played."""
+    moves = _spelt(decision)
+    if not isinstance(entry, dict):
+        raise PlywiseError(f'The view "{name}" must map each move to its probability.')
+    for move, share in entry.items():
+        if move not in moves:
+            raise PlywiseError(f'"{move}" is no move in the view "{name}": {" ".join(moves)} are.')
+        if type(share) not in (int, float) or not 0 <= share <= 1:
+            raise PlywiseError(
+                f'The probability of "{move}" in the view "{name}" must be a number from 0 to 1, '
+                f"not {json.dumps(share):.80}."
+            )
+    if abs((total := math.fsum(entry.values())) - 1) > _ROUNDING:
+        raise PlywiseError(f'The probabilities in the view "{name}" sum to {total:g}, not to 1.')
+    return [float(entry.get(move, 0)) for move in moves]
+
+
+def _named(tree: Tree) -> dict[str, Decision]:
+    return {view_text(view): entry for view, entry in tree.decisions.items() if entry.moves}
+
+
+def _spelt(decision: Decision) -> list[str]:
+    texts = [format_move(decision.example, move) for move in decision.moves]
+    return texts if len(set(texts)) == len(texts) else list(map(format_literal, decision.moves))
