@@ -1,8 +1,11 @@
 """Go as the engine and its users see it: the rules, with notation and guidance for the search."""
 
+import math
 from typing import Self
 
-from plywise.games.go import notation
+from plywise import Bits
+from plywise.games.go import notation, playouts, priors
+from plywise.games.go.board import PASS
 from plywise.games.go.rules import Rules
 
 
@@ -12,6 +15,30 @@ class Go(Rules):
     player_names = notation.SIDE_NAMES
     utility_range = (-1, 1)
     rave = True
+
+    def playout_move(self, dice: Bits) -> int:
+        return playouts.playout_move(self, dice)
+
+    def move_prior(self, move: int) -> float:
+        return priors.move_prior(self, move)
+
+    def move_priority(self, move: int) -> int:
+        """A pass comes first: it is the quickest way to an end, and so to a bound."""
+        return move == PASS
+
+    def table_key(self) -> Bits:
+        """Covers every earlier board, since superko makes the value depend on them all."""
+        turn = self.codes[self.player] * (2 * self.passes + 1)
+        return self.key + self.history_sum + turn + self.codes[2] * self._komi_class()
+
+    def _komi_class(self) -> int:
+        """A number that only komis with the same winner on every board share."""
+        komi = min(max(self.komi, -1000.0), 1000.0)
+        return math.floor(komi) + math.ceil(komi)
+
+    def dead_stones(self) -> list[int]:
+        """The stones that would be captured if play went on, as judged by seeded playouts."""
+        return playouts.dead_stones(self)
 
     def format_move(self, move: int) -> str:
         return self.vertex(move)
