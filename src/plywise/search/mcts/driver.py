@@ -2,20 +2,18 @@
 
 import math
 import random
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 
-from plywise.compiler import Fault
 from plywise.core.bits import Bits
 from plywise.core.errors import PlywiseError
-from plywise.core.estimators import NONE, estimator
 from plywise.core.game import CHANCE
 from plywise.core.result import Result
 from plywise.search.deepening import excluded_places
 from plywise.search.job import Job
-from plywise.search.mcts import selection
+from plywise.search.mcts.playouts import ROOT, blaming, playout_plies
 from plywise.search.mcts.reading import result_of, root_moves
-from plywise.search.mcts.simulator import LONGEST_PLAYOUT, ROOT, Simulator
+from plywise.search.mcts.selection import usual_exploration
+from plywise.search.mcts.simulator import Simulator
 from plywise.search.mcts.tree import Tree
 from plywise.search.scores import MAX_PLY
 from plywise.search.traits import traits_of
@@ -39,7 +37,7 @@ def run_mcts(job: Job, barred: Collection[int] = (), memory_share: float = 1.0) 
         raise PlywiseError("Chance is to move, so there are no moves to choose among.")
     barred = {*barred, *excluded_places(job)}
     crew = _crew(job, job.options.memory * memory_share)
-    with _blaming(job, crew):
+    with blaming(job, crew):
         _begin(job, crew, barred)
         _simulate(job, crew)
     result = result_of(job, crew)
@@ -66,10 +64,10 @@ def _crew(job: Job, megabytes: float) -> list[Simulator]:
 
 
 def _begin(job: Job, crew: list[Simulator], barred: Collection[int]) -> None:
-    options, exploration = job.options, job.options.exploration
+    options, exploration, plies = job.options, job.options.exploration, playout_plies(job)
     if exploration is None:
-        exploration = selection.RAVE_EXPLORATION if crew[0].tree.has_rave else selection.EXPLORATION
-    meaning = traits_of(type(job.state)).zero_sum, _playout_plies(job)
+        exploration = usual_exploration(crew[0].tree.has_rave, plies)
+    meaning = traits_of(type(job.state)).zero_sum, plies
     varies = options.level and options.seed is None
     seeds = random.Random(None if varies else int(options.seed or 0) * 1_000_003 + job.age)
     for worker in crew:
@@ -81,22 +79,10 @@ def _begin(job: Job, crew: list[Simulator], barred: Collection[int]) -> None:
         if options.lines > 1:
             worker.root_exploration = max(worker.exploration, _EXPLORATION_FOR_LINES)
         worker.depth_limit = min(job.limits.depth or MAX_PLY, MAX_PLY)
-        worker.rules.states[ROOT], worker.is_moving = job.state, False
+        worker.rules.states[ROOT] = job.state
         for place in barred:
             worker.barred[place] = 1
         job.runner.call(worker, "begin", Bits(seeds.getrandbits(64)))
-
-
-def _playout_plies(job: Job) -> int:
-    """By default an estimate stands in for playouts, if it is known to be an expected utility."""
-    options, game = job.options, type(job.state)
-    if options.playout is not None:
-        return int(min(options.playout, LONGEST_PLAYOUT))
-    if options.evaluate is not None:
-        return LONGEST_PLAYOUT if job.runner.setup.evaluate is estimator(game, NONE) else 0
-    estimates = hasattr(game, "evaluate") or hasattr(game, "features")
-    is_scaled = hasattr(game, "expected_utility") or not traits_of(game).is_plain()
-    return 0 if estimates and is_scaled and not hasattr(game, "playout_move") else LONGEST_PLAYOUT
 
 
 def _simulate(job: Job, crew: list[Simulator]) -> None:
@@ -144,28 +130,4 @@ def _is_enough(job: Job, crew: list[Simulator], usual: float, rate: float) -> bo
     return best.visits - second.visits > rate * (usual - now)
 
 
-@contextmanager
-def _blaming(job: Job, crew: list[Simulator]) -> Iterator[None]:
-    """Simulations keep no earlier positions, so the one in which a move failed is made again."""
-    try:
-        yield
-    except BaseException as error:
-        for worker in crew:
-            worker.forget()
-            worker.barred.clear()
-        culprit = next((worker for worker in crew if worker.is_moving), None)
-        if culprit is not None and isinstance(error, Exception):
-            _retrace(job, culprit, error)
-        raise
-
-
-def _retrace(job: Job, worker: Simulator, error: Exception) -> None:
-    """Name that position in a fault, or in the interpreter, fail again from it."""
-    rules = job.runner.interpreted_rules()
-    rules.states[0] = job.state
-    for ply in range(worker.ply + (not isinstance(error, Fault))):
-        rules.moves[0] = worker.trail[ply]
-        rules.make(0, 0, 1)
-        rules.states[0] = rules.states[1]
-    if isinstance(error, Fault):
-        error.subject = rules.states[0]
+_playout_plies = playout_plies  # TEMP

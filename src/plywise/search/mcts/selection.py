@@ -8,8 +8,10 @@ from plywise.core.bits import Bits
 from plywise.search.mcts.tree import NO_NODE, Tree
 from plywise.search.rules import MIXER, Setup
 
-EXPLORATION: Final = 0.6
+EXPLORATION: Final = 0.55
 """UCB1's constant, for utilities scaled to run from 0 to 1."""
+ESTIMATE_EXPLORATION: Final = 0.25
+"""Estimates vary less than the results of playouts do."""
 RAVE_EXPLORATION: Final = 0.02
 """RAVE keeps every move's estimate alive, so that little need be tried for its own sake."""
 
@@ -89,6 +91,10 @@ class Selector:
             visits = visits * trust + samples
             total = total * trust + tree.rave_total[child] + self.prior_rave_visits * hunch
         return total / visits
+
+
+def usual_exploration(has_rave: bool, playout_plies: int) -> float:
+    return RAVE_EXPLORATION if has_rave else EXPLORATION if playout_plies else ESTIMATE_EXPLORATION
 
 
 def sample_outcome(tree: Tree, node: int, salt: Bits) -> int:

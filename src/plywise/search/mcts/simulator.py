@@ -1,38 +1,34 @@
 """One thread's simulations: select, expand, play out, back up."""
 
 import math
-from typing import Any, Final
+from typing import Final
 
-from plywise.compiler import Array, Slots, boundary, digest, inline
+from plywise.compiler import Array, boundary, digest
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
+from plywise.search.mcts.playouts import HERE, ROOT, Playouts
 from plywise.search.mcts.rave import Rave
-from plywise.search.mcts.selection import Selector, fraction, sample_outcome
+from plywise.search.mcts.selection import Selector, sample_outcome
 from plywise.search.mcts.tree import NO_NODE, Tree
-from plywise.search.rules import MAX_MOVES, MIXER, NotZeroSum, Setup
+from plywise.search.rules import MAX_MOVES, Setup
 from plywise.search.scores import MAX_PLY
-from plywise.search.worker import BroadWorker
 
-LONGEST_PLAYOUT: Final = 2000
-"""A playout that has not ended after so many plies is given the estimate."""
 MOVES_A_VISIT: Final = 8
 """A leaf waits for one more playout for every so many siblings, before it gets children."""
 LONGEST_WAIT: Final = 8
 
-# The places in `rules.states`. From `_OLD_ROOT` on they hold a path down the last search's tree.
-ROOT: Final = 0
-_HERE: Final = 1
-_NEXT: Final = 2
-_OLD_ROOT: Final = 3
+# More places in `rules.states`. From `_OLD_ROOT` on they hold a path down the last search's tree.
+_NEXT: Final = HERE + 1
+_OLD_ROOT: Final = HERE + 2
+_HERE = HERE  # TEMP
 
 _REUSE_PLIES: Final = 12
 _REUSE_NODES: Final = 5000
 _QUICK_TO_PACK: Final = 100_000  # visits
-_SCRAMBLER: Final = Bits(0xD1342543DE82EF95)
 
 
-class Simulator(BroadWorker):
-    """Grows a tree of its own. A simulation plays all its moves on one copy of the root."""
+class Simulator(Playouts):
+    """Grows a tree of its own."""
 
     entry_points = ("begin", "simulate")
 
@@ -41,11 +37,9 @@ class Simulator(BroadWorker):
         self.tree = Tree(setup, megabytes)
         self.selector = Selector(setup)
         self.rave = Rave()
-        self.dice = self.salt = Bits(0)
+        self.salt = Bits(0)
 
-        self.zero_sum = True
         self.exploration = self.root_exploration = 0.0
-        self.playout_plies = LONGEST_PLAYOUT
         self.depth_limit = MAX_PLY
         self.moves_a_visit, self.longest_wait = MOVES_A_VISIT, LONGEST_WAIT
         self.proves_every_move = False
@@ -54,11 +48,6 @@ class Simulator(BroadWorker):
         self.is_narrowed = False
         self.crew_size = 1
 
-        # The simulation in progress.
-        self.ply = 0
-        self.is_moving = False
-        self.trail: Slots[Any] = Slots(setup.move_shape, MAX_PLY + LONGEST_PLAYOUT + 1)
-        self.movers: Array[int] = Array("int32", MAX_PLY + LONGEST_PLAYOUT + 1)
         self.path: Array[int] = Array("int32", MAX_PLY + 1)
         self.sure_choices: Array[int] = Array("int32", MAX_PLY + 1)
         """At each ply, the proven child that the mover would rather have had, if any."""
@@ -67,6 +56,7 @@ class Simulator(BroadWorker):
 
     def forget(self) -> None:
         self.tree.root = NO_NODE
+        self.barred.clear()
 
     # Simulating
 
@@ -87,11 +77,11 @@ class Simulator(BroadWorker):
     def _descend(self) -> int:
         """Follow the tree policy to a leaf or a proven node, and return its depth."""
         tree, states = self.tree, self.rules.states
-        states[_HERE] = states[ROOT]
+        states[HERE] = states[ROOT]
         self.ply = 0
         node = self.path[0] = tree.root
         while not tree.proof[node] and self.ply < self.depth_limit:
-            player = states[_HERE].player
+            player = states[HERE].player
             if not tree.count[node]:
                 if not self._is_ripe(node):
                     break
@@ -105,10 +95,12 @@ class Simulator(BroadWorker):
             self.sure_choices[self.ply] = sure
             self._play(tree.moves[node])
             self.path[self.ply] = node
+            if hasattr(states[HERE], "playout_move") and not tree.visits[node]:
+                self._note_end(node, HERE)
         return self.ply
 
     def _is_ripe(self, leaf: int) -> bool:
-        """Children cost time and room, so where moves are many a leaf has several playouts first."""
+        """Children cost time and room, so where moves are many a leaf waits for them."""
         wait = 1
         if self.playout_plies:
             wait += self.tree.count[self.path[self.ply - 1]] // self.moves_a_visit
@@ -116,7 +108,7 @@ class Simulator(BroadWorker):
 
     def _expand(self, node: int) -> bool:
         """Give a node its children. Returns whether any of them ends the game."""
-        tree, rules, state = self.tree, self.rules, self.rules.states[_HERE]
+        tree, rules, state = self.tree, self.rules, self.rules.states[HERE]
         if hasattr(state, "chances") and state.player == CHANCE:
             count = rules.expand_chance(state, 0)
         else:
@@ -131,45 +123,20 @@ class Simulator(BroadWorker):
                 tree.prior[child] = rules.odds[place]
             if tree.has_rave:
                 tree.rave_key[child] = self.rave.key(rules.moves[place])
-            rules.make(_HERE, place, _NEXT)
-            if self._is_over(rules.states[_NEXT]):
-                tree.finish(child, rules.shares)
-                self.selector.observe(rules.shares, tree.players)
-                any_over = True
+            # A game with a policy is a long one. Its ends can wait until they are reached.
+            if not hasattr(state, "playout_move"):
+                rules.make(HERE, place, _NEXT)
+                any_over |= self._note_end(child, _NEXT)
         tree.first[node], tree.count[node], tree.mover[node] = first, count, state.player
         return any_over
 
-    def _play_out(self) -> bool:
-        """Leave a live leaf's utilities in `rules.shares`. False if the search was halted."""
-        rules, state = self.rules, self.rules.states[_HERE]
-        for _ in range(self.playout_plies):
-            if self.halt[0]:
-                return False
-            self._play(rules.moves[self._pick(state)])
-            if self._is_over(state):
-                return True
-        rules.estimate_all(state)
-        if self.zero_sum:  # No estimate may outrank a win.
-            rules.shares[0] = max(rules.lowest, min(rules.shares[0], rules.highest))
-            if state.players == 2:
-                rules.shares[1] = -rules.shares[0]
-        return True
-
-    @inline
-    def _pick(self, state: Game) -> int:
-        """Where in `rules.moves` a playout's next move is."""
-        rules, dice = self.rules, self._roll()
-        if hasattr(state, "chances") and state.player == CHANCE:
-            left = fraction(dice)
-            for place in range(rules.expand_chance(state, 0)):
-                left -= rules.odds[place]
-                if left < 0:
-                    return place
-            return 0
-        if hasattr(state, "playout_move"):
-            rules.suggest(state, dice, 0)
-            return 0
-        return int((dice >> 32) * rules.expand(state, 0) >> 32)
+    def _note_end(self, node: int, slot: int) -> bool:
+        """Mark a node if the game is over in its position, `states[slot]`."""
+        is_over = self._is_over(self.rules.states[slot])
+        if is_over:
+            self.tree.finish(node, self.rules.shares)
+            self.selector.observe(self.rules.shares, self.tree.players)
+        return is_over
 
     def _back_up(self, depth: int) -> None:
         tree, utilities = self.tree, self.rules.shares
@@ -203,33 +170,6 @@ class Simulator(BroadWorker):
             return math.inf
         return self.rules.highest if player == 0 else -self.rules.lowest
 
-    @inline
-    def _play(self, move: Any) -> None:
-        """A fault here names the root. The trail then leads to the position that is to blame."""
-        states = self.rules.states
-        self.trail[self.ply], self.movers[self.ply] = move, states[_HERE].player
-        self.is_moving = True
-        self.rules.advance(states[ROOT], states[_HERE], move)
-        self.is_moving = False
-        self.ply += 1
-
-    @boundary
-    def _is_over(self, state: Game) -> bool:
-        rules = self.rules
-        if not rules.judge_all(state):
-            return False
-        if state.players == 2 and self.zero_sum and rules.shares[0] != -rules.shares[1]:
-            raise NotZeroSum((rules.shares[0], rules.shares[1]))
-        return True
-
-    @inline
-    def _roll(self) -> Bits:
-        """64 random bits: a counter, scrambled."""
-        self.dice += MIXER
-        mixed = (self.dice ^ self.dice >> 32) * _SCRAMBLER
-        mixed = (mixed ^ mixed >> 29) * _SCRAMBLER
-        return mixed ^ mixed >> 32
-
     # Starting a search
 
     def begin(self, seed: Bits) -> None:
@@ -244,9 +184,14 @@ class Simulator(BroadWorker):
         elif tree.visits[tree.root] < _QUICK_TO_PACK or tree.is_full():
             tree.pack(0)
         states[_OLD_ROOT] = states[ROOT]
-        states[_HERE] = states[ROOT]
+        states[HERE] = states[ROOT]
         if not tree.count[tree.root]:
             self._expand(tree.root)
+        if hasattr(states[ROOT], "playout_move"):  # A win in one must not wait.
+            for child in tree.children(tree.root):
+                self.rules.moves[0] = tree.moves[child]
+                self.rules.make(ROOT, 0, _NEXT)
+                self._note_end(child, _NEXT)
         self._narrow()
         tree.proof[tree.root] = 0
         self._settle(tree.root, states[ROOT].player)
