@@ -39,7 +39,7 @@ class Expectimax(BroadWorker):
         super().__init__(setup, halt)
         self.table = Table(memory, halt, wide=True)
         self.lines = Lines(setup.move_shape)
-        self.least, self.most, self.slack = -math.inf, math.inf, 0.0
+        self.least, self.most, self.slack = -math.inf, math.inf, math.inf
         self.seed = 0
         self.rolls = 0
         """The chance nodes on the path. A line ends at the first."""

@@ -12,6 +12,7 @@ EDGE_BYTES: Final = 12
 MEMBER_BYTES: Final = 44  # with what the subclasses keep for each
 
 _FIRST_SLOTS: Final = 1 << 10
+_LOOK_AHEAD: Final = 16
 
 
 def room_for(budget: int, item_bytes: int) -> int:
@@ -39,13 +40,14 @@ class Graph:
         self.position_bytes = 14 + 8 * self.width
         positions = room_for(budget, self.position_bytes)
         self.count = 0
-        self.keys: Array[int] = Array("int64", positions)
+        self.keys: Array[int] = Array("int64", positions, huge_pages=True)
         self.values: Array[float] = Array("float64", positions * self.width)
         self.choices: Array[int] = Array("uint16", positions)
         self.places: Array[int] = Array("int32", positions)
         """A member's place, or else `SOLVED` or `ON_PATH`."""
-        self.slots: Array[int] = Array("int32", 4 * positions)
-        """Open addressing from a key to one more than its position."""
+        self.slots: Array[int] = Array("int32", 4 * positions, huge_pages=True)
+        """Open addressing from a key to one more than its position. The bits above `mask` hold
+        some of the key, which spares most wrong slots a look at `keys`."""
         self.mask = _FIRST_SLOTS - 1
 
         members = room_for(budget, MEMBER_BYTES)
@@ -65,13 +67,13 @@ class Graph:
 
     def find(self, key: int) -> int:
         """The position with this key, or -1."""
-        return self.slots[self._slot(key)] - 1
+        return (self.slots[self._slot(key)] & self.mask) - 1
 
     def add(self, key: int) -> int:
         position = self.count
         self.count += 1
         self.keys[position] = key
-        self.slots[self._slot(key)] = position + 1
+        self._index(position)
         return position
 
     def is_crowded(self) -> bool:
@@ -84,7 +86,8 @@ class Graph:
         for position in range(self.count):
             if self.halt[0]:
                 break  # A stopped solver forgets everything anyway.
-            self.slots[self._slot(self.keys[position])] = position + 1
+            self.slots.prefetch(self.keys[position + _LOOK_AHEAD] & self.mask)
+            self._index(position)
 
     def push(self, position: int, mover: int, first: int, end: int) -> None:
         place = self.top
@@ -116,8 +119,17 @@ class Graph:
             end = first + 1
         return range(first, end)
 
+    def _index(self, position: int) -> None:
+        key = self.keys[position]
+        self.slots[self._slot(key)] = self._tag(key) | position + 1
+
+    def _tag(self, key: int) -> int:
+        return key >> 32 & ~self.mask
+
     def _slot(self, key: int) -> int:
         slot = key & self.mask
-        while self.slots[slot] and self.keys[self.slots[slot] - 1] != key:
+        while entry := self.slots[slot]:
+            if entry & ~self.mask == self._tag(key) and self.keys[(entry & self.mask) - 1] == key:
+                break
             slot = slot + 1 & self.mask
         return slot
