@@ -4,7 +4,7 @@ import contextlib
 import math
 from typing import Any, Final
 
-from plywise.compiler import Array, boundary
+from plywise.compiler import Array, boundary, inline
 from plywise.core.bits import Bits
 from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
@@ -126,9 +126,14 @@ class BroadRules(Rules):
         for index in range(start, end):
             self.odds[index] = self.odds[index] / total if total else 1 / (end - start)
 
-    @boundary
+    @inline
     def suggest(self, state: Game, dice: Bits, index: int) -> None:
         """Put the game's choice for a playout in `moves[index]`. It is trusted to be legal."""
+        self._suggest(state, state, dice, index)
+
+    @boundary
+    def _suggest(self, state: Game, _same: Game, dice: Bits, index: int) -> None:
+        """Given one position, a boundary would back it up if the policy ever plays on a copy."""
         self.moves[index] = state.playout_move(dice)
 
     def _share(self, state: Game, utility: Any, hook: str) -> None:
