@@ -402,3 +402,16 @@ def test_what_only_python_can_finish_trips_a_guard(function):
     [(_, actual)] = outcomes(function, [(2,)])
     assert isinstance(actual, Fault)
     assert actual.subject.values == (2,)
+
+
+def asks_what_things_have(n):
+    squares, double = (i * i for i in range(n)), lambda i: 2 * n
+    names = ("__iter__", "__call__", "__dataclass_fields__")
+    return (
+        (hasattr(squares, names[0]), hasattr(squares, names[1]), hasattr(squares, names[2])),
+        (hasattr(double, names[0]), hasattr(double, names[1]), hasattr(double, names[2])),
+    )
+
+
+def test_generators_and_closures_have_pythons_attributes():
+    assert_same(asks_what_things_have, [(2,)])

@@ -1,6 +1,6 @@
 """Python source to machine code. The compiler knows no game and no search."""
 
-from plywise.compiler.directives import bits_float, boundary, digest, float_bits, inline
+from plywise.compiler.directives import bits_float, boundary, digest, float_bits, inline, noinline
 from plywise.compiler.errors import Fault, Location, NotCompilable
 from plywise.compiler.memory import Array, Slots
 from plywise.compiler.program import Program, compile_methods
@@ -21,5 +21,6 @@ __all__ = [
     "digest",
     "float_bits",
     "inline",
+    "noinline",
     "shape_of",
 ]

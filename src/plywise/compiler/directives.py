@@ -28,6 +28,12 @@ def inline(function: Function) -> Function:
     return function
 
 
+def noinline(function: Function) -> Function:
+    """Keep a function out of its callers. LLVM's time grows quickly with a function's size."""
+    function.__dict__["plywise_noinline"] = True
+    return function
+
+
 def outline(function: Function) -> Function:
     """Compile one of the prelude's functions once for its argument types, and not at each call."""
     function.__dict__["plywise_outline"] = True

@@ -134,6 +134,8 @@ class _Function:
         hint = ""
         if function.rarely_called:
             hint = " cold noinline"
+        elif function.kept_apart:
+            hint = " noinline"
         elif function.is_small:
             hint = " alwaysinline"
         name = self.module.names[function]

@@ -89,13 +89,15 @@ class Function:
     """Instructions, once its loops are unrolled and its small callees inlined."""
     exported: bool = False
     rarely_called: bool = False
+    kept_apart: bool = False
     recursive: bool = False
 
     @property
     def is_small(self) -> bool:
         """Whether to insist on inlining it. LLVM's own estimate counts its guards, which mostly
         vanish once the caller's constants are known."""
-        return self.size <= 150 and not (self.exported or self.recursive or self.rarely_called)
+        apart = self.exported or self.recursive or self.rarely_called or self.kept_apart
+        return self.size <= 150 and not apart
 
     def callees(self) -> list[Function]:
         return [i.detail for b in self.blocks for i in b.instructions if i.operation == "call"]

@@ -112,7 +112,7 @@ class Rules:
         if outcome is not None:
             return True, self._in_range(first_value(outcome, state.players, "outcome"))
         check_player(state)
-        if hasattr(state, "stuck"):
+        if hasattr(state, "stuck") and state.player != CHANCE:
             for _ in state.moves():
                 return False, 0.0
             return True, self._in_range(first_value(state.stuck(), state.players, "stuck"))

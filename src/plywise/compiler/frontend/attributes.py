@@ -25,7 +25,9 @@ from plywise.compiler.frontend.values import (
     NOTHING,
     Bound,
     BuiltinMethod,
+    Closure,
     Known,
+    Lazy,
     Pack,
     Runtime,
     Value,
@@ -194,6 +196,9 @@ def has(code: Flow, owner: Value, name: str) -> Value:
     if isinstance(owner, Known):
         return Known(hasattr(owner.value, name))
     kind = implementation_class(owner)
+    if kind in (Lazy, Bound, Closure):
+        likeness = (item for item in ()) if kind is Lazy else has
+        return Known(hasattr(likeness, name))
     if not code.frame.definition.is_prelude and _is_private(kind, name):
         return Known(False)
     record = record_of(owner)

@@ -147,6 +147,7 @@ class Specialisation(Unit):
             index for index, is_assigned in enumerate(captured.values()) if is_assigned
         ]
         self.is_boundary = trust is Trust.BOUNDARY and inlining.is_marked(target, "boundary")
+        self.function.kept_apart = inlining.is_marked(target, "noinline")
         self.changes_subject = False
         self.result = Fact()
         """A tuple of what it returns, and the new values of the variables that it may assign."""
