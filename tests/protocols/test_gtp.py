@@ -3,9 +3,11 @@ import random
 import re
 import subprocess
 import sys
+import threading
 
 import pytest
 
+from plywise import Engine
 from plywise.protocols.gtp import serve
 from plywise.protocols.gtp.timekeeping import Timekeeper, TimeSettings
 
@@ -153,6 +155,15 @@ def test_a_hopeless_game_is_resigned_unless_that_is_forbidden():
     assert [reply == "= resign" for reply in talk(*lines)[-3:]] == [False, False, True]
     assert last(*lines, resign=False) != "= resign"
     assert last(*lines[:-1], "kgs-genmove_cleanup b") != "= resign"
+
+
+def test_a_clock_does_not_wait_for_a_compile(monkeypatch):
+    compiled = threading.Event()
+    monkeypatch.setattr(Engine, "search", lambda *_, **__: compiled.wait())
+    try:
+        assert re.fullmatch("= [A-E][1-5]", last(*KO, "time_left w 0.1 1", "genmove w"))
+    finally:
+        compiled.set()
 
 
 def test_loadsgf_stops_before_a_move_and_can_be_undone(tmp_path):

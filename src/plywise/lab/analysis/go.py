@@ -6,6 +6,7 @@ A move's comment gains a last line such as `Plywise: Black 38%. Mistake: D4 give
 import math
 import re
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, cast
 
@@ -15,10 +16,11 @@ from plywise.core.result import Result
 from plywise.formats.sgf import SgfGame, add_line
 from plywise.games.go import Go
 from plywise.games.go.practice import margin_without
-from plywise.lab.analysis.judging import Judgement
+from plywise.lab.analysis.judging import MISTAKES, Judgement
 from plywise.search import Engine
 
 _SIMULATIONS_A_PLY = 200
+_SHARE_OF_BEST = 0.25  # Roughly how many of a search's simulations its value rests on.
 _MARKS = {"blunder": ("BM", b"2"), "mistake": ("BM", b"1"), "inaccuracy": ("DO", b"")}
 _MOVE_MARKS = ("BM", "DO", "IT", "TE")
 _OUR_MARK = "PLYWISE"  # A private property, which names the mark that we added.
@@ -34,25 +36,27 @@ def simulations(depth: int | None, nodes: int | None) -> int | None:
 
 
 def judge_game(record: SgfGame, engine: Engine) -> list[Judgement]:
-    """A move is worth what the position after it is worth, so one search a move is enough."""
+    """A move is worth what the position after it is worth, so most need only one search."""
     engine.clear()  # So that a game's values do not depend on the games before it.
+    last: dict[Go, Result] = {}
+
+    def search(state: Go) -> Result:
+        # A pass is not held against a player: our rules would let the other win with dead stones.
+        state = state.resumed()
+        if state not in last:
+            last.clear()
+            last[state] = engine.search(state)
+        return last[state]
+
     judgements = []
-    last: tuple[Go, Result] | None = None
     for _, state, move in record.steps():
         if move is None:
             continue
-        best = last[1] if last and last[0] == state else _search(engine, state)
-        child = after(state, move)
-        if child.outcome() is None:
-            last = child, _search(engine, child)
-            reply = last[1]
-            plies = None if reply.plies is None else reply.plies + 1
-            played = replace(reply, value=-reply.value, plies=plies, line=[move, *reply.line])
-        else:  # Those who pass leave dead stones on the board.
-            lead = margin_without(child, child.dead_stones()) * (1 - 2 * state.player)
-            value = (lead > 0) - (lead < 0)
-            played = replace(best, value=value, proven=False, plies=None, line=[move])
-        played = replace(played, move=move)
+        best = search(state)
+        played = _worth(state, move, search)
+        if move != best.move and _loss(best, played) >= min(MISTAKES.values()):
+            # A search flatters its own choice, so the two are compared from the same side.
+            best = _worth(state, best.move, lambda child: engine.search(child.resumed()))
         if move == best.move or played.value >= best.value:
             best = played
         judgements.append(Judgement(state, move, played, best, _loss(best, played)))
@@ -79,15 +83,23 @@ def annotate(record: SgfGame, judgements: list[Judgement]) -> None:
         _add_comment(node, remark)
 
 
-def _search(engine: Engine, state: Go) -> Result:
-    """A pass is not held against a player: our rules would let the other win with dead stones."""
-    return engine.search(state.resumed())
+def _worth(state: Go, move: int, search: Callable[[Go], Result]) -> Result:
+    """For the mover."""
+    child = after(state, move)
+    reply = search(child)
+    if child.outcome() is not None:  # Those who pass leave dead stones on the board.
+        lead = margin_without(child, child.dead_stones()) * (1 - 2 * state.player)
+        value = (lead > 0) - (lead < 0)
+        return replace(reply, move=move, value=value, proven=False, plies=None, line=[move])
+    plies = None if reply.plies is None else reply.plies + 1
+    return replace(reply, move=move, value=-reply.value, plies=plies, line=[move, *reply.line])
 
 
 def _loss(best: Result, played: Result) -> float:
     """Expected score lost, beyond two standard errors of the simulations."""
-    variance = sum(0.25 / max(1, result.nodes) for result in (best, played) if not result.proven)
-    return max(0.0, (best.value - played.value) / 2 - 2 * math.sqrt(variance))
+    samples = (max(1, _SHARE_OF_BEST * each.nodes) for each in (best, played) if not each.proven)
+    error = math.sqrt(sum(0.25 / count for count in samples))
+    return max(0.0, (best.value - played.value) / 2 - 2 * error)
 
 
 def _chance(result: Result, state: Go) -> str:

@@ -190,12 +190,12 @@ class Commands:
 
     def _generate(self, player: int, may_resign: bool) -> str:
         began, state = perf_counter(), to_move(self._state, player)
-        result = self._thinker.think(state, *self._time_for(state))
+        move, value = self._thinker.think(state, *self._time_for(state))
         self._clocks[player].charge(perf_counter() - began)
-        if may_resign and self._resigners[player].gives_up(state, result.value):
+        if may_resign and self._resigners[player].gives_up(state, value):
             return "resign"
-        self._positions.append(after(state, result.move))
-        return state.format_move(result.move)
+        self._positions.append(after(state, move))
+        return state.format_move(move)
 
     def _time_for(self, state: Go) -> tuple[float | None, float | None]:
         """Seconds to search for, and seconds that can be spared for a compile."""
