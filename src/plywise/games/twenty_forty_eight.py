@@ -94,13 +94,14 @@ class TwentyFortyEight(Game):
 
     players = 1
 
+    # Rounded from a cross-entropy search over games at depth 3. `alive` is what a loss costs.
     weights = {
         "points": 1,
-        "alive": 100_000,
-        "gaps": 100,
-        "twins": 100,
+        "alive": 50_000,
+        "gaps": 110,
+        "twins": 200,
         "disorder": -2,
-        "roughness": -2,
+        "roughness": -3.5,
         "bulk": -2,
     }
 
