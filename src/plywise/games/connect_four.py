@@ -4,6 +4,7 @@ Each column takes `height + 1` bits, bottom first. The spare bit on top stays cl
 lines from wrapping round into the next column.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -100,6 +101,10 @@ class ConnectFour(Game):
         return None if self.empty() else 0
 
     # Evaluation
+
+    def expected_utility(self, estimate: float) -> float:
+        """The learned estimate is the log-odds of a win."""
+        return math.tanh(estimate / 2)
 
     def features(self) -> Iterator[Any]:
         """Player 0's lead in each respect. A threat is an empty cell that would complete a line."""

@@ -89,6 +89,10 @@ class Kalah(Game):
         """South's store less North's."""
         return self.board[self.store(0)] - self.board[self.store(1)]
 
+    def expected_utility(self, estimate: float) -> float:
+        """The estimate is a margin already. Saying so lets MCTS use it in place of playouts."""
+        return estimate
+
     def features(self) -> Iterator[Any]:
         """South's lead in each respect. The mover's chances count apart from the other side's."""
         sign = 1 if self.player == 0 else -1

@@ -1,5 +1,6 @@
 """The rules of English checkers."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Final, Self
@@ -133,6 +134,10 @@ class Checkers(DrawRules):
         pieces = self.black.bit_count() - self.white.bit_count()
         kings = (self.black & self.kings).bit_count() - (self.white & self.kings).bit_count()
         return pieces + (KING_IN_MEN - 1) * kings
+
+    def expected_utility(self, estimate: float) -> float:
+        """The learned estimate is the log-odds of a win. A man is worth about 1.5."""
+        return math.tanh(estimate / 2)
 
     def features(self) -> Iterator[Any]:
         return features.features(self.black, self.white, self.kings, self.player)

@@ -1,5 +1,6 @@
 """Chess as the engine and its users see it: the rules, with notation, hints and an estimate."""
 
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
@@ -50,6 +51,10 @@ class Chess(Board):
             men = self.kinds[kind]
             lead += VALUES[kind] * ((men & white).bit_count() - (men & black).bit_count())
         return lead
+
+    def expected_utility(self, estimate: float) -> float:
+        """The estimate is in pawns, and a pawn adds 0.42 to the log-odds of a win."""
+        return math.tanh(0.42 * estimate / 2)
 
     def features(self) -> Iterator[Any]:
         return features(self)

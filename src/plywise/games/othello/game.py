@@ -138,6 +138,10 @@ class Othello(Game):
             total += value * self.lead_on(squares)
         return total / MOBILITY_VALUE
 
+    def expected_utility(self, estimate: float) -> float:
+        """The estimate is a margin already. Saying so lets MCTS use it in place of playouts."""
+        return estimate
+
     def features(self) -> Iterator[Any]:
         """Black's lead in each respect, with a weight for each stage; then the patterns."""
         mine, theirs, empty = self.mine, self.theirs, self.empty()

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Collection
+from time import perf_counter
 
 from plywise.core.bits import Bits
 from plywise.core.errors import PlywiseError
@@ -22,6 +23,7 @@ _SIMULATIONS_A_PLY = 2000  # The budget, where `depth` is the only limit.
 _LONGEST_ROUND = 0.1  # seconds between looks at the tree
 _ROUNDS_A_MOVE = 20  # on a game's clock
 _REPORT_EVERY = 0.25  # seconds
+_PRUNING_A_NODE = 20e-9  # seconds
 _OVERTIME = 2.0  # A move that is in doubt may take so many times the usual.
 _EXPLORATION_FOR_LINES = 0.3  # At the root, so that the runners-up get real samples too.
 
@@ -96,6 +98,8 @@ def _simulate(job: Job, crew: list[Simulator]) -> None:
     quota = 16 if options.progress or options.game_clock else budget
     reported, done = began, 0
     while done < budget and not clock.is_over() and not _is_proven(crew):
+        if _pruning_time(crew) > clock.deadline - perf_counter():
+            break
         # The first thread to fill its quota ends the round, so the last few are left to one.
         working = crew if budget - done >= 64 * len(crew) else crew[:1]
         share = min(quota, (budget - done) // len(working))
@@ -110,6 +114,10 @@ def _simulate(job: Job, crew: list[Simulator]) -> None:
         if options.progress and now - reported >= _REPORT_EVERY:
             job.report(result_of(job, crew))
             reported = now
+
+
+def _pruning_time(crew: list[Simulator]) -> float:
+    return max(worker.tree.top * worker.tree.is_full() for worker in crew) * _PRUNING_A_NODE
 
 
 def _is_proven(crew: list[Simulator]) -> bool:
@@ -127,7 +135,8 @@ def _is_enough(job: Job, crew: list[Simulator], usual: float, rate: float) -> bo
         return now >= usual
     if second.means[player] > best.means[player] and 4 * second.visits > best.visits:
         return now >= _OVERTIME * usual
-    return best.visits - second.visits > rate * (usual - now)
+    knows_rate = now >= usual / _ROUNDS_A_MOVE
+    return knows_rate and best.visits - second.visits >= rate * (usual - now)
 
 
 _playout_plies = playout_plies  # TEMP

@@ -24,7 +24,7 @@ _HERE = HERE  # TEMP
 
 _REUSE_PLIES: Final = 12
 _REUSE_NODES: Final = 5000
-_QUICK_TO_PACK: Final = 100_000  # visits
+_QUICK_TO_PACK: Final = 100_000  # nodes, or visits to a subtree: a few milliseconds
 
 
 class Simulator(Playouts):
@@ -61,10 +61,15 @@ class Simulator(Playouts):
     # Simulating
 
     def simulate(self, simulations: int) -> None:
-        """Run so many, unless the root is proven or the search is halted first."""
-        tree, end = self.tree, self.nodes + simulations
+        """Run so many, unless the root is proven or the search is halted first.
+
+        Pruning cannot be halted, so a large tree is pruned only at the start of a call.
+        """
+        tree, start, end = self.tree, self.nodes, self.nodes + simulations
         while self.nodes < end and not tree.proof[tree.root] and not self.halt[0]:
             if tree.is_full():
+                if tree.top > _QUICK_TO_PACK and self.nodes > start:
+                    break
                 tree.prune()
             depth = self._descend()
             if tree.proof[self.path[depth]]:
@@ -181,7 +186,7 @@ class Simulator(Playouts):
         if tree.root == NO_NODE:
             tree.plant()
             self.selector.has_range = False
-        elif tree.visits[tree.root] < _QUICK_TO_PACK or tree.is_full():
+        elif tree.visits[tree.root] < _QUICK_TO_PACK:
             tree.pack(0)
         states[_OLD_ROOT] = states[ROOT]
         states[HERE] = states[ROOT]

@@ -36,16 +36,22 @@ def run_with_proofs(job: Job) -> Result:
         if exact.proven:
             job.report(exact)
             return exact
-        losing = _losing_moves(job, exact.depth) if is_duel and not exact.value else []
-    job.runner.clock.allow(job.limits.time)
+        if is_duel and exact.value:  # The game is decided, and what is left is to find the margin.
+            job.runner.clock.allow(job.limits.time)
+            deeper = search(job)
+            return deeper if deeper.depth >= exact.depth else _standing(exact, deeper)
+        losing = _losing_moves(job, exact.depth) if is_duel else []
 
-    if is_duel and exact.value:  # The game is decided, and what is left is to find the margin.
-        return search(job) if not job.is_over() else exact
+    job.runner.clock.allow(job.limits.time)
     sampled = run_mcts(job, losing, 1 - _MEMORY_SHARE)
+    # Alone, a player is sure of any reward that the exact search has found.
     has_plan = traits.is_plain() and exact.value > max(0, sampled.value) and not sampled.proven
-    if has_plan:  # Alone, a player is sure of what the exact search found.
-        return replace(exact, nodes=sampled.nodes, seconds=sampled.seconds)
-    return sampled
+    return _standing(exact, sampled) if has_plan else sampled
+
+
+def _standing(earlier: Result, later: Result) -> Result:
+    """A result that further work did not better."""
+    return replace(earlier, nodes=later.nodes, seconds=later.seconds)
 
 
 def _part(job: Job, share: float) -> Job:
