@@ -37,8 +37,8 @@ def draw_for(state: Game, viewer: int) -> str:
         return f"{title}:\n{seen}" if "\n" in seen else f"{title}: {seen}"
     parts = seen._asdict() if hasattr(seen, "_asdict") else seen
     if isinstance(parts, dict):
-        return "\n".join([f"{title}:", *(_draw_field(str(key), parts[key]) for key in parts)])
-    return _draw_field(title, seen)
+        return "\n".join([f"{title}:", *(_draw_sight(str(key), parts[key]) for key in parts)])
+    return _draw_sight(title, seen)
 
 
 def display_move_for(state: Game, move: Any, viewer: int) -> str | None:
@@ -65,6 +65,15 @@ def player_name(state: Game, player: int) -> str:
         return "Chance"
     names = getattr(state, "player_names", ())
     return str(names[player]) if player < len(names) else f"Player {player}"
+
+
+def _draw_sight(name: str, value: Any) -> str:
+    """A hand and a history are rows too, so only what is plainly a board is laid out as one."""
+    rows = value if isinstance(value, list | tuple) and all(map(_is_row, value)) else ()
+    widths = set(map(len, rows))
+    if len(widths) == 1 and min(len(rows), *widths) >= 3:
+        return _draw_field(name, value)
+    return f"{name}: {format_literal(value)}"
 
 
 def _words(value: Any) -> set[str]:

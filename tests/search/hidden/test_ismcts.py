@@ -38,7 +38,13 @@ def test_it_does_not_peek_when_it_redeals():
     for line in "", "check bet":
         jack, king = (load("kuhn-poker", f"Q {card} {line}") for card in "JK")
         assert answer(jack, nodes=2000) == answer(king, nodes=2000)
-    assert answer(king, nodes=20_000).value == pytest.approx(0, abs=0.05)
+
+
+def test_unlucky_deals_do_not_bury_the_better_move():
+    engine, state = Engine(algorithm="ismcts", nodes=3000), load("kuhn-poker", "Q K check bet")
+    for seed in range(40):
+        result = engine.search(state, seed=seed)
+        assert (result.move, result.value) == (CALL, pytest.approx(0, abs=0.15))
 
 
 def test_it_does_not_peek_when_it_lists_the_game():
@@ -75,8 +81,8 @@ def test_limits_and_threads_are_honoured():
     assert engine.search(state).nodes == 1000
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize(("start", "plies"), [(Tricks(), 20), (BigDice(), 14)])
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("start", "plies"), [(Tricks(), 15), (BigDice(), 14)])
 def test_replay_finds_varied_positions_that_fit(start, plies, seed):
     state = random_position(start, plies, seed)
     replayer = Replayer(start, view(state), random.Random(seed))

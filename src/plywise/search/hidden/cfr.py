@@ -11,7 +11,7 @@ from plywise.core.result import Result
 from plywise.core.values import duplicate
 from plywise.search.hidden.answers import finished, refuse_options, unreachable, unsearched
 from plywise.search.hidden.rules import Referee, check_same_moves, start_for, view_of, view_text
-from plywise.search.hidden.solution import Solution
+from plywise.search.hidden.solution import POSITIONS_A_VIEW, Solution
 from plywise.search.job import Job
 from plywise.search.options import DEFAULT_MEMORY
 from plywise.search.scores import MAX_PLY
@@ -57,16 +57,17 @@ def run_solver(job: Job) -> Result:
     """Like `run_cfr`, but it refuses to pass off as solved what no more iterations would solve."""
     result = run_cfr(job)
     solution: Solution | None = job.kept.get("solution")
-    if solution and solution.converged and (state := solution.tree.forgetful):
-        if (result.exploitability or 0) > _HARMLESS * solution.tolerance() + 1e-9:
-            raise PlywiseError(
-                f"{type(state).__name__} cannot be solved, because observe() forgets what a player "
-                "saw or did at an earlier turn, and that matters: going by it alone, the strategy "
-                f"has exploitability {result.exploitability:.3g}. Add the player's past to it.\n"
-                f"Position: {Game.__repr__(state):.2000}\n"
-                f"Observation: {state.observe(state.player)!r:.200}"
-            )
-    return result
+    if solution is None or not solution.converged or (state := solution.tree.forgetful) is None:
+        return result
+    if result.exploitability is None or _is_solved(solution):
+        return result
+    raise PlywiseError(
+        f"{type(state).__name__} cannot be solved, because observe() forgets what a player saw or "
+        "did at an earlier turn, and that matters: going by it alone, the strategy has "
+        f"exploitability {result.exploitability:.3g}. Add the player's past to it.\n"
+        f"Position: {Game.__repr__(state):.2000}\n"
+        f"Observation: {state.observe(state.player)!r:.200}"
+    )
 
 
 def is_quick_to_solve(job: Job) -> bool:
@@ -97,19 +98,22 @@ def _solution(job: Job, limit: int, strict: bool) -> Solution | None:
         return None
     if solution is None or solution.tree.start != start:
         solution = job.kept["solution"] = Solution(start, job.runner.clock)
+    off_the_clock = QUICK_POSITIONS if job.options.strategy is None else limit
     try:
-        fits = solution.list_tree(limit, QUICK_POSITIONS)
-        if fits and solution.tree.is_whole() and state.player == CHANCE:
-            if not solution.covers(state):  # Nobody is deciding, so it may be taken as known.
-                solution = job.kept["solution"] = Solution(state, job.runner.clock)
-                fits = solution.list_tree(limit, QUICK_POSITIONS)
+        fits = solution.list_tree(limit, off_the_clock)
+        is_listed = fits and solution.tree.is_whole()
+        if is_listed and state.player == CHANCE and not solution.covers(state):
+            # Nobody is deciding, so this position may be taken as a start that all know.
+            solution = job.kept["solution"] = Solution(state, job.runner.clock)
+            fits = solution.list_tree(limit, off_the_clock)
     except BaseException:
         del job.kept["solution"]  # A position may have been lost halfway through its listing.
         raise
     if strict and not fits:
         raise PlywiseError(
-            f"{type(state).__name__} is too large for cfr, which lists at most {limit:,} positions "
-            f"with memory={job.options.memory:g}, in games of up to {MAX_PLY:,} plies. "
+            f"{type(state).__name__} is too large for cfr. With memory={job.options.memory:g} it "
+            f"lists at most {limit:,} positions, {limit // POSITIONS_A_VIEW:,} observations and "
+            f"{MAX_PLY:,} plies. "
             "Search it with ismcts, or solve a smaller variant."
         )
     return solution if fits else None
@@ -145,6 +149,10 @@ def _improve(job: Job, solution: Solution) -> None:
         solution.improve(min(until, most))
 
 
+def _is_solved(solution: Solution) -> bool:
+    return solution.converged and solution.exploitability <= _HARMLESS * solution.tolerance() + 1e-9
+
+
 def _result(job: Job, solution: Solution) -> Result:
     state, tree, view = job.state, solution.tree, view_of(job.state)
     decision = tree.decisions[view]
@@ -156,13 +164,12 @@ def _result(job: Job, solution: Solution) -> Result:
     )
     # Later in a game, equilibria differ in what they leave a player to expect.
     is_start = decision.number == 0
-    is_solved = solution.exploitability <= _HARMLESS * solution.tolerance() + 1e-9
     result = job.result_for_all(
         "cfr",
         solution.values(decision),
         dice.choices(moves, shares) if moves else [],
         depth=tree.depth,
-        proven=is_start and is_solved and solution.converged and tree.is_competitive(),
+        proven=is_start and _is_solved(solution) and tree.is_competitive(),
     )
     return replace(
         result,

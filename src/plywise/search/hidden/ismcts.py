@@ -12,9 +12,8 @@ from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
 from plywise.search.hidden.rules import HiddenRules
 from plywise.search.hidden.worlds import MOST_WORLDS
+from plywise.search.mcts.playouts import HERE, ROOT, Playouts
 from plywise.search.mcts.selection import fraction
-from plywise.search.mcts.simulator import _HERE as HERE
-from plywise.search.mcts.simulator import ROOT, Simulator
 from plywise.search.rules import MAX_MOVES, MIXER, Rules, Setup
 from plywise.search.scores import MAX_PLY
 
@@ -56,14 +55,17 @@ class Forest:
         return node
 
 
-class Sampler(Simulator):
+class Sampler(Playouts):
     """One thread's simulations."""
 
     entry_points = ("sample",)
     rules: HiddenRules
 
     def __init__(self, setup: Setup, halt: Array[int]) -> None:
-        super().__init__(setup, halt, 0)
+        super().__init__(setup, halt)
+        self.exploration = 0.0
+        self.depth_limit = MAX_PLY
+        self.deepest = 0
         self.forest = Forest(0, 1)
         self.worlds: Slots[Game] = Slots(setup.position_shape, MOST_WORLDS)
         self.cumulative_odds: Array[float] = Array("float64", MOST_WORLDS)
@@ -81,9 +83,6 @@ class Sampler(Simulator):
 
     def make_rules(self, setup: Setup, positions: int) -> Rules:
         return HiddenRules(setup, positions)
-
-    def forget(self) -> None:
-        """No search leaves anything for the next."""
 
     def sample(self, simulations: int) -> None:
         end = self.nodes + simulations
@@ -160,6 +159,8 @@ class Sampler(Simulator):
         best, best_score = node + 1, -math.inf
         for edge in range(node + 1, node + 1 + width):
             visits = forest.visits[edge]
+            if visits * visits * width < forest.visits[node]:
+                return edge  # A few unlucky deals must not bury a move, nor hide the true range.
             score = (forest.totals[edge] + curiosity * math.sqrt(visits)) / visits
             if score > best_score:
                 best, best_score = edge, score

@@ -9,22 +9,38 @@ import random
 import re
 from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from plywise.core.game import CHANCE, Game
 from plywise.core.values import freeze
 from plywise.search.hidden.rules import Referee, View, after, view_of
 from plywise.search.scores import MAX_PLY
 
-Marks = frozenset[tuple[Hashable, int]]
-
-_UNLIKE: Final[Marks] = frozenset({(None, 0)})
 _COMPARISON: Final = 4  # The effort of comparing two views, where that of a move is 1.
+_LACK: Final = 3  # The cost of a missing mark. A spare one costs 1, as later moves may use it up.
 _MOST_TRIED: Final = 200  # moves in one position
 _PATIENCE: Final = 3  # How many plies a greedy play may stray before it is given up.
-_STALE: Final = 150  # How many changes may fail in a row before a fresh start.
+_STALE: Final = 80  # How many changes may fail in a row before a fresh start.
 _MOST_REMEMBERED: Final = 2000  # comparisons
+_ORDER: Final = 2  # The marks for each prefix, which make a history be matched in its order.
 _LURE: Final = 50  # How much likelier a move is to be tried if it names what is amiss.
+_PLACE: Final = 5  # The same, if it names the index of what is lacking.
+
+
+class Gap(NamedTuple):
+    """How a view differs from the wanted one."""
+
+    cost: int
+    words: frozenset[str] = frozenset()
+    """What it has too many or too few of."""
+    places: frozenset[str] = frozenset()
+    """The indices at which it lacks something, which may be the squares of a board."""
+
+
+class Placed(NamedTuple):
+    place: int
+    path: tuple[int, ...]
+    item: Hashable
 
 
 class Replayer:
@@ -34,20 +50,20 @@ class Replayer:
         self._view = view
         self._viewer = max(view[0], 0)
         self._marks = _marks(view)
-        self._compared: dict[View, Marks] = {}
+        self._compared: dict[View, Gap] = {}
         self._referee = Referee(type(start))
         self._dice = dice
 
     def find(self, gives_up: Callable[[], bool]) -> list[Any] | None:
         """The moves of a play that ends in the view."""
         while not gives_up():
-            (script, amiss), failures = self._extend([], self._start.copy()), 0
-            while amiss and failures < _STALE and not gives_up():
-                changed, its_amiss = self._extend(*self._mend(script, amiss))
-                failures = 0 if len(its_amiss) < len(amiss) else failures + 1
-                if len(its_amiss) <= len(amiss):
-                    script, amiss = changed, its_amiss
-            if not amiss:
+            (script, gap), failures = self._extend([], self._start.copy()), 0
+            while gap.cost and failures < _STALE and not gives_up():
+                changed, its_gap = self._extend(*self._mend(script, gap))
+                failures = 0 if its_gap.cost < gap.cost else failures + 1
+                if its_gap.cost <= gap.cost:
+                    script, gap = changed, its_gap
+            if not gap.cost:
                 return script
         return None
 
@@ -71,39 +87,40 @@ class Replayer:
 
     # Finding one play
 
-    def _extend(self, script: list[Any], state: Game) -> tuple[list[Any], Marks]:
+    def _extend(self, script: list[Any], state: Game) -> tuple[list[Any], Gap]:
         """Go on greedily from a script's end. Gives the play that came nearest, and how near."""
-        best = amiss = self._amiss(state)
+        best = gap = self._gap(state)
         length, strayed = len(script), 0
-        while best and strayed < _PATIENCE and len(script) < MAX_PLY:
+        while best.cost and strayed < _PATIENCE and len(script) < MAX_PLY:
             if self._referee.utilities(state) is not None:
                 break
-            move, state, amiss = self._greedy_step(state, amiss)
+            move, state, gap = self._greedy_step(state, gap)
             script.append(move)
-            if len(amiss) < len(best):
-                best, length, strayed = amiss, len(script), 0
-            strayed += len(amiss) > len(best) + 2  # A change of mover alone is no straying.
+            if gap.cost < best.cost:
+                best, length, strayed = gap, len(script), 0
+            elif state.player != CHANCE and gap.cost > best.cost + _LACK + 1:
+                strayed += 1  # Neither a deal nor a change of mover is straying.
         return script[:length], best
 
-    def _greedy_step(self, state: Game, amiss: Marks) -> tuple[Any, Game, Marks]:
+    def _greedy_step(self, state: Game, gap: Gap) -> tuple[Any, Game, Gap]:
         """Among moves that look alike, such as deals to others, those that the view names lead."""
         moves, odds = self._referee.branches(state)
-        weights = [share * lure for share, lure in zip(odds, self._lures(moves, amiss))]
+        weights = [share * lure for share, lure in zip(odds, self._lures(moves, gap))]
         order = sorted(range(len(moves)), key=lambda n: self._dice.expovariate(weights[n]))
         steps = []
         for index in order[:_MOST_TRIED]:
             child = after(state, moves[index])
-            steps.append((moves[index], child, self._amiss(child)))
-        return min(steps, key=lambda step: len(step[2]))
+            steps.append((moves[index], child, self._gap(child)))
+        return min(steps, key=lambda step: step[2].cost)
 
-    def _mend(self, script: list[Any], amiss: Marks) -> tuple[list[Any], Game]:
+    def _mend(self, script: list[Any], gap: Gap) -> tuple[list[Any], Game]:
         """Change a move, keep what is still legal after it, and choose the rest greedily."""
-        ply = self._dice.choices(range(len(script) + 1), [*self._lures(script, amiss, 3), 1])[0]
+        ply = self._dice.choices(range(len(script) + 1), [*self._lures(script, gap, 3), 1])[0]
         state, mended = self._replay(script[:ply])[0], script[:ply]
         if self._referee.utilities(state) is not None:
             return [], self._start.copy()
         moves = self._referee.branches(state)[0]
-        changed = self._dice.choices(moves, self._lures(moves, amiss))[0]
+        changed = self._dice.choices(moves, self._lures(moves, gap))[0]
         script = self._with([*script, None], ply, changed)[: max(len(script), ply + 1)]
         # What follows may have been chosen only to suit the move that is now changed.
         kept = self._dice.choice([len(script), self._dice.randint(ply + 1, len(script))])
@@ -114,26 +131,35 @@ class Replayer:
             if move in self._referee.branches(state)[0]:
                 self._referee.play(state, move)
             else:
-                move, state, _ = self._greedy_step(state, self._amiss(state))
+                move, state, _ = self._greedy_step(state, self._gap(state))
             mended.append(move)
         return mended, state
 
-    def _lures(self, moves: list[Any], amiss: Marks, strength: float = _LURE) -> list[float]:
+    def _lures(self, moves: list[Any], gap: Gap, strength: float = _LURE) -> list[float]:
         """A weight for each move, which is high if it names something that is amiss."""
-        words = {mark for mark, _ in amiss if isinstance(mark, str)}
-        return [1 if words.isdisjoint(_words(freeze(move))) else strength for move in moves]
+        return [
+            (1 if gap.words.isdisjoint(words) else strength)
+            * (1 if gap.places.isdisjoint(words) else _PLACE)
+            for words in map(_words, map(freeze, moves))
+        ]
 
-    def _amiss(self, state: Game) -> Marks:
-        """What this position's view has too many or too few of. It is empty only for a fit."""
+    def _gap(self, state: Game) -> Gap:
+        """Only a live position with the wanted view costs nothing."""
         self.effort += 1
         view = view_of(state, self._viewer)
         if view == self._view:
-            return frozenset() if self._referee.utilities(state) is None else _UNLIKE
+            return Gap(0 if self._referee.utilities(state) is None else 1)
         if view not in self._compared:
             self.effort += _COMPARISON
             if len(self._compared) > _MOST_REMEMBERED:
                 self._compared.clear()
-            self._compared[view] = _marks(view) ^ self._marks or _UNLIKE
+            marks = _marks(view)
+            lacking, spare = self._marks - marks, marks - self._marks
+            self._compared[view] = Gap(
+                max(1, _LACK * len(lacking) + len(spare)),
+                frozenset(mark for mark, _ in lacking | spare if isinstance(mark, str)),
+                frozenset(str(mark.place) for mark, _ in lacking if isinstance(mark, Placed)),
+            )
         return self._compared[view]
 
     # Varying a play that fits
@@ -185,8 +211,8 @@ class Replayer:
         return state, odds
 
 
-def _marks(view: View) -> Marks:
-    """The small parts of a view: its words, and its items by place, by neighbour and by kind."""
+def _marks(view: View) -> frozenset[tuple[Hashable, int]]:
+    """The small parts of a view: its words, and its items by kind, neighbour, prefix and place."""
     counts: dict[Hashable, int] = {(None, view[0]): 1}
 
     def note(mark: Hashable) -> None:
@@ -198,16 +224,17 @@ def _marks(view: View) -> Marks:
                 note((path, item))
                 take_apart(item, (*path, -1))
             return
-        previous = earlier = None
-        for place, item in enumerate(value if isinstance(value, tuple | str) else (value,)):
+        previous, whole = None, value if isinstance(value, tuple | str) else (value,)
+        for place, item in enumerate(whole):
             if isinstance(item, tuple | frozenset) or (isinstance(item, str) and len(item) > 1):
                 take_apart(item, (*path, place))
                 continue
             note((path, item))
             note((path, previous, item))
-            note((path, earlier, previous, item))
-            note((place, path, item))
-            previous, earlier = item, previous
+            for _ in range(_ORDER):
+                note((path, None, None, whole[: place + 1]))
+            note(Placed(place, path, item))
+            previous = item
 
     take_apart(view[1], ())
     for word in _words(view[1]):

@@ -131,6 +131,8 @@ def start_for(state: Game, referee: Referee) -> Game | None:
     except Exception:  # Not every game has a default start.
         return state if state.player == CHANCE else None
     if any(other != start for other in again):
+        if hasattr(state, "redeal"):
+            return None
         raise RulesError(
             f"{type(state).__name__}() differs from call to call. Deal with chances(), not random."
         )

@@ -2,27 +2,28 @@
 
 import math
 import random
-import traceback
 from collections.abc import Hashable
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any, Final
 
-from plywise.compiler import Array, Fault
+from plywise.compiler import Array
 from plywise.core.bits import Bits
 from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.result import Result
 from plywise.core.values import freeze
 from plywise.search.hidden.answers import finished, refuse_options, unsearched
-from plywise.search.hidden.ismcts import HERE, ROOT, ROOT_NODE, Forest, Sampler
-from plywise.search.hidden.rules import Referee, after
+from plywise.search.hidden.ismcts import ROOT_NODE, Forest, Sampler
+from plywise.search.hidden.rules import Referee
 from plywise.search.hidden.worlds import Worlds, worlds_for
 from plywise.search.job import Job
-from plywise.search.mcts.driver import _playout_plies as playout_plies
-from plywise.search.mcts.selection import EXPLORATION
-from plywise.search.rules import MAX_MOVES, Rules
+from plywise.search.mcts.playouts import HERE, blaming, playout_plies
+from plywise.search.rules import MAX_MOVES
 from plywise.search.scores import MAX_PLY
+
+EXPLORATION: Final = 0.7
+"""UCB1's constant, in units of the range of utilities that has been seen."""
 
 _SIMULATIONS_A_PLY: Final = 2000  # The budget, where `depth` is the only limit.
 _FIRST_REPORT: Final = 1000  # simulations
@@ -83,11 +84,8 @@ def _crew(job: Job, worlds: Worlds, budget: int, dice: random.Random) -> list[Sa
 def _simulate(job: Job, crew: list[Sampler], simulations: int) -> None:
     """The first thread to fill its share ends the round, so the last few are left to one."""
     working = crew if simulations >= 64 * len(crew) else crew[:1]
-    try:
+    with blaming(job, working):
         job.runner.call_together(working, "sample", simulations // len(working), race=True)
-    except Exception as error:
-        _retrace(working, error)
-        raise
     job.spent = sum(worker.nodes for worker in crew)
     for worker in working:
         if worker.has_clash:
@@ -100,29 +98,8 @@ def _simulate(job: Job, crew: list[Sampler], simulations: int) -> None:
             )
 
 
-def _retrace(crew: list[Sampler], error: Exception) -> None:
-    """A move that fails names the root. Find its own position, or fail again from there."""
-    for worker in crew:
-        if not (isinstance(error, Fault) or _was_moving(error)):
-            return
-        state = worker.rules.states[ROOT]
-        if isinstance(error, Fault) and error.subject == state:
-            for ply in range(worker.ply):
-                state = after(state, worker.trail[ply])
-            error.subject = state
-            return
-        if not isinstance(error, Fault):
-            for ply in range(worker.ply + 1):
-                state = after(state, worker.trail[ply])
-
-
-def _was_moving(error: Exception) -> bool:
-    calls = traceback.walk_tb(error.__traceback__)
-    return any(frame.f_code is Rules.advance.__code__ for frame, _ in calls)
-
-
 def _result(job: Job, crew: list[Sampler]) -> Result:
-    """The most visited move. What would follow it depends on what is hidden, so there is no line."""
+    """The most visited move. The line stops there: what follows depends on what is hidden."""
     players = job.state.players
     tallies: dict[Hashable, tuple[list[Any], list[float]]] = {}
     for worker in (worker for worker in crew if worker.nodes):

@@ -15,7 +15,10 @@ from plywise.search.scores import MAX_PLY
 TOLERANCE: Final = 1e-5
 """The exploitability at which a game counts as solved, as a share of what is at stake."""
 
-_SMALL: Final = 10_000  # positions, which are quicker to list than to estimate
+POSITIONS_A_VIEW: Final = 5
+"""A view takes the memory of so many positions."""
+
+_SMALL: Final = 1000  # positions, which are quicker to list than to estimate
 _DOUBT: Final = 1.5  # How far past a limit an estimate must be for it to be believed.
 _BATCH: Final = 500  # positions between looks at the clock
 _MOST_WORK: Final = 10**10  # iterations times positions
@@ -47,7 +50,9 @@ class Solution:
                 if self._estimates[limit] > _DOUBT * limit:
                     return False
                 tree.grow(min(limit, off_the_clock) + 1)
-        while len(tree) <= limit and tree.depth <= MAX_PLY:
+        while max(len(tree), POSITIONS_A_VIEW * len(tree.decisions)) <= limit:
+            if tree.depth > MAX_PLY:
+                break
             if tree.is_whole() or self._clock.is_over():
                 return True
             tree.grow(len(tree) + _BATCH)

@@ -30,7 +30,7 @@ Worlds = dict[Game, float]
 MOST_WORLDS: Final = 1000
 
 _LISTED_POSITIONS: Final = 20_000  # A game this small is listed whole.
-_FINDING_EFFORT: Final = 300_000  # In moves played. The search for a first fit gives up here.
+_FINDING_EFFORT: Final = 200_000  # In moves played. The search for a first fit gives up here.
 _VARYING_EFFORT: Final = 20_000
 _WALKS: Final = 8  # Each starts from a fit of its own, as one may not reach all the others.
 _SHARE_OF_TIME: Final = 0.5
