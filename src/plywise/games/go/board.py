@@ -17,6 +17,8 @@ PASS: Final = 0
 COMPASS: Final = ((0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1))
 """The columns and rows from a point to its four neighbours, and then to its four corners."""
 
+_SIDES: Final = 0b01010101  # In `surroundings`, the low bit of each neighbour's colour.
+
 
 class Board(Game):
     """Points are cells of one list, with a rim of `EDGE` so that each has eight cells round it.
@@ -46,7 +48,9 @@ class Board(Game):
     """Links the stones of each chain in a circle."""
     stone_counts: list[int]
     liberty_counts: list[int]
+    """Many, where there is no stone: a test for atari can then come before one of colour."""
     liberty_sets: list[Bits]
+    """For an empty point, just that point: what it gives to a stone beside it."""
     vacancies: list[int]
     """All the points, with the `vacant` empty ones first."""
     vacancy_indices: list[int]
@@ -81,6 +85,8 @@ class Board(Game):
         cls.stone_counts = [len(cells)] * len(cells)
         cls.liberty_counts = [len(cells)] * len(cells)
         cls.liberty_sets = [Bits(0)] * (len(cells) * cls.words)
+        for point in cls.points:
+            cls.liberty_sets[point * cls.words + point // 64] = Bits(1) << point % 64
         cls.vacancies = list(cls.points)
         cls.vacant = len(cls.points)
 
@@ -122,25 +128,38 @@ class Board(Game):
                     return 64 * word + bit
         return PASS
 
+    def sides(self, point: int, colour: int) -> int:
+        """How many of a point's four neighbours have a colour."""
+        unlike = self.surroundings[point] ^ colour * _SIDES
+        return (~(unlike | unlike >> 1) & _SIDES).bit_count()
+
     def is_suicide(self, point: int, colour: int) -> bool:
+        if self.sides(point, EMPTY):
+            return False
         for step in self.steps:
             other = self.colours[point + step]
-            if other == EMPTY:
-                return False
             # Either a friend has a liberty to spare, or an enemy is about to lose its last.
             if other != EDGE and (other == colour) == (self.liberties(point + step) > 1):
                 return False
         return True
+
+    def shared_liberties(self, point: int, colour: int, word: int) -> Bits:
+        """One word of the liberties that a stone would have with its friends, before captures."""
+        found = Bits(0)
+        for step in self.steps:
+            offered = self.liberty_sets[self.heads[point + step] * self.words + word]
+            found |= offered * (self.colours[point + step] != 1 - colour)
+        return found & ~(Bits(point >> 6 == word) << (point & 63))
 
     def key_after(self, point: int, colour: int) -> Bits:
         """What `key` would be, with a stone placed and its captives gone."""
         key = self.key ^ self.codes[2 * point + colour]
         for step in self.steps:
             stone = point + step
-            if self.colours[stone] == 1 - colour and self.liberties(stone) == 1:
-                if self.is_first_contact(point, step):
-                    for captive in self.chain(stone):
-                        key ^= self.codes[2 * captive + 1 - colour]
+            is_taken = self.liberties(stone) == 1 and self.colours[stone] != colour
+            if is_taken and self.is_first_contact(point, step):
+                for captive in self.chain(stone):
+                    key ^= self.codes[2 * captive + 1 - colour]
         return key
 
     def is_first_contact(self, point: int, step: int) -> bool:
@@ -150,28 +169,32 @@ class Board(Game):
                 return earlier == step
         return True
 
-    def place(self, point: int, colour: int) -> int:
-        """Put a stone on an empty point and take its captives. Returns how many those are."""
+    def place(self, point: int, colour: int) -> None:
+        """Put a stone on an empty point and take its captives."""
         self._paint(point, colour)
         self.vacant -= 1
         self._move_vacancy(point, self.vacant)
-        self.stone_counts[point], self.liberty_counts[point] = 1, 0
+        count = 0
         for word in range(self.words):
-            self.liberty_sets[point * self.words + word] = Bits(0)
-        for step in self.steps:
-            if self.colours[point + step] == EMPTY:
-                self._add_liberty(point, point + step)
+            found = self.shared_liberties(point, colour, word)
+            self.liberty_sets[point * self.words + word] = found
+            count += found.bit_count()
 
-        captives = 0
+        head, self.stone_counts[point] = point, 1
         for step in self.steps:
-            other, head = self.colours[point + step], self.heads[point + step]
-            if other < EMPTY:
-                self._take_liberty(head, point)
-                if other != colour and self.liberty_counts[head] == 0:
-                    captives += self._capture(head)
-                elif other == colour and head != self.heads[point]:
-                    self._join(head, self.heads[point])
-        return captives
+            if self.colours[point + step] == colour and self.heads[point + step] != head:
+                head = self._join(self.heads[point + step], head)
+        self.liberty_counts[head] = count
+        for word in range(self.words):
+            found = self.liberty_sets[point * self.words + word]
+            self.liberty_sets[head * self.words + word] = found
+
+        for step in self.steps:
+            if self.colours[point + step] == 1 - colour:
+                enemy = self.heads[point + step]
+                self._take_liberty(enemy, point)
+                if self.liberty_counts[enemy] == 0:
+                    self._capture(enemy)
 
     def _paint(self, point: int, colour: int) -> None:
         """Turn an empty point to a colour, or back."""
@@ -197,7 +220,8 @@ class Board(Game):
         self.liberty_counts[head] -= self.liberty_sets[word] & bit != 0
         self.liberty_sets[word] &= ~bit
 
-    def _join(self, head: int, other: int) -> None:
+    def _join(self, head: int, other: int) -> int:
+        """Make two chains one, under the head of the larger, and return that head."""
         if self.stone_counts[head] < self.stone_counts[other]:
             head, other = other, head
         for stone in self.chain(other):
@@ -205,15 +229,9 @@ class Board(Game):
         links = self.next_stones
         links[head], links[other] = links[other], links[head]
         self.stone_counts[head] += self.stone_counts[other]
-        count = 0
-        for word in range(self.words):
-            union = self.liberty_sets[head * self.words + word]
-            union |= self.liberty_sets[other * self.words + word]
-            self.liberty_sets[head * self.words + word] = union
-            count += union.bit_count()
-        self.liberty_counts[head] = count
+        return head
 
-    def _capture(self, head: int) -> int:
+    def _capture(self, head: int) -> None:
         colour, stone = self.colours[head], head
         for _ in range(self.stone_counts[head]):
             self._paint(stone, colour)
@@ -222,7 +240,10 @@ class Board(Game):
             for step in self.steps:
                 if self.colours[stone + step] == 1 - colour:
                     self._add_liberty(self.heads[stone + step], stone)
+            self.liberty_counts[stone] = len(self.colours)
+            for word in range(self.words):
+                itself = Bits(stone >> 6 == word) << (stone & 63)
+                self.liberty_sets[stone * self.words + word] = itself
             following = self.next_stones[stone]
             self.heads[stone] = self.next_stones[stone] = stone
             stone = following
-        return self.stone_counts[head]

@@ -9,7 +9,7 @@ from plywise import Bits
 from plywise.games.go import tactics
 from plywise.games.go.board import BLACK, EMPTY, PASS, WHITE
 from plywise.games.go.rules import Rules
-from plywise.games.go.shapes import is_eye, is_good_shape, sides
+from plywise.games.go.shapes import is_eye, is_good_shape
 
 # How often in 256 each kind of answer is looked for. A rule that is never broken would make the
 # same mistake in every playout.
@@ -50,11 +50,11 @@ def _any_legal(board: Rules, candidates: Iterator[int], dice: Bits) -> int:
 
 def _atari_answers(board: Rules, last: int) -> Iterator[int]:
     """Take the last stone, or save what it has put in atari."""
-    if board.colours[last] == 1 - board.player and board.liberties(last) == 1:
+    if board.liberties(last) == 1 and board.colours[last] != board.player:
         yield board.liberty(last)
     for step in board.steps:
         stone = last + step
-        if board.colours[stone] == board.player and board.liberties(stone) == 1:
+        if board.liberties(stone) == 1 and board.colours[stone] == board.player:
             yield from tactics.counter_captures(board, stone)
             if tactics.can_run(board, stone):
                 yield board.liberty(stone)
@@ -62,7 +62,7 @@ def _atari_answers(board: Rules, last: int) -> Iterator[int]:
 
 def _vital_points(board: Rules, last: int) -> Iterator[int]:
     for step in board.steps:
-        if board.colours[last + step] == EMPTY:
+        if tactics.may_be_eye_space(board, last + step):
             point = tactics.nakade(board, last + step)
             if point != PASS:
                 yield point
@@ -70,30 +70,40 @@ def _vital_points(board: Rules, last: int) -> Iterator[int]:
 
 def _squeezes(board: Rules, last: int) -> Iterator[int]:
     """Where a chain with two liberties would gain more: the last stone's, or ours beside it."""
-    for step in (0, *board.steps):
-        stone = last + step
-        colour = board.colours[stone]
-        if (colour == board.player or step == 0) and board.liberties(stone) == 2:
-            first = board.liberty(stone)
-            for point in (first, board.liberty(stone, first)):
-                if tactics.liberties_after(board, point, colour) > 2:
-                    if not tactics.is_self_atari(board, point, board.player):
-                        yield point
+    if board.liberties(last) == 2:
+        yield from _wider_liberties(board, last)
+    for step in board.steps:
+        if board.liberties(last + step) == 2 and board.colours[last + step] == board.player:
+            yield from _wider_liberties(board, last + step)
+
+
+def _wider_liberties(board: Rules, stone: int) -> Iterator[int]:
+    point = PASS
+    for _ in range(2):
+        point = board.liberty(stone, besides=point)
+        gains = tactics.liberties_after(board, point, board.colours[stone]) > 2
+        if gains and not tactics.is_self_atari(board, point, board.player):
+            yield point
 
 
 def _shapely_answers(board: Rules, last: int) -> Iterator[int]:
-    for step in board.ring:
-        point = last + step
-        if board.colours[point] == EMPTY and is_good_shape(board, point):
-            if not tactics.is_self_atari(board, point, board.player) and not is_eye(board, point):
-                yield point
+    # Gathering the matches as bits saves a processor sixteen branches that it cannot predict.
+    matches = Bits(0)
+    for place, step in enumerate(board.ring):
+        matches |= (
+            is_good_shape(board, last + step) & (board.colours[last + step] == EMPTY)
+        ) << place
+    for place in matches.indices():
+        point = last + board.ring[place]
+        if not tactics.is_self_atari(board, point, board.player):
+            yield point
 
 
 def _threats_carried_out(board: Rules, own_last: int) -> Iterator[int]:
     """Take what the mover's own last stone put in atari."""
     for step in board.steps:
         stone = own_last + step
-        if board.colours[stone] == 1 - board.player and board.liberties(stone) == 1:
+        if board.liberties(stone) == 1 and board.colours[stone] != board.player:
             yield board.liberty(stone)
 
 
@@ -105,16 +115,16 @@ def _roam(board: Rules, dice: Bits) -> int:
         index = index + 1 if index + 1 < board.vacant else 0
         if is_eye(board, point) or not board.is_legal(point):
             continue
-        if sides(board, point, EMPTY) > 1:
+        if board.sides(point, EMPTY) > 1:
             return point
         is_self_atari = tactics.is_self_atari(board, point, board.player)
-        if is_self_atari or not sides(board, point, 1 - board.player):
+        if is_self_atari or not board.sides(point, 1 - board.player):
             # The next point along makes an eye of this one, or approaches from the safe side.
             for step in board.steps:
                 other = point + step
-                if board.colours[other] == EMPTY and board.is_legal(other):
-                    if not tactics.is_self_atari(board, other, board.player):
-                        return other
+                is_open = board.colours[other] == EMPTY and board.is_legal(other)
+                if is_open and not tactics.is_self_atari(board, other, board.player):
+                    return other
         if not is_self_atari or tactics.is_fair_sacrifice(board, point):
             return point
     return PASS

@@ -5,7 +5,7 @@ from typing import Final
 from plywise.games.go import tactics
 from plywise.games.go.board import BLACK, EMPTY, PASS
 from plywise.games.go.rules import Rules
-from plywise.games.go.shapes import is_eye, is_good_shape, sides
+from plywise.games.go.shapes import is_eye, is_good_shape
 
 _WINNING_PASS: Final = 1000.0
 _SAFE_PASS: Final = 0.1
@@ -50,9 +50,7 @@ def _fighting_odds(board: Rules, point: int) -> float:
     is_self_atari = tactics.is_self_atari(board, point, board.player)
     for step in board.steps:
         stone = point + step
-        if board.colours[stone] >= EMPTY or board.liberties(stone) > 2:
-            continue
-        if not board.is_first_contact(point, step):
+        if board.liberties(stone) > 2 or not board.is_first_contact(point, step):
             continue
         is_large = board.stone_counts[board.heads[stone]] > 1
         if board.colours[stone] == board.player:
@@ -84,7 +82,7 @@ def _placing_odds(board: Rules, point: int) -> float:
     line = min(column, row, board.size - 1 - column, board.size - 1 - row)
     if line < len(_BY_LINE) and _is_lonely(board, column, row):
         odds *= _BY_LINE[line]
-    elif line == 0 and sides(board, point, EMPTY) == 3:
+    elif line == 0 and board.sides(point, EMPTY) == 3:
         odds *= _LOOSE_ON_EDGE
     return odds
 

@@ -43,7 +43,7 @@ class Rules(Board):
         cls.komi = _checked_komi(cls.komi)
         if cls.handicap not in (0, 1):
             cls.handicap_points(cls.handicap)
-        cls.longest = 600 + 4 * len(cls.points)
+        cls.longest = 250 + 3 * len(cls.points)
         cls.history = [Bits(0)] * cls.longest
         cls.sieve_size = 1 << len(cls.points).bit_length() - 1
         cls.sieve = [Bits(0)] * cls.sieve_size

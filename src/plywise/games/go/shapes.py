@@ -27,7 +27,6 @@ _FOR_X: Final = (
     "?OX ?*o ###",  # Hane under a stone.
     "?OX X*O ###",  # Cutting such a hane.
 )
-_SIDES: Final = 0b01010101  # The low bit of each neighbour's colour.
 LARGEST_NAKADE: Final = 6
 
 
@@ -65,18 +64,12 @@ def is_good_shape(board: Board, point: int) -> bool:
     return _GOOD_SHAPES[board.player << 10 | code >> 6] >> (code & 63) & 1 != 0
 
 
-def sides(board: Board, point: int, colour: int) -> int:
-    """How many of a point's four neighbours have a colour."""
-    unlike = board.surroundings[point] ^ colour * _SIDES
-    return (~(unlike | unlike >> 1) & _SIDES).bit_count()
-
-
 def is_eye(board: Board, point: int) -> bool:
     """Whether the mover's stones enclose an empty point, and none of them needs it filled.
 
     That spares false eyes too, until they must be connected: under area scoring it loses nothing.
     """
-    if sides(board, point, board.player) + sides(board, point, EDGE) < 4:
+    if board.sides(point, EMPTY) + board.sides(point, 1 - board.player):
         return False
     return all(board.liberties(point + step) > 1 for step in board.steps)
 

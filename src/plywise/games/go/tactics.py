@@ -2,33 +2,23 @@
 
 from collections.abc import Iterator
 
-from plywise import Bits
 from plywise.games.go.board import EMPTY, PASS, Board
-from plywise.games.go.shapes import LARGEST_NAKADE, sides, vital_point
+from plywise.games.go.shapes import LARGEST_NAKADE, vital_point
 
 
 def liberties_after(board: Board, point: int, colour: int) -> int:
     """The liberties of the chain that a stone would make. After a capture it may have more."""
     count = 0
     for word in range(board.words):
-        found = Bits(0)
-        for step in board.steps:
-            cell = point + step
-            other = board.colours[cell]
-            if other == colour:
-                found |= board.liberty_sets[board.heads[cell] * board.words + word]
-            elif cell >> 6 == word and other == EMPTY:
-                found |= Bits(1) << (cell & 63)
-            elif cell >> 6 == word and other == 1 - colour and board.liberties(cell) == 1:
-                count += min(2, board.stone_counts[board.heads[cell]])
-        if point >> 6 == word:
-            found &= ~(Bits(1) << (point & 63))
-        count += found.bit_count()
+        count += board.shared_liberties(point, colour, word).bit_count()
+    for step in board.steps:
+        if board.liberties(point + step) == 1 and board.colours[point + step] != colour:
+            count += min(2, board.stone_counts[board.heads[point + step]])
     return count
 
 
 def is_self_atari(board: Board, point: int, colour: int) -> bool:
-    return sides(board, point, EMPTY) < 2 and liberties_after(board, point, colour) < 2
+    return board.sides(point, EMPTY) < 2 and liberties_after(board, point, colour) < 2
 
 
 def is_fair_sacrifice(board: Board, point: int) -> bool:
@@ -51,7 +41,7 @@ def counter_captures(board: Board, stone: int) -> Iterator[int]:
     enemy = 1 - board.colours[stone]
     for member in board.chain(stone):
         for step in board.steps:
-            if board.colours[member + step] == enemy and board.liberties(member + step) == 1:
+            if board.liberties(member + step) == 1 and board.colours[member + step] == enemy:
                 yield board.liberty(member + step)
 
 
@@ -94,15 +84,19 @@ def _is_chased_down(trial: Board, stone: int, atari: int) -> bool:
     return trial.liberties(stone) < 2
 
 
+def may_be_eye_space(board: Board, point: int) -> bool:
+    """A quick test that most points fail, to spare a call of `nakade`."""
+    is_narrow = board.colours[point] == EMPTY and 0 < board.sides(point, EMPTY) < 3
+    return is_narrow and not board.sides(point, board.player)
+
+
 def nakade(board: Board, start: int) -> int:
     """The vital point of the small eye space of the opponent's that holds a point; or `PASS`."""
-    if sides(board, start, board.player) or sides(board, start, EMPTY) not in (1, 2):
-        return PASS
     space, visited = [start], 0
     while visited < len(space):
         point = space[visited]
         visited += 1
-        if len(space) > LARGEST_NAKADE or sides(board, point, board.player):
+        if len(space) > LARGEST_NAKADE or board.sides(point, board.player):
             return PASS
         for step in board.steps:
             if board.colours[point + step] == EMPTY and point + step not in space:
