@@ -194,9 +194,9 @@ def has(code: Flow, owner: Value, name: str) -> Value:
     if is_union(owner):
         return conversion.dispatch(code, owner, lambda option: has(code, option, name))
     if isinstance(owner, Known):
-        return Known(hasattr(owner.value, name))
+        return Known(hasattr(has if isinstance(owner.value, Closure) else owner.value, name))
     kind = implementation_class(owner)
-    if kind in (Lazy, Bound, Closure):
+    if kind in (Lazy, Bound):
         likeness = (item for item in ()) if kind is Lazy else has
         return Known(hasattr(likeness, name))
     if not code.frame.definition.is_prelude and _is_private(kind, name):
