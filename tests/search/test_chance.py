@@ -1,6 +1,7 @@
 import pytest
 
 from plywise import CHANCE, Engine, Game, PlywiseError, RulesError, load, search
+from plywise.search.chance.expectimax import Expectimax
 from tests.search.dice_toys import (
     NEGATIVE,
     SHORT,
@@ -137,8 +138,15 @@ def test_a_seed_breaks_ties_only():
     assert {result.value for result in results} == {expectimax(state, 1)[0]}
 
 
-def test_a_run_of_chance_as_long_as_the_deepest_search():
-    state = Walk(player=CHANCE, pace=0.0)
+@pytest.mark.parametrize("state", [Walk(player=CHANCE, pace=0.0), Ring(prize=-1)])
+def test_the_deepest_search_fits_the_interpreters_stack(state, monkeypatch):
+    begin = Expectimax.begin
+
+    def skip_ahead(worker, *arguments):
+        begin(worker, *arguments)
+        worker.depth = 999
+
+    monkeypatch.setattr(Expectimax, "begin", skip_ahead)
     result = search(state, algorithm="expectimax", depth=1000, compiled=False)
     assert (result.depth, result.proven) == (1000, False)
 

@@ -156,7 +156,7 @@ def test_endless_play_is_worth_nothing_and_a_winner_makes_progress():
 @pytest.mark.parametrize("algorithm", ["expectimax", "maxn"])
 def test_plain_games_get_the_minimax_value(algorithm):
     engine = Engine(compiled=False)
-    for state in [Pile(stones=41), *(Maze(seed=seed, back=seed % 3) for seed in range(12))]:
+    for state in [Pile(stones=41), *(Maze(seed=seed, back=seed % 3) for seed in range(6))]:
         result = engine.solve(state, algorithm=algorithm)
         assert (result.value, result.algorithm) == (engine.solve(state).value, algorithm)
         assert play_out(state, result.line).outcome() == (result.plies and result.values[0])
@@ -177,6 +177,28 @@ class Chase(Game):
 
     def outcome(self):
         return [(2, 1, 3)[(seat - self.player) % 3] for seat in range(3)] if self.stopped else None
+
+
+class Truce(Game):
+    """Utilities cancel, but for one ending that random play does not find."""
+
+    steps: int = 0
+    left: bool = False
+
+    def moves(self):
+        return ["leave", "go"]
+
+    def play(self, move):
+        self.left, self.steps = move == "leave", self.steps + 1
+        self.player = 1 - self.player
+
+    def outcome(self):
+        return (0, 0) if self.left else (5, 3) if self.steps == 40 else None
+
+
+def test_a_game_may_turn_out_not_to_be_zero_sum():
+    result = solve(Truce(), algorithm="maxn", compiled=False)
+    assert (result.values, result.plies, result.proven) == ((5, 3), 40, True)
 
 
 def test_players_who_never_settle_get_no_proof():

@@ -1,5 +1,6 @@
 """Which algorithm runs: the one that suits the game, or the one asked for if it fits."""
 
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
@@ -114,6 +115,14 @@ def _checked_traits(game: type[Game], options: Options) -> Traits:
 
 
 def _imported(driver: str) -> Driver:
-    module, function = driver.split(":")
-    found: Driver = getattr(import_module(f"plywise.search.{module}"), function)
-    return found
+    """Like compiling, importing is off the clock: it could use up a short first search."""
+    module, function = f"plywise.search.{driver}".split(":")
+
+    def run(job: Job) -> Result:
+        if module not in sys.modules:
+            with job.runner.clock.paused():
+                import_module(module)
+        found: Driver = getattr(import_module(module), function)
+        return found(job)
+
+    return run

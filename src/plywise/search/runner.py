@@ -257,7 +257,7 @@ class Runner:
 class _DeepRecursion:
     """Raises Python's recursion limit for as long as any interpreted search is running."""
 
-    _FRAMES = 3 * MAX_PLY
+    _FRAMES = 5 * MAX_PLY
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

@@ -20,7 +20,7 @@ def run_solver(job: Job) -> Result:
     runner, limits = job.runner, job.limits
     if job.options.threads > 1:
         raise PlywiseError("Solving for expected values runs on one thread. Leave out threads.")
-    zero_sum = traits_of(type(job.state)).zero_sum and job.options.algorithm != "maxn"
+    zero_sum = traits_of(type(job.state)).zero_sum
     explorer = _explorer(job, zero_sum)
     explorer.nodes, explorer.node_limit = 0, max(1, int(job.nodes_left() * _SHARE))
     runner.clock.allow(None if limits.time is None else limits.time * _SHARE)
@@ -35,11 +35,11 @@ def run_solver(job: Job) -> Result:
         return result
     if explorer.full and not limits:
         raise _too_large(job, explorer)
-    return _estimate(job, zero_sum)
+    return _estimate(job, zero_sum and job.options.algorithm != "maxn")
 
 
 class _GeneralExplorer(Explorer):
-    """A runner keeps one worker of each class, and one game may be solved both ways."""
+    """A runner keeps one worker of each class, and a game may turn out not to be zero-sum."""
 
 
 def _explorer(job: Job, zero_sum: bool) -> Explorer:
@@ -99,7 +99,7 @@ def _solution(job: Job, explorer: Explorer, root: int) -> Result:
         line.append(explorer.rules.moves[0])
     ends = position < 0 and job.runner.interpreted_rules().judge_all(explorer.rules.states[0])
     return job.result_for_all(
-        "expectimax" if graph.zero_sum else "maxn",
+        "expectimax" if graph.zero_sum and job.options.algorithm != "maxn" else "maxn",
         [graph.worth(root, player) for player in range(graph.players)],
         line,
         depth=explorer.deepest,

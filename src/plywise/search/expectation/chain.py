@@ -6,7 +6,7 @@ needs no room, but may be slow. Each is tried in turn with growing effort, so th
 
 from typing import Final
 
-from plywise.compiler import Array
+from plywise.compiler import Array, noinline
 from plywise.search.expectation.graph import MOST_ITEMS, SOLVED, Graph
 
 FILL_SHARE: Final = 8
@@ -44,6 +44,7 @@ class Chain(Graph):
         while not (self._eliminate(allowed) or self._iterate(allowed) or self.halt[0]):
             allowed *= 4
 
+    @noinline
     def back_up(self, place: int) -> None:
         """Set a member's value to the mean of those that it leads to."""
         for share in range(self.width):
@@ -61,6 +62,7 @@ class Chain(Graph):
         place = self.places[self.targets[edge]]
         return place != SOLVED and self.marked[place] != 0
 
+    @noinline
     def stays_marked(self, place: int) -> bool:
         return all(self.is_marked(edge) for edge in self.played(place))
 
@@ -68,6 +70,7 @@ class Chain(Graph):
         """The member at a step of a sweep. Turning each time carries news quickly both ways."""
         return self.top - 1 - step if sweep & 1 else self.base + step
 
+    @noinline
     def _eliminate(self, allowed: int) -> bool:
         """Gaussian elimination. Members come after those they lead to, so rows stay short."""
         self.effort = allowed
@@ -82,6 +85,7 @@ class Chain(Graph):
                 self._add_value(self.members[place], self.factors[entry], later)
         return True
 
+    @noinline
     def _draft_row(self, place: int) -> None:
         """Write down a member's equation, and substitute the earlier members out of it."""
         position, leak = self.members[place], 0.0
@@ -112,6 +116,7 @@ class Chain(Graph):
                     self._add_term(self.columns[entry], weight * self.factors[entry])
         self.leaks[place] = leak
 
+    @noinline
     def _store_row(self, place: int) -> bool:
         """Scale the draft to a total probability of 1. False if there is no room for it.
 
@@ -147,6 +152,7 @@ class Chain(Graph):
             addition = weight * self.values[other * self.width + share]
             self.values[position * self.width + share] += addition
 
+    @noinline
     def _iterate(self, allowed: int) -> bool:
         """Gauss-Seidel sweeps from 0, until the probability yet to be accounted for is negligible.
 
@@ -173,6 +179,7 @@ class Chain(Graph):
                 return True
         return False
 
+    @noinline
     def _mark_endless(self) -> None:
         """Mark the members from which play cannot leave the component."""
         for place in range(self.base, self.top):

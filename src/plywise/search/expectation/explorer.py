@@ -6,7 +6,7 @@ Without cycles every component is one position, and this is memoised backward in
 
 from typing import Any
 
-from plywise.compiler import Array, Slots, digest
+from plywise.compiler import Array, Slots, digest, noinline
 from plywise.core.game import CHANCE
 from plywise.search.expectation.chain import FILL_SHARE
 from plywise.search.expectation.graph import (
@@ -121,6 +121,7 @@ class Explorer(BroadWorker):
             self._list_moves(ply)
         return position
 
+    @noinline
     def _list_moves(self, ply: int) -> None:
         rules, state, first = self.rules, self.rules.states[ply], self.edges
         by_chance = hasattr(state, "chances") and state.player == CHANCE
@@ -131,6 +132,7 @@ class Explorer(BroadWorker):
         self.starts[ply] = self.cursors[ply] = first
         self.ends[ply] = self.edges = first + count
 
+    @noinline
     def _leave(self, ply: int) -> None:
         """All moves from here have been followed. If none leads further back, a component ends."""
         graph, position = self.graph, self.path[ply]
@@ -145,6 +147,7 @@ class Explorer(BroadWorker):
         self.edges = self.starts[ply]
         self.stopped = self.halt[0] != 0
 
+    @noinline
     def _make_room(self, ply: int) -> bool:
         """Whether one more position fits. A page once touched stays in use, so peaks count."""
         graph = self.graph
@@ -163,4 +166,5 @@ class Explorer(BroadWorker):
             return False
         if crowded:
             graph.grow()
+            self.stopped = self.halt[0] != 0
         return True

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from plywise.compiler import Array
+from plywise.compiler import Array, noinline
 
 SOLVED: Final = -1
 ON_PATH: Final = -2
@@ -79,6 +79,7 @@ class Graph:
     def is_crowded(self) -> bool:
         return 8 * self.count > 5 * self.mask
 
+    @noinline
     def grow(self) -> None:
         for slot in range(self.mask + 1):
             self.slots[slot] = 0

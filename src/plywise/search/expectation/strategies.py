@@ -8,7 +8,7 @@ changes anything, which is sure to end. With other utilities the players may cha
 
 from typing import Final
 
-from plywise.compiler import Array
+from plywise.compiler import Array, noinline
 from plywise.core.bits import Bits
 from plywise.search.expectation.chain import Chain
 from plywise.search.expectation.graph import SOLVED
@@ -28,6 +28,7 @@ class Strategies(Chain):
         self.unit = 0.0
         """The size of the utilities met, up to 1. A value near 0 may be a difference of such."""
 
+    @noinline
     def solve_component(self, base: int) -> bool:
         """Solve and remove the members from `base` up. False if no choice of moves is stable."""
         self.base, self.tolerance, stable = base, _FINEST, True
@@ -45,6 +46,7 @@ class Strategies(Chain):
     def _loops(self, place: int) -> bool:
         return any(self.targets[edge] == self.members[place] for edge in self.edges(place))
 
+    @noinline
     def _find_stable_choices(self) -> bool:
         for place in range(self.base, self.top):
             self.reset(self.members[place])
@@ -61,6 +63,7 @@ class Strategies(Chain):
         # Here a tie matters to the others, so the rule for ties may itself keep play unsettled.
         return self._revise_until_stable(True) or self._settle()
 
+    @noinline
     def _settle(self) -> bool:
         """Rounding can make equal moves take turns to seem better, so allow more and more of it."""
         while not self._revise_until_stable(False):
@@ -70,6 +73,7 @@ class Strategies(Chain):
                 return False
         return True
 
+    @noinline
     def _revise_until_stable(self, with_ties: bool) -> bool:
         """False if the choices come round again, which Brent's method notices, or never rest."""
         landmark = Bits(0)
@@ -100,6 +104,7 @@ class Strategies(Chain):
                     return True
         return False
 
+    @noinline
     def _improve(self, player: int, rival: int) -> bool:
         """Switch to better moves. Values are updated on the way, so one gain reveals the next."""
         improved = False
@@ -112,6 +117,7 @@ class Strategies(Chain):
                 self.back_up(place)
         return improved
 
+    @noinline
     def _stall(self, player: int, rival: int) -> bool:
         """Where a losing player can keep the game going for ever, do so.
 
@@ -127,6 +133,7 @@ class Strategies(Chain):
                 self.choose(place, edge)
         return stalls
 
+    @noinline
     def _break_ties(self, player: int, rival: int) -> None:
         """Choose the first best move, except where a player who is ahead would go in circles."""
         for place in range(self.base, self.top):
@@ -136,12 +143,14 @@ class Strategies(Chain):
         self._unmark_escapes(rival, _NOBODY)
         self._unmark_escapes(rival, player)
 
+    @noinline
     def _mark_by_sign(self, player: int, sign: float) -> None:
         for place in range(self.base, self.top):
             self.marked[place] = int(
                 self._exceeds(sign * self.worth(self.members[place], player), 0.0)
             )
 
+    @noinline
     def _unmark_escapes(self, keeper: int, leaver: int) -> None:
         """Leave marked the members among which `keeper` can hold play, whatever `leaver` does.
 
@@ -170,6 +179,7 @@ class Strategies(Chain):
         self.choose(place, self._first_best(place))
         return True
 
+    @noinline
     def _first_best(self, place: int) -> int:
         best, edge = self._best_worth(place), self.firsts[place]
         while self._exceeds(best, self._edge_worth(place, edge)):
@@ -194,6 +204,7 @@ class Strategies(Chain):
     def _exceeds(self, value: float, other: float) -> bool:
         return value - other > self.tolerance * max(abs(value), self.unit)
 
+    @noinline
     def _signature(self) -> Bits:
         mixed = MIXER
         for place in range(self.base, self.top):
