@@ -237,7 +237,10 @@ class Game:
     def copy(self) -> Self:
         """An equal position that shares nothing with this one."""
         twin = object.__new__(type(self))
-        twin.__dict__ = {name: duplicate(value) for name, value in self.__dict__.items()}
+        fields = twin.__dict__ = self.__dict__.copy()
+        for name, value in fields.items():
+            if type(value) is not int:
+                fields[name] = duplicate(value)
         return twin
 
     def __copy__(self) -> Self:

@@ -194,6 +194,17 @@ class Clumsy(KuhnPoker):
         return self.cards[player], self.actions[-1]
 
 
+class Fragile(KuhnPoker):
+    def play(self, move):
+        super().play(move)
+        assert self.actions != [RAISE, CALL]
+
+
+def test_a_move_that_fails_names_the_position_before_it():
+    with pytest.raises(RulesError, match=r"(?s)actions=\[2\].*Move: 1"):
+        solve(Fragile(), compiled=False)
+
+
 class Lopsided(KuhnPoker):
     def outcome(self):
         return (1, 0, -1) if self.actions else None

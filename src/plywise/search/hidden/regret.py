@@ -8,6 +8,7 @@ of the tree: one pass over the payoffs tells what each sequence is worth against
 import math
 from array import array
 from collections.abc import Iterable
+from itertools import chain
 from typing import Any, Final
 
 from plywise.compiler import Array
@@ -34,8 +35,8 @@ class Minimiser:
         self.firsts = _column("int32", (entry.first_sequence for entry in sets))
         self.first_choices = _column("int32", (entry.first_choice for entry in sets))
         self.widths = _column("int32", (entry.width for entry in sets))
-        self.endings = _column("int32", (last for past in tree.payoffs for last in past))
-        self.payoffs = _column("float64", (u for totals in tree.payoffs.values() for u in totals))
+        self.endings = _column("int32", chain.from_iterable(tree.payoffs))
+        self.payoffs = _column("float64", chain.from_iterable(tree.payoffs.values()))
 
         self.regrets: Array[float] = Array("float64", tree.sequences)
         self.policy: Array[float] = Array("float64", tree.sequences)

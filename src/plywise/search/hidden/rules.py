@@ -47,13 +47,14 @@ class Referee:
         outcome = state.outcome()
         if outcome is None and not self._can_stick and 0 <= state.player < self._players:
             return None
-        if (known := self._utilities.get(freeze(outcome))) is not None:
+        key = outcome if type(outcome) is int else freeze(outcome)
+        if (known := self._utilities.get(key)) is not None:
             return known
         if not self._rules.judge_all(state):
             return None
         shares = tuple(self._rules.shares.items)
         if outcome is not None:
-            self._utilities[freeze(outcome)] = shares
+            self._utilities[key] = shares
         return shares
 
     def moves(self, state: Game) -> list[Any]:
@@ -63,6 +64,7 @@ class Referee:
         return moves
 
     def play(self, state: Game, move: Any) -> None:
+        """In place. If it fails, the report shows the position as the move left it."""
         state.play(move)
 
     def branches(self, state: Game) -> tuple[list[Any], list[float]]:
@@ -96,12 +98,10 @@ def view_of(state: Game, viewer: int | None = None) -> View:
     return state.player, freeze(state.observe(max(state.player, 0) if viewer is None else viewer))
 
 
-def steady_view_of(state: Game) -> View:
-    """A view that is checked to be plain data. Any other would tell every position apart."""
-    view = view_of(state)
-    if view != view_of(state.copy()):
+def check_steady(state: Game, view: View) -> None:
+    """`view` is that of a copy. Anything but plain data would tell every position apart."""
+    if view != view_of(state):
         raise Breach("observe", "must give plain data, which is equal for equal positions")
-    return view
 
 
 def view_text(view: View) -> str:

@@ -10,13 +10,13 @@ from array import array
 from typing import Any, Final, NamedTuple
 
 from plywise.core.game import CHANCE, Game
-from plywise.core.values import freeze
+from plywise.core.values import duplicate, freeze
 from plywise.search.hidden.rules import (
     Referee,
     View,
     after,
     check_same_moves,
-    steady_view_of,
+    check_steady,
     view_of,
 )
 from plywise.search.scores import MAX_PLY
@@ -47,7 +47,7 @@ class InformationSet(NamedTuple):
 class Tree:
     """Parents come before their children, among the nodes and among the information sets."""
 
-    def __init__(self, start: Game) -> None:
+    def __init__(self, start: Game, careful: bool = False) -> None:
         self.start = start.copy()
         self.players = start.players
         self.depth = 0
@@ -69,8 +69,9 @@ class Tree:
         self.outcomes: set[tuple[float, ...]] = set()
 
         self._referee = Referee(type(start))
+        self._careful = careful
         self._undecided = (0.0,) * self.players
-        self._pending = [(self.start, None, NONE, NONE, 1.0, 1.0, tuple(range(self.players)), 0)]
+        self._pending = [(start.copy(), None, NONE, NONE, 1.0, 1.0, tuple(range(self.players)), 0)]
 
     def __len__(self) -> int:
         return len(self.parents)
@@ -83,8 +84,10 @@ class Tree:
         pending: list[Any] = self._pending
         while pending and len(self.parents) < size and self.depth <= MAX_PLY:
             state, move, parent, choice, odds, luck, past, depth = pending.pop()
-            if parent != NONE:
+            if parent != NONE and (self._careful or (pending and pending[-1][0] is state)):
                 state = after(state, move)
+            elif parent != NONE:  # The last child may use its parent up.
+                self._use_up(state, move)
             node, utilities = len(self.parents), self._referee.utilities(state)
             if utilities is not None:
                 view = NONE
@@ -119,7 +122,15 @@ class Tree:
 
     def stake(self) -> float:
         """Half the gap between a player's best and worst utilities."""
-        return max(max(column) - min(column) for column in zip(*self.outcomes)) / 2
+        return float(max(max(column) - min(column) for column in zip(*self.outcomes))) / 2
+
+    def _use_up(self, state: Game, move: Any) -> None:
+        """Play a move in place. If it fails, fail again in a listing that spoils no position."""
+        try:
+            self._referee.play(state, move)
+        except Exception:
+            Tree(self.start, careful=True).grow(len(self) + 1)
+            raise
 
     def _settle(self, past: tuple[int, ...], luck: float, utilities: tuple[float, ...]) -> None:
         self.outcomes.add(utilities)
@@ -128,12 +139,14 @@ class Tree:
             totals[player] += luck * utility
 
     def _decision(self, state: Game, moves: list[Any]) -> Decision:
-        if (decision := self.decisions.get(view_of(state))) is not None:
+        if (decision := self.decisions.get(view := view_of(state))) is not None:
             check_same_moves(state, moves, decision.example, decision.moves)
             return decision
         distinct = list({freeze(move): move for move in moves}.values())
-        decision = Decision(len(self.decisions), self.choices, distinct, state)
-        self.decisions[steady_view_of(state)] = decision
+        example = state.copy()
+        check_steady(example, view)
+        decision = Decision(len(self.decisions), self.choices, duplicate(distinct), example)
+        self.decisions[view] = decision
         self.choices += len(distinct)
         return decision
 

@@ -15,9 +15,9 @@ from plywise.search.hidden.rules import (
     View,
     after,
     check_same_moves,
+    check_steady,
     redealt,
     start_for,
-    steady_view_of,
     view_of,
 )
 from plywise.search.hidden.tree import estimate_size
@@ -39,7 +39,7 @@ _SHARE_OF_TIME: Final = 0.5
 def worlds_for(job: Job, dice: random.Random) -> Worlds:
     """Chance weighs them, and players are taken to have moved at random. Empty if stopped."""
     state, referee = job.state.copy(), Referee(type(job.state))
-    view = steady_view_of(state)
+    check_steady(state, view := view_of(job.state))
     if hasattr(state, "redeal"):
         worlds = {_redealt(state, view, dice): 1.0}
     elif (start := start_for(state, referee)) is None:
