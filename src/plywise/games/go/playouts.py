@@ -20,6 +20,7 @@ _SHAPE_RATE: Final = 243
 
 _PLAYOUTS_A_ROUND: Final = 12
 _MOST_ROUNDS: Final = 6
+_PLIES_TO_SPARE: Final = 8000  # No round starts after so many, since they run interpreted.
 
 
 def playout_move(board: Rules, dice: Bits) -> int:
@@ -136,16 +137,17 @@ def dead_stones(position: Rules) -> list[int]:
     start = position.with_stones(black, white)
     heads = {start.heads[stone] for stone in black + white}
     losses: Counter[int] = Counter()
-    played = 0
+    played = plies = 0
     for _ in range(_MOST_ROUNDS if heads else 0):
         for number in range(_PLAYOUTS_A_ROUND):
             trial = start.with_turn(number % 2)
             while trial.outcome() is None:
                 trial.play(playout_move(trial, Bits(dice.getrandbits(64))))
-            owners = trial.owners()
+            owners, plies = trial.owners(), plies + trial.played
             losses.update(head for head in heads if owners[head] == 1 - start.colours[head])
         played += _PLAYOUTS_A_ROUND
         # Stop once every chain's tally is two standard deviations from even.
-        if all(abs(2 * losses[head] - played) >= 2 * played**0.5 for head in heads):
+        is_clear = all(abs(2 * losses[head] - played) >= 2 * played**0.5 for head in heads)
+        if is_clear or plies > _PLIES_TO_SPARE:
             break
     return sorted(stone for stone in black + white if 2 * losses[start.heads[stone]] > played)

@@ -36,7 +36,8 @@ def _matches(picture: str, x: int) -> int:
     meanings = {"X": {x}, "O": {1 - x}, ".": {EMPTY}, "#": {EDGE}, "?": anything}
     meanings |= {"x": anything - {x}, "o": anything - {1 - x}}
     rows, found = picture.split(), 0
-    for view, across, up in product((rows, list(zip(*rows))), (1, -1), (1, -1)):
+    columns = ["".join(column) for column in zip(*rows)]
+    for view, across, up in product((rows, columns), (1, -1), (1, -1)):
         fits = 1
         for place, (column, row) in enumerate(COMPASS):
             colours = meanings[view[1 + up * row][1 + across * column]]
