@@ -113,17 +113,18 @@ class Sampler(Playouts):
         rules, forest, state = self.rules, self.forest, self.rules.states[HERE]
         for player in range(state.players):
             self.pasts[player] = Bits(0)
-        is_known = True
-        while is_known and self.ply < self.depth_limit:
+        while self.ply < self.depth_limit:
             player, node, edge = state.player, NO_NODE, NO_NODE
             if player == CHANCE:
                 place = self._pick(state)
             else:
                 count, key = rules.expand(state, 0), rules.view_key(state) ^ self.pasts[player]
                 if (node := forest.find(key)) == NO_NODE:
-                    is_known = False
-                    if (node := self._add_node(key, count)) == NO_NODE:
+                    node = forest.add(key, count)
+                    if self.ply:  # Most nodes are met only once, so their moves can wait.
                         break
+                if forest.visits[node] == 0 and count == forest.widths[node]:
+                    self._label_moves(node)
                 edge = self._select(node)
                 if (place := self._place_of(node, edge, count)) < 0:
                     self.has_clash = True
@@ -136,14 +137,11 @@ class Sampler(Playouts):
                 return self.ply, True
         return self.ply, False
 
-    def _add_node(self, key: Bits, count: int) -> int:
-        node = self.forest.add(key, count)
-        if node != NO_NODE:
-            for place in range(count):
-                self.forest.labels[node + 1 + place] = digest(self.rules.moves[place])
-                if node == ROOT_NODE:
-                    self.root_moves[place] = self.rules.moves[place]
-        return node
+    def _label_moves(self, node: int) -> None:
+        for place in range(self.forest.widths[node]):
+            self.forest.labels[node + 1 + place] = digest(self.rules.moves[place])
+            if node == ROOT_NODE:
+                self.root_moves[place] = self.rules.moves[place]
 
     def _select(self, node: int) -> int:
         """UCB1, after each move has had a try. The tries start anywhere, so as to favour none."""

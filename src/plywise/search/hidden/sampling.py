@@ -38,6 +38,9 @@ def run_ismcts(job: Job) -> Result:
     if options.game_clock:
         clock.allow(min(options.game_clock.usual(), limits.time or 0))
     dice = random.Random(None if options.level and options.seed is None else int(options.seed or 0))
+    _workers(
+        job
+    )  # If the game is declined, the job starts again: better now than after the worlds.
     if not (worlds := worlds_for(job, dice)):
         return unsearched(job, "ismcts")
     budget = job.nodes_left()
@@ -56,12 +59,17 @@ def run_ismcts(job: Job) -> Result:
     return result
 
 
+def _workers(job: Job) -> list[Sampler]:
+    runner = job.runner
+    return runner.workers(Sampler, job.threads(), lambda: Sampler(runner.setup, runner.clock.halt))
+
+
 def _crew(job: Job, worlds: Worlds, budget: int, dice: random.Random) -> list[Sampler]:
     """A worker for each thread, with trees of its own."""
     runner, options, game = job.runner, job.options, type(job.state)
     for world in worlds:
         runner.admit(world)
-    crew = runner.workers(Sampler, job.threads(), lambda: Sampler(runner.setup, runner.clock.halt))
+    crew = _workers(job)
     total = sum(worlds.values())
     for worker in crew:
         for index, (world, so_far) in enumerate(zip(worlds, accumulate(worlds.values()))):

@@ -33,7 +33,7 @@ _LISTED_POSITIONS: Final = 20_000  # A game this small is listed whole.
 _FINDING_EFFORT: Final = 200_000  # In moves played. The search for a first fit gives up here.
 _VARYING_EFFORT: Final = 20_000
 _WALKS: Final = 8  # Each starts from a fit of its own, as one may not reach all the others.
-_SHARE_OF_TIME: Final = 0.5
+_SHARE_OF_TIME: Final = 0.4
 
 
 def worlds_for(job: Job, dice: random.Random) -> Worlds:
@@ -111,13 +111,14 @@ def _list(start: Game, referee: Referee) -> dict[View, Worlds] | None:
 
 
 def _replayed(job: Job, replayer: Replayer) -> Worlds:
-    """The first fit is sought even past the time limit, as no search can start without one."""
+    """The first fit is sought off the clock, as no search can start without one."""
     clock = job.runner.clock
 
     def is_stopped() -> bool:
         return clock.is_over() and perf_counter() < clock.deadline
 
-    script = replayer.find(lambda: replayer.effort > _FINDING_EFFORT or is_stopped())
+    with clock.paused():
+        script = replayer.find(lambda: replayer.effort > _FINDING_EFFORT or is_stopped())
     if script is None and replayer.effort > _FINDING_EFFORT:
         game = type(job.state).__name__
         raise PlywiseError(
