@@ -1,20 +1,19 @@
 """MCTS: simulations a second beside OpenSpiel's C++, two threads' rate, and peak memory.
 
-Name the parts to run (rates, threads, memory), or give none for all. The last is for Unix only.
+Name the parts to run (memory, rates, threads), or give none for all. The first is for Unix only.
 """
 
 import math
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 from time import process_time
-
-import pyspiel
 
 from plywise import Engine, load
 
 ROUNDS = 5
-MEMORY = 32  # MB
+MEMORY = 16  # MB
 PEAK = f"""
 import resource, sys
 import plywise
@@ -36,6 +35,8 @@ def ours(game, simulations, **options):
 
 
 def theirs(name, simulations):
+    import pyspiel
+
     game = pyspiel.load_game(name)
     rollouts = pyspiel.RandomRolloutEvaluator(1, 0)
     bot = pyspiel.MCTSBot(game, rollouts, 2.0, simulations, 1000, True, 0, False)
@@ -63,22 +64,35 @@ def rates():
 
 
 def threads():
+    """Two separate searches at once show what the machine's cores allow."""
     for game in ("connect-four", "go"):
-        state, ratios = load(game), []
+
+        def rate(threads, game=game):
+            result = Engine(algorithm="mcts", threads=threads).search(load(game), time=0.5)
+            return result.nodes / result.seconds
+
+        one = two = apart = 0.0
         for _ in range(3):
-            one, two = (Engine(algorithm="mcts", threads=n).search(state, time=0.5) for n in (1, 2))
-            ratios.append(two.nodes / two.seconds / (one.nodes / one.seconds))
-        print(f"{game}: {median(ratios):.2f}x on two threads")
+            one, two = one + rate(1), two + rate(2)
+            with ThreadPoolExecutor(2) as pool:
+                apart += sum(pool.map(rate, (1, 1)))
+        print(
+            f"{game}: {two / one:.2f}x on two threads (two separate searches: {apart / one:.2f}x)"
+        )
 
 
 def memory():
-    ours("connect-four", 1)  # The compiler's own memory is not what is measured.
-    for simulations in (1, 1_000_000, 10_000_000):
-        peak = int(subprocess.check_output([sys.executable, "-c", PEAK, str(simulations)]))
-        print(f"{simulations:,} simulations within {MEMORY} MB: the process peaks at {peak} MB")
+    """A child's peak counts its parent's size, so this runs while the parent is small."""
+
+    def peak(simulations):
+        return int(subprocess.check_output([sys.executable, "-c", PEAK, str(simulations)]))
+
+    peak(1)  # The compiler's own memory is not what is measured.
+    for simulations in (1, 300_000, 3_000_000):
+        print(f"{simulations:,} simulations within {MEMORY} MB: a peak of {peak(simulations)} MB")
 
 
 if __name__ == "__main__":
-    for part in (rates, threads, memory):
+    for part in (memory, rates, threads):
         if part.__name__ in (sys.argv[1:] or [part.__name__]):
             part()

@@ -149,20 +149,20 @@ def test_what_is_not_a_position_is_refused():
         search("tic-tac-toe")
 
 
-def test_other_kinds_of_game_are_refused():
+def test_pvs_refuses_other_kinds_of_game():
     class Dice(Pile):
         player = CHANCE
 
         def chances(self):
             yield 1, 1.0
 
-    with pytest.raises(PlywiseError, match="Dice has chance"):
-        search(Dice())
-    with pytest.raises(PlywiseError, match="Pile has 3 players"):
-        solve(Pile.variant(players=3)())
+    with pytest.raises(PlywiseError, match="Dice, which has chance"):
+        search(Dice(), algorithm="pvs")
+    with pytest.raises(PlywiseError, match="Pile, which has 3 players"):
+        solve(Pile.variant(players=3)(), algorithm="pvs")
 
 
-def test_a_pair_of_utilities_must_sum_to_zero(compiled):
+def test_a_pair_of_utilities_that_does_not_cancel_changes_the_algorithm(compiled):
     class Split(Game):
         taken: int = 0
         total: int = 0
@@ -177,8 +177,9 @@ def test_a_pair_of_utilities_must_sum_to_zero(compiled):
             return (self.taken, self.total - self.taken) if self.taken else None
 
     assert search(Split(), compiled=compiled).values == (2, -2)
-    with pytest.raises(PlywiseError, match="does not sum to zero"):
-        search(Split(total=3), compiled=compiled)
+    assert search(Split(total=3), compiled=compiled).values == (2, 1)
+    with pytest.raises(PlywiseError, match="do not sum to zero"):
+        search(Split(total=3), algorithm="pvs", compiled=compiled)
 
 
 def test_the_position_is_left_as_it_was(compiled):

@@ -137,6 +137,3 @@ def _is_enough(job: Job, crew: list[Simulator], usual: float, rate: float) -> bo
         return now >= _OVERTIME * usual
     knows_rate = now >= usual / _ROUNDS_A_MOVE
     return knows_rate and best.visits - second.visits >= rate * (usual - now)
-
-
-_playout_plies = playout_plies  # TEMP

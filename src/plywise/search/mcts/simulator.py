@@ -20,7 +20,6 @@ LONGEST_WAIT: Final = 8
 # More places in `rules.states`. From `_OLD_ROOT` on they hold a path down the last search's tree.
 _NEXT: Final = HERE + 1
 _OLD_ROOT: Final = HERE + 2
-_HERE = HERE  # TEMP
 
 _REUSE_PLIES: Final = 12
 _REUSE_NODES: Final = 5000
