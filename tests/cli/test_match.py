@@ -47,3 +47,11 @@ def test_workers_solve_a_file_in_its_order(run, noisy_nim, tmp_path):
         "solve", noisy_nim, "--file", tmp_path / "f", "--workers", 2, "--interpret", "--json"
     )
     assert [fields["value"] for fields in done.objects] == [-1 if a == b else 1 for a, b in heaps]
+
+
+def test_points_are_reported_as_each_players_mean(run):
+    arguments = "match", "centipede:players=3", "maxn:depth=3", "random", "--workers", 1
+    out = run(*arguments, "--interpret").out
+    assert "mean utility (95% interval)" in out and "maxn:depth=3 is stronger" in out
+    (fields,) = run("match", "tic-tic-tic", "random", "--workers", 1, "--json").objects
+    assert fields["utility_low"] < fields["standings"][0]["utility"] < fields["utility_high"]

@@ -51,3 +51,30 @@ def test_chance_moves_by_itself(run, shared):
     race = shared / "user-games/three_player_race.py"
     out = run("play", race, "--side", "all", "--seed", 1, typed="1\n" * 15).out
     assert "Chance gives" in out and "scores: " in out
+
+
+def test_a_person_at_poker_never_sees_the_other_card(run):
+    typed = "position\nhint\nmoves\ncheck\nundo\nq\n"
+    arguments = "--moves", "Qh Ks", "--algorithm", "ismcts", "--nodes", 20, "--interpret"
+    done = run("play", "leduc-poker", *arguments, "--seed", 1, typed=typed)
+    assert "Moves: Qh ?" in done.out and "Hint: " in done.out and "Took back check" in done.out
+    assert "Ks" not in done.out + done.err and "estimate" not in done.out
+
+
+def test_a_deal_is_shown_only_to_its_player_and_a_folded_hand_to_nobody(run):
+    out = run("play", "kuhn-poker", "--side", "second", "--interpret", "--nodes", 9).out
+    assert out.index("Chance deals unseen") < out.index("Chance gives")
+    out = run("play", "kuhn-poker", "--side", "1", "--moves", "K J bet", typed="fold\n").out
+    assert "Player 0 wins" in out and "[J]" in out and "K" not in out
+
+
+def test_several_people_share_a_game_with_the_engine(run):
+    arguments = "--side", "0, 2", "--depth", 3, "--interpret"
+    out = run("play", "centipede:players=3,bonus=0", *arguments, typed="pass\ntake\n").out
+    assert "Player 1 plays pass" in out and "scores: 2, 2, 2" in out
+
+
+def test_the_engine_may_expect_mistakes_but_a_hint_does_not(run):
+    arguments = "--position", "x../.o./..x", "--opponent", "random", "--safe", "--depth", 9
+    out = run("play", "tic-tac-toe", *arguments, "--interpret", typed="hint\nb1\n").out
+    assert "proven draw" in out and "X plays b3 (+0." in out

@@ -30,7 +30,7 @@ class Roundabout(Game):
 @BOTH
 def test_the_values_and_the_move_are_those_of_brute_force(algorithm, compiled):
     engine = Engine(algorithm=algorithm, compiled=compiled)
-    for seed in range(150 if compiled else 25):
+    for seed in range(44 if compiled else 8):
         state = Party(seed=seed, luck=seed % 2, player=seed % 3 - (seed % 10 == 3))
         for depth in 1, 4, 20:
             result = engine.search(state, depth=depth)

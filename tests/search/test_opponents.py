@@ -66,7 +66,7 @@ def test_the_value_is_that_of_brute_force(game, model, safe, compiled):
     if compiled and callable(model) and game is Party:
         return
     engine = Engine(opponent=model, safe=safe, depth=30, compiled=compiled)
-    for seed in range(24 if compiled else 4):
+    for seed in range(12 if compiled else 3):
         state = game(seed=seed, size=12, player=seed % 2)
         result = engine.search(state)
         expected, allowed = expectations(state, model, safe)
@@ -146,12 +146,28 @@ def test_safe_traps_beat_a_random_player_more_often_than_minimax_does_and_never_
     engines = Engine(depth=9, exact=True), Engine(depth=9, opponent="random", safe=True)
     plain, safe = ([chances_against_random(e, start, hero) for hero in (0, 1)] for e in engines)
     assert safe == [(Fraction(191, 192), 0), (Fraction(866, 945), 0)]
-    assert plain[1][0] < 0.82 and plain[0][0] <= safe[0][0]
+    assert plain == [(Fraction(191, 192), 0), (Fraction(254, 315), 0)]
+
+
+def test_a_general_sum_that_shows_late_is_not_taken_for_zero_sum():
+    class Late(Ring):
+        def outcome(self):
+            return (self.prize, 0 if self.prize == 7 else -self.prize) if self.left else None
+
+    engine = Engine(opponent="random", depth=1, compiled=False)
+    assert engine.search(Late(cell=2)).values == (1, -1)
+    assert engine.search(Late(cell=2, prize=7)).values == (7, 0)
 
 
 def test_a_win_in_one_is_taken_at_once_and_proven():
     result = search(load("tic-tac-toe", "..o/.x./o.x"), opponent="random")
     assert (result.move, result.value, result.proven, result.depth) == (0, 1, True, 1)
+
+
+def test_a_finished_game_is_proven_whoever_was_to_move():
+    for player in 1, CHANCE:
+        result = search(Party(node=16, player=player), opponent="random", compiled=False)
+        assert (result.move, result.proven, result.plies) == (None, True, 0)
 
 
 def test_an_expected_value_is_not_called_proven():

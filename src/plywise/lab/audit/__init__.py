@@ -15,6 +15,7 @@ from plywise.lab.audit.cost import Cost, assess_cost
 from plywise.lab.audit.samples import Sampler
 from plywise.lab.audit.verdict import Grade
 from plywise.lab.evaluations import OWN, Evaluation, evaluation_named
+from plywise.lab.fitness import require_plain
 from plywise.search import search
 
 __all__ = ["Audit", "audit"]
@@ -47,7 +48,7 @@ def audit(
     """Test an evaluation on seeded games from a position: so many, or a few seconds' worth."""
     games = None if games is None else whole_number("games", games, least=1)
     depth = whole_number("depth", depth, least=1)
-    # A search says best whether a game can be searched at all.
+    require_plain(start, "audit")
     is_over = not search(start, depth=1, evaluate=lambda _: 0, compiled=False, memory=1).line
     if is_over:
         raise PlywiseError("The game is over in this position, so there is nothing to audit.")

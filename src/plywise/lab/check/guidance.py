@@ -5,6 +5,7 @@ from itertools import pairwise
 from numbers import Real
 from typing import Any, Final
 
+from plywise.compiler import digest
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
 from plywise.lab.check.contract import ask, score_for_first
@@ -29,7 +30,7 @@ def check_guidance(state: Game, legal: list[Any]) -> None:
                 problem = f"move_prior({move!r}) gave {weight!r}, not a weight of 0 or more."
                 raise Mistake("hint", problem)
     if hasattr(state, "playout_move"):
-        for dice in ROLLS:
+        for dice in (*ROLLS, digest(state)):
             if (move := ask(state, "playout_move", dice)) not in legal:
                 problem = f"playout_move({dice!r}) gave {move!r}, which is not a legal move."
                 raise Mistake("hint", problem)

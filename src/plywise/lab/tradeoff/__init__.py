@@ -11,11 +11,11 @@ from plywise.core.estimators import NONE
 from plywise.core.game import Game
 from plywise.core.limits import amount, whole_number
 from plywise.lab.evaluations import OWN, Evaluation, evaluation_named
+from plywise.lab.fitness import require_plain
 from plywise.lab.match import MatchResult, match
 from plywise.lab.players import Player
 from plywise.lab.pool import Pool, open_pool
 from plywise.lab.tradeoff.report import Bout, Pace, Tradeoff
-from plywise.search.runner import check_position
 from plywise.search.scores import MAX_PLY
 
 __all__ = ["Bout", "Tradeoff", "tradeoff"]
@@ -42,7 +42,9 @@ def tradeoff(
     compiled: bool = True,
 ) -> Tradeoff:
     """Play `cheap`, at depths up to `deepest`, against `costly` at `depth`; then at equal times."""
-    check_position(start)
+    require_plain(start, "tradeoff")
+    if start.players == 1:
+        raise PlywiseError(f"tradeoff needs two players, and {type(start).__name__} has one.")
     depth = whole_number("depth", depth, least=1, most=MAX_PLY)
     if deepest is not None:
         deepest = whole_number("deepest", deepest, least=depth, most=MAX_PLY)

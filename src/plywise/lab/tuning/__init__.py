@@ -16,6 +16,7 @@ from plywise.core.notation import legal_moves
 from plywise.core.weights import Weights, flatten, unflatten
 from plywise.core.weights_file import read_weights
 from plywise.games.loading import load
+from plywise.lab.fitness import require_plain
 from plywise.lab.pool import open_pool
 from plywise.lab.selfplay import shared_engine
 from plywise.lab.tuning.curve import Round, curve_picture, curve_table
@@ -106,6 +107,7 @@ def tune(
     budget = Budget(settings.time and settings.time - min(_SECONDS_TO_END, settings.time / 4))
     state = game() if isinstance(game, type) and issubclass(game, Game) else game
     state = state if isinstance(state, Game) else load(state)
+    require_plain(state, "tune")
     rules, first = type(state), _starting_weights(state, start, zero)
     target = path_text("out", out)
     destination = None if target is None else Destination(target, rules, force)

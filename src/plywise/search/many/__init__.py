@@ -37,8 +37,7 @@ def run_paranoid(job: Job) -> Result:
     worker = ready_worker(job, Paranoid, lambda: Paranoid(runner.setup, runner.clock.halt))
 
     def is_proven() -> bool:
-        cancel = traits.zero_sum and not sum(worker.values.at_root())
-        return not worker.guessed and (cancel or not worker.suspected)
+        return not worker.guessed and (worker.zero_sum or not worker.suspected)
 
     return deepen_tuples(job, "paranoid", worker, is_proven)
 
@@ -48,6 +47,7 @@ def ready_worker(job: Job, kind: type[T], build: Callable[[], T]) -> T:
     worker.rules.states[0] = job.state
     worker.nodes, worker.node_limit = 0, job.nodes_left()
     worker.hero = job.state.player if 0 < job.state.player < job.state.players else 0
+    worker.zero_sum = traits_of(type(job.state)).zero_sum
     worker.choice = worker.incumbent = -1
     return worker
 

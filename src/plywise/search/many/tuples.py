@@ -51,6 +51,8 @@ class TupleSearch(BroadWorker):
         self.tops: Array[int] = Array("int64", MAX_PLY + 2)
         self.hero = 0
         """The player to move at the root, or player 0 if chance is."""
+        self.zero_sum = False
+        """Whether the utilities are taken to cancel. If they do not, the search starts again."""
         self.depth = 0
         self.guessed = False
         self.choice = -1
@@ -74,7 +76,7 @@ class TupleSearch(BroadWorker):
         self.lines.clear(ply)
         if not self.visit():
             return True
-        over = rules.judge_all(state)
+        over = rules.judge_zero_sum(state) if self.zero_sum else rules.judge_all(state)
         if not over:
             if ply < self.depth:
                 return False

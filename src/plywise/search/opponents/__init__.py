@@ -3,6 +3,7 @@
 from plywise.compiler import Fault
 from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE, Game
+from plywise.core.notation import legal_moves
 from plywise.core.result import Result
 from plywise.search.job import Job
 from plywise.search.many import deepen_tuples, ready_worker
@@ -36,11 +37,11 @@ def run_against_model(job: Job) -> Result:
 
 def _is_proven(job: Job, worker: AgainstModel) -> bool:
     """Only if the opponent's mistakes add nothing: it makes none, or it is lost anyway."""
-    if not worker.lines.at_root() and job.state.player != CHANCE:
+    if not legal_moves(job.state):
         return True
     if callable(job.options.opponent) and not worker.safe:
         return False  # The replies that it rules out were never looked at.
-    if worker.mistakes == 0 and not worker.guessed and traits_of(type(job.state)).zero_sum:
+    if worker.mistakes == 0 and not worker.guessed and worker.zero_sum:
         return True
     most = -worker.rules.lowest if worker.hero else worker.rules.highest
     if worker.plain and most > 0 and worker.perfect.share(0, worker.hero) == most * DECIDED:
