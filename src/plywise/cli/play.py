@@ -61,9 +61,7 @@ def play(
     book: options.Book = None,
     opponent: options.Opponent = None,
     safe: options.Safe = False,
-    strategy: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Play from this strategy, saved by solve.")
-    ] = None,
+    strategy: options.Strategy = None,
     time: options.Time = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
