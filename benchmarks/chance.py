@@ -53,7 +53,8 @@ def play_2048(games=30, seconds=0.005):
     )
     print(
         f"2048: the tile in {wins} of {games} games. "
-        f"A mean move: {1000 * spent:.1f} ms, {depth:.1f} plies, {nodes:,.0f} nodes"
+        f"A mean move: {1000 * spent:.1f} ms, {depth:.1f} plies, {nodes:,.0f} nodes. "
+        f"Moves that saw under 3 plies: {sum(result.depth < 3 for result in searches)}"
     )
 
 

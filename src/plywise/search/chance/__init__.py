@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import replace
+from time import thread_time
 from typing import Any
 
 from plywise.core.errors import PlywiseError
@@ -11,6 +12,8 @@ from plywise.search.chance.expectimax import FINAL, GUESS, Expectimax
 from plywise.search.job import Job
 from plywise.search.pacing import Pacer
 from plywise.search.scores import MAX_PLY
+
+_GRACE = 0.0005  # seconds
 
 
 def run_expectimax(job: Job) -> Result:
@@ -23,11 +26,17 @@ def run_expectimax(job: Job) -> Result:
         return _from_first(job, worker.rules.shares[0], [], depth=0, proven=True)
     last = min(job.limits.depth or MAX_PLY, MAX_PLY)
     pacer = Pacer(options.game_clock) if options.game_clock else None
-    stepwise, to_depth = options.progress or pacer, job.limits.depth and not options.level
+    stepwise, to_depth = bool(options.progress or pacer), job.limits.depth and not options.level
     before, quickest = job.spent, None
+    began, grace = thread_time(), min(_GRACE, (job.limits.time or 0) / 10)
     while True:
         reached = worker.depth
-        runner.call(worker, "deepen", reached + 1 if stepwise else last)
+        runner.call(worker, "deepen", last, stepwise)
+        if worker.stopped and thread_time() - began < grace:
+            # A busy machine ran others instead. One blind move costs more than being a bit later.
+            clock.allow(clock.elapsed() + grace)
+            worker.stopped, grace = False, 0.0
+            runner.call(worker, "deepen", last, stepwise)
         job.spent = before + worker.nodes
         result = _result(job, worker)
         if result.proven:

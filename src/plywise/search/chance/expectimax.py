@@ -46,10 +46,12 @@ class Expectimax(BroadWorker):
         self.root_key = 0
         self.returned = False
         """Whether some line has led back to the root."""
+        self.faces_choice = False
+        """Whether a player is to move somewhere on the horizon."""
 
         # The last finished iteration.
         self.depth = self.best = self.root_moves = 0
-        self.score, self.trust = 0.0, GUESS
+        self.score, self.trust, self.stride = 0.0, GUESS, 1
 
     def begin(self, seed: int, least: float, most: float) -> None:
         """Start on `states[0]`, given bounds on every utility and estimate. Not compiled."""
@@ -58,25 +60,31 @@ class Expectimax(BroadWorker):
         self.slack = _ROUNDING * size
         self.seed, self.returned, self.stopped = seed, False, False
         self.nodes = self.rolls = self.depth = self.best = self.root_moves = 0
-        self.score, self.trust = 0.0, GUESS
+        self.score, self.trust, self.stride = 0.0, GUESS, 1
 
     def is_finished(self) -> bool:
         return self.rules.judge_zero_sum(self.rules.states[0])
 
-    def deepen(self, last: int) -> None:
-        """Search a live root ever deeper, until this depth, a proof or a stop."""
+    def deepen(self, last: int, once: bool) -> None:
+        """Search a live root ever deeper, until this depth, a proof or a stop.
+
+        If chance is to move all along the horizon, one more ply would cost much and show no new
+        choice, so the next search goes two deeper.
+        """
         state = self.rules.states[0]
         self.root_key = digest(state).signed()
         while self.depth < last:
+            depth, self.faces_choice = min(self.depth + self.stride, last), False
             if state.player == CHANCE:
-                score, trust = self.value(0, self.depth + 1, -math.inf, math.inf, 0)
+                score, trust = self.value(0, depth, -math.inf, math.inf, 0)
             else:
-                score, trust = self.root_value(self.depth + 1)
+                score, trust = self.root_value(depth)
             if self.stopped:
                 break
-            self.depth, self.score, self.trust = self.depth + 1, score, trust
+            self.depth, self.score, self.trust = depth, score, trust
+            self.stride = 2 if hasattr(state, "chances") and not self.faces_choice else 1
             self.lines.keep()
-            if trust != GUESS:
+            if once or trust != GUESS:
                 break
 
     def root_value(self, depth: int) -> Value:
@@ -116,6 +124,7 @@ class Expectimax(BroadWorker):
         if rules.judge_zero_sum(state):
             return rules.shares[0], FINAL
         if depth == 0:
+            self.faces_choice |= state.player != CHANCE
             return rules.expectation(state), GUESS
         return self.inner_value(ply, depth, alpha, beta, top)
 
@@ -130,8 +139,8 @@ class Expectimax(BroadWorker):
             self.returned |= key == self.root_key and ply > 0
             entry, extra = self.table.find(_key_at(key, depth))
             usable = entry != 0
-            if not usable and depth > _SHALLOWEST_STORED:
-                entry, extra = self.table.find(_key_at(key, depth - 1))
+            if not usable and depth - self.stride >= _SHALLOWEST_STORED:
+                entry, extra = self.table.find(_key_at(key, depth - self.stride))
                 usable = entry >> 2 & 3 == FINAL
             first, value = entry >> 4, bits_float(Bits(extra[0]))
             has_line = not self.rolls and state.player != CHANCE
