@@ -1,0 +1,1 @@
+"""A search traced step by step, and its text and pictures."""
