@@ -1,0 +1,82 @@
+"""The games that a server offers. A request can only pick one of them, by its name."""
+
+import re
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from plywise.core.blame import running_rules
+from plywise.core.errors import PlywiseError
+from plywise.core.game import Game
+from plywise.core.notation import parse_position
+from plywise.games.loading import load, load_rules
+from plywise.games.registry import BUILT_INS
+from plywise.web.bounds import Refusal
+
+LONGEST_POSITION = 20_000
+
+_FILE = re.compile(r"(.+?\.py)(:.*)?", re.I | re.S)
+_TITLES = {"mnk": "m,n,k", "connect-four": "Connect Four"}
+_loading = threading.Lock()  # Running a file changes sys.path and sys.modules.
+
+
+class Entry(NamedTuple):
+    spec: str
+    title: str
+    summary: str
+    is_file: bool
+
+
+class Catalogue:
+    """The games that were named at the start, and then the built-in ones."""
+
+    def __init__(self, specs: Sequence[str] = ()) -> None:
+        self.entries: dict[str, Entry] = {}
+        for spec in dict.fromkeys(spec.strip() for spec in specs):
+            self._add(spec)
+        self.first = next(iter(self.entries), "connect-four")
+        for name in BUILT_INS:
+            self.entries.setdefault(name, _built_in(name))
+
+    def rules(self, name: str) -> type[Game]:
+        """A game's class. After its file has been edited, this is a new one."""
+        if name not in self.entries:
+            raise Refusal(
+                f"This server has no game called {name[:80]!r}. "
+                "To play a file, or a game with options, name it after `plywise serve`.",
+                404,
+            )
+        entry = self.entries[name]
+        if not entry.is_file:
+            return load_rules(entry.spec)
+        with _loading:
+            return load_rules(entry.spec)
+
+    def position(self, name: str, text: str | None = None) -> Game:
+        """A game's start, or the position that some text describes."""
+        rules = self.rules(name)
+        if not (text and text.strip()):
+            with running_rules():
+                return rules()
+        if len(text) > LONGEST_POSITION:
+            raise PlywiseError(f"A position may have at most {LONGEST_POSITION:,} characters.")
+        return parse_position(rules, text)
+
+    def _add(self, spec: str) -> None:
+        state = load(spec)
+        if found := _FILE.fullmatch(spec):
+            name = title = Path(found[1]).name + (found[2] or "")
+            summary = (type(state).__doc__ or "").strip().partition("\n")[0]
+            while name in self.entries:  # Files in two folders may have one name.
+                name, title = f"{name}+", spec
+            self.entries[name] = Entry(spec, title, summary, is_file=True)
+        else:
+            self.entries[spec] = _built_in(spec)
+
+
+def _built_in(spec: str) -> Entry:
+    name, _, options = spec.partition(":")
+    title = _TITLES.get(name) or name.replace("-poker", " poker").capitalize()
+    summary = BUILT_INS[name].summary if name in BUILT_INS else ""
+    return Entry(spec, f"{title} ({options})" if options else title, summary, is_file=False)
