@@ -23,6 +23,8 @@ _TEMPLATES = {
 }
 # Loops in games are short, so unrolling one of unknown length only adds code.
 _LOOP_HINTS = {"repeat": "llvm.loop.unroll.runtime.disable", "unroll": "llvm.loop.unroll.full"}
+# From 2 KB on, glibc copies by `rep movsb`, which on AMD is very slow between unequal alignments.
+_PIECE, _MOST_PIECES = 1984, 32
 _MEMORY_TYPES = {
     **dict.fromkeys("?bB", "i8"),
     **dict.fromkeys("hH", "i16"),
@@ -265,8 +267,22 @@ class _Function:
         return ", align 1" + self.module.alias_tag(access.group)
 
     def emit_copy(self, instruction: Instruction) -> None:
-        arguments = [*map(self.typed, instruction.operands), "i1 false"]
-        self.lines.append(self.external("void", "llvm.memmove.p0.p0.i64", arguments))
+        """The two places are the same or apart, so a known size can be copied in pieces."""
+        target, source, size = instruction.operands
+        pieces = [[*map(self.typed, instruction.operands)]]
+        if isinstance(size, ir.Literal) and _PIECE < size.value <= _MOST_PIECES * _PIECE:
+            pieces = [
+                [
+                    *(self._advanced(place, start) for place in (target, source)),
+                    f"i64 {min(_PIECE, size.value - start)}",
+                ]
+                for start in range(0, int(size.value), _PIECE)
+            ]
+        for piece in pieces:
+            self.lines.append(self.external("void", "llvm.memmove.p0.p0.i64", [*piece, "i1 false"]))
+
+    def _advanced(self, address: Operand, offset: int) -> str:
+        return "ptr " + self.temporary(f"getelementptr i8, {self.typed(address)}, i64 {offset}")
 
     def emit_zero(self, instruction: Instruction) -> None:
         address, size = map(self.typed, instruction.operands)

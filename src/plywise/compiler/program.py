@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import struct
 import threading
 from collections.abc import Iterator
@@ -59,6 +60,8 @@ def _build(shape: RecordShape, methods: dict[str, list[NumberShape]], name: str)
     from plywise.compiler.emit import emit
     from plywise.compiler.frontend import translate
 
+    collecting = gc.isenabled()
+    gc.disable()  # Collecting while the front end builds its graphs costs a tenth of the time.
     try:
         entries, guards = translate(shape, methods)
         return cache.Artifact(machine.assemble(emit(entries), name), guards)
@@ -66,6 +69,9 @@ def _build(shape: RecordShape, methods: dict[str, list[NumberShape]], name: str)
         raise
     except Exception as error:  # A fault of the compiler's should cost speed and nothing else.
         raise NotCompilable(f"the compiler failed with {error!r:.200}") from error
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _parameters(method: Any) -> list[NumberShape]:

@@ -166,7 +166,9 @@ class Engine:
             self._jobs += 1
 
             def job() -> Result:
-                return driver(Job(state, options, limits, runner, memory, self._jobs, 0, self._kept))
+                return driver(
+                    Job(state, options, limits, runner, memory, self._jobs, 0, self._kept)
+                )
 
             try:
                 return runner.run(state, job)

@@ -112,6 +112,10 @@ class Replies:
     def follow(self, ply: int, index: int) -> None:
         self.trail[ply + 2] = index
 
+    def prefetch(self, index: int, ply: int) -> None:
+        for place in self._places(index, ply):
+            self.replies.prefetch(place)
+
     def record(self, index: int, ply: int) -> float:
         """From -1 for a move that always fails here, to 1 for one that always cuts."""
         answer, sequel = self._places(index, ply)

@@ -230,7 +230,7 @@ class Pvs(Selector):
                 alpha, bound = best_score, AT_LEAST if best_score >= beta else EXACTLY
             end = start if best_score >= beta else rules.expand_noisy(state, start)
         for move in range(start, end):
-            self.queue.put(move, move, rules.priority(state, rules.moves[move]))
+            self.queue.put(move, move, self.prioritise(ply, move))
         for place in range(start, end):
             move = self.queue.take(start, place, end)
             if best_score[0] > LOSS and self.wins_too_little(ply, move, alpha):

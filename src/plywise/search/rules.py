@@ -184,10 +184,6 @@ class Rules:
             return number(state.move_priority(move), "move_priority")
         return 0.0
 
-    @inline
-    def is_noisy(self, state: Game, move: Any) -> bool:
-        return hasattr(state, "noisy_moves") and self.priority(state, move) >= 1
-
     @boundary
     def expand_noisy(self, state: Game, start: int) -> int:
         if hasattr(state, "noisy_moves"):

@@ -8,13 +8,14 @@ from plywise.search.heuristics import (
     FUTILITY,
     HISTORY,
     KILLERS,
+    QUIESCENCE,
     REDUCTIONS,
     SELECTIVE,
     Heuristics,
     late_move_reduction,
 )
 from plywise.search.ordering import FIRST, History, Queue, Replies
-from plywise.search.rules import Setup, side
+from plywise.search.rules import MOVE_STACK, Setup, side
 from plywise.search.scores import (
     LOSS,
     MAX_PLY,
@@ -42,6 +43,7 @@ class Selector(Worker):
         self.history: Any = Replies() if selective else History()
         self.standings: Array[float] = Array("float64", MAX_PLY + 2)
         """The estimate of each position on the path, for its mover."""
+        self.noisy: Array[int] = Array("int8", MOVE_STACK)
         self.horizon = 0
         """The depth of the iteration in hand."""
 
@@ -54,13 +56,13 @@ class Selector(Worker):
 
     def is_too_late(self, ply: int, move: int, depth: int, tried: int) -> bool:
         late = self.heuristics.is_too_late(tried, depth, self.improves(ply))
-        return late and not self.rules.is_noisy(self.rules.states[ply], self.rules.moves[move])
+        return late and not self.is_noisy(move)
 
     def is_futile(self, ply: int, move: int, depth: int, tried: int, alpha: Score) -> bool:
         """Whether a move gains too little or loses too much, and forces nothing."""
         rules, state, heuristics = self.rules, self.rules.states[ply], self.heuristics
         futile = False
-        if not rules.is_noisy(state, rules.moves[move]):
+        if not self.is_noisy(move):
             reduced = depth - 1 - late_move_reduction(depth, tried, 0.0)
             futile = heuristics.is_far_behind(alpha[1] - self.standings[ply], reduced)
         if not futile and heuristics.use(EXCHANGES) and depth <= _SACRIFICE_DEPTH:
@@ -76,7 +78,7 @@ class Selector(Worker):
             return False
         gain, standing = rules.gain(state, rules.moves[move]), self.standings[ply]
         if standing == NO_ESTIMATE:
-            return gain < 0 or not rules.is_noisy(state, rules.moves[move])
+            return gain < 0 or not self.is_noisy(move)
         short = alpha[0] == UNDECIDED and heuristics.is_far_behind(alpha[1] - standing - gain, 1)
         return gain < 0 or (heuristics.use(FUTILITY) and short)
 
@@ -95,7 +97,7 @@ class Selector(Worker):
     def reduction_for(self, ply: int, move: int, depth: int, tried: int, merits: int) -> int:
         """A noisy move is reduced only if it loses. A good record counts as up to two `merits`."""
         promise = merits - 0.5 * (not self.improves(ply))
-        if self.rules.is_noisy(self.rules.states[ply], self.rules.moves[move]):
+        if self.is_noisy(move):
             if depth < 3 or not self.loses_exchange(ply, move):
                 return 0
             promise += 1.0
@@ -103,29 +105,43 @@ class Selector(Worker):
             promise += 3 * self.history.record(self.history_index(ply, move), ply)
         return late_move_reduction(depth, tried, promise)
 
+    @inline
+    def prioritise(self, ply: int, move: int) -> float:
+        """The game's priority for a move. It is asked once, and also tells whether it is noisy."""
+        state = self.rules.states[ply]
+        priority = self.rules.priority(state, self.rules.moves[move])
+        if hasattr(state, "noisy_moves"):
+            self.noisy[move] = priority >= 1
+        return priority
+
+    @inline
+    def is_noisy(self, move: int) -> bool:
+        return self.heuristics.offered & QUIESCENCE != 0 and self.noisy[move] != 0
+
     def rank(self, ply: int, start: int, end: int, first: int) -> None:
         """Queue the moves: the one that was best before, then by priority."""
-        rules, state = self.rules, self.rules.states[ply]
         for move in range(start, end):
-            merit = rules.priority(state, rules.moves[move])
-            if rules.is_noisy(state, rules.moves[move]) and self.loses_exchange(ply, move):
+            merit = self.prioritise(ply, move)
+            if self.is_noisy(move) and self.loses_exchange(ply, move):
                 merit = _LOSING
             self.queue.put(move, move, FIRST if move - start == first else merit)
 
     def rank_by_history(self, ply: int, place: int, end: int) -> None:
         """Break ties among the queued moves from `place` on."""
         by_history, by_killers = self.heuristics.use(HISTORY), self.heuristics.use(KILLERS)
+        if self.heuristics.offered & SELECTIVE:
+            for other in range(place, end):
+                self.history.prefetch(self.history_index(ply, self.queue.items[other]), ply)
         for other in range(place, end):
             index = self.history_index(ply, self.queue.items[other])
             self.queue.merits[other] += self.history.merit(index, ply, by_history, by_killers)
 
     def learn(self, ply: int, start: int, tried: int, cutter: int, depth: int) -> None:
         """Credit a quiet move that made a cut, at the expense of those tried before it."""
-        rules, state = self.rules, self.rules.states[ply]
-        if not rules.is_noisy(state, rules.moves[cutter]):
+        if not self.is_noisy(cutter):
             for place in range(start, tried):
                 move = self.queue.items[place]
-                if not rules.is_noisy(state, rules.moves[move]):
+                if not self.is_noisy(move):
                     self.history.penalise(self.history_index(ply, move), depth, ply)
             self.history.reward(self.history_index(ply, cutter), ply, depth)
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from plywise.compiler import ir
 from plywise.compiler.frontend import calls, conversion, flat, numbers, sequences
+from plywise.compiler.frontend.flow import Flow, Label
 from plywise.compiler.frontend.types import BITS, Scalar, Static, TupleType, ViewType
 from plywise.compiler.frontend.values import (
     NOTHING,
@@ -26,10 +27,9 @@ from plywise.compiler.prelude import hashing
 from plywise.compiler.shapes import ArrayShape
 from plywise.core.bits import Bits
 
-if TYPE_CHECKING:
-    from plywise.compiler.frontend.flow import Flow
-
 _GOLDEN = 0x9E3779B97F4A7C15
+_WRITTEN_OUT = 512  # bytes. A digest of more is a loop, or compiling it would take seconds.
+_STRETCH = 128
 
 
 def is_buffer(value: Value) -> bool:
@@ -110,6 +110,23 @@ def _mix(code: Flow, words: list[Operand]) -> Operand:
     return code.emit("fold_product", total, _GOLDEN)
 
 
+def _load_words(code: Flow, address: Operand, starts: range) -> list[Operand]:
+    return [code.load(code.offset(address, start), Access("q")) for start in starts]
+
+
+def _mix_stretches(code: Flow, address: Operand, size: int) -> Operand:
+    """A loop over a large value. Each stretch is mixed with all before it, so order counts."""
+    go_on, done = Label(), Label()
+    with code.loop() as loop:
+        start, total = code.counter(loop, ir.integer(0)), code.counter(loop, ir.integer(0))
+        code.fork(code.emit("ult", start, size), go_on, done)
+        code.enter(go_on)
+        words = _load_words(code, code.offset(address, start), range(0, _STRETCH, 8))
+        code.repeat(loop, code.emit("add", start, _STRETCH), _mix(code, [*words, total]))
+    code.enter(done)
+    return total
+
+
 def _words(code: Flow, value: Value) -> list[Operand]:
     if is_union(value):
         mixed = conversion.dispatch(code, value, lambda v: integer(_mix(code, _words(code, v))))
@@ -128,8 +145,9 @@ def _words(code: Flow, value: Value) -> list[Operand]:
         return []
     if isinstance(held, ViewType) and held.writable and held.shape.size % 8 == 0:
         address = conversion.register(code, value)
-        starts = range(0, held.shape.size, 8)
-        return [code.load(code.offset(address, start), Access("q")) for start in starts]
+        looped = held.shape.size // _STRETCH * _STRETCH if held.shape.size > _WRITTEN_OUT else 0
+        rest = _load_words(code, address, range(looped, held.shape.size, 8))
+        return [_mix_stretches(code, address, looped), *rest] if looped else rest
     if not sequences.is_sequence(value):
         code.refuse(f"digest() of {a_or_an(value)}")
     return [numbers.to_bits(code, calls.call_prelude(code, hashing.digest_items, value))]

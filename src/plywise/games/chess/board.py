@@ -56,16 +56,19 @@ _RIGHTS_KEPT = [
 ]
 _THIRD_RANKS = [RANKS[2], RANKS[5]]
 _CHECKING_SQUARES = [
-    {
-        PAWN: PAWN_ATTACKS[piece >> 3 ^ 1],
-        KNIGHT: KNIGHT_ATTACKS,
-        BISHOP: BISHOP_RAYS,
-        ROOK: ROOK_RAYS,
-        QUEEN: [bishop | rook for bishop, rook in zip(BISHOP_RAYS, ROOK_RAYS)],
-    }.get(piece & 7, [NOWHERE] * 64)
-    for piece in range(16)
+    [
+        {
+            PAWN: PAWN_ATTACKS[piece >> 3 ^ 1][king],
+            KNIGHT: KNIGHT_ATTACKS[king],
+            BISHOP: BISHOP_RAYS[king],
+            ROOK: ROOK_RAYS[king],
+            QUEEN: BISHOP_RAYS[king] | ROOK_RAYS[king],
+        }.get(piece & 7, NOWHERE)
+        for piece in range(16)
+    ]
+    for king in range(64)
 ]
-"""By piece and by the enemy king's square, where it would give check on an empty board."""
+"""By the enemy king's square and by piece, where it would give check on an empty board."""
 
 _dice = random.Random(64)
 _PIECE_KEYS = [[Bits(_dice.getrandbits(64)) for _ in range(64)] for _ in LETTERS]
@@ -130,7 +133,7 @@ class Board(DrawRules):
     def gives_direct_check(self, move: int) -> bool:
         """Whether the piece that moves will attack the enemy king. Discovered checks are missed."""
         target, king = target_of(move), self.king(self.player ^ 1)
-        if not _CHECKING_SQUARES[piece_of(mover_of(move), self.player) & 15][king] & bit(target):
+        if not _CHECKING_SQUARES[king][piece_of(mover_of(move), self.player) & 15] & bit(target):
             return False
         return not between(king, target) & self.occupied()
 
