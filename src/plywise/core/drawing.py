@@ -38,6 +38,8 @@ def draw_for(state: Game, viewer: int) -> str:
     parts = seen._asdict() if hasattr(seen, "_asdict") else seen
     if isinstance(parts, dict):
         return "\n".join([f"{title}:", *(_draw_sight(str(key), parts[key]) for key in parts)])
+    if isinstance(seen, tuple):  # Its parts may be a hand, a history and so on, of equal lengths.
+        return f"{title}: {format_literal(seen)}"
     return _draw_sight(title, seen)
 
 

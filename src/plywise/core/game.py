@@ -10,6 +10,9 @@ from plywise.core.bits import Bits
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.values import duplicate, freeze
 
+if TYPE_CHECKING:
+    from plywise.core.pictures import Sketch
+
 CHANCE: Final = -1
 """The value of `player` when a die or a deck moves next."""
 
@@ -151,6 +154,9 @@ class Game:
 
         def parse_move(self, text: str) -> Any:
             """The move that some text names, for spellings besides `format_move`'s."""
+
+        def sketch_board(self, sketch: Sketch) -> None:
+            """Draw this position, for the web page, explanations and notebooks."""
 
         def book_key(self) -> str:
             """Text that names this position in a book, however it was reached."""
