@@ -43,6 +43,12 @@ def best(
     without: Annotated[
         str | None, typer.Option(metavar="NAMES", help="Switch heuristics off: quiescence, ...")
     ] = None,
+    exploration: Annotated[
+        float | None, typer.Option(metavar="C", help="How widely mcts looks.")
+    ] = None,
+    playout: Annotated[
+        float | None, typer.Option(metavar="PLIES", help="How far mcts plays before it estimates.")
+    ] = None,
     level: options.Level = None,
     opponent: options.Opponent = None,
     safe: options.Safe = False,
@@ -83,6 +89,8 @@ def best(
                 evaluate=evaluate,
                 lines=lines,
                 without=without,
+                exploration=exploration,
+                playout=playout,
                 opponent=opponent,
                 safe=safe,
                 **limits,

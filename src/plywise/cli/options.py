@@ -22,9 +22,10 @@ Moves = Annotated[
 Time = Annotated[float | None, Option(metavar="SECONDS", help="Stop after this long.")]
 Depth = Annotated[int | None, Option(metavar="PLIES", help="Stop at this depth.")]
 Nodes = Annotated[int | None, Option(metavar="N", help="Stop after this many positions.")]
-Algorithm = Annotated[str, Option(metavar="NAME", help="auto, pvs, alphabeta or minimax.")]
+_ALGORITHMS = "auto, pvs, alphabeta, minimax, expectimax, maxn, paranoid, mcts, ismcts or cfr."
+Algorithm = Annotated[str, Option(metavar="NAME", help=_ALGORITHMS)]
 Threads = Annotated[int, Option(metavar="N", help="Search on this many threads.")]
-Memory = Annotated[int | None, Option(metavar="MB", help="The size of the transposition table.")]
+Memory = Annotated[int | None, Option(metavar="MB", help="The size of the table or the tree.")]
 Seed = Annotated[int | None, Option(metavar="N", help="Seed every random choice.")]
 Weights = Annotated[str | None, Option(metavar="FILE", help="Estimate with these weights.")]
 Book = Annotated[str | None, Option(metavar="FILE", help="Play from this opening book.")]

@@ -23,6 +23,12 @@ DEFAULT_MEMORY = 128
 MAX_THREADS = 256
 MAX_LEVEL = 10
 
+_THREADED_PEERS = {
+    **dict.fromkeys(TEXTBOOK, "pvs"),
+    **dict.fromkeys(("expectimax", "maxn", "paranoid"), "mcts"),
+    "cfr": "ismcts",
+}
+
 
 class Keywords(TypedDict, total=False):
     """The options as keyword arguments. `Engine` says what each one does."""
@@ -135,10 +141,8 @@ class Options:
         self._check_opponent()
         if self.cutoff is not None and self.algorithm not in TEXTBOOK:
             raise PlywiseError(f"{self.algorithm} takes no cutoff. Use alphabeta, or give a depth.")
-        if self.threads > 1 and self.algorithm in ("maxn", "paranoid"):
-            raise PlywiseError(f"{self.algorithm} runs on one thread. Use mcts for more.")
-        if self.threads > 1 and self.algorithm in TEXTBOOK:
-            raise PlywiseError(f"{self.algorithm} runs on one thread. Use pvs for more.")
+        if self.threads > 1 and (peer := _THREADED_PEERS.get(self.algorithm)):
+            raise PlywiseError(f"{self.algorithm} runs on one thread. Use {peer} for more.")
         selects = self.algorithm in ("auto", "pvs", "mcts") and self.opponent is None
         if (self.lines > 1 or self.among) and (not selects or self.level):
             raise PlywiseError("lines and among are for pvs and mcts, at full strength.")

@@ -19,8 +19,6 @@ _GRACE = 0.0005  # seconds
 def run_expectimax(job: Job) -> Result:
     """Deepen until a limit or a proof. A given depth is reached if it could change the answer."""
     runner, options, clock = job.runner, job.options, job.runner.clock
-    if options.threads > 1:
-        raise PlywiseError("expectimax runs on one thread. Use mcts for more.")
     worker = _worker(job)
     if runner.call(worker, "is_finished"):
         return _from_first(job, worker.rules.shares[0], [], depth=0, proven=True)

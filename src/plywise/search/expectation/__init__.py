@@ -18,8 +18,6 @@ _INTERPRETED_PER_MB = 2000  # positions: as many as it can list before a refusal
 
 def run_solver(job: Job) -> Result:
     runner, limits = job.runner, job.limits
-    if job.options.threads > 1:
-        raise PlywiseError("Solving for expected values runs on one thread. Leave out threads.")
     zero_sum = traits_of(type(job.state)).zero_sum
     explorer = _explorer(job, zero_sum)
     explorer.nodes, explorer.node_limit = 0, max(1, int(job.nodes_left() * _SHARE))

@@ -29,8 +29,6 @@ _HARMLESS: Final = 10  # Forgetting that costs less than so many tolerances is l
 def run_cfr(job: Job) -> Result:
     """Improve the engine's strategy until it is solved or a limit is met, and draw a move."""
     refuse_options(job, "cfr", *_SAMPLING_OPTIONS)
-    if job.options.threads > 1 and job.options.algorithm == "cfr":
-        raise PlywiseError("cfr runs on one thread.")
     if ending := finished(job, "cfr"):
         return ending
     solution = _solution(job, _most_positions(job), strict=True)
