@@ -6,7 +6,6 @@ from dataclasses import replace
 from time import thread_time
 from typing import Any
 
-from plywise.core.errors import PlywiseError
 from plywise.core.result import Result
 from plywise.search.chance.expectimax import FINAL, GUESS, Expectimax
 from plywise.search.job import Job
