@@ -166,4 +166,4 @@ def test_broken_rules_are_reported_with_the_position(fields, message, compiled):
 
 def test_threads_are_refused():
     with pytest.raises(PlywiseError, match="one thread"):
-        search(Casino(), depth=2, threads=2)
+        search(Casino(), algorithm="expectimax", depth=2, threads=2)
