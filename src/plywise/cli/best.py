@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from plywise.cli import options, output
-from plywise.cli.terms import estimate_terms, print_terms, term_fields
+from plywise.cli.terms import print_terms
 from plywise.core.drawing import draw
 from plywise.core.game import Game
 from plywise.core.notation import display_moves
+from plywise.core.terms import estimate_terms, term_fields
 from plywise.core.weights_file import read_weights
 
 if TYPE_CHECKING:

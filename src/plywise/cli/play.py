@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from plywise.cli import options, output
-from plywise.core.drawing import display_move_for, draw, draw_for, player_name
+from plywise.core.drawing import describe_ending, display_move_for, draw, draw_for, player_name
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import CHANCE, Game
 from plywise.core.notation import (
@@ -140,7 +140,7 @@ class Table:
         while True:
             if (scores := utilities_of(self.state)) is not None:
                 self._show(self.people)
-                typer.secho(self._ending(scores), bold=True)
+                typer.secho(describe_ending(self.state, scores, self.people), bold=True)
                 may_undo = sys.stdin.isatty() and self._own_turns() and not self.has_secrets
                 if not (may_undo and self._wants_undo()):
                     return
@@ -258,23 +258,6 @@ class Table:
         ply = self._own_turns()[-1]
         typer.echo(f"Took back {self.told(ply, self.people)}.")
         del self.history[ply + 1 :], self.moves[ply:]
-
-    def _ending(self, scores: list[float]) -> str:
-        state = self.state
-        if state.players == 1:
-            return f"Game over. The score is {scores[0]:.10g}."
-        leaders = [seat for seat, score in enumerate(scores) if score == max(scores)]
-        if scores in ([0, 0], [1, -1], [-1, 1]):
-            detail = ""
-        elif len(scores) == 2 and sum(scores) == 0:
-            detail = f" by {max(scores):.10g}"
-        else:
-            detail = f" (scores: {', '.join(f'{score:g}' for score in scores)})"
-        if len(leaders) > 1:
-            return f"Game over: a draw{detail}."
-        if self.people == set(leaders):
-            return f"Game over: you win{detail}."
-        return f"Game over: {player_name(state, leaders[0])} wins{detail}."
 
 
 def _seats(state: Game, side: str | None) -> set[int]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import Enum
 from typing import Any
 
@@ -37,10 +37,24 @@ def draw_for(state: Game, viewer: int) -> str:
         return f"{title}:\n{seen}" if "\n" in seen else f"{title}: {seen}"
     parts = seen._asdict() if hasattr(seen, "_asdict") else seen
     if isinstance(parts, dict):
-        return "\n".join([f"{title}:", *(_draw_sight(str(key), parts[key]) for key in parts)])
-    if isinstance(seen, tuple):  # Its parts may be a hand, a history and so on, of equal lengths.
-        return f"{title}: {format_literal(seen)}"
-    return _draw_sight(title, seen)
+        return "\n".join(
+            [f"{title}:", *(_draw_sight(state, str(key), parts[key]) for key in parts)]
+        )
+    return _draw_sight(state, title, seen)
+
+
+def is_board(game: type[Game], seen: Any) -> bool:
+    """Whether part of an observation is plainly a board. Hands and histories are rows too.
+
+    It is if it is a list of equal lists, or has as many cells as a board that the game starts with.
+    """
+    if not (size := _board_size(seen)):
+        return False
+    if isinstance(seen, list) and all(isinstance(row, list) for row in seen):
+        return True
+    starts = [getattr(game, name, None) for name in game._fields]
+    # Something dealt from a pack has few repeats, and a board at the start has little else.
+    return any(_board_size(start) == size >= 3 * len(set(_cells(start))) for start in starts)
 
 
 def display_move_for(state: Game, move: Any, viewer: int) -> str | None:
@@ -69,13 +83,42 @@ def player_name(state: Game, player: int) -> str:
     return str(names[player]) if player < len(names) else f"Player {player}"
 
 
-def _draw_sight(name: str, value: Any) -> str:
-    """A hand and a history are rows too, so only what is plainly a board is laid out as one."""
-    rows = value if isinstance(value, list | tuple) and all(map(_is_row, value)) else ()
-    widths = set(map(len, rows))
-    if len(widths) == 1 and min(len(rows), *widths) >= 3:
+def describe_ending(state: Game, scores: list[float], people: Iterable[int] = ()) -> str:
+    """Who has won, told to the people who played these seats."""
+    if state.players == 1:
+        return f"Game over. The score is {scores[0]:.10g}."
+    leaders = [seat for seat, score in enumerate(scores) if score == max(scores)]
+    if scores in ([0, 0], [1, -1], [-1, 1]):
+        detail = ""
+    elif len(scores) == 2 and sum(scores) == 0:
+        detail = f" by {max(scores):.10g}"
+    else:
+        detail = f" (scores: {', '.join(f'{score:g}' for score in scores)})"
+    if len(leaders) > 1:
+        return f"Game over: a draw{detail}."
+    if set(people) == set(leaders):
+        return f"Game over: you win{detail}."
+    return f"Game over: {player_name(state, leaders[0])} wins{detail}."
+
+
+def _draw_sight(state: Game, name: str, value: Any) -> str:
+    if is_board(type(state), value):
         return _draw_field(name, value)
     return f"{name}: {format_literal(value)}"
+
+
+def _board_size(value: Any) -> int:
+    """The cells in a square list, or in a grid of at least three each way; otherwise 0."""
+    if not isinstance(value, list | tuple):
+        return 0
+    if _is_row(value):
+        return len(value) * (math.isqrt(len(value)) ** 2 == len(value) >= _SMALLEST_BOARD)
+    widths = set(map(len, value)) if all(map(_is_row, value)) else set()
+    return len(_cells(value)) if len(widths) == 1 and min(len(value), *widths) >= 3 else 0
+
+
+def _cells(board: Any) -> list[Any]:
+    return list(board) if _is_row(board) else [cell for row in board for cell in row]
 
 
 def _words(value: Any) -> set[str]:
