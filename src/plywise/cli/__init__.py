@@ -14,11 +14,13 @@ from plywise.cli import (
     best,
     book,
     check,
+    explain,
     games,
     gtp,
     match,
     perft,
     play,
+    serve,
     solve,
     tradeoff,
     tune,
@@ -34,6 +36,7 @@ app.command()(best.best)
 app.command()(solve.solve)
 # A negative depth is not an option, and gets a message of its own.
 app.command(context_settings={"ignore_unknown_options": True})(perft.perft)
+app.command()(explain.explain)
 app.command()(check.check)
 app.command()(match.match)
 app.command()(tune.tune)
@@ -42,6 +45,7 @@ app.add_typer(book.app, name="book")
 app.command()(audit.audit)
 app.command()(tradeoff.tradeoff)
 app.command()(bench.bench)
+app.command()(serve.serve)
 app.command()(uci.uci)
 app.command()(gtp.gtp)
 

@@ -13,8 +13,11 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
+from plywise.web import lab, play
 from plywise.web.catalogue import Catalogue
+from plywise.web.engines import Engines
 from plywise.web.guards import Guards, Json
+from plywise.web.sessions import Sessions
 
 STATIC = Path(__file__).with_name("static")
 
@@ -25,6 +28,8 @@ def create_app(specs: Sequence[str] = (), host: str = "127.0.0.1") -> Starlette:
     routes: list[BaseRoute] = [
         Route("/", _play_page),
         Route("/api/games", _games),
+        *play.routes(),
+        *lab.routes(),
         Mount("/static", StaticFiles(directory=STATIC)),
     ]
     app = Starlette(
@@ -34,12 +39,15 @@ def create_app(specs: Sequence[str] = (), host: str = "127.0.0.1") -> Starlette:
         lifespan=_lifespan,
     )
     app.state.catalogue = Catalogue(specs)
+    app.state.sessions = Sessions()
+    app.state.engines = Engines()
     return app
 
 
 @asynccontextmanager
 async def _lifespan(app: Starlette) -> AsyncIterator[None]:
     yield
+    await app.state.engines.close()
 
 
 async def _play_page(request: Request) -> Response:

@@ -53,3 +53,8 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
         self._app = app
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Searches are ended first, or their open connections would be waited for."""
+        await self._app.state.engines.close()
+        await super().shutdown(sockets)

@@ -1,0 +1,79 @@
+"""A table's game as a file: PGN, PDN or SGF where one fits, and otherwise a list of moves."""
+
+import re
+from datetime import date
+from typing import Any, NamedTuple
+
+from plywise.core.drawing import player_name
+from plywise.core.notation import format_position
+from plywise.formats.records import GameRecord, Ply
+from plywise.lab.match.referee import utilities_of
+from plywise.web.bounds import Refusal
+from plywise.web.table import Table
+
+# A user's subclass may have other rules, which these formats cannot hold.
+_FORMATS = {"chess": "pgn", "checkers": "pdn", "go": "sgf"}
+
+
+class SavedGame(NamedTuple):
+    name: str
+    text: str
+
+
+def format_name(table: Table) -> str:
+    package, _, module = table.rules.__module__.rpartition(".")[0].rpartition(".")
+    return _FORMATS.get(module, "txt") if package == "plywise.games" else "txt"
+
+
+def saved_game(table: Table) -> SavedGame:
+    if table.has_secrets:
+        raise Refusal("A game with hidden information can be saved once it is over.", 400)
+    kind = format_name(table)
+    text = {"pgn": _pgn, "pdn": _pdn, "sgf": _sgf, "txt": _move_list}[kind](table)
+    stem = re.sub(r"\W+", "-", table.game.replace(".py", "")).strip("-")
+    return SavedGame(f"{stem}-{date.today()}.{kind}", text)
+
+
+def _pgn(table: Table) -> str:
+    from plywise.formats.pgn import format_game
+
+    return format_game(_record(table))
+
+
+def _pdn(table: Table) -> str:
+    from plywise.formats.pdn import format_game
+
+    return format_game(_record(table))
+
+
+def _sgf(table: Table) -> str:
+    from plywise.formats.sgf import format_game, new_game
+    from plywise.games.go.practice import result_text
+
+    start: Any = table.start
+    end: Any = table.state
+    tags = {"DT": date.today().isoformat(), "PB": _who(table, 0), "PW": _who(table, 1)}
+    if table.is_over:
+        tags["RE"] = result_text(end.score())
+    return format_game(new_game(start, [turn.move for turn in table.turns], tags))
+
+
+def _move_list(table: Table) -> str:
+    """A list's moves run from the game's own start, so others are written as a comment."""
+    moves = " ".join(turn.text for turn in table.turns)
+    if table.position:
+        return f"# {table.game}\n# position: {format_position(table.start)}\n# moves: {moves}\n"
+    return f"# {table.game}\n{moves}\n"
+
+
+def _record(table: Table) -> GameRecord:
+    tags = {"Event": "Casual game", "Date": f"{date.today():%Y.%m.%d}"}
+    tags |= {player_name(table.state, seat): _who(table, seat) for seat in (0, 1)}
+    scores = utilities_of(table.state)
+    score = None if scores is None else (scores[0] + 1) / 2
+    moves = [Ply(turn.text) for turn in table.turns]
+    return GameRecord(tags, format_position(table.start), moves, score)
+
+
+def _who(table: Table, seat: int) -> str:
+    return "Person" if seat in table.people else "Plywise"

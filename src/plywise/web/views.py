@@ -1,0 +1,70 @@
+"""What the page is told of a table. While a game has secrets, they are left out here."""
+
+from typing import Any
+
+from plywise.core.blame import running_rules
+from plywise.core.drawing import describe_ending, player_name
+from plywise.core.game import Game
+from plywise.core.notation import display_move, format_move, format_position, legal_moves
+from plywise.core.pictures import board_svg, gestures
+from plywise.core.terms import estimate_terms, term_fields
+from plywise.core.weights import is_weighted
+from plywise.lab.match.referee import utilities_of
+from plywise.web.reports import json_number
+from plywise.web.saving import format_name
+from plywise.web.table import Table, Turn
+
+_TURNS_LISTED = 400
+
+
+def view_of(table: Table) -> dict[str, Any]:
+    state, scores = table.state, utilities_of(table.state)
+    viewer = min(table.people) if table.is_hidden else None
+    is_open = not table.has_secrets
+    recent = table.turns[-_TURNS_LISTED:]
+    last = recent[-1].move if recent and (is_open or not recent[-1].is_secret) else None
+    return {
+        "game": table.game,
+        "players": [player_name(state, seat) for seat in range(state.players)],
+        "people": sorted(table.people),
+        "is_hidden": table.is_hidden,
+        "has_chance": hasattr(state, "chances"),
+        "mover": state.player if scores is None else None,
+        "ending": None if scores is None else describe_ending(state, scores, table.people),
+        "board": board_svg(state, viewer=viewer, last_move=last, flipped=table.people == {1}),
+        "moves": _moves(state) if table.awaits_person else [],
+        "log": [_entry(turn, is_open) for turn in recent],
+        "plies": len(table.turns),
+        "can_undo": table.undo_point() is not None,
+        "position": format_position(state) if is_open else None,
+        "estimate": _estimate(state) if is_open and scores is None else None,
+        "format": format_name(table),
+    }
+
+
+def _moves(state: Game) -> list[dict[str, Any]]:
+    spots, moves = gestures(state), []
+    for move in legal_moves(state):
+        text = format_move(state, move)
+        moves.append({"text": text, "shown": display_move(state, move), "spots": spots[text]})
+    return moves
+
+
+def _entry(turn: Turn, is_open: bool) -> dict[str, Any]:
+    seen = is_open or not turn.is_secret
+    return {"player": turn.before.player, "shown": turn.shown if seen else None}
+
+
+def _estimate(state: Game) -> dict[str, Any] | None:
+    """Player 0's estimate with no search, and its terms if it has them."""
+    with running_rules(state):
+        if hasattr(state, "evaluate"):
+            value: Any = state.copy().evaluate()
+            total, terms = value[0] if isinstance(value, tuple | list) else value, {}
+        elif is_weighted(type(state)):
+            fields = term_fields(state, estimate_terms(state, None))
+            total, terms = fields["estimate"], fields["terms"]
+        else:
+            return None
+        shares = [[name, json_number(share)] for name, share in terms.items()]
+        return {"total": json_number(total), "terms": shares}
