@@ -19,6 +19,7 @@ __all__ = [
     "Result",
     "RulesError",
     "check",
+    "explain",
     "load",
     "match",
     "perft",
@@ -32,6 +33,7 @@ _HOMES = {
     "Engine": "plywise.search",
     "Result": "plywise.core.result",
     "check": "plywise.lab.check",
+    "explain": "plywise.explain",
     "load": "plywise.games.loading",
     "match": "plywise.lab.match",
     "perft": "plywise.search",
@@ -59,6 +61,7 @@ class _Package(ModuleType):
 
 if TYPE_CHECKING:
     from plywise.core.result import Result
+    from plywise.explain import explain
     from plywise.games.loading import load
     from plywise.lab.check import check
     from plywise.lab.match import match
