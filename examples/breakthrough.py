@@ -57,6 +57,11 @@ class Breakthrough(Game):
     def format_move(self, move):
         return "".join(f"{chr(ord('a') + cell % SIZE)}{cell // SIZE + 1}" for cell in move)
 
+    def sketch_board(self, sketch):
+        pawns = {WHITE: "white pawn", BLACK: "black pawn"}
+        labels = "abcdefghij"[:SIZE], range(1, SIZE + 1)
+        sketch.grid(self.board, pawns, style="chequered", upwards=True, labels=labels)
+
     def __str__(self):
         marks = [{EMPTY: ".", WHITE: "w", BLACK: "b"}[pawn] for pawn in self.board]
         rows = [[str(row + 1), *marks[row * SIZE : (row + 1) * SIZE]] for row in range(SIZE)]

@@ -272,6 +272,11 @@ class Game:
 
         return f"{type(self).__name__}({format_fields(self, self._fields)})"
 
+    def _repr_svg_(self) -> str:
+        from plywise.core.pictures.notebook import position_svg
+
+        return position_svg(self)
+
 
 def _contents(position: Any) -> object:
     return freeze([getattr(position, name) for name in position._fields])

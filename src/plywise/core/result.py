@@ -3,9 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
+from plywise.core.game import Game
+
+
+class _Placed:
+    """Room for the position searched. As a field it would be compared, printed and pickled."""
+
+    __slots__ = ("_position",)
+
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class Result(_Placed):
     """The answer of `search`, `solve` or an `Engine`."""
 
     move: Any
@@ -35,3 +43,14 @@ class Result:
     """From `cfr`: what a player gains by a best response to the strategy, averaged over players."""
     probabilities: tuple[tuple[Any, float], ...] = ()
     """From `cfr`: each legal move and how often the strategy plays it. `move` is drawn so."""
+
+    def _repr_html_(self) -> str:
+        from plywise.core.pictures.notebook import result_html
+
+        return result_html(self, getattr(self, "_position", None))
+
+
+def placed(result: Result, state: Game) -> Result:
+    """The same result, able to show a notebook its board, and its moves in the game's notation."""
+    object.__setattr__(result, "_position", state.copy())
+    return result

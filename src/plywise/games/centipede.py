@@ -1,6 +1,7 @@
 """Rosenthal's centipede: a growing pot that perfect play takes at once."""
 
 from plywise import Game, PlywiseError
+from plywise.games import pictures
 
 TAKE, PASS = "take", "pass"
 
@@ -51,6 +52,8 @@ class Centipede(Game):
 
     def points(self, taker: int) -> list[int]:
         return [self.passes + self.bonus * (seat == taker) for seat in range(self.players)]
+
+    sketch_board = pictures.hook("centipede")
 
     def __str__(self) -> str:
         if (points := self.outcome()) is not None:

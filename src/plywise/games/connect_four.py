@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Self
 
 from plywise import Bits, Game, PlywiseError
 from plywise.core.weights_file import read_weights
+from plywise.games import pictures
 
 
 class ConnectFour(Game):
@@ -298,6 +299,8 @@ class ConnectFour(Game):
         if moves is None:
             raise PlywiseError(f"No order of moves reaches {self!r}.")
         return ("" if self.width <= 9 else ",").join(map(str, moves))
+
+    sketch_board = pictures.hook("connect_four")
 
     def __str__(self) -> str:
         mine, theirs = "XO" if self.player == 0 else "OX"

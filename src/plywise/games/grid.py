@@ -6,6 +6,7 @@ from string import ascii_lowercase
 from typing import ClassVar, Self
 
 from plywise import Game, PlywiseError
+from plywise.games import pictures
 
 EMPTY, X, O = 0, 1, 2  # noqa: E741
 MARKS = ".xo"
@@ -87,6 +88,8 @@ class GridGame(Game):
 
     def rows(self) -> list[list[int]]:
         return [self.cells[start : start + self.m] for start in range(0, len(self.cells), self.m)]
+
+    sketch_board = pictures.hook("grid")
 
     def __str__(self) -> str:
         picture = [

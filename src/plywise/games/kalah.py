@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from plywise import Game, PlywiseError
 from plywise.core.weights_file import read_weights
+from plywise.games import pictures
 
 MOST_PITS, MOST_SEEDS = 20, 50
 EXTRA_TURN = 1_000_000  # a priority above any capture's
@@ -166,6 +167,8 @@ class Kalah(Game):
                 f"the game has only {sum(cls.board)}."
             )
         return cls(board=board, player=player)
+
+    sketch_board = pictures.hook("kalah")
 
     def __str__(self) -> str:
         def cells(texts: Iterator[str]) -> str:

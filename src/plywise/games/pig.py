@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from plywise import CHANCE, Game, PlywiseError
+from plywise.games import pictures
 
 ROLL, HOLD = "roll", "hold"
 MOST_GOAL = 10_000
@@ -125,6 +126,8 @@ class Pig(Game):
             raise PlywiseError(f"{text!r} has a banked score that is not below {cls.goal}.")
         stake = int(seats[roller][2] or 0)
         return cls(scores=scores, stake=stake, roller=roller, player=CHANCE if rolling else roller)
+
+    sketch_board = pictures.hook("pig")
 
     def __str__(self) -> str:
         rows = [f"Player {seat} {score:>5}" for seat, score in enumerate(self.scores)]

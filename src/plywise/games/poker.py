@@ -5,6 +5,7 @@ from typing import ClassVar, Final, Self
 
 from plywise import CHANCE, Bits, Game, PlywiseError
 from plywise.core.notation import play_moves
+from plywise.games import pictures
 
 FOLD, CALL, RAISE = range(3)
 """With no bet to answer, a call is a check and a raise is a bet."""
@@ -122,6 +123,8 @@ class Poker(Game):
     def format_view(self, player: int) -> str:
         showdown = self.outcome() is not None and self.actions[-1] != FOLD
         return self._picture(range(2) if showdown else [player])
+
+    sketch_board = pictures.hook("poker")
 
     def __str__(self) -> str:
         return self._picture(range(2))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from plywise import CHANCE, Bits, Game, PlywiseError
+from plywise.games import pictures
 
 LEFT, RIGHT, UP, DOWN = range(4)
 DIRECTIONS = ("left", "right", "up", "down")
@@ -207,6 +208,8 @@ class TwentyFortyEight(Game):
             raise PlywiseError(f"{text!r} has no room for a new tile.")
         points = int(words[16]) if words[16:] else 0
         return cls(board=board, points=points, player=CHANCE if waiting or not board else 0)
+
+    sketch_board = pictures.hook("twenty_forty_eight")
 
     def __str__(self) -> str:
         rows = [

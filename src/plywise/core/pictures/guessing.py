@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
+from plywise.core.drawing import draw, draw_for, is_board
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.notation import after, legal_moves, names_known_to
@@ -34,14 +35,40 @@ class Board:
         return len(self.cells) // self.columns
 
 
-def largest_board(fields: Mapping[str, Any], *, strips: bool) -> Board | None:
+def find_board(state: Game, viewer: int) -> tuple[Board | None, dict[str, Any]]:
+    """The board, and the named values that it was chosen from, as the viewer knows them."""
+    if hasattr(state, "format_view") and hasattr(state, "observe"):
+        return _board_in_text(draw_for(state, viewer)), {}
+    if hasattr(state, "observe"):
+        fields = _parts_of_view(type(state), state.observe(viewer))
+        boards = {name: part for name, part in fields.items() if is_board(type(state), part)}
+        return _largest_board(boards, strips=False), fields
+    fields = {name: getattr(state, name) for name in state._fields if name != "player"}
+    if type(state).__str__ is object.__str__:
+        return _largest_board(fields, strips=True), fields
+    text, board = draw(state), _largest_board(fields, strips=False)
+    if board and board.rows <= text.count("\n") + 1:  # Else the author sees no such board in it.
+        return board, fields
+    return _board_in_text(text), {}
+
+
+def _parts_of_view(game: type[Game], seen: Any) -> dict[str, Any]:
+    seen = seen._asdict() if hasattr(seen, "_asdict") else seen
+    if isinstance(seen, dict):
+        return {str(name): part for name, part in seen.items()}
+    if isinstance(seen, tuple) and not is_board(game, seen):
+        return {f"view[{index}]": part for index, part in enumerate(seen)}
+    return {"view": seen}
+
+
+def _largest_board(fields: Mapping[str, Any], *, strips: bool) -> Board | None:
     """The largest grid or square list. Failing those, with `strips`, a list as one row."""
     boards = [board for name in fields if (board := _as_board(name, fields[name]))]
     boards = [board for board in boards if strips or board.rows > 1]
     return max(boards, key=lambda board: (board.rows > 1, len(board.cells)), default=None)
 
 
-def board_in_text(text: str) -> Board | None:
+def _board_in_text(text: str) -> Board | None:
     """A diagram that is nothing but a rectangle of a few kinds of symbol."""
     lines = text.splitlines()
     if all(re.fullmatch(r"\S( \S)+ ?", line) for line in lines):
@@ -110,7 +137,7 @@ def is_board_of_boards(game: type[Game], field: str) -> bool:
             state = child
     except (PlywiseError, TypeError):
         return False
-    return 3 <= agreed <= old.rows if agreed and old else False
+    return 3 <= agreed <= 16
 
 
 def changes(before: Any, now: Any) -> list[int]:

@@ -67,7 +67,7 @@ _COLOURS = {
     "blue": Piece("square", "#2563b8", "#12305c", "#fff"),
     "green": Piece("triangle", "#2f8a4c", "#14421f", "#fff"),
 }
-_KINDS = ("pawn", "knight", "bishop", "rook", "queen", "king", "ring", "crowned", "block")
+_KINDS = ("pawn", "knight", "bishop", "rook", "queen", "king", "crowned", "block")
 
 PIECES = {
     **_COLOURS,

@@ -46,11 +46,13 @@ class Sketch:
         fill: str | None = None,
         upwards: bool = False,
         labels: tuple[Sequence[object], Sequence[object]] | None = None,
+        names: Mapping[int, object] | None = None,
     ) -> Callable[[Any], Point]:
         """A board with its corner at 0, 0, from rows or one flat list. Returns cells' centres.
 
         `pieces` gives what to draw for a cell's value. Each cell is a spot, known by its index and
         by `(row, column)`. `labels` names the columns and the rows; `upwards` puts row 0 lowest.
+        Where cells have `names` of their own, by index, only the named ones are spots.
         """
         if style not in STYLES:
             raise ValueError(f"style must be one of {', '.join(STYLES)}, not {style!r}")
@@ -70,11 +72,13 @@ class Sketch:
                 self.text(label, x, y, size=min(size, 0.44), fill=FAINT)
             self._canvas.cover(0, 0, grid.extent()[2] + 16, 0)
         looks = [pieces.get(value) if pieces else value for row in rows for value in row]
-        self._fill_cells(grid, looks, _cell_names(grid, labels, flat))
+        if names is None:
+            names = dict(enumerate(_cell_names(grid, labels, flat)))
+        self._fill_cells(grid, looks, names)
 
         def centre(cell: Any) -> Point:
-            spot = self._canvas.spots[cell]
-            return (spot.x + spot.width / 2) / UNIT, (spot.y + spot.height / 2) / UNIT
+            x, y = grid.centre(*(cell if isinstance(cell, tuple) else divmod(cell, grid.columns)))
+            return x / UNIT, y / UNIT
 
         return centre
 
@@ -214,21 +218,22 @@ class Sketch:
     def _cover_around(self, x: float, y: float, across: float, down: float) -> None:
         self._canvas.cover(*map(scaled, (x - across, y - down, x + across, y + down)))
 
-    def _fill_cells(self, grid: Grid, looks: list[object], names: list[str]) -> None:
+    def _fill_cells(self, grid: Grid, looks: list[object], names: Mapping[int, object]) -> None:
         canvas, layer = self._canvas, len(self._canvas.parts)
         side, rounding = {"hex": (88, 44), "points": (UNIT, 50)}.get(grid.style, (UNIT, 8))
         inset = {"hex": 0, "points": -2, "lines": 8}.get(grid.style, 3)
         size = {"hex": 0.88, "points": 1.12}.get(grid.style, 1)
         stock = defaultdict(list)
-        for index, (look, name) in enumerate(zip(looks, names)):
-            cell = divmod(index, grid.columns)
+        for index, look in enumerate(looks):
+            cell, name = divmod(index, grid.columns), markup.printable(names.get(index, index))
             x, y = grid.centre(*cell)
             is_empty = look in (None, "", " ", ".") or (look == 0 and not isinstance(look, str))
             label = f"{name}, {'empty' if is_empty else look}"
             spot = Spot(
                 name, label, x - side // 2, y - side // 2, side, side, layer, rounding, inset
             )
-            canvas.spots[index] = canvas.spots[cell] = canvas.spots[name] = spot
+            if index in names:
+                canvas.spots[index] = canvas.spots[cell] = canvas.spots[name] = spot
             if is_empty:
                 continue
             canvas.contents[str(look)].append(name)
@@ -247,7 +252,7 @@ def _cell_names(
     if labels and all(str(file).isalpha() for file in labels[0]):
         names = [f"{file}{rank}" for rank in labels[1] for file in labels[0]]
         if len(set(names)) == len(names):
-            return [markup.printable(name) for name in names]
+            return names
     if flat:
         return [str(index) for index in range(grid.size())]
     return [f"{row},{column}" for row in range(grid.rows) for column in range(grid.columns)]

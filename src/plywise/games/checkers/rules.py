@@ -7,6 +7,7 @@ from typing import Any, Final, Self
 
 from plywise import Bits, PlywiseError
 from plywise.core.weights_file import read_weights
+from plywise.games import pictures
 from plywise.games.checkers import features, notation
 from plywise.games.checkers.board import (
     BLACK,
@@ -176,6 +177,8 @@ class Checkers(DrawRules):
     @classmethod
     def parse_position(cls, text: str) -> Self:
         return cls(**notation.parse_fen(text)._asdict())
+
+    sketch_board = pictures.hook("checkers")
 
     def __str__(self) -> str:
         return notation.diagram(self._present())

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from plywise import Bits, PlywiseError
 from plywise.core.weights_file import read_weights
+from plywise.games import pictures
 from plywise.games.chess import fen, notation
 from plywise.games.chess.board import Board
 from plywise.games.chess.evaluation import features, untuned
@@ -103,6 +104,8 @@ class Chess(Board):
     def book_key(self) -> str:
         """The FEN without its clocks, so that transpositions share it."""
         return self.format_position().rsplit(maxsplit=2)[0]
+
+    sketch_board = pictures.hook("chess")
 
     def __str__(self) -> str:
         return fen.diagram(self)

@@ -4,6 +4,7 @@ import math
 from typing import Self
 
 from plywise import Bits
+from plywise.games import pictures
 from plywise.games.go import notation, playouts, priors
 from plywise.games.go.board import PASS
 from plywise.games.go.rules import Rules
@@ -52,6 +53,8 @@ class Go(Rules):
     @classmethod
     def parse_position(cls, text: str) -> Self:
         return notation.parse_position(cls, text)
+
+    sketch_board = pictures.hook("go")
 
     def __str__(self) -> str:
         return notation.diagram(self)

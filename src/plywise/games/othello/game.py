@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from plywise import Bits, Game, PlywiseError
 from plywise.core.weights_file import read_weights
+from plywise.games import pictures
 from plywise.games.othello.bitboards import (
     CORNERS,
     INTERIOR,
@@ -251,6 +252,8 @@ class Othello(Game):
     def mark(self, square: int) -> str:
         black, white = self.black_and_white()
         return "X" if black >> square & 1 else "O" if white >> square & 1 else "-"
+
+    sketch_board = pictures.hook("othello")
 
     def __str__(self) -> str:
         """Row 1 is at the top, as is the custom. A star marks each legal move."""

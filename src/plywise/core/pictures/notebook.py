@@ -1,0 +1,81 @@
+"""Positions and results in Jupyter. A fault in a game's drawing never hides its text."""
+
+from typing import Any
+
+from plywise.core.drawing import player_name
+from plywise.core.errors import PlywiseError
+from plywise.core.game import Game
+from plywise.core.notation import display_move, display_moves
+from plywise.core.pictures import board_svg
+from plywise.core.pictures.default import sketch_text
+from plywise.core.pictures.markup import escaped, tag
+from plywise.core.pictures.sketch import Sketch
+from plywise.core.result import Result
+
+PIXELS_A_CELL, WIDEST, NARROWEST = 48, 440, 180
+LONGEST_LINE = 24
+
+
+def position_svg(state: Game) -> str:
+    """A game with secrets is shown as its mover sees it, or player 0 if chance is to move."""
+    try:
+        viewer = state.player if state.player in range(state.players) else 0
+        svg = board_svg(state, viewer=viewer)
+    except PlywiseError as error:
+        sketch, text = Sketch(0, None, False, False), f"This position cannot be drawn.\n{error}"
+        sketch_text(text, sketch)
+        svg = sketch._canvas.svg(text, marked=[], small=False)
+    # A notebook gives a picture with no size the whole width of the page.
+    width, height = map(int, svg.partition('viewBox="')[2].partition('"')[0].split()[2:])
+    longer = max(width, height)
+    scale = min(max(longer * PIXELS_A_CELL / 100, NARROWEST), WIDEST) / longer
+    size = f'width="{round(width * scale)}" height="{round(height * scale)}"'
+    return svg.replace("<svg ", f"<svg {size} ", 1)
+
+
+def result_html(result: Result, state: Game | None) -> str:
+    """A table of what was found, beside the position where that is known."""
+    rows: dict[str, object] = {
+        "Move": "none" if not result.line else _spell(state, result.line[:1])
+    }
+    whose = f" for {player_name(state, state.player)}" if state and state.player >= 0 else ""
+    rows["Value"] = f"{result.value:g}{whose}, {'proven' if result.proven else 'estimated'}"
+    if len(result.values) > 2 or sum(result.values[:2]) * (len(result.values) - 1):
+        rows["Each player"] = ", ".join(f"{value:g}" for value in result.values)
+    if result.plies:
+        rows["Ends in"] = f"{result.plies:,} {'ply' if result.plies == 1 else 'plies'}"
+    if len(result.line) > 1:
+        rows["Line"] = _spell(state, result.line)
+    if result.probabilities:
+        odds = (f"{_spell(state, [move])} {share:.0%}" for move, share in result.probabilities)
+        rows["Strategy"] = ", ".join(odds)
+    if result.exploitability is not None:
+        rows["Exploitability"] = f"{result.exploitability:.3g}"
+    for rank, other in enumerate(result.alternatives, start=2):
+        rows[f"Choice {rank}"] = f"{other.value:g}: {_spell(state, other.line)}"
+    effort = f"depth {result.depth}, {result.nodes:,} nodes, {result.seconds:.2g} s"
+    rows["Search"] = f"{result.algorithm}, {effort}"
+    cells = "".join(
+        tag(
+            "tr",
+            tag("th", name, scope="row") + tag("td", escaped(text) or " ", style="text-align:left"),
+        )
+        for name, text in rows.items()
+    )
+    board = position_svg(state) if state else ""
+    layout = "display:flex;flex-wrap:wrap;gap:1em;align-items:center"
+    return tag("div", board + tag("table", cells), style=layout)
+
+
+def _spell(state: Game | None, line: list[Any]) -> str:
+    shown = line[:LONGEST_LINE]
+    try:
+        if state is None:
+            words = list(map(repr, shown))
+        elif hasattr(state, "observe"):  # What follows may rest on cards that the mover cannot see.
+            return display_move(state, line[0])
+        else:
+            words = display_moves(state, shown)
+    except PlywiseError:
+        words = list(map(repr, shown))
+    return " ".join(words) + " …" * (len(line) > len(shown))

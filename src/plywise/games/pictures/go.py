@@ -1,0 +1,35 @@
+"""A wooden board with star points. A ring marks the last stone, and a square a ko."""
+
+from plywise.core.pictures import Sketch
+from plywise.games.go import Go
+from plywise.games.go.board import BLACK, PASS, WHITE
+from plywise.games.go.rules import COLUMNS
+
+LINES = "#4a3618"
+
+
+def sketch_board(game: Go, sketch: Sketch) -> None:
+    size, cell_of = game.size, {point: cell for cell, point in enumerate(game.points)}
+    stones = [game.colours[point] for point in game.points]
+    sketch.background = "#e3b967"
+    centre = sketch.grid(
+        stones,
+        {BLACK: "black", WHITE: "white"},
+        style="points",
+        upwards=True,
+        labels=(COLUMNS[:size], range(1, size + 1)),
+    )
+    sketch.clicks(lambda move: [] if move == PASS else [cell_of[move]], mark=False)
+    stars = (
+        game.handicap_points(4 if size % 2 == 0 or size == 7 else 9 if size > 13 else 5)
+        if size >= 7
+        else []
+    )
+    bare = [cell_of[star] for star in stars if game.colours[star] not in (BLACK, WHITE)]
+    sketch.dots(map(centre, bare), 0.11, fill=LINES)
+    if game.last_move != PASS:
+        ink = "#fff" if game.colours[game.last_move] == BLACK else "#222"
+        sketch.circle(*centre(cell_of[game.last_move]), 0.24, stroke=ink, thickness=0.08)
+    for point in () if sketch.small else game.ko_points():
+        x, y = centre(cell_of[point])
+        sketch.rect(x - 0.22, y - 0.22, 0.44, 0.44, stroke=LINES, thickness=0.06)

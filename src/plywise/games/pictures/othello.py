@@ -1,0 +1,21 @@
+"""Green baize, with a dot on each legal square and the count of discs below."""
+
+from plywise.core.pictures import Sketch
+from plywise.games.othello import Othello
+
+COLOURS = ("black", "white")
+
+
+def sketch_board(game: Othello, sketch: Sketch) -> None:
+    black, white = discs = game.black_and_white()
+    board = ["black" if black >> at & 1 else "white" if white >> at & 1 else "" for at in range(64)]
+    centre = sketch.grid(board, fill="#2e8555", labels=("abcdefgh", "12345678"))
+    if sketch.small:
+        return
+    sketch.dots([(x, y) for x in (2, 6) for y in (2, 6)], 0.07, fill="#17452b")
+    sketch.dots(map(centre, game.legal.indices()), 0.09, fill="#0005")
+    for player, colour in enumerate(COLOURS):
+        x = 1.5 + 3.2 * player
+        sketch.piece(colour, x, 8.45, size=0.55)
+        count = f"{game.player_names[player]} {discs[player].bit_count()}"
+        sketch.text(count, x + 1.15, 8.45, size=0.34, bold=True)
