@@ -10,7 +10,7 @@ _SHAPES: Final = {
     "max": "triangle",
     "min": "invtriangle",
     "chance": "circle",
-    "player": "square",
+    "player": "diamond",
     "leaf": "box",
 }
 

@@ -160,7 +160,7 @@ class Explanation:
             line = [printable(text) for text in display_moves(subject.state, self.line)]
         sentences = summary.summary(subject, self._trace, self.counts, line)
         if folded := subject.tree.size - len(nodes):
-            sentences.append(f"The picture folds away {count(folded, 'node')}; the counts do not.")
+            sentences.append(f"Folded out of sight, but counted: {count(folded, 'node')}.")
         steps = narrate(subject, self._trace.root, nodes)
         players = [printable(role) for role in subject.roles]
         return Diagram(summary.title(subject), sentences, players, nodes, steps)

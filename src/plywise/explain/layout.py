@@ -31,7 +31,7 @@ def text_width(text: str, size: float) -> float:
 
 
 def leaf_width(node: Node) -> float:
-    return max(28, 7.5 * len(node.text) + 12)
+    return max(28, 8 * len(node.text) + 12)
 
 
 def fold_text(node: Node) -> str:
@@ -49,7 +49,7 @@ def lay_out(diagram: Diagram) -> None:
         below = _join([(nodes[child], contours.pop(child)) for child in node.children])
         contours[node.id] = [_extent(node, beside[node.id], board), *below]
 
-    row = _ROW + (board + 8 if board else 0)
+    row = _ROW + (board + 8 if board else 0) + 16 * any(node.folded for node in nodes)
     lefts, rights = zip(*contours[0])
     nodes[0].x, nodes[0].y = _MARGIN - min(lefts), _MARGIN + HALF_HEIGHT + 16 * bool(nodes[0].label)
     for node in nodes:
@@ -73,7 +73,7 @@ def _extent(node: Node, beside: float, board: int) -> tuple[float, float]:
         text_width(fold_text(node), 10) / 2 if node.folded else 0,
         board / 2,
     )
-    return -half, max(half, BESIDE + beside) if beside and node.kind != "leaf" else half
+    return -half, max(half, BESIDE + beside + _GAP) if beside and node.kind != "leaf" else half
 
 
 def _join(children: list[tuple[Node, _Contour]]) -> _Contour:

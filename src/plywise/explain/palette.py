@@ -6,15 +6,15 @@ INK: Final = "#1f2933"
 FAINT: Final = "#68727e"
 EDGE: Final = "#7b8794"
 PRUNED: Final = "#b8c0c9"
-CHOSEN: Final = "#12805c"
-CUT: Final = "#c2352b"
+CHOSEN: Final = "#1d7a4c"
+CUT: Final = "#b3261e"
 PAPER: Final = "#ffffff"
 
 SHAPES: Final = {
-    "max": ("#dbe9fb", "#2563b0"),
-    "min": ("#fde8d2", "#b45f0e"),
-    "chance": ("#ece3f8", "#7048a8"),
-    "player": ("#dff1f3", "#1d7480"),
+    "max": ("#d7e8f5", "#1f5f8b"),
+    "min": ("#fbe4cb", "#a85a0c"),
+    "chance": ("#e9e0f5", "#6b4c9a"),
+    "player": ("#d9eeea", "#23716a"),
     "leaf": ("#f5f7f9", "#52606d"),
 }
 """Each kind of node's fill and outline."""

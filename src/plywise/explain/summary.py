@@ -36,9 +36,10 @@ def summary(subject: Subject, trace: Trace, counts: Counts, line: list[str]) -> 
         choice = f"{names[subject.player]} chooses {line[0]}."
         choice += f" The line is {' → '.join(line)}." * (len(line) > 1)
     listed = [scale.text(scale.of_leaf(leaf)) for leaf in trace.leaves[:_LEAVES_LISTED]]
+    more = counts.leaves - len(listed)
     sentences = [
         f"The value is {value}. {choice}",
-        f"Leaves read: {', '.join(listed + ['…'] * (counts.leaves > _LEAVES_LISTED))}",
+        f"Leaves read: {', '.join(listed)}" + (f" and {more:,} more." if more else "."),
         *_comparison(subject, counts),
     ]
     if not subject.has_estimate and any(leaf.estimated for leaf in trace.leaves):

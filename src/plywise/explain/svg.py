@@ -3,7 +3,6 @@
 Every style is an attribute, since a style sheet would leak into a page that holds the picture.
 """
 
-import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
@@ -97,11 +96,13 @@ def _key(diagram: Diagram, y: float) -> Iterator[str]:
     ):
         if example:
             marks[name] = f'<path d="M-10 0H10" {_stroke(example)}/>'
+    if any(node.folded for node in diagram.nodes):
+        marks["nodes folded"] = _text("+n", -4, 4, 11, _fill(palette.FAINT))
     x = _MARGIN + 10.0
     for name, mark in marks.items():
         yield f'<g transform="translate({x:g} {y:g})">{mark}</g>'
         yield _text(name, x + 16, y + 4, 11, _fill(palette.FAINT))
-        x += text_width(name, 11) + 44
+        x += text_width(name, 11) + 40
 
 
 def _ends(diagram: Diagram, node: Node) -> tuple[Point, Point]:
@@ -134,7 +135,10 @@ def _shape(node: Node) -> str:
     if node.kind in ("max", "min"):
         tip = -HALF_HEIGHT if node.kind == "max" else HALF_HEIGHT
         return f'<path d="M0 {tip}L{HALF_WIDTH} {-tip}H{-HALF_WIDTH}Z" {paint}/>'
-    x, y = (leaf_width(node) / 2, HALF_LEAF) if node.kind == "leaf" else (HALF_HEIGHT, HALF_HEIGHT)
+    if node.kind == "player":
+        corners = f"0 {-HALF_HEIGHT}L{HALF_WIDTH} 0L0 {HALF_HEIGHT}L{-HALF_WIDTH} 0"
+        return f'<path d="M{corners}Z" {paint}/>'
+    x, y = leaf_width(node) / 2, HALF_LEAF
     return f'<rect x="{-x:g}" y="{-y}" width="{2 * x:g}" height="{2 * y}" rx="5" {paint}/>'
 
 
@@ -156,17 +160,11 @@ def _node(diagram: Diagram, node: Node) -> str:
     if node.board is not None:
         faded = ' opacity="0.4"' * node.pruned
         place = f'x="{-size / 2:g}" y="{BESIDE}" width="{size}" height="{size}"'
-        parts.append(f"<g{faded}><svg {place}>{_unsized(diagram.boards[node.board])}</svg></g>")
+        parts.append(f"<g{faded}><svg {place}>{diagram.boards[node.board]}</svg></g>")
     if node.folded:
-        faint = f'text-anchor="middle" {_fill(palette.FAINT)}'
+        faint = f'text-anchor="middle" {_fill(palette.FAINT)} {_HALO}'
         parts.append(_text(fold_text(node), 0, BESIDE + size + 12, 10, faint))
     return f'<g transform="translate({node.x:.1f} {node.y:g})">{"".join(parts)}</g>'
-
-
-def _unsized(board: str) -> str:
-    """A board that fills whatever holds it."""
-    opening, _, rest = board.partition(">")
-    return re.sub(r'\s(?:width|height)="[^"]*"', "", opening) + ">" + rest
 
 
 def _cut(diagram: Diagram, node: Node, number: int) -> str:

@@ -5,11 +5,11 @@ from typing import Final
 from plywise.explain.diagram import Diagram, Node
 from plywise.explain.wording import ALPHA, BETA, TIMES, count
 
-_SHAPES: Final = {"max": "▲", "min": "▼", "chance": "○", "player": "■"}
+_SHAPES: Final = {"max": "▲", "min": "▼", "chance": "○", "player": "◆"}
 _STYLES: Final = {"max": "34", "min": "33", "chance": "35", "player": "36"}
 _BOLD, _DIM, _RED, _CHOSEN = "1", "2", "31", "1;32"
 _ASCII: Final = str.maketrans(
-    {"├": "|", "└": "`", "─": "-", "│": "|", "▲": "^", "▼": "v", "○": "o", "■": "#", "←": "<-"}
+    {"├": "|", "└": "`", "─": "-", "│": "|", "▲": "^", "▼": "v", "○": "o", "◆": "#", "←": "<-"}
     | {"≤": "<=", "≥": ">=", "∞": "inf", "…": "...", "→": "->"}
     | {ALPHA: "alpha", BETA: "beta", TIMES: "x"}
 )

@@ -16,6 +16,7 @@ SIGNS: Final = {"exact": "", "lower": "≥", "upper": "≤"}
 
 _WORDS: Final = {"exact": "", "lower": "at least ", "upper": "at most "}
 _LONGEST_LABEL: Final = 32
+_DIGITS: Final = 4
 
 
 class Scale:
@@ -23,7 +24,7 @@ class Scale:
 
     def __init__(self, subject: Subject) -> None:
         self._averaged, self._zero_sum = subject.averaged, subject.traits.zero_sum
-        self._digits = 7 if subject.state is None else 4
+        self._is_typed = subject.state is None
         # A win of 1 beats an estimate of 35, so where both may occur a bare number would mislead.
         self._ranks_wins = subject.has_estimate and not subject.averaged
 
@@ -51,8 +52,10 @@ class Scale:
             return "∞" if value > 0 else "-∞"
         if isinstance(value := tidy(value), int):
             return str(value)
+        if self._is_typed and math.isclose(float(f"{value:.9g}"), value, rel_tol=1e-14):
+            return f"{value:.9g}"  # A decimal that someone typed keeps its digits.
         whole_digits = len(f"{abs(value):.0f}")
-        return f"{value:.{max(self._digits, min(whole_digits, 15))}g}"
+        return f"{value:.{max(_DIGITS, min(whole_digits, 15))}g}"
 
     def _spelt(self, result: Any) -> str:
         number = self.number(result)
