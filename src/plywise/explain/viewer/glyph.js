@@ -12,10 +12,10 @@ const BOARD_TOP = 24;
 
 const leafWidth = (text) => Math.max(28, 7.5 * text.length + 12);
 
-function outline(kind, text = "") {
-  if (kind !== "leaf") return svg("path", { class: "pw-shape", d: OUTLINES[kind] });
+function outline(kind, text = "", name = "pw-shape") {
+  if (kind !== "leaf") return svg("path", { class: name, d: OUTLINES[kind] });
   const width = leafWidth(text);
-  return svg("rect", { class: "pw-shape", x: -width / 2, y: -13, width, height: 26, rx: 5 });
+  return svg("rect", { class: name, x: -width / 2, y: -13, width, height: 26, rx: 5 });
 }
 
 /** How far the picture may reach to the left and right of its centre. */
@@ -23,7 +23,7 @@ function reach(node, trace) {
   const board = node.board === null ? 0 : trace.board_size / 2;
   const shape = node.kind === "leaf" ? leafWidth(node.text) / 2 : 20;
   const left = Math.max(shape, board, node.label.length * 3.2);
-  const beside = node.kind === "leaf" ? 0 : 24 + Math.max(30, 7.5 * node.text.length);
+  const beside = node.kind === "leaf" ? 0 : 26 + Math.max(30, 7.5 * node.text.length);
   return { left, right: Math.max(left, beside) };
 }
 
@@ -40,15 +40,15 @@ class Glyph {
     const below = foot(node, trace);
     this.kind = node.kind;
     this.texts = {
-      text: leaf ? text("number", 0, 4.5) : text("value", 24, -4),
-      alpha: leaf ? null : text("window", 24, 8),
-      beta: leaf ? null : text("window", 24, 19),
-      verdict: text("verdict", leaf ? -17 : -24, -10),
+      text: leaf ? text("number", 0, 4.5) : text("value", 26, -4),
+      alpha: leaf ? null : text("window", 26, 8),
+      beta: leaf ? null : text("window", 26, 19),
+      verdict: text("verdict", leaf ? -9 : -28, leaf ? 29 : 5),
     };
     this.element = svg(
       "g",
       { "data-node": node.id },
-      svg("circle", { class: "pw-ring", r: 25, cy: { max: 3, min: -3 }[node.kind] ?? 0 }),
+      outline(node.kind, node.text, "pw-halo"),
       outline(node.kind, node.text),
       !leaf && node.tag && text("tag", 0, TAG_BASELINE[node.kind], node.tag),
       node.label && text("label", 0, -25, node.label),

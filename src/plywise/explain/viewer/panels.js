@@ -43,8 +43,8 @@ function legend({ nodes, algorithm }, exercise) {
     !exercise && [stroke("chosen", "M-20 0H20"), "chosen line"],
     cuts && [stroke("cut", "M-22 0h10M12 0h10M-8 12l6-24M2 12l6-24"), "pruned"],
     cuts && [sign("≤ ≥"), "only a bound"],
-    cuts && !exercise && [sign("α"), "MAX is sure of"],
-    cuts && !exercise && [sign("β"), "MIN is sure of"],
+    cuts && !exercise && [sign("α"), "MAX's best so far"],
+    cuts && !exercise && [sign("β"), "MIN's best so far"],
     nodes.some((node) => node.folded) && [sign("+n"), "nodes folded away"],
   ];
   const items = entries.filter(Boolean).map((entry) => html("li", {}, ...entry));
@@ -77,17 +77,18 @@ function comparison({ algorithm, counts }) {
 }
 
 function results(trace) {
-  const sentences = html("p", { class: "pw-summary" }, trace.summary.join(" "));
-  return html("div", { class: "pw-results" }, sentences, comparison(trace));
+  const sentences = trace.summary.map((sentence) => html("p", {}, sentence));
+  const summary = html("div", { class: "pw-summary" }, ...sentences);
+  return html("div", { class: "pw-results" }, summary, comparison(trace));
 }
 
 /** A node in words, for those who choose it. */
 function describe(node, looks, players) {
   const { text, alpha, beta } = looks.look(node.id);
-  const kind = { leaf: "leaf", chance: "chance node" }[node.kind] ?? `${players[node.player]} node`;
+  const kind = { leaf: "", chance: "chance node" }[node.kind] ?? `${players[node.player]} node`;
   const facts = [
     kind,
-    text && `value ${text}`,
+    /[^?…]/.test(text ?? "") && `value ${text}`,
     alpha && `α ${alpha}, β ${beta}`,
     { pruned: "pruned", chosen: "on the chosen line" }[looks.status(node.id)],
     node.folded && `${count(node.folded)} nodes folded below it`,

@@ -1,7 +1,8 @@
 // The picture of the tree. Only nodes that are in view, and large enough to read, are elements.
 // Edges, and the nodes of rows too crowded to read, are strokes on a canvas under them.
 
-const READABLE = 0.55;
+const SMALLEST = 0.4; // the scale below which a node is only a dot
+const READABLE = 0.7;
 const OVERVIEW_SIZE = 0.9;
 const OFF_SCREEN = 120;
 const STROKES = {
@@ -47,7 +48,15 @@ class Scene {
   /** The scale of a row's glyphs. Sparse rows stay large when the camera draws back. */
   size(row) {
     const { zoom, zoomY } = this.camera;
-    return Math.max(zoom, Math.min(OVERVIEW_SIZE, zoomY, zoom * row.slack));
+    const headroom = this.trace.board_size ? 1.05 : 1.5;
+    return Math.max(zoom, Math.min(OVERVIEW_SIZE, zoomY * headroom, zoom * row.slack));
+  }
+
+  /** The scale of a node's glyph, or 0 if it is a dot. */
+  scale(node) {
+    const size = this.size(this.rowOf(node));
+    if (size >= SMALLEST) return size;
+    return node.id === this.looks.step?.node || node.id === this.selected ? READABLE : 0;
   }
 
   readable(node) {
@@ -90,25 +99,21 @@ class Scene {
     const current = looks.step?.node;
     const shown = new Set();
     this.layer.setAttribute("transform", `translate(${camera.x} ${camera.y})`);
-    for (const row of this.rows) {
-      const size = this.size(row);
-      for (const node of row.nodes) {
-        const { id, x, y } = node;
-        const singled = id === current || id === this.selected;
-        if ((size < READABLE && !singled) || !this.inView(x, x)) continue;
-        if (!glyphs.has(id)) {
-          glyphs.set(id, new Glyph(node, this.trace));
-          this.layer.append(glyphs.get(id).element);
-        }
-        const glyph = glyphs.get(id);
-        const scale = size < READABLE ? OVERVIEW_SIZE : size;
-        const classes = [`pw-${looks.status(id)}`];
-        if (id === current) classes.push("pw-current");
-        if (id === this.selected) classes.push("pw-selected");
-        glyph.set("transform", `translate(${x * camera.zoom} ${y * camera.zoomY}) scale(${scale})`);
-        glyph.show(classes.join(" "), looks.look(id));
-        shown.add(id);
+    for (const node of this.trace.nodes) {
+      const { id, x, y } = node;
+      const scale = this.inView(x, x) && this.scale(node);
+      if (!scale) continue;
+      if (!glyphs.has(id)) {
+        glyphs.set(id, new Glyph(node, this.trace));
+        this.layer.append(glyphs.get(id).element);
       }
+      const glyph = glyphs.get(id);
+      const classes = [`pw-${looks.status(id)}`];
+      if (id === current) classes.push("pw-current");
+      if (id === this.selected) classes.push("pw-selected");
+      glyph.set("transform", `translate(${x * camera.zoom} ${y * camera.zoomY}) scale(${scale})`);
+      glyph.show(classes.join(" "), looks.look(id));
+      shown.add(id);
     }
     for (const [id, glyph] of glyphs) {
       if (shown.has(id)) continue;
@@ -134,14 +139,14 @@ class Scene {
     const parent = this.trace.nodes[node.parent];
     if (!parent || !this.inView(Math.min(parent.x, node.x), Math.max(parent.x, node.x))) return null;
     const [from, to] = [this.camera.toScreen(parent), this.camera.toScreen(node)];
-    if (this.readable(parent)) from.y += foot(parent, this.trace) * this.size(this.rowOf(parent));
+    from.y += foot(parent, this.trace) * this.scale(parent);
     const top = node.label ? 37 : node.kind === "leaf" ? 13 : 17;
-    if (this.readable(node)) to.y -= top * this.size(this.rowOf(node));
+    to.y -= top * this.scale(node);
     return [from, to];
   }
 
   strokeRow(pen, row, status) {
-    const crowded = this.size(row) < READABLE;
+    const crowded = this.size(row) < SMALLEST;
     const dot = status === "pruned" ? 1.5 : clamp(this.size(row) * 22, 3, 9);
     let last = -Infinity;
     pen.lineWidth = STROKES[status].width;
@@ -166,7 +171,7 @@ class Scene {
     for (const node of trace.nodes) {
       if (looks.status(node.id) !== "pruned" || looks.status(node.parent) === "pruned") continue;
       const size = this.size(this.rowOf(node));
-      const ends = size > READABLE / 3 && this.edge(node);
+      const ends = size > SMALLEST / 2 && this.edge(node);
       if (!ends) continue;
       const at = along(ends, 0.62, Math.max(size, READABLE));
       for (const shift of [-2.5, 2.5]) line(pen, at(shift - 2, -7), at(shift + 2, 7));

@@ -2,7 +2,7 @@
 
 const STEP_MILLISECONDS = 1200;
 const SPEEDS = [0.5, 1, 2, 4, 16, 64];
-const FOLLOW_ZOOM = 0.8;
+const FOLLOW_ZOOM = 0.9;
 
 /**
  * Mount a stepper on an element. The options:
@@ -283,8 +283,15 @@ class Stepper {
     const { x, y } = camera.toScreen(this.trace.nodes[this.scene.selected]);
     const { offsetWidth: width, offsetHeight: height } = popover;
     const gap = 28 * Math.max(1, camera.zoom);
-    const top = y + gap + height < camera.height ? y + gap : y - gap - height;
-    popover.style.left = `${clamp(x - width / 2, 6, camera.width - width - 6)}px`;
+    // Above the node or beside it if there is room, since its children are what matters to it.
+    const places = [
+      [x - width / 2, y - gap - height, y - gap - height > 0],
+      [x - gap - width, y - height / 2, x - gap - width > 0],
+      [x + 2 * gap, y - height / 2, x + 2 * gap + width < camera.width],
+      [x - width / 2, y + gap, true],
+    ];
+    const [left, top] = places.find(([, , fits]) => fits);
+    popover.style.left = `${clamp(left, 6, camera.width - width - 6)}px`;
     popover.style.top = `${clamp(top, 6, camera.height - height - 6)}px`;
   }
 }

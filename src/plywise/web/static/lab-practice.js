@@ -1,0 +1,87 @@
+// An exercise: a student's marks on a tree. The stepper draws them, and the server judges them.
+
+import { call } from "./api.js";
+
+const MOST_REMARKS = 5;
+const $ = (id) => document.getElementById(id);
+
+export class Exercise {
+  /** `onChange(id)` is called when a mark changes, and `onChoose(id)` to go to a node. */
+  constructor(subject, nodes, { onChange, onChoose }) {
+    Object.assign(this, { subject, nodes, onChange, onChoose });
+    this.values = {};
+    this.cuts = new Set();
+    this.verdicts = new Map();
+    this.report();
+  }
+
+  status(id) {
+    for (let node = this.nodes[id]; node; node = this.nodes[node.parent]) {
+      if (this.cuts.has(node.id)) return "pruned";
+    }
+    return "done";
+  }
+
+  look(id) {
+    const { children, text } = this.nodes[id];
+    const verdict = { true: "right", false: "wrong" }[this.verdicts.get(id)?.right];
+    if (!children.length) return { text, verdict };
+    if (this.status(id) === "pruned") return { verdict };
+    return { text: this.values[id]?.replace("<=", "≤").replace(">=", "≥") || "?", verdict };
+  }
+
+  reason(id) {
+    return this.verdicts.get(id)?.remark ?? "";
+  }
+
+  editor({ id, parent, children }) {
+    const form = $("mark-editor").content.firstElementChild.cloneNode(true);
+    const { value, cut } = form.elements;
+    const pruned = this.status(id) === "pruned";
+    const changed = () => {
+      this.verdicts.delete(id);
+      this.report();
+      this.onChange(id);
+    };
+    value.value = this.values[id] ?? "";
+    cut.textContent = pruned ? "Not pruned" : "Mark as pruned";
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      this.values[id] = value.value.trim();
+      changed();
+    };
+    cut.onclick = () => {
+      if (!pruned) this.cuts.add(id);
+      else for (let at = id; at !== null; at = this.nodes[at].parent) this.cuts.delete(at);
+      changed();
+    };
+    if (pruned || !children.length) value.parentElement.remove();
+    if (parent === null) cut.parentElement.remove();
+    return form.elements.length ? form : null;
+  }
+
+  async check() {
+    const showing = Object.entries(this.values).filter(([id]) => this.status(id) !== "pruned");
+    const marks = { values: Object.fromEntries(showing), cuts: [...this.cuts] };
+    const result = await call("/api/lab/check", { ...this.subject, ...marks });
+    this.verdicts = new Map(result.verdicts.map((verdict) => [verdict.node, verdict]));
+    return result;
+  }
+
+  /** The score, and the first few remarks: a later mistake often follows from an earlier one. */
+  report({ summary = "", solved = false } = {}) {
+    $("score").textContent = summary;
+    $("score").classList.toggle("solved", solved);
+    const remarks = [...this.verdicts.values()].filter(({ remark }) => remark);
+    remarks.sort((one, other) => one.right - other.right);
+    const items = remarks.slice(0, MOST_REMARKS).map(({ node, right, remark }) => {
+      const [item, button] = ["li", "button"].map((tag) => document.createElement(tag));
+      button.textContent = `${right ? "✓" : "✗"} ${remark}`;
+      button.className = right ? "right" : "wrong";
+      button.onclick = () => this.onChoose(node);
+      item.append(button);
+      return item;
+    });
+    $("feedback").replaceChildren(...items);
+  }
+}

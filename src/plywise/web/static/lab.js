@@ -1,0 +1,132 @@
+// The tree laboratory: asks the server for a trace, and mounts the stepper on it.
+
+import { call, request } from "./api.js";
+import { addressOf, readAddress } from "./lab-address.js";
+import { nodeAt, treeEditor } from "./lab-editor.js";
+import { Exercise } from "./lab-practice.js";
+import { listGames, showProblem, showSubject, watchSource } from "./lab-source.js";
+
+const $ = (id) => document.getElementById(id);
+const [watchMode, practiseMode] = document.getElementsByName("mode");
+
+let shown = null; // the subject in the picture, and its trace
+let stepper = null;
+let exercise = null;
+let asking = null;
+
+/** Search a subject and show it. The last good picture stays, dimmed, if that fails. */
+async function show(subject, { step, edited = false, remembered = false } = {}) {
+  asking?.abort();
+  const { signal } = (asking = new AbortController());
+  showSubject(subject);
+  $("view").ariaBusy = true;
+  const [trace, error] = await call("/api/lab/trace", subject, { signal }).then(
+    (trace) => [trace, null],
+    (error) => [null, error],
+  );
+  if (signal.aborted) return;
+  $("view").ariaBusy = false;
+  $("view").classList.toggle("stale", Boolean(error));
+  $("stepper").inert = Boolean(error);
+  showProblem(error, subject.tree);
+  if (error) return;
+  // A reader who was looking at a result wants the new result, as does one who opens a position.
+  const toEnd = edited || "game" in subject || stepper?.replay.finished;
+  shown = { subject, trace };
+  exercise = null;
+  mount(step ?? (toEnd ? Infinity : 0), edited);
+  if (!remembered) remember();
+}
+
+function mount(position, keepView) {
+  const { subject, trace } = shown;
+  const practising = practiseMode.checked;
+  const editable = !practising && "tree" in subject;
+  const options = { position, replaces: stepper };
+  if (editable) options.editor = (node) => treeEditor(trace.nodes, node, edit);
+  if (practising) {
+    exercise ??= new Exercise(subject, trace.nodes, {
+      onChange: (id) => stepper.close(id),
+      onChoose: (id) => {
+        $("stepper").scrollIntoView({ block: "nearest" });
+        stepper.open(id);
+      },
+    });
+    Object.assign(options, { looks: exercise, editor: (node) => exercise.editor(node) });
+  }
+  stepper = Plywise.stepper($("stepper"), trace, options);
+  if (!keepView) stepper.overview();
+  $("title").textContent = trace.title;
+  $("hint").textContent = editable ? "Choose a node to edit or move it." : "";
+  $("practice").hidden = !practising;
+  $("shared").textContent = "";
+  $("link").hidden = true;
+}
+
+/** Each change is an entry in the browser's history, so Back undoes it. */
+function remember() {
+  const address = addressOf(shown.subject, practiseMode.checked);
+  if (address !== location.href) history.pushState(null, "", address);
+}
+
+async function edit(change, path) {
+  const { tree } = await call("/api/lab/edit", { ...shown.subject, ...change });
+  await show({ ...shown.subject, tree }, { edited: true });
+  stepper.close(nodeAt(shown.trace.nodes, path));
+}
+
+async function share() {
+  const practising = practiseMode.checked;
+  const link = addressOf(shown.subject, practising, practising ? "" : stepper.position);
+  Object.assign($("link"), { value: link, hidden: false }).select();
+  try {
+    await navigator.clipboard.writeText(link);
+    $("shared").textContent = "Copied.";
+  } catch {
+    $("shared").textContent = "Copy the link from the box.";
+  }
+}
+
+async function download(format) {
+  const response = await request("/api/lab/download", { ...shown.subject, format });
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download: `search.${format}` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+async function check() {
+  const checked = exercise;
+  const result = await checked.check();
+  if (checked !== exercise) return;
+  exercise.report(result);
+  stepper.select(null);
+}
+
+async function clearMarks() {
+  exercise = null;
+  mount(stepper.position, true);
+}
+
+async function changeMode() {
+  mount(stepper.position, true);
+  remember();
+}
+
+function openAddress() {
+  const { subject, practising, step } = readAddress();
+  (practising ? practiseMode : watchMode).checked = true;
+  return show(subject, { step, remembered: true });
+}
+
+const ifShown = (action) => () => shown && action().catch(showProblem);
+
+watchSource(show);
+watchMode.onchange = practiseMode.onchange = ifShown(changeMode);
+$("share").onclick = ifShown(share);
+$("check").onclick = ifShown(check);
+$("clear").onclick = ifShown(clearMarks);
+for (const button of document.querySelectorAll("[data-format]")) {
+  button.onclick = ifShown(() => download(button.dataset.format));
+}
+addEventListener("popstate", openAddress);
+listGames().then(openAddress, showProblem);
