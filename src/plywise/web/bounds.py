@@ -12,7 +12,7 @@ from plywise.core.errors import PlywiseError
 
 T = TypeVar("T")
 
-SECONDS_A_REQUEST = 10.0
+SECONDS_A_REQUEST = 20.0
 MOST_AT_ONCE = 16
 MOST_MEMORY = 4 << 30
 

@@ -20,6 +20,8 @@ _LONGEST_NEWS = 1 << 22
 
 class Order(NamedTuple):
     spec: str
+    edition: int
+    """Differs once the game's file has been edited."""
     state: str
     """The position, pickled and in base 64."""
     task: str
@@ -73,7 +75,7 @@ class _Process:
     """One `thinker`. It takes its orders in turn, and one that was stopped may still compile."""
 
     def __init__(self) -> None:
-        self.spec = ""
+        self.spec, self.edition = "", 0
         self.search: Search | None = None
         self.has_ended = False
         self._unsent: list[bytes] = []
@@ -94,7 +96,8 @@ class _Process:
         if self.is_idle:
             self._allow(SECONDS_TO_COMPILE)
         self._ordered += 1
-        self.spec, self.search = order.spec, Search(self, self._ordered, order.seconds)
+        self.spec, self.edition = order.spec, order.edition
+        self.search = Search(self, self._ordered, order.seconds)
         self._send({"number": self._ordered, **order._asdict()})
         return self.search
 
@@ -180,6 +183,10 @@ class Engines:
 
     def search(self, order: Order) -> Search:
         self._processes = [each for each in self._processes if not each.life.done()]
+        for each in self._processes:
+            is_stale = each.spec == order.spec and each.edition != order.edition
+            if is_stale and not (each.is_idle or each.is_wanted):
+                each.kill("")  # It is compiling rules that have been replaced.
         living = [each for each in self._processes if not each.has_ended]
         free = [each for each in living if not each.is_wanted]
         suited = [each for each in free if each.spec == order.spec]

@@ -121,7 +121,8 @@ async def _think(request: Request) -> Response:
         with table.discretion():
             _check_turn(table, task)
             pickled = base64.b64encode(pickle.dumps(table.state)).decode()
-        return Order(state.catalogue.entries[table.game].spec, pickled, task, level, seconds)
+        spec = state.catalogue.entries[table.game].spec
+        return Order(spec, id(table.rules), pickled, task, level, seconds)
 
     ordered = await bounded(order)
     _check_revision(session, fields, table)

@@ -3,14 +3,15 @@
 import { byId, element, tell } from "./dom.js";
 
 const TERMS_AT_FIRST = 7;
-const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0, signDisplay: "exceptZero" });
-const small = new Intl.NumberFormat("en", { maximumSignificantDigits: 3, signDisplay: "exceptZero" });
 const brief = new Intl.NumberFormat("en", { notation: "compact" });
 
+/** Two decimals suit most scales. Whole and large numbers need none, and tiny ones more. */
 function signed(value) {
   const number = { inf: Infinity, "-inf": -Infinity }[value] ?? Number(value);
-  const rounded = Math.round(number * 1000) / 1000 || number;
-  return (Math.abs(number) >= 100 ? whole : small).format(rounded).replace("-", "−");
+  const size = Math.abs(number);
+  const decimals = Number.isInteger(number) || size >= 100 ? 0 : size < 0.01 ? 4 : 2;
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return number.toLocaleString("en", { ...digits, signDisplay: "exceptZero" }).replace("-", "−");
 }
 
 const isDuel = ({ values }) => values.length === 2 && signed(values[0]) === signed(-values[1]);
@@ -61,7 +62,7 @@ export function showEstimate({ estimate, players }) {
   byId("estimate").hidden = !estimate;
   if (!estimate) return;
   const whose = players.length > 1 ? ` for ${players[0]}` : "";
-  byId("estimate-title").textContent = `Estimate${whose}, no search`;
+  byId("estimate-title").textContent = `Estimate${whose}`;
   byId("total").textContent = signed(estimate.total);
 
   const terms = estimate.terms.toSorted((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
@@ -69,7 +70,8 @@ export function showEstimate({ estimate, players }) {
   const showsAll = more.getAttribute("aria-expanded") === "true";
   const shown = showsAll ? terms : terms.slice(0, TERMS_AT_FIRST);
   byId("terms").replaceChildren(...shown.map((term) => termRow(term, Math.abs(terms[0][1]))));
-  tell("more-terms", terms.length <= TERMS_AT_FIRST ? "" : showsAll ? "Show the largest" : `Show all ${terms.length} terms`);
+  const offer = showsAll ? "Show only the largest" : `Show all ${terms.length} terms`;
+  tell("more-terms", terms.length > TERMS_AT_FIRST ? offer : "");
   more.onclick = () => {
     more.setAttribute("aria-expanded", !showsAll);
     showEstimate({ estimate, players });

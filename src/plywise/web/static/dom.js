@@ -19,9 +19,10 @@ export function allow(id, allowed) {
   byId(id).setAttribute("aria-disabled", !allowed);
 }
 
+/** A control that is not allowed does nothing, not even what it would by itself. */
 export function onClick(id, action) {
   byId(id).addEventListener("click", (event) => {
     if (byId(id).getAttribute("aria-disabled") === "true") event.preventDefault();
-    else action();
+    else action?.();
   });
 }

@@ -36,8 +36,9 @@ function rows(log, seats, isWhole) {
       }
       [column, cell] = [player, made.at(-1).cells[player + 1]];
     }
-    const text = shown ?? "(hidden)";
-    cell.append(player === CHANCE ? element("i", {}, text) : text, " ");
+    const text = shown ?? "hidden";
+    if (cell.hasChildNodes()) cell.append(player === CHANCE && cell.colSpan === 1 ? " " : ", ");
+    cell.append(player === CHANCE ? element("i", {}, text) : text);
   }
   return made;
 }

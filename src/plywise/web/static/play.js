@@ -114,7 +114,8 @@ async function search(task) {
     showActivity(news.report ? "For the position on the board." : "Stopped before it had a move.");
     if (news.report && task === "hint") {
       board.hint(news.report.move);
-      notify(`Hint: ${news.report.shown}`);
+      const isMixed = news.report.candidates[0].share < 0.995;
+      notify(`Hint: ${news.report.shown}${isMixed ? ", drawn from the strategy’s mix" : ""}`);
     }
   } catch (error) {
     isPaused = true;
@@ -196,8 +197,8 @@ onSubmit("loading", () => restart({ position: byId("position").value }, "positio
 onClick("new", restart);
 onClick("undo", () => act("undo"));
 onClick("hint", () => search("hint"));
-onClick("play", () => {});
-onClick("laboratory", () => {});
+onClick("play");
+onClick("laboratory");
 onClick("analyse", analyseOrStop);
 onClick("save", save);
 onClick("copy", copy);

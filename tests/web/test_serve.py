@@ -1,0 +1,50 @@
+import re
+import signal
+import socket
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from plywise.cli import main
+from tests.web.tabs import Tab
+
+
+def failure(capsys, *arguments):
+    with pytest.raises(SystemExit) as exit:
+        main(["serve", "--no-browser", *arguments])
+    assert exit.value.code == 2
+    return capsys.readouterr().err
+
+
+def test_a_busy_port_is_a_clear_error(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"Port {port} is in use" in failure(capsys, "--port", str(port))
+
+
+def test_a_game_that_cannot_be_loaded_is_a_clear_error(capsys):
+    assert "Cannot read missing.py" in failure(capsys, "--port", "0", "missing.py")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C is not a signal there")
+def test_it_prints_its_address_and_ctrl_c_ends_it_during_a_search():
+    command = [sys.executable, "-m", "plywise", "serve", "--port", "0", "--no-browser"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A shell's background job inherits an ignored Ctrl-C.
+    usual = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen(command, **pipes, **usual) as server:
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
+            with httpx.Client(base_url=url, timeout=300, trust_env=False) as client:
+                think = Tab(client, "connect-four").url("think")
+                with client.stream("POST", think, json={"task": "analyse"}) as answer:
+                    lines = answer.iter_lines()
+                    next(line for line in lines if "report" in line)
+                    server.send_signal(signal.SIGINT)
+                    assert "shutting down" in list(lines)[-1]
+            # The engine's process shares this pipe, so its end shows that both have gone.
+            assert server.communicate(timeout=30)[1] == "" and server.returncode == 130
+        finally:
+            server.kill()
