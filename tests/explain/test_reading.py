@@ -24,6 +24,7 @@ RICH = 'root: min[a: chance[1/6: [2, -3], 5/6: "b \\"c\\"": 1e-09], inner: max[4
         "{{3; -12}; {0.5; 4}}",
         "\uff3b[\uff13\uff0c-12], [0.5, 4]\uff3d",
         "[(3, -12), [0.5, 4]]",
+        "```json\n[[3, -12], [0.5, 4]]\n```",
     ],
 )
 def test_text_as_people_type_it_gives_the_clean_tree(text):

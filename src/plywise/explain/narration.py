@@ -140,7 +140,7 @@ class _Narrator:
         edges = f"({self.edge(window, 0)} ≥ {self.edge(window, 1)})"
         if (holder := window[other].holder) is None:
             return f"{start}, which nothing can beat {edges}, so {skipped} pruned."
-        promise = ("MAX can already get", "MIN can already hold MAX to")[other]
+        promise = ("MAX can already get", "MIN already has a choice worth")[other]
         sure = f"{promise} {self.scale.words(window[other].score)} at {holder.name}"
         return f"{start}, and {sure} {edges}, so {skipped} pruned."
 

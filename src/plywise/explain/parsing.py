@@ -25,7 +25,7 @@ _LOOKALIKES: Final = (
 )
 _TOKEN: Final = re.compile(
     r"""
-    (?P<gap>(?:\s++|(?:\#|//)[^\r\n]*+)*+)
+    (?P<gap>(?:\s++|(?:\#|//|```)[^\r\n]*+)*+)
     (?: (?P<number>
             (?:[-+][ ]?)?
             (?: \u221e | (?a:inf(?:inity)?+ | (?:math|np)\.inf | float\(["'][-+]?inf["']\))

@@ -23,7 +23,7 @@ def summary(subject: Subject, trace: Trace, counts: Counts, line: list[str]) -> 
     """`line` names the chosen moves or nodes."""
     scale, tree = Scale(subject), subject.tree
     names = [printable(name) for name in subject.names]
-    value = scale.words(trace.root.value)
+    value = scale.words(trace.root.value).removesuffix(" for MAX")
     if subject.traits.zero_sum and len(names) == 2:
         value += " for MAX" if subject.state is None else f" for {names[0]}, who is MAX"
     elif not subject.traits.zero_sum:

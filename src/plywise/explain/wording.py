@@ -43,7 +43,7 @@ class Scale:
 
     def words(self, result: Any, bound: Bound = "exact") -> str:
         text = self._spelt(result)
-        return _WORDS[bound] + (f"a {text}" if text[0] in "wl" else text)
+        return _WORDS[bound] + (f"a {text} for MAX" if text[0] in "wl" else text)
 
     def plain(self, value: Value) -> str:
         if isinstance(value, tuple):
