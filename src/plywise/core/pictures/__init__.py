@@ -59,23 +59,30 @@ def gestures(state: Game) -> dict[str, list[str]]:
         }
 
 
-def _sketch(state: Game, viewer: int, last_move: Any, flipped: bool, small: bool) -> Sketch:
+def by_hook(state: Game, sketch: Sketch) -> bool:
+    """Let the game draw itself, and say whether the result may be shown.
+
+    A hook that never asks who is looking hides nothing. It may be inherited from an open game.
+    """
     with running_rules(state):
-        if hasattr(state, "sketch_board"):
-            sketch = Sketch(viewer, last_move, flipped, small)
-            answer = state.copy().sketch_board(sketch)  # type: ignore[func-returns-value]
-            if answer is not None or sketch._canvas.is_blank():
-                raise RulesError(
-                    f"{type(state).__name__}.sketch_board(sketch) must draw on the sketch, as in "
-                    "sketch.grid(self.board), and return nothing. It "
-                    + ("drew nothing." if answer is None else f"returned {answer!r:.60}.")
-                )
-            # A hook that never asks who is looking hides nothing. It may be an open game's.
-            if sketch._asked_for_viewer or not hasattr(state, "observe"):
-                return sketch
+        answer: object = state.copy().sketch_board(sketch)  # type: ignore[func-returns-value]
+    answer = None if callable(answer) else answer  # `return sketch.grid(...)` does no harm.
+    if answer is not None or sketch._canvas.is_blank():
+        raise RulesError(
+            f"{type(state).__name__}.sketch_board(sketch) must draw on the sketch, as in "
+            "sketch.grid(self.board), and return nothing. It "
+            + ("drew nothing." if answer is None else f"returned {answer!r:.60}.")
+        )
+    return sketch._asked_for_viewer or not hasattr(state, "observe")
+
+
+def _sketch(state: Game, viewer: int, last_move: Any, flipped: bool, small: bool) -> Sketch:
+    sketch = Sketch(viewer, last_move, flipped, small)
+    if not (hasattr(state, "sketch_board") and by_hook(state, sketch)):
         sketch = Sketch(viewer, last_move, flipped, small)
-        sketch_default(state, sketch)
-        return sketch
+        with running_rules(state):
+            sketch_default(state, sketch)
+    return sketch
 
 
 def _describe(state: Game, viewer: int, sketch: Sketch) -> str:

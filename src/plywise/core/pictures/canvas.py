@@ -53,6 +53,7 @@ class Canvas:
         self.contents: defaultdict[str, list[str]] = defaultdict(list)
         """For the text alternative: the cells on which each kind of piece stands."""
         self._shapes: set[str] = set()
+        self._last_run: object = None
         self._xs: list[int] = []
         self._ys: list[int] = []
 
@@ -75,7 +76,13 @@ class Canvas:
         )
         color = detail if "currentColor" in SHAPES[shape] else None
         scale = None if size == 1 else f"scale({size:g})"
-        self.add(tag("g", uses, fill=fill, stroke=edge, color=color, transform=scale))
+        group = tag("g", uses, fill=fill, stroke=edge, color=color, transform=scale)
+        # A run of like pieces shares one group, which keeps thumbnails short.
+        if self._last_run == (name, size, len(self.parts), len(self.spots)):
+            self.parts[-1] = f"{self.parts[-1].removesuffix('</g>')}{uses}</g>"
+        else:
+            self.add(group)
+        self._last_run = name, size, len(self.parts), len(self.spots)
 
     def is_blank(self) -> bool:
         return not self.parts

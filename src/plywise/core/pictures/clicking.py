@@ -36,6 +36,7 @@ def named_spots(canvas: Canvas, move: Any, *, flat: bool | None = None) -> list[
         move = dataclasses.astuple(move)
     if not isinstance(move, tuple | list):
         return [spot] if (spot := _spot(canvas, move)) else []
+    move = [part for part in move if part is not None]  # such as a promotion that is not made
     if flat is None:
         flat = canvas.is_flat
     pairs = list(zip(move[::2], move[1::2])) if len(move) % 2 == 0 else []

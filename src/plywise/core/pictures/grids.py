@@ -18,7 +18,7 @@ _LINE, _CELL, _DARK_SQUARE = "#8c8068", "#e9dcc0", "#b58863"
 def rows_of(cells: Any, columns: int | None) -> tuple[list[list[Any]], bool]:
     """A board's rows, and whether it was given as one flat list."""
     cells = cells.tolist() if hasattr(cells, "tolist") else list(cells)
-    if columns is None and cells and all(_is_row(row) for row in cells):
+    if columns is None and cells and all(isinstance(row, list | tuple) for row in cells):
         rows, flat = [list(row) for row in cells], False
     else:
         width = math.isqrt(len(cells)) if columns is None else columns
@@ -28,10 +28,6 @@ def rows_of(cells: Any, columns: int | None) -> tuple[list[list[Any]], bool]:
     if len({len(row) for row in rows}) != 1 or not 0 < len(rows) * len(rows[0]) <= MOST_CELLS:
         raise ValueError(f"a grid needs rows of one length, and 1 to {MOST_CELLS:,} cells")
     return rows, flat
-
-
-def _is_row(row: object) -> bool:
-    return isinstance(row, list | tuple) or (isinstance(row, str) and len(row) > 1)
 
 
 @dataclass(frozen=True)
@@ -90,14 +86,15 @@ class Grid:
         """Each label and its place in cells: ranks on the left, and files above or below."""
         top_first = self.upwards == self.turned
         edge = 0 if above == top_first else self.rows - 1
-        reach = (-1 if above else 1) * (84 if self.style == "hex" else 76)
+        reach = (-1 if above else 1) * (84 if self.style in ("hex", "points") else 76)
+        gap = 76 if self.style == "points" else 68
         places = []
         for column, label in enumerate(files):
             x, y = self.centre(edge, column)
             places.append((label, x / UNIT, (y + reach) / UNIT))
         for row, label in enumerate(ranks):
             x, y = self.centre(row, self.columns - 1 if self.turned else 0)
-            places.append((label, (x - 68 - 8 * len(str(label))) / UNIT, y / UNIT))
+            places.append((label, (x - gap - 9 * len(str(label))) / UNIT, y / UNIT))
         return places
 
     def _rules(self, inset: int) -> str:

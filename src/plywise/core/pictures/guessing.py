@@ -19,6 +19,7 @@ _STRIPS = range(5, 25)
 _BLANKS = (None, "", " ", ".", "-", "_")
 _LOOKS = {name: name for name in ("black", "white", "red", "yellow", "blue", "green", "x", "o")}
 _SYMBOLS = {"#": "block", "cross": "x", "nought": "o"}
+_INITIALS = {"b": "black", "w": "white"}
 _PLIES_TRIED = 200
 
 
@@ -92,6 +93,8 @@ def looks_of(game: type[Game], board: Board) -> list[object]:
     named = {names[name]: look for name, look in _LOOKS.items() if name in names}
     if empty in named:  # Those constants are the players' numbers, then, and not cells' values.
         named = {}
+    letters = set(board.cells) - set(_BLANKS)
+    initials = _INITIALS if letters <= set("bw") or letters <= set("BW") else {}
 
     def look(value: Any) -> object:
         if isinstance(value, Enum):
@@ -104,7 +107,8 @@ def looks_of(game: type[Game], board: Board) -> list[object]:
         if isinstance(value, str):
             # Where `b` and `B` are different pieces, letters say more than discs could.
             twins = value.swapcase() != value and value.swapcase() in board.cells
-            return value if twins else (_LOOKS | _SYMBOLS).get(value.lower(), _unless_blank(value))
+            known = _LOOKS | _SYMBOLS | initials
+            return value if twins else known.get(value.lower(), _unless_blank(value))
         if board.rows == 1 and value is not None:
             return str(value)
         return None if value in (None, empty) else named.get(value, str(value))

@@ -7,7 +7,7 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.notation import display_move, display_moves
 from plywise.core.pictures import board_svg
-from plywise.core.pictures.default import sketch_text
+from plywise.core.pictures.default import LONGEST_FIELD, sketch_text
 from plywise.core.pictures.markup import escaped, tag
 from plywise.core.pictures.sketch import Sketch
 from plywise.core.result import Result
@@ -23,7 +23,7 @@ def position_svg(state: Game) -> str:
         svg = board_svg(state, viewer=viewer)
     except PlywiseError as error:
         sketch, text = Sketch(0, None, False, False), f"This position cannot be drawn.\n{error}"
-        sketch_text(text, sketch)
+        sketch_text(text, sketch, LONGEST_FIELD)
         svg = sketch._canvas.svg(text, marked=[], small=False)
     # A notebook gives a picture with no size the whole width of the page.
     width, height = map(int, svg.partition('viewBox="')[2].partition('"')[0].split()[2:])
@@ -35,12 +35,11 @@ def position_svg(state: Game) -> str:
 
 def result_html(result: Result, state: Game | None) -> str:
     """A table of what was found, beside the position where that is known."""
-    rows: dict[str, object] = {
-        "Move": "none" if not result.line else _spell(state, result.line[:1])
-    }
-    whose = f" for {player_name(state, state.player)}" if state and state.player >= 0 else ""
+    rows = {"Move": _spell(state, result.line[:1]) if result.line else "none"}
+    whose = "" if state is None else f" for {player_name(state, max(state.player, 0))}"
     rows["Value"] = f"{result.value:g}{whose}, {'proven' if result.proven else 'estimated'}"
-    if len(result.values) > 2 or sum(result.values[:2]) * (len(result.values) - 1):
+    is_zero_sum_pair = len(result.values) == 2 and not sum(result.values)
+    if len(result.values) > 1 and not is_zero_sum_pair:
         rows["Each player"] = ", ".join(f"{value:g}" for value in result.values)
     if result.plies:
         rows["Ends in"] = f"{result.plies:,} {'ply' if result.plies == 1 else 'plies'}"
@@ -62,7 +61,7 @@ def result_html(result: Result, state: Game | None) -> str:
         )
         for name, text in rows.items()
     )
-    board = position_svg(state) if state else ""
+    board = "" if state is None else position_svg(state)
     layout = "display:flex;flex-wrap:wrap;gap:1em;align-items:center"
     return tag("div", board + tag("table", cells), style=layout)
 
@@ -73,9 +72,9 @@ def _spell(state: Game | None, line: list[Any]) -> str:
         if state is None:
             words = list(map(repr, shown))
         elif hasattr(state, "observe"):  # What follows may rest on cards that the mover cannot see.
-            return display_move(state, line[0])
+            words = [display_move(state, move) for move in shown[:1]]
         else:
             words = display_moves(state, shown)
     except PlywiseError:
         words = list(map(repr, shown))
-    return " ".join(words) + " …" * (len(line) > len(shown))
+    return " ".join(words) + " …" * (len(line) > len(words))

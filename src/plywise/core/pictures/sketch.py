@@ -70,7 +70,8 @@ class Sketch:
             size = 0.2 + 0.014 * max(grid.rows, grid.columns)
             for label, x, y in grid.coordinates(*labels, above=not upwards):
                 self.text(label, x, y, size=min(size, 0.44), fill=FAINT)
-            self._canvas.cover(0, 0, grid.extent()[2] + 16, 0)
+            _, _, right, bottom = grid.extent()
+            self._canvas.cover(0, -16, right + 16, bottom + 16)
         looks = [pieces.get(value) if pieces else value for row in rows for value in row]
         if names is None:
             names = dict(enumerate(_cell_names(grid, labels, flat)))
@@ -198,10 +199,10 @@ class Sketch:
         """An invisible box to click, centred on a point. `label` is read out in its place."""
         name = ",".join(map(str, key)) if isinstance(key, tuple) else markup.printable(key)
         canvas, across, down = self._canvas, length(width), length(height)
-        if key in canvas.spots or any(spot.name == name for spot in canvas.spots.values()):
+        if key in canvas.spots or name in canvas.spots:
             raise ValueError(f"there is a spot called {key!r} already")
         left, top = scaled(x) - across // 2, scaled(y) - down // 2
-        canvas.spots[key] = Spot(
+        canvas.spots[key] = canvas.spots[name] = Spot(
             name, str(label or name), left, top, across, down, len(canvas.parts), rounding=16
         )
         canvas.cover(left, top, left + across, top + down)

@@ -13,13 +13,14 @@ def sketch_board(game: Checkers, sketch: Sketch) -> None:
         for bit in pieces.indices():
             board[_cell(NUMBER_OF[bit])] = colour + " crowned" * bool(game.kings >> bit & 1)
     names = {_cell(number): str(number) for number in NUMBERS}
-    centre = sketch.grid(board, style="chequered", fill="#6f9163", names=names)
+    centre = sketch.grid(board, style="chequered", fill="#7fa072", names=names)
     sketch.clicks(lambda move: [_cell(NUMBER_OF[bit]) for bit in _path(move)])
     for number in () if sketch.small else NUMBERS:
         x, y = centre(_cell(number))
-        if board[_cell(number)] and not game.kings >> BIT_OF[number] & 1:
+        if not board[_cell(number)]:
+            sketch.text(number, x - 0.29, y - 0.32, size=0.22, fill="#10240a")
+        elif not game.kings >> BIT_OF[number] & 1:
             sketch.circle(x, y, 0.28, stroke="#8888", thickness=0.03)
-        sketch.text(number, x - 0.37, y - 0.39, size=0.17, fill="#10240a")
 
 
 def _cell(number: int) -> int:

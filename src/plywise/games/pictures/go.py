@@ -20,11 +20,8 @@ def sketch_board(game: Go, sketch: Sketch) -> None:
         labels=(COLUMNS[:size], range(1, size + 1)),
     )
     sketch.clicks(lambda move: [] if move == PASS else [cell_of[move]], mark=False)
-    stars = (
-        game.handicap_points(4 if size % 2 == 0 or size == 7 else 9 if size > 13 else 5)
-        if size >= 7
-        else []
-    )
+    count = 9 if size > 13 and size % 2 else 5 if size > 7 and size % 2 else 4
+    stars = game.handicap_points(count) if size >= 7 else []
     bare = [cell_of[star] for star in stars if game.colours[star] not in (BLACK, WHITE)]
     sketch.dots(map(centre, bare), 0.11, fill=LINES)
     if game.last_move != PASS:

@@ -14,36 +14,49 @@ HEIGHT = 3.1
 
 
 def sketch_board(game: Kalah, sketch: Sketch) -> None:
+    if sketch.small:
+        _sketch_counts(game, sketch)
+        return
     width = game.pits + 2.3
-    height = 2.3 if sketch.small else HEIGHT
-    sketch.rect(0, 0, width, height, radius=0.5, fill=WOOD)
+    sketch.rect(0, 0, width, HEIGHT, radius=0.5, fill=WOOD)
     for player, name in enumerate(game.player_names):
         # +1 for the side that sits at the bottom, whose store is on the right.
         side = 1 if player == sketch.flipped else -1
         for place, pit in enumerate(game.row(player)):
-            x, y = width / 2 + side * (place - (game.pits - 1) / 2), height / 2 + side * 0.53
-            seeds = game.board[pit]
-            sketch.circle(x, y, 0.45, fill=HOLLOW)
-            _fill(sketch, seeds, x, y, (x, y + side * 0.72), stretch=1)
-            sketch.spot(pit, x, y, 0.98, 0.98, label=f"pit {pit}, {name}, {seeds} seeds")
-            if not sketch.small:
-                sketch.text(pit, x, y + side * 1.22, size=0.2, fill=FAINT)
-        x, y = width / 2 + side * (width / 2 - 0.6), height / 2
+            x, y = width / 2 + side * (place - (game.pits - 1) / 2), HEIGHT / 2 + side * 0.53
+            seeds, rim = game.board[pit], "#fd4" if pit == sketch.last_move else None
+            sketch.circle(x, y, 0.45, fill=HOLLOW, stroke=rim, thickness=0.07)
+            _scatter(sketch, seeds, x, y, stretch=1)
+            sketch.text(seeds, x, y + side * 0.74, size=0.36, fill=CARVING, bold=True)
+            sketch.text(pit, x, y + side * 1.22, size=0.22, fill=FAINT)
+            sketch.spot(pit, x, y, label=f"pit {pit}, {name}, {seeds} seeds")
+        x, y, seeds = (
+            width / 2 + side * (width / 2 - 0.6),
+            HEIGHT / 2,
+            game.board[game.store(player)],
+        )
         sketch.rect(x - 0.45, y - 0.98, 0.9, 1.96, radius=0.45, fill=HOLLOW)
-        _fill(sketch, game.board[game.store(player)], x, y, (x, y + side * 1.25), stretch=2.2)
-        if not sketch.small:
-            sketch.text(name, x, y + side * 1.78, size=0.26, bold=True)
+        _scatter(sketch, seeds, x, y, stretch=2.2)
+        sketch.text(seeds, x, y + side * 1.25, size=0.42, fill=CARVING, bold=True)
+        sketch.text(name, x, y + side * 1.78, size=0.28, bold=True)
+    sketch.clicks(lambda pit: [pit], mark=False)
 
 
-def _fill(
-    sketch: Sketch, seeds: int, x: float, y: float, count_at: tuple[float, float], stretch: float
-) -> None:
+def _sketch_counts(game: Kalah, sketch: Sketch) -> None:
+    """The stores go above and below the rows, since a thumbnail is short of width."""
+    sketch.background = WOOD
+    sketch.rect(-game.pits / 2, -1.3, game.pits, 2.6, radius=0.3, fill=HOLLOW)
+    for player in 0, 1:
+        side = 1 if player == sketch.flipped else -1
+        for place, pit in enumerate(game.row(player)):
+            x, size = side * (place - (game.pits - 1) / 2), 1.1 if game.board[pit] < 10 else 0.8
+            sketch.text(game.board[pit], x, side * 0.6, size=size, fill="#fff")
+        x = side * max(game.pits / 2 - 1, 0)
+        sketch.text(game.board[game.store(player)], x, side * 2.1, size=1.4, bold=True)
+
+
+def _scatter(sketch: Sketch, seeds: int, x: float, y: float, stretch: float) -> None:
     """Seeds lie as in a sunflower, so that any number of them looks evenly spread."""
-    if sketch.small:
-        if seeds:
-            sketch.text(seeds, x, y, size=0.68, fill="#fff", bold=True)
-        return
-    sketch.text(seeds, *count_at, size=0.32, fill=CARVING, bold=True)
     drawn = min(seeds, MOST_SEEDS_DRAWN)
     spacing = min(0.115 / math.sqrt(stretch), 0.35 / math.sqrt(drawn or 1))
     places = []

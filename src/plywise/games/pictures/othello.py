@@ -1,4 +1,4 @@
-"""Green baize, with a dot on each legal square and the count of discs below."""
+"""Green baize, with a ring on each legal square and the count of discs below."""
 
 from plywise.core.pictures import Sketch
 from plywise.games.othello import Othello
@@ -13,7 +13,8 @@ def sketch_board(game: Othello, sketch: Sketch) -> None:
     if sketch.small:
         return
     sketch.dots([(x, y) for x in (2, 6) for y in (2, 6)], 0.07, fill="#17452b")
-    sketch.dots(map(centre, game.legal.indices()), 0.09, fill="#0005")
+    for square in game.legal.indices():
+        sketch.circle(*centre(square), 0.12, stroke="#fff9", thickness=0.03)
     for player, colour in enumerate(COLOURS):
         x = 1.5 + 3.2 * player
         sketch.piece(colour, x, 8.45, size=0.55)

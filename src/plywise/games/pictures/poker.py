@@ -30,8 +30,9 @@ def sketch_board(game: Poker, sketch: Sketch) -> None:
         sketch.text(stakes, 0.55 * (len(places) - 1), 1.2, size=0.7, fill=CHALK, bold=True)
         return
 
+    sketch.background = RIM
     reach = 1.65 if has_board else 1.25
-    sketch.rect(-3, -reach - 1, 6, 2 * reach + 2, radius=1.1, fill=FELT, stroke=RIM, thickness=0.14)
+    sketch.rect(-3, -reach - 1, 6, 2 * reach + 2, radius=0.5, fill=FELT)
     last_actions = _last_actions(game)
     for seat, y in (me, reach), (1 - me, -reach):
         _card(game, sketch, seat, 0, y, face_up[seat])

@@ -18,6 +18,7 @@ from plywise.lab.check.guidance import check_guidance, check_scale
 from plywise.lab.check.habits import Playout, idle_player, suspicions
 from plywise.lab.check.hints import Oracle, TooLarge, check_hints, makes_promises
 from plywise.lab.check.lockstep import Lockstep
+from plywise.lab.check.pictures import Pictures
 from plywise.lab.check.report import Finding, Mistake, Report
 from plywise.lab.check.spelling import check_notation
 from plywise.lab.check.stray_state import Constants, check_attributes
@@ -69,6 +70,7 @@ class _Checker:
         self.report = Report(type(start).__name__)
         self.constants = Constants(type(start))
         self.views = Views()
+        self.pictures = Pictures(self.report)
         self.playouts: list[Playout] = []
         self.records: list[list[str]] = []
         self.states = [start]
@@ -119,7 +121,7 @@ class _Checker:
             with running_rules(state):
                 count = self.report.positions
                 thorough = count <= THOROUGH_POSITIONS + len(opening) or not count % SAMPLE_INTERVAL
-                legal, utility = self._inspect(state, thorough)
+                legal, utility = self._inspect(state, played[-1] if played else None, thorough)
                 if not legal:
                     break
                 played.append(opening[ply] if ply < len(opening) else self.dice.choice(legal))
@@ -128,7 +130,7 @@ class _Checker:
         self.playouts.append(Playout(states, played, utility))
         self.records.append(self.line)
 
-    def _inspect(self, state: Game, thorough: bool) -> tuple[list[Any], Any]:
+    def _inspect(self, state: Game, last_move: Any, thorough: bool) -> tuple[list[Any], Any]:
         try:
             legal, utility = inspect_position(state)
             if thorough or not legal:
@@ -137,6 +139,8 @@ class _Checker:
                 check_guidance(state, legal)
             if hasattr(state, "observe"):
                 self.views.check(state, legal, thorough)
+            if hasattr(state, "sketch_board"):
+                self.pictures.check(state, last_move, is_over=not legal)
         except Mistake as mistake:
             self.constants.check_class()  # Shared state would be the cause, so it is named first.
             raise Mistake(mistake.kind, f"{mistake}\nThe position is {state!r}.") from mistake
