@@ -1,5 +1,6 @@
 import copy
 import math
+import pickle
 import signal
 import threading
 from dataclasses import replace
@@ -187,3 +188,10 @@ def test_the_position_is_left_as_it_was(compiled):
     search(state, depth=3, compiled=compiled)
     solve(state, nodes=200, compiled=compiled)
     assert state == load("kalah")
+
+
+def test_a_result_draws_its_position_yet_pickles_without_it():
+    result = search(ConnectFour(), depth=2, compiled=False)
+    assert "<svg" in result._repr_html_()
+    twin = pickle.loads(pickle.dumps(result))
+    assert twin == result and "<svg" not in twin._repr_html_()

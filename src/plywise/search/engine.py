@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.limits import Limits
-from plywise.core.result import Result
+from plywise.core.result import Result, placed
 from plywise.search import faults
 from plywise.search.choice import run_search, run_solve
 from plywise.search.clock import Clock
@@ -82,7 +82,7 @@ class Engine:
         """Search a position. Options given here hold for this call only."""
         options = self._with(overrides)
         if options.book is not None and (known := self._books.consult(state, options)):
-            return known
+            return placed(known, state)
         limited = options.limits or options.cutoff or options.level
         return self._run(run_search, state, options, options.limits if limited else _ONE_SECOND)
 
@@ -171,10 +171,10 @@ class Engine:
                 )
 
             try:
-                return runner.run(state, job)
+                return placed(runner.run(state, job), state)
             except NotZeroSum as surprise:
                 note_utility(type(state), surprise.utility)
-                return runner.run(state, job)
+                return placed(runner.run(state, job), state)
         finally:
             self._clock.finish()
             self._busy.release()

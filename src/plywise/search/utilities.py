@@ -196,7 +196,9 @@ class _Reader:
     def _methods(self) -> Iterator[_Scope]:
         """All the game's methods, provided that none hands `self` to code that could change it."""
         for base in self.game.__mro__:
-            for member in vars(base).values() if base not in Game.__mro__ else ():
+            members = {} if base in Game.__mro__ else vars(base)
+            # A picture is drawn from a copy, so what its helpers do cannot matter.
+            for member in (members[name] for name in members if name != "sketch_board"):
                 accessors = (member.fget, member.fset) if isinstance(member, property) else [member]
                 for method in filter(inspect.isfunction, accessors):
                     scope = _scope(method, is_method=True)
