@@ -93,8 +93,7 @@ class _Process:
         return self._finished == self._ordered
 
     def begin(self, order: Order) -> Search:
-        if self.is_idle:
-            self._allow(SECONDS_TO_COMPILE)
+        self._allow(SECONDS_TO_COMPILE)
         self._ordered += 1
         self.spec, self.edition = order.spec, order.edition
         self.search = Search(self, self._ordered, order.seconds)

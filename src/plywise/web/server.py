@@ -24,7 +24,7 @@ def listen(host: str, port: int) -> socket.socket:
             raise PlywiseError(
                 f"Port {port} is in use. Choose another with --port, or any free one with --port 0."
             ) from None
-        reason = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         raise PlywiseError(f"Cannot listen on {host}, port {port}: {reason}.") from None
     # Connections inherit this. Without it an answer's body waits 40 ms behind its head.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

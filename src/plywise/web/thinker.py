@@ -22,7 +22,7 @@ from plywise.core.result import Result
 from plywise.games.loading import load_rules
 from plywise.search import Engine
 from plywise.search.choice import prefers_playouts
-from plywise.search.options import Keywords, Options
+from plywise.search.options import Options
 from plywise.search.traits import traits_of
 from plywise.web.reports import report_of
 
@@ -75,8 +75,8 @@ class Thinker:
             return None
         load_rules(order["spec"])  # A position can be unpickled only once its file has run.
         state: Game = pickle.loads(base64.b64decode(order["state"]))
-        options: Keywords = {"level": order["level"], "lines": _lines(state, order)}
-        self._prepare(state, options)
+        level, lines = order["level"], _lines(state, order)
+        self._prepare(state, level, lines)
         if order["number"] <= self._stopped:
             return None
         self._tell(stage="thinking")
@@ -85,16 +85,18 @@ class Thinker:
             if result.line:
                 self._tell(report=report_of(state, result))
 
-        result = self._engine.search(state, time=order["seconds"], progress=progress, **options)
+        result = self._engine.search(
+            state, time=order["seconds"], level=level, lines=lines, progress=progress
+        )
         return report_of(state, result)
 
-    def _prepare(self, state: Game, options: Keywords) -> None:
+    def _prepare(self, state: Game, level: int | None, lines: int) -> None:
         """Compile, by a very short search, so that the page can tell that from thinking."""
         if type(state) is not self._game:
             self._game, self._engine, self._prepared = type(state), Engine(memory=_MEGABYTES), set()
-        if (kind := tuple(options.values())) not in self._prepared:
-            self._engine.search(state, time=0.01, **options)
-            self._prepared.add(kind)
+        if (level, lines) not in self._prepared:
+            self._engine.search(state, time=0.01, level=level, lines=lines)
+            self._prepared.add((level, lines))
 
     def _tell(self, **news: Any) -> None:
         print(json.dumps({"number": self._running, **news}), file=self._output, flush=True)

@@ -84,9 +84,15 @@ export class Board {
     if (spot === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Enter" || event.key === " ") this.#choose(spot);
     else if (event.key === "Escape") this.#cancel();
+    else if (event.key in ARROWS && this.#hasArrows()) this.#choose(direction(event.key));
     else if (event.key in ARROWS) this.#step(spot, ARROWS[event.key]);
     else return;
     event.preventDefault();
+  }
+
+  /** Whether the spots are just the four directions, as in 2048. The arrow keys then play them. */
+  #hasArrows() {
+    return this.#spots.size === 4 && Object.keys(ARROWS).every((key) => this.#spots.has(direction(key)));
   }
 
   /** Go to the nearest spot in a direction, counting a sideways gap as further. */
@@ -133,6 +139,8 @@ export class Board {
     return element("button", { type: "button", className, onclick }, move.shown);
   }
 }
+
+const direction = (key) => key.replace("Arrow", "").toLowerCase();
 
 function centre(spot) {
   const { x, y, width, height } = spot.getBoundingClientRect();

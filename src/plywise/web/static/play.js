@@ -21,9 +21,9 @@ const send = (action, body = {}) => call(`/api/tables/${view.table}/${action}`, 
 const isEnginesTurn = () => view.mover !== null && !view.people.includes(view.mover);
 const notify = (text) => (byId("notice").textContent = text);
 
-/** Actions go one at a time, each for the position that was showing when it was asked for. */
+/** Actions go one at a time. A move is only for the position that showed when it was made. */
 function act(action, body = {}, errorPlace = "error") {
-  const revision = view?.revision;
+  const revision = action === "move" ? view.revision : null;
   actions = actions.then(async () => {
     try {
       const answer = await (action === "start" ? start(body) : send(action, { ...body, revision }));
@@ -38,6 +38,7 @@ function act(action, body = {}, errorPlace = "error") {
       if (view) showSetup(view);
     }
   });
+  return actions;
 }
 
 async function start(body) {
@@ -154,7 +155,10 @@ async function refresh() {
 }
 
 async function watchFile() {
-  if (view && isFile(view.game) && !document.hidden) await refresh();
+  if (isFile(byId("game").value) && !document.hidden) {
+    if (view) await refresh();
+    else await restart({}, "file-error"); // It was broken when the page opened.
+  }
   setTimeout(watchFile, MILLISECONDS_BETWEEN_LOOKS);
 }
 
@@ -225,7 +229,7 @@ async function begin() {
     show(await call("/api/tables", { game, position, resume: position ? null : sessionStorage.table }));
   } catch (error) {
     tell("status", "Choose a game, or press New game");
-    tell("error", error.message);
+    tell(isFile(byId("game").value) ? "file-error" : "error", error.message);
   }
   watchFile();
 }
