@@ -79,13 +79,13 @@ def test_a_large_tree_draws_only_what_is_in_view_and_follows_the_search(page, tm
     expect(current).to_be_in_viewport()
     assert page.locator("[data-node]").count() < 100
 
-    layer = page.locator(".pw-scene svg > g")
-    place = layer.get_attribute("transform")
+    layer = page.locator(".pw-scene > svg")
+    place = layer.get_attribute("style")
     page.mouse.move(600, 200)
     page.mouse.down()
     page.mouse.move(500, 200)
     page.mouse.up()
-    expect(layer).not_to_have_attribute("transform", place)
+    expect(layer).not_to_have_attribute("style", place)
     press(page, "Fit the whole tree")
     expect(node(page, 0)).to_be_in_viewport()
 
@@ -155,7 +155,7 @@ def test_a_tree_is_typed_edited_reordered_and_shared(page, site):
     expect(page.locator(".pw-sentence")).to_have_text(sentence)
     with page.expect_download() as download:
         press(page, "Download JSON")
-    assert json.loads(download.value.path().read_text())["value"] == 6
+    assert json.loads(download.value.path().read_text())["leaves_read"] == [5, 6, 4, 9]
 
 
 def test_a_student_marks_a_tree_and_mends_a_mistake(page, site):

@@ -26,10 +26,10 @@ def test_the_searchs_own_marks_solve_it_and_one_cut_fewer_does_not(seed):
         assert not mark(trace, values, cuts[1:])["solved"]
 
 
-def test_blanks_are_counted_but_not_called_wrong():
-    result, verdicts = marked({"1": "3", "5": " "})
+def test_blanks_are_counted_and_give_no_cut_away():
+    result, verdicts = marked({"1": "3", "5": " "}, cuts=[])
     assert not result["solved"]
-    assert all(verdict["right"] for verdict in verdicts.values())
+    assert list(verdicts) == [1]
     assert "3 still without a value" in result["summary"]
 
 

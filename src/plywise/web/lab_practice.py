@@ -37,7 +37,7 @@ def mark(trace: dict[str, Any], values: dict[str, Any], cuts: list[Any]) -> dict
     ):
         raise PlywiseError("The marks do not fit this tree.")
     answers = {int(key): text.strip() for key, text in values.items() if text.strip()}
-    verdicts = _judge_cuts(trace, set(cuts))
+    verdicts = _judge_cuts(trace, set(cuts), set(answers))
     blank = 0
     for node in nodes:
         if node["id"] in verdicts or not node["children"]:
@@ -68,8 +68,11 @@ def _summary(right: int, wrong: int, blank: int) -> str:
     return f"{right:,} right, {wrong:,} to look at again{unvalued}."
 
 
-def _judge_cuts(trace: dict[str, Any], cuts: set[int]) -> dict[int, Verdict]:
-    """A cut may be marked at its top, or on every leaf below it."""
+def _judge_cuts(trace: dict[str, Any], cuts: set[int], answered: set[int]) -> dict[int, Verdict]:
+    """A cut may be marked at its top, or on every leaf below it.
+
+    One that is not marked is given away only once the student has valued the node that makes it.
+    """
     nodes: list[Node] = trace["nodes"]
     covered = set(cuts)
     for node in reversed(nodes):
@@ -83,8 +86,11 @@ def _judge_cuts(trace: dict[str, Any], cuts: set[int]) -> dict[int, Verdict]:
         elif id in cuts and not node["pruned"]:
             verdicts[id] = Verdict(False, _why_searched(trace, node))
         elif node["pruned"] and not parent["pruned"]:
-            missed = f"The search never reaches {node['name']}. {parent['reason']}"
-            verdicts[id] = Verdict(True) if id in covered else Verdict(False, missed)
+            if id in covered:
+                verdicts[id] = Verdict(True)
+            elif parent["id"] in answered:
+                missed = f"The search never reaches {node['name']}. {parent['reason']}"
+                verdicts[id] = Verdict(False, missed)
     return verdicts
 
 

@@ -77,7 +77,9 @@ class Camera {
     const side = Math.min(100, this.width / 4);
     const hidden = at.y < 40 || at.y > this.height - below * this.zoomY;
     const dx = at.x < side || at.x > this.width - side ? this.width / 2 - at.x : 0;
-    const dy = hidden ? this.height / 2 - at.y : 0;
+    const spare = this.height - this.tree.height * this.zoomY; // no blank beyond the last row
+    const y = clamp(this.y + this.height / 2 - at.y, Math.min(spare, 0), Math.max(spare, MARGIN));
+    const dy = hidden ? y - this.y : 0;
     if (dx || dy) this.fly(dx, dy);
   }
 

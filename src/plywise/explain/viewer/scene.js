@@ -36,12 +36,12 @@ class Scene {
     Object.assign(this, { trace, camera, looks, selected: null }, rowsOf(trace));
     this.glyphs = new Map();
     this.canvas = html("canvas");
-    this.layer = svg("g");
+    this.layer = svg("svg");
     this.element = html(
       "div",
       { class: "pw-scene", "aria-hidden": "true" },
       this.canvas,
-      svg("svg", {}, this.layer),
+      this.layer,
     );
   }
 
@@ -76,17 +76,20 @@ class Scene {
   }
 
   draw() {
-    this.placeGlyphs();
+    const visible = this.rows.map((row) => row.nodes.filter((node) => this.edgeInView(node)));
+    this.inks ??= inksOf(this.element);
+    this.placeGlyphs(visible.flat());
     const pen = this.blankCanvas();
-    const style = getComputedStyle(this.element);
-    this.inks = Object.fromEntries(
-      [...Object.keys(STROKES), "cut"].map((name) => [name, style.getPropertyValue(`--pw-${name}`)]),
-    );
     for (const status of Object.keys(STROKES)) {
       pen.strokeStyle = pen.fillStyle = this.inks[status];
-      for (const row of this.rows) this.strokeRow(pen, row, status);
+      for (const nodes of visible) this.strokeRow(pen, nodes, status);
     }
-    this.markEdges(pen);
+    this.markEdges(pen, visible.flat());
+  }
+
+  edgeInView({ x, parent }) {
+    const above = this.trace.nodes[parent ?? 0].x;
+    return this.inView(Math.min(x, above), Math.max(x, above));
   }
 
   inView(left, right) {
@@ -94,12 +97,13 @@ class Scene {
     return x + right * zoom > -OFF_SCREEN && x + left * zoom < width + OFF_SCREEN;
   }
 
-  placeGlyphs() {
+  placeGlyphs(nodes) {
     const { camera, looks, glyphs } = this;
     const current = looks.step?.node;
     const shown = new Set();
-    this.layer.setAttribute("transform", `translate(${camera.x} ${camera.y})`);
-    for (const node of this.trace.nodes) {
+    // Moved as a whole by CSS, the layer needs no layout and no painting.
+    this.layer.style.transform = `translate(${Math.round(camera.x)}px, ${Math.round(camera.y)}px)`;
+    for (const node of nodes) {
       const { id, x, y } = node;
       const scale = this.inView(x, x) && this.scale(node);
       if (!scale) continue;
@@ -128,16 +132,18 @@ class Scene {
       Math.round(side * devicePixelRatio),
     );
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    const pen = canvas.getContext("2d");
+    // This keeps the canvas off the GPU, which is very slow where it is only emulated.
+    const pen = canvas.getContext("2d", { willReadFrequently: true, alpha: false });
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    pen.clearRect(0, 0, camera.width, camera.height);
+    pen.fillStyle = this.inks.paper;
+    pen.fillRect(0, 0, camera.width, camera.height);
     return pen;
   }
 
-  /** The ends, on the screen, of the edge that leads to a node; null if it is out of view. */
+  /** The ends, on the screen, of the edge that leads to a node; null for the root. */
   edge(node) {
     const parent = this.trace.nodes[node.parent];
-    if (!parent || !this.inView(Math.min(parent.x, node.x), Math.max(parent.x, node.x))) return null;
+    if (!parent) return null;
     const [from, to] = [this.camera.toScreen(parent), this.camera.toScreen(node)];
     from.y += foot(parent, this.trace) * this.scale(parent);
     const top = node.label ? 37 : node.kind === "leaf" ? 13 : 17;
@@ -145,30 +151,38 @@ class Scene {
     return [from, to];
   }
 
-  strokeRow(pen, row, status) {
-    const crowded = this.size(row) < SMALLEST;
-    const dot = status === "pruned" ? 1.5 : clamp(this.size(row) * 22, 3, 9);
+  strokeRow(pen, nodes, status) {
+    if (!nodes.length) return;
+    const size = this.size(this.rowOf(nodes[0]));
+    const crowded = size < SMALLEST;
+    const dot = status === "pruned" ? 2 : clamp(Math.round(size * 22), 3, 9);
     let last = -Infinity;
-    pen.lineWidth = STROKES[status].width;
-    pen.setLineDash(crowded ? [] : STROKES[status].dash);
-    for (const node of row.nodes) {
+    const { width, dash } = STROKES[status];
+    // Lines of one device pixel are much the cheapest to draw.
+    pen.lineWidth = crowded && width === 1 ? 1 / devicePixelRatio : width;
+    pen.setLineDash(crowded ? [] : dash);
+    pen.beginPath();
+    for (const node of nodes) {
       // Lines less than two pixels apart would only make a blot.
       if ((node.x - last) * this.camera.zoom < 2 || this.looks.status(node.id) !== status) continue;
       const ends = this.edge(node);
       if (!ends) continue;
       last = node.x;
-      line(pen, ...ends);
-      if (crowded) pen.fillRect(ends[1].x - dot / 2, ends[1].y - dot / 2, dot, dot);
+      const [from, to] = cropped(ends, this.camera.width);
+      pen.moveTo(from.x, from.y);
+      pen.lineTo(to.x, to.y);
+      if (crowded) pen.fillRect(Math.round(to.x - dot / 2), Math.round(to.y - dot / 2), dot, dot);
     }
+    pen.stroke();
   }
 
   /** Two strokes across each edge that is cut, and an arrow on the one that a value goes up. */
-  markEdges(pen) {
+  markEdges(pen, nodes) {
     const { looks, trace } = this;
     pen.setLineDash([]);
     pen.lineWidth = 2;
     pen.strokeStyle = this.inks.cut;
-    for (const node of trace.nodes) {
+    for (const node of nodes) {
       if (looks.status(node.id) !== "pruned" || looks.status(node.parent) === "pruned") continue;
       const size = this.size(this.rowOf(node));
       const ends = size > SMALLEST / 2 && this.edge(node);
@@ -184,6 +198,21 @@ class Scene {
     line(pen, ...ends);
     line(pen, at(5, -7), at(-5, 0), at(5, 7));
   }
+}
+
+/** An edge can be many screens long, and all of its dashes would be worked out. */
+function cropped([from, to], width) {
+  const slope = (to.y - from.y) / (to.x - from.x || 1);
+  return [from, to].map(({ x, y }) => {
+    const inside = clamp(x, -OFF_SCREEN, width + OFF_SCREEN);
+    return { x: inside, y: y + (inside - x) * slope };
+  });
+}
+
+function inksOf(element) {
+  const style = getComputedStyle(element);
+  const names = [...Object.keys(STROKES), "cut", "paper"];
+  return Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--pw-${name}`)]));
 }
 
 function line(pen, ...points) {
