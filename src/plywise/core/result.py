@@ -44,10 +44,6 @@ class Result(_Placed):
     probabilities: tuple[tuple[Any, float], ...] = ()
     """From `cfr`: each legal move and how often the strategy plays it. `move` is drawn so."""
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A result pickles even if its game does not."""
-        return {name: value for name, value in vars(self).items() if name != "_position"}
-
     def _repr_html_(self) -> str:
         from plywise.core.pictures.notebook import result_html
 
