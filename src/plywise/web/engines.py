@@ -14,7 +14,7 @@ SECONDS_TO_COMPILE = 180.0
 SECONDS_TO_OBEY = 2.0
 """How long a process may go on once it should have stopped. Then it is killed."""
 
-_SECONDS_FOR_LAST_WORD = 0.08
+_SECONDS_FOR_LAST_WORD = 0.05
 _LONGEST_NEWS = 1 << 22
 
 

@@ -221,12 +221,15 @@ addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 async function begin() {
   for (const id of ["undo", "hint", "play", "analyse", "save", "copy"]) allow(id, false);
   const query = new URLSearchParams(location.search);
-  const { games, first } = await call("/api/games");
-  offer(games);
   const [game, position] = [query.get("game"), query.get("position")];
+  const opening = call("/api/tables", { game, position, resume: position ? null : sessionStorage.table });
+  const [listing] = await Promise.allSettled([call("/api/games"), opening]);
+  if (listing.reason) throw listing.reason;
+  const { games, first } = listing.value;
+  offer(games);
   byId("game").value = games.some(({ name }) => name === game) ? game : first;
   try {
-    show(await call("/api/tables", { game, position, resume: position ? null : sessionStorage.table }));
+    show(await opening);
   } catch (error) {
     tell("status", "Choose a game, or press New game");
     tell(isFile(byId("game").value) ? "file-error" : "error", error.message);
