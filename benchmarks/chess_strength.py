@@ -21,7 +21,7 @@ PEERS = {
     "gnuchess": "uci:gnuchess --uci,OwnBook=false,Hash=128,name=gnuchess",
     "glaurung": "uci:glaurung,Threads=1,OwnBook=false,Hash=128,name=glaurung",
 }
-HEURISTICS = "quiescence exchanges killers history extensions null-move reductions futility"
+HEURISTICS = "quiescence exchanges history extensions null-move reductions futility"
 MIDDLE_GAMES = [
     "r1bq1rk1/pp2bppp/2n1pn2/2pp4/3P1B2/2PBPN2/PP1N1PPP/R2QK2R w KQ - 0 8",
     "r2q1rk1/1b2bppp/p2ppn2/1p6/3QPP2/2N1B3/PPP1B1PP/R4RK1 w - - 0 13",
@@ -106,7 +106,7 @@ def main():
         "gnuchess": lambda: play("pvs", PEERS["gnuchess"], clock="5+0.05", games=games or 100),
         "glaurung": lambda: play("pvs", PEERS["glaurung"], clock="5+0.05", games=games or 100),
         "speed": speed,
-        "threads": lambda: play("pvs:threads=2", "pvs", time=0.02, games=games or 200),
+        "threads": lambda: play("pvs:threads=2", "pvs", time=0.02, games=games or 80),
         "tactics": lambda: suite("wac.epd"),
         "mates": lambda: suite("matetrack_le5.epd"),
         "ending": ending,

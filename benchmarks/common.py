@@ -6,6 +6,10 @@ from time import perf_counter
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
+# Without a screen Chromium emulates a GPU, which takes most of its time.
+_NO_GPU = ("gpu", "gpu-rasterization", "gpu-compositing", "software-rasterizer")
+CHROMIUM_FLAGS = ["--no-sandbox", *(f"--disable-{name}" for name in _NO_GPU)]
+
 
 def shared(name):
     """A file or folder of reference data, which lies beside the checkout."""

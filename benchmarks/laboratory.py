@@ -10,14 +10,13 @@ import statistics
 import tempfile
 from pathlib import Path
 
+from common import CHROMIUM_FLAGS
 from playwright.sync_api import sync_playwright
 
 from plywise import explain
 from plywise.explain.generating import random_tree
 
 FRAMES = 40
-NO_GPU = ("gpu", "gpu-rasterization", "gpu-compositing", "software-rasterizer")
-FLAGS = ["--no-sandbox", *(f"--disable-{name}" for name in NO_GPU)]
 
 ANIMATE = """async ([action, frames]) => {
   const stage = document.querySelector(".pw-stage");
@@ -62,7 +61,7 @@ def main():
         path = Path(folder) / "search.html"
         path.write_text(explanation.html(), encoding="utf-8")
         program = shutil.which("chromium")
-        with driver.chromium.launch(executable_path=program, args=FLAGS) as browser:
+        with driver.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS) as browser:
             page = browser.new_page(viewport={"width": 1280, "height": 800})
             page.goto(path.as_uri())
             devtools = page.context.new_cdp_session(page), browser.new_browser_cdp_session()

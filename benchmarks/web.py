@@ -12,6 +12,7 @@ import subprocess
 import sys
 from statistics import median
 
+from common import CHROMIUM_FLAGS
 from playwright.sync_api import expect, sync_playwright
 
 ROUNDS = 5
@@ -52,7 +53,7 @@ def one_round(page, url):
 def measure(site, games):
     with sync_playwright() as driver:
         program = shutil.which("chromium") or sys.exit("This benchmark needs Chromium.")
-        page = driver.chromium.launch(executable_path=program, args=["--no-sandbox"]).new_page()
+        page = driver.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS).new_page()
         page.add_init_script(WATCH)
         print(f"{'median (worst), s':<18}{'usable':>14}{'stop':>14}{'one file':>14}")
         for game in games:

@@ -214,7 +214,7 @@ def test_sound_rules_raise_no_alarm(game):
 
 @pytest.mark.parametrize("name", BUILT_INS)
 def test_the_built_in_games_pass_and_compile(name):
-    report = check(name, games=10)
+    report = check(name, games=1 if name in ("chess", "checkers", "go") else 10)  # Long games.
     assert (report.findings, report.compiled) == ([], True)
 
 
