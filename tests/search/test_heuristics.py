@@ -6,7 +6,6 @@ from plywise import Engine, PlywiseError, RulesError, check, load, search, solve
 from tests.search.toys import NarrowMaze, minimax, noise, play_out
 
 NAMES = [
-    "killers",
     "history",
     "exchanges",
     "quiescence",
@@ -80,7 +79,7 @@ def test_exact_mode_and_switching_all_off_both_give_minimax():
 
 @pytest.mark.parametrize("name", NAMES)
 def test_each_heuristic_can_be_switched_off_alone(name):
-    state, engine = load("connect-four" if name == "killers" else "chess"), Engine(depth=7)
+    state, engine = load("chess"), Engine(depth=7)
     assert engine.search(state, without=name).nodes != engine.search(state).nodes
 
 

@@ -12,16 +12,15 @@ from plywise.compiler import inline
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 
-KILLERS: Final = 1
-HISTORY: Final = 2
-EXCHANGES: Final = 4
-QUIESCENCE: Final = 8
-EXTENSIONS: Final = 16
-NULL_MOVE: Final = 32
-REDUCTIONS: Final = 64
-FUTILITY: Final = 128
+HISTORY: Final = 1
+EXCHANGES: Final = 2
+QUIESCENCE: Final = 4
+EXTENSIONS: Final = 8
+NULL_MOVE: Final = 16
+REDUCTIONS: Final = 32
+FUTILITY: Final = 64
 
-ORDERING: Final = KILLERS | HISTORY | EXCHANGES
+ORDERING: Final = HISTORY | EXCHANGES
 """These only reorder the main search's moves, which leaves its value as it is."""
 PRUNING: Final = NULL_MOVE | REDUCTIONS | FUTILITY
 """These may overlook a win that lies within the depth searched."""
@@ -29,7 +28,6 @@ SELECTIVE: Final = QUIESCENCE | EXTENSIONS | PRUNING
 EVERYTHING: Final = ORDERING | SELECTIVE
 
 _NAMES_AND_HOOKS: Final = {
-    "killers": (KILLERS, "moves"),
     "history": (HISTORY, "moves"),
     "exchanges": (EXCHANGES, "move_gain"),
     "quiescence": (QUIESCENCE, "noisy_moves"),

@@ -70,10 +70,12 @@ class History:
         code = int(move % _HISTORY) if isinstance(move, int) else int(digest(move) % _HISTORY)
         return 2 * code + (side < 0)
 
-    def merit(self, index: int, ply: int, history: bool = True, killers: bool = True) -> float:
-        """The killer, which made the last cut at this ply, comes before all others."""
-        record = self.records[index] if history else 0.0
-        return record + (_KILLER if killers and self.killers[ply] == index else 0.0)
+    def merit(self, index: int, ply: int) -> float:
+        return self.records[index]
+
+    def merit_with_killer(self, index: int, ply: int) -> float:
+        """For the prover: the move that made the last cut at this ply comes before all others."""
+        return self.records[index] + (_KILLER if self.killers[ply] == index else 0.0)
 
     def reward(self, index: int, ply: int, depth: int) -> None:
         self.killers[ply] = index
@@ -87,7 +89,6 @@ class Replies:
     """`History` for a selective search, which also asks how a move did after the last two moves.
 
     That is slower, and tells good moves from bad well enough to search them to different depths.
-    Killers add nothing to it.
     """
 
     def __init__(self) -> None:
@@ -123,8 +124,8 @@ class Replies:
             1 / (3 * _PERFECT)
         )
 
-    def merit(self, index: int, ply: int, history: bool, killers: bool) -> float:
-        return 0.5 + (0.49 * self.record(index, ply) if history else 0.0)
+    def merit(self, index: int, ply: int) -> float:
+        return 0.5 + 0.49 * self.record(index, ply)
 
     def reward(self, index: int, ply: int, depth: int) -> None:
         self._shift(index, ply, _step(depth))

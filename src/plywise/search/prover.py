@@ -307,7 +307,9 @@ class Prover(Scout):
         if hasattr(state, "move_priority"):
             merit = self.rules.priority(state, self.rules.moves[move])
         else:
-            merit = self.history.merit(self.history.index(side(state), self.rules.moves[move]), ply)
+            merit = self.history.merit_with_killer(
+                self.history.index(side(state), self.rules.moves[move]), ply
+            )
         return merit
 
     def _merit(self, node: int, child: int, ply: int) -> float:

@@ -7,7 +7,6 @@ from plywise.search.heuristics import (
     EXCHANGES,
     FUTILITY,
     HISTORY,
-    KILLERS,
     QUIESCENCE,
     REDUCTIONS,
     SELECTIVE,
@@ -128,13 +127,14 @@ class Selector(Worker):
 
     def rank_by_history(self, ply: int, place: int, end: int) -> None:
         """Break ties among the queued moves from `place` on."""
-        by_history, by_killers = self.heuristics.use(HISTORY), self.heuristics.use(KILLERS)
+        if not self.heuristics.use(HISTORY):
+            return
         if self.heuristics.offered & SELECTIVE:
             for other in range(place, end):
                 self.history.prefetch(self.history_index(ply, self.queue.items[other]), ply)
         for other in range(place, end):
             index = self.history_index(ply, self.queue.items[other])
-            self.queue.merits[other] += self.history.merit(index, ply, by_history, by_killers)
+            self.queue.merits[other] += self.history.merit(index, ply)
 
     def learn(self, ply: int, start: int, tried: int, cutter: int, depth: int) -> None:
         """Credit a quiet move that made a cut, at the expense of those tried before it."""

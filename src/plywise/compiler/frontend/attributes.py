@@ -197,7 +197,7 @@ def has(code: Flow, owner: Value, name: str) -> Value:
         return Known(hasattr(has if isinstance(owner.value, Closure) else owner.value, name))
     kind = implementation_class(owner)
     if kind in (Lazy, Bound):
-        likeness = (item for item in ()) if kind is Lazy else has
+        likeness = (item for item in name) if kind is Lazy else has
         return Known(hasattr(likeness, name))
     if not code.frame.definition.is_prelude and _is_private(kind, name):
         return Known(False)

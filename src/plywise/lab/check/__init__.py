@@ -112,7 +112,8 @@ class _Checker:
         return not enough and time.process_time() < deadline
 
     def _play_one(self, opening: list[Any]) -> None:
-        states, played, utility = [self.start], [], None
+        states, utility = [self.start], None
+        played: list[Any] = []
         self.states, self.line = states, []
         for ply in range(LONGEST_GAME):
             state = states[-1]
