@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import signal
 import sys
 from collections import deque
 from contextlib import suppress
@@ -111,9 +113,10 @@ class _Process:
         self._allow(None)
         if self.search is not None:
             self.search.hear({"error": reason, "done": True})
-        if self._child is not None:
+        if self._child is not None and self._child.returncode is None:
+            # `Process.kill` may reap a child that has just died, which asyncio then complains of.
             with suppress(ProcessLookupError):
-                self._child.kill()
+                os.kill(self._child.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
     async def _live(self) -> None:
         try:
