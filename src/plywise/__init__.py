@@ -12,9 +12,11 @@ from plywise.core.game import CHANCE, Game
 __all__ = [
     "CHANCE",
     "Bits",
+    "DrawRules",
     "Engine",
     "Game",
     "IllegalMove",
+    "InterpreterWarning",
     "PlywiseError",
     "Result",
     "RulesError",
@@ -30,7 +32,9 @@ __all__ = [
 
 # A file of rules needs only the names above, so the rest are imported when first used.
 _HOMES = {
+    "DrawRules": "plywise.games.draw_rules",
     "Engine": "plywise.search",
+    "InterpreterWarning": "plywise.search",
     "Result": "plywise.core.result",
     "check": "plywise.lab.check",
     "explain": "plywise.explain",
@@ -62,10 +66,11 @@ class _Package(ModuleType):
 if TYPE_CHECKING:
     from plywise.core.result import Result
     from plywise.explain import explain
+    from plywise.games.draw_rules import DrawRules
     from plywise.games.loading import load
     from plywise.lab.check import check
     from plywise.lab.match import match
     from plywise.lab.tuning import tune
-    from plywise.search import Engine, perft, search, solve
+    from plywise.search import Engine, InterpreterWarning, perft, search, solve
 else:
     sys.modules[__name__].__class__ = _Package
