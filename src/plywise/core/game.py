@@ -249,6 +249,14 @@ class Game:
                 fields[name] = duplicate(value)
         return twin
 
+    def svg(
+        self, *, viewer: int | None = None, last_move: Any = None, flipped: bool = False
+    ) -> str:
+        """A picture of this position. A game with secrets shows only what `viewer` knows."""
+        from plywise.core.pictures import board_svg
+
+        return board_svg(self, viewer=viewer, last_move=last_move, flipped=flipped)
+
     def __copy__(self) -> Self:
         return self.copy()
 
