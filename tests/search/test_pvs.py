@@ -132,3 +132,13 @@ def test_a_one_player_game_gives_its_whole_plan():
     result = search(state)
     assert (result.value, result.values, result.proven) == (1, (1,), True)
     assert play_out(state, result.line).outcome() == 1
+
+
+def test_several_threads_report_ever_deeper_and_end_on_the_result():
+    for nodes in range(20_000, 200_000, 30_000):
+        reports = []
+        result = search(load("connect-four"), nodes=nodes, threads=2, progress=reports.append)
+        depths, counts = [each.depth for each in reports], [each.nodes for each in reports]
+        assert depths == sorted(set(depths)) and counts == sorted(counts)
+        assert (result.depth, result.line) == (reports[-1].depth, reports[-1].line)
+        assert counts[-1] <= result.nodes <= nodes

@@ -28,35 +28,48 @@ def run_pvs(job: Job, budget: int = NO_NODE_LIMIT, *, to_proof: bool = False) ->
 
     With `to_proof` any proof is final, though a quicker win might yet be found.
     """
-    runner, options, before = job.runner, job.options, job.spent
-    crew = _crew(job, budget)
-    leader, last = crew[0], min(job.limits.depth or MAX_PLY, MAX_PLY)
+    before, crew = job.spent, _crew(job, budget)
+    leader, *helpers = crew
+    last = min(job.limits.depth or MAX_PLY, MAX_PLY)
+    # Helpers deepen at their own pace. Whoever lags finds the others' work in the table.
+    with _barring(crew, excluded_places(job)), job.runner.assisted(helpers, "deepen", last):
+        result = _lead(job, leader, helpers, last, to_proof)
+    job.spent = before + sum(worker.nodes for worker in crew)
+    if not helpers:
+        return result
+    ahead = max(crew, key=lambda worker: (worker.settled, worker.proven, worker.depth))
+    if ahead is not leader and job.options.lines == 1:
+        result = _best_so_far(job, ahead)
+        job.report(result)
+    return replace(result, nodes=job.spent)
+
+
+def _lead(job: Job, leader: Root, helpers: list[Root], last: int, to_proof: bool) -> Result:
+    """The calling thread's share: it also reports progress, and decides when to stop."""
+    options, before = job.options, job.spent
     pacer = Pacer(options.game_clock) if options.game_clock else None
-    stepwise = len(crew) > 1 or options.progress or pacer or options.lines > 1 or to_proof
+    stepwise = options.progress or pacer or options.lines > 1 or to_proof
     ranked: list[Result] = []
-    with _barring(crew, excluded_places(job)):
-        while True:
-            reached = leader.depth
-            for helper in crew[1:]:
-                helper.follow(leader)
-            runner.call_together(crew, "deepen", reached + 1 if stepwise else last)
-            settled = leader.settled
-            if options.lines > 1 and leader.root_moves:
-                found, all_settled = _runners_up(job, leader)
-                ranked = ranked if leader.stopped else found
-                leader.settled = settled = settled and all_settled
-            job.spent = before + sum(worker.nodes for worker in crew)
-            result = _result(job, leader, leader.score(), leader.lines.kept(), leader.proven)
-            if ranked:
-                rest = [other for other in ranked if other.move != result.move]
-                ranked = [result, *rest[: options.lines - 1]]
-                result = replace(result, alternatives=tuple(ranked[1:]))
-            if leader.depth > reached:
-                job.report(result)
-            if leader.stopped or settled or leader.depth == last or (to_proof and result.proven):
-                return result
-            if pacer and _is_enough(job, pacer, leader, result):
-                return result
+    while True:
+        reached = leader.depth
+        job.runner.call(leader, "deepen", reached + 1 if stepwise else last)
+        settled = leader.settled
+        if options.lines > 1 and leader.root_moves:
+            found, all_settled = _runners_up(job, leader)
+            ranked = ranked if leader.stopped else found
+            leader.settled = settled = settled and all_settled
+        job.spent = before + leader.nodes + sum(helper.tally[0] for helper in helpers)
+        result = _best_so_far(job, leader)
+        if ranked:
+            rest = [other for other in ranked if other.move != result.move]
+            ranked = [result, *rest[: options.lines - 1]]
+            result = replace(result, alternatives=tuple(ranked[1:]))
+        if leader.depth > reached:
+            job.report(result)
+        if leader.stopped or settled or leader.depth == last or (to_proof and result.proven):
+            return result
+        if pacer and _is_enough(job, pacer, leader, result):
+            return result
 
 
 def solve_by_deepening(job: Job, fastest: bool) -> Result:
@@ -134,6 +147,10 @@ def _is_enough(job: Job, pacer: Pacer, leader: Root, result: Result) -> bool:
     clock = job.runner.clock
     enough = pacer.is_enough(result, clock.elapsed(), leader.heuristics.margin)
     return not clock.pondering and (enough or leader.root_moves == 1)
+
+
+def _best_so_far(job: Job, worker: Root) -> Result:
+    return _result(job, worker, worker.score(), worker.lines.kept(), worker.proven)
 
 
 def _result(job: Job, leader: Root, score: Score, line: list[Any], proven: bool) -> Result:

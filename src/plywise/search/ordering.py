@@ -14,7 +14,7 @@ PASS: Final = -1
 
 _HISTORY: Final = 4093  # A prime, so that moves which are single bits spread out too.
 _SORTED: Final = 12  # A cut later than this is too rare to repay the sorting.
-_KILLER: Final = 0.5
+_BEST_RECORD: Final = 0.5
 _FULL_CREDIT: Final = 4096.0
 
 _INDEX_BITS: Final = 14
@@ -53,18 +53,16 @@ class Queue:
 
 
 class History:
-    """How well each move has done elsewhere in the tree, as a merit from 0 to 1.
+    """How well each move has done elsewhere in the tree, as a merit from 0 to a half.
 
     Being below 1, it only breaks ties between a game's whole-number priorities.
     """
 
     def __init__(self) -> None:
         self.records: Array[float] = Array("float64", 2 * _HISTORY)
-        self.killers: Array[int] = Array("int64", MAX_PLY + 1)
 
     def clear(self) -> None:
         self.records.clear()
-        self.killers.clear()
 
     def index(self, side: int, move: Any) -> int:
         code = int(move % _HISTORY) if isinstance(move, int) else int(digest(move) % _HISTORY)
@@ -73,16 +71,30 @@ class History:
     def merit(self, index: int, ply: int) -> float:
         return self.records[index]
 
-    def merit_with_killer(self, index: int, ply: int) -> float:
-        """For the prover: the move that made the last cut at this ply comes before all others."""
-        return self.records[index] + (_KILLER if self.killers[ply] == index else 0.0)
+    def reward(self, index: int, ply: int, depth: int) -> None:
+        self.records[index] += (_BEST_RECORD - self.records[index]) * _credit(depth)
+
+    def penalise(self, index: int, ply: int, depth: int) -> None:
+        self.records[index] -= self.records[index] * _credit(depth)
+
+
+class Killers(History):
+    """`History` for proofs, where the move that made the last cut at a ply comes before all."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.killers: Array[int] = Array("int64", MAX_PLY + 1)
+
+    def clear(self) -> None:
+        super().clear()
+        self.killers.clear()
+
+    def merit(self, index: int, ply: int) -> float:
+        return self.records[index] + (_BEST_RECORD if self.killers[ply] == index else 0.0)
 
     def reward(self, index: int, ply: int, depth: int) -> None:
+        super().reward(index, ply, depth)
         self.killers[ply] = index
-        self.records[index] += (_KILLER - self.records[index]) * _credit(depth)
-
-    def penalise(self, index: int, depth: int, ply: int = 0) -> None:
-        self.records[index] -= self.records[index] * _credit(depth)
 
 
 class Replies:
@@ -130,7 +142,7 @@ class Replies:
     def reward(self, index: int, ply: int, depth: int) -> None:
         self._shift(index, ply, _step(depth))
 
-    def penalise(self, index: int, depth: int, ply: int) -> None:
+    def penalise(self, index: int, ply: int, depth: int) -> None:
         self._shift(index, ply, -_step(depth))
 
     def _shift(self, index: int, ply: int, step: int) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from plywise.compiler import Array, Slots, inline
 from plywise.core.game import Game
-from plywise.search.ordering import FIRST, History
+from plywise.search.ordering import FIRST, Killers
 from plywise.search.rules import Setup, side
 from plywise.search.scores import MAX_PLY
 from plywise.search.scouting import Scout
@@ -75,7 +75,7 @@ class Prover(Scout):
         lowest, highest = setup.utility_range
         self.scouts = setup.coefficients is not None and 2 < highest - lowest < math.inf
         self.table = Table(memory, halt, wide=False)
-        self.history = History()
+        self.history = Killers()
         self.keys: Array[int] = Array("int64", self.room)
         self.line: Slots[Any] = Slots(setup.move_shape, MAX_PLY)
         self.work: Array[int] = Array("int64", MAX_PLY + 1)
@@ -305,12 +305,8 @@ class Prover(Scout):
     def _priority(self, state: Game, move: int, ply: int) -> float:
         """A move's merit, so far as it can be told without making the move."""
         if hasattr(state, "move_priority"):
-            merit = self.rules.priority(state, self.rules.moves[move])
-        else:
-            merit = self.history.merit_with_killer(
-                self.history.index(side(state), self.rules.moves[move]), ply
-            )
-        return merit
+            return self.rules.priority(state, self.rules.moves[move])
+        return self.history.merit(self.history.index(side(state), self.rules.moves[move]), ply)
 
     def _merit(self, node: int, child: int, ply: int) -> float:
         rules, state = self.rules, self.rules.states[node]
@@ -343,7 +339,7 @@ class Prover(Scout):
         if cut:
             self.history.reward(index, ply, work.bit_length())
         else:
-            self.history.penalise(index, work.bit_length())
+            self.history.penalise(index, ply, work.bit_length())
 
     def _give_up(self) -> int:
         self.stopped = self.unsuited = True

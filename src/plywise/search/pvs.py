@@ -53,6 +53,8 @@ class Pvs(Selector):
         super().__init__(setup, halt)
         self.table = Transpositions(memory, halt)
         self.lines = Lines(setup.move_shape)
+        self.tally: Array[int] = Array("int64", 1, shared=True)
+        """A recent value of `nodes`, which another thread can read while this one searches."""
         self.exact = False
         self.guessed = False
         """Whether the score just returned rests on an estimate, or on the path."""
@@ -194,6 +196,7 @@ class Pvs(Selector):
             score = self.try_move(ply, move, last, depth, alpha, beta, tried, principal)
             if sharing:
                 self.table.release(claim)
+                self.tally[0] = self.nodes
             if self.stopped:
                 return DRAW
             guessed |= self.guessed

@@ -41,7 +41,7 @@ class Root(Pvs):
         self.exact = exact
         self.seed = seed
         self.heuristics.allowed = heuristics
-        self.nodes = 0
+        self.nodes = self.tally[0] = 0
         self.root_moves = 0
         self.depth = 0
         self.best = NO_MOVE
@@ -50,12 +50,6 @@ class Root(Pvs):
         self.proven = False
         self.settled = False
         """Whether it is also sure that no quicker win, or slower loss, is out of sight."""
-
-    def follow(self, leader: "Root") -> None:
-        """Take up the leading thread's result, so as to help with its next iteration."""
-        self.depth, self.best, self.swing = leader.depth, leader.best, leader.swing
-        self.tier, self.value, self.haste = leader.tier, leader.value, leader.haste
-        self.proven = self.settled = False
 
     def deepen(self, last: int) -> None:
         """Search ever deeper, until depth `last`, a final answer or a stop."""

@@ -2,7 +2,8 @@
 
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
@@ -100,15 +101,20 @@ class Runner:
             return self._programs[type(worker)].call(worker, method, *arguments)
         return getattr(worker, method)(*arguments)
 
-    def call_together(
-        self, crew: Sequence[W], method: str, *arguments: float, race: bool = False
-    ) -> dict[W, Any]:
-        """Make one call on a thread for each worker. They help each other through the table.
+    def call_together(self, crew: Sequence[W], method: str, *arguments: float) -> dict[W, Any]:
+        """Race one call on a thread for each worker, until any ends. Gives each one's answer."""
+        with self.assisted(crew[1:], method, *arguments, race=True) as answers:
+            answers[crew[0]] = self.call(crew[0], method, *arguments)
+        return answers
 
-        Gives each one's answer. All stop when the first does, or in a `race`, when any does.
+    @contextmanager
+    def assisted(
+        self, helpers: Sequence[W], method: str, *arguments: float, race: bool = False
+    ) -> Iterator[dict[W, Any]]:
+        """Keep each helper at one call, on a thread of its own, for as long as the block lasts.
+
+        Their answers are there once it has ended. In a `race`, the first to answer halts everyone.
         """
-        if len(crew) == 1:
-            return {crew[0]: self.call(crew[0], method, *arguments)}
         answers: dict[W, Any] = {}
         failures: list[Exception] = []
 
@@ -120,20 +126,20 @@ class Runner:
             if race or failures:
                 self.clock.halt[0] = 1
 
-        threads = [threading.Thread(target=assist, args=(helper,)) for helper in crew[1:]]
+        threads = [threading.Thread(target=assist, args=(helper,)) for helper in helpers]
         try:
             for thread in threads:
                 thread.start()
-            answers[crew[0]] = self.call(crew[0], method, *arguments)
+            yield answers
         finally:
-            self.clock.halt[0] = 1
-            for thread in threads:
-                if thread.is_alive():
-                    thread.join()
-            self.clock.resume()
+            if threads:
+                self.clock.halt[0] = 1
+                for thread in threads:
+                    if thread.is_alive():
+                        thread.join()
+                self.clock.resume()
         if failures:
             raise failures[0]
-        return answers
 
     def interpreted_rules(self) -> BroadRules:
         return BroadRules(replace(self.setup, position_shape=None, move_shape=None))

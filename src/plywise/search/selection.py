@@ -15,16 +15,8 @@ from plywise.search.heuristics import (
 )
 from plywise.search.ordering import FIRST, History, Queue, Replies
 from plywise.search.rules import MOVE_STACK, Setup, side
-from plywise.search.scores import (
-    LOSS,
-    MAX_PLY,
-    UNDECIDED,
-    WIN,
-    Score,
-)
-from plywise.search.transpositions import (
-    NO_ESTIMATE,
-)
+from plywise.search.scores import LOSS, MAX_PLY, UNDECIDED, WIN, Score
+from plywise.search.transpositions import NO_ESTIMATE
 from plywise.search.worker import Worker
 
 _SACRIFICE_DEPTH: Final = 4  # Deeper, a sacrifice has time to pay.
@@ -142,7 +134,7 @@ class Selector(Worker):
             for place in range(start, tried):
                 move = self.queue.items[place]
                 if not self.is_noisy(move):
-                    self.history.penalise(self.history_index(ply, move), depth, ply)
+                    self.history.penalise(self.history_index(ply, move), ply, depth)
             self.history.reward(self.history_index(ply, cutter), ply, depth)
 
     @inline

@@ -185,7 +185,7 @@ class Proof:
         for worker in crew:
             worker.node_limit = worker.nodes + share
             worker.table.begin(job.age, len(crew), worker is leader)
-        bounds = job.runner.call_together(crew, "prove_root", 0, target, race=True)
+        bounds = job.runner.call_together(crew, "prove_root", 0, target)
         job.spent = sum(worker.nodes for worker in self.crew)
         winner = next((worker for worker in crew if not worker.stopped), None)
         if winner is None:

@@ -93,7 +93,7 @@ def _simulate(job: Job, crew: list[Sampler], simulations: int) -> None:
     """The first thread to fill its share ends the round, so the last few are left to one."""
     working = crew if simulations >= 64 * len(crew) else crew[:1]
     with blaming(job, working):
-        job.runner.call_together(working, "sample", simulations // len(working), race=True)
+        job.runner.call_together(working, "sample", simulations // len(working))
     job.spent = sum(worker.nodes for worker in crew)
     for worker in working:
         if worker.has_clash:

@@ -103,7 +103,7 @@ def _simulate(job: Job, crew: list[Simulator]) -> None:
         # The first thread to fill its quota ends the round, so the last few are left to one.
         working = crew if budget - done >= 64 * len(crew) else crew[:1]
         share = min(quota, (budget - done) // len(working))
-        job.runner.call_together(working, "simulate", share, race=True)
+        job.runner.call_together(working, "simulate", share)
         done = sum(worker.nodes for worker in crew)
         job.spent, now = before + done, clock.elapsed()
         rate = done / max(now - began, 1e-6)
