@@ -5,7 +5,8 @@ python benchmarks/levels.py [FACTOR]    FACTOR times as many games
 
 import sys
 
-from plywise import load, match
+from plywise import load
+from plywise.lab.match import match_on
 from plywise.lab.pool import open_pool
 
 # Fewer games where each costs more.
@@ -19,7 +20,7 @@ def main(factor=1.0):
         with open_pool(start) as pool:
             for level, games in GAMES.items():
                 players = f"pvs:level={level}", f"pvs:level={level - 1}"
-                result = match(start, *players, games=round(games * factor), seed=1, pool=pool)
+                result = match_on(pool, start, *players, games=round(games * factor), seed=1)
                 print(
                     f"{name:<13} {level:>5} {result.games:>6} {result.score:>6.1%}  "
                     f"{result.elo:+.0f} ({result.elo_low:+.0f} to {result.elo_high:+.0f})",

@@ -8,6 +8,7 @@ import pytest
 
 from plywise import PlywiseError, load, match
 from plywise.formats.sgf import read_games
+from plywise.lab.match.gtp import GtpEngine
 from plywise.lab.match.outside import find_program
 from plywise.lab.openings import random_opening, usual_plies
 
@@ -58,13 +59,24 @@ def test_the_engine_is_told_the_board_the_opening_and_the_clock(play):
         ("Z9", "made an illegal move: 'z9'"),
         ("crash", "died with status 1, saying 'out of cheese'"),
         ("refuse", "refused 'genmove b', saying 'no'"),
-        ("hang", "hung: 'genmove b' got no reply in 2 s"),
     ],
 )
 def test_a_fault_is_a_forfeit_and_the_match_goes_on(play, answer, reason):
-    games, _ = play("go:size=3", answer, options="timeout=2")
+    games, _ = play("go:size=3", answer)
     assert (games[0]["ending"], games[0]["reason"], games[0]["score"]) == ("forfeit", reason, 0)
     assert len(games) == 2
+
+
+def test_an_engine_that_hangs_forfeits(play, monkeypatch):
+    def impatient(engine, command, allowed=None):
+        engine._patience = 0.1 if command == "genmove b" else 60  # A busy machine starts slowly.
+        return ask(engine, command, allowed)
+
+    ask = GtpEngine.ask
+    monkeypatch.setattr(GtpEngine, "ask", impatient)
+    games, _ = play("go:size=3", "hang", max_plies=1)
+    assert games[0]["reason"] == "hung: 'genmove b' got no reply in 0.1 s"
+    assert [game["ending"] for game in games] == ["forfeit", "ply limit"]
 
 
 def test_resigning_is_no_fault_and_games_are_saved_as_sgf(play, tmp_path):
@@ -116,6 +128,7 @@ def test_retaking_a_ko_at_once_is_a_forfeit(play):
     [
         ("go:size=4", "", "refused 'boardsize 4'"),
         ("go", "level=99", "refused 'level 99'"),
+        ("go", "timeout=0.000001", "not ready within 1e-06 s"),
         ("go", "depth=3", "cannot limit depth"),
         ("tic-tac-toe", "", "plays Go"),
     ],

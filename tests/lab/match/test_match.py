@@ -8,8 +8,9 @@ import tracemalloc
 import pytest
 
 from plywise import Engine, PlywiseError, RulesError, load, match
-from plywise.lab.match import MatchWarning
+from plywise.lab.match import MatchWarning, match_on
 from plywise.lab.players import Player
+from plywise.lab.pool import Pool
 from tests.lab.match.toys import Faulty, LoadedDie, Ring, Sticks, perfect, timid
 
 pytestmark = pytest.mark.filterwarnings("ignore::plywise.lab.match.MatchWarning")
@@ -92,18 +93,18 @@ def test_deterministic_players_are_warned_of_duplicates():
 
 
 @pytest.mark.parametrize(
-    ("player", "reason"),
+    ("player", "clock", "reason"),
     [
-        (lambda state: "a1a1", "illegal move: 'a1a1'"),
-        (lambda state: 1 / 0, "ZeroDivisionError"),
-        (lambda state: sys.exit(3), "SystemExit"),
-        (lambda state: threading.Event().wait(1), "lost on time"),
-        (Player("pvs", {"depth": 2, "progress": lambda result: [][0]}), "IndexError"),
-        (Player("minimax", {"clock": 1e-9}), "lost on time"),
+        (lambda state: "a1a1", 99, "illegal move: 'a1a1'"),
+        (lambda state: 1 / 0, 99, "ZeroDivisionError"),
+        (lambda state: sys.exit(3), 99, "SystemExit"),
+        (lambda state: threading.Event().wait(60), 0.05, "lost on time"),
+        (Player("pvs", {"depth": 2, "progress": lambda result: [][0]}), 99, "IndexError"),
+        (Player("minimax", {"clock": 1e-9}), 99, "lost on time"),
     ],
 )
-def test_a_player_that_misbehaves_forfeits_and_the_match_goes_on(player, reason, tmp_path):
-    result = play(Sticks(), player, "random", games=2, clock=0.3, record=tmp_path / "r")
+def test_a_player_that_misbehaves_forfeits_and_the_match_goes_on(player, clock, reason, tmp_path):
+    result = play(Sticks(), player, "random", games=2, clock=clock, record=tmp_path / "r")
     assert (result.losses, result.forfeits) == (2, [2, 0]) and reason in result.warnings[0]
     assert all(g["ending"] == "forfeit" and reason in g["reason"] for g in games_in(tmp_path / "r"))
 
@@ -182,7 +183,8 @@ def test_ctrl_c_gives_the_result_so_far():
 
 
 def test_a_deadline_ends_even_a_search_without_end():
-    result = play(load("connect-four"), "pvs:depth=42", "random", deadline=time.time() + 0.2)
+    start, options = load("connect-four"), {"deadline": time.time() + 0.2, "compiled": False}
+    result = match_on(Pool(start), start, "pvs:depth=42", "random", **options)
     assert result.games == 0 and math.isfinite(result.elo_low)
 
 

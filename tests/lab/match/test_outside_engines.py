@@ -11,9 +11,11 @@ import chess.pgn
 import pytest
 
 from plywise import PlywiseError, load, match
+from plywise.lab.match import match_on
 from plywise.lab.match.adjudication import Adjudicator
 from plywise.lab.match.outside import find_program
 from plywise.lab.players import parse_player
+from plywise.lab.pool import open_pool
 
 pytestmark = pytest.mark.filterwarnings("ignore::plywise.lab.match.MatchWarning")
 
@@ -175,7 +177,9 @@ def test_a_bad_outside_player_is_refused(game, player, message):
 
 
 def test_a_deadline_ends_a_hung_engine_and_counts_no_forfeit(mock):
-    result = play(mock.player("hangs"), "random", depth=1, deadline=time.time() + 1)
+    start, players = load("chess"), (mock.player("hangs", "depth=1"), "random")
+    with open_pool(start, 1) as pool:
+        result = match_on(pool, start, *players, deadline=time.time() + 1)
     assert (result.games, result.forfeits) == (0, [0, 0]) and mock.has_ended()
 
 

@@ -44,23 +44,28 @@ def is_compiled_from(state, _):
 
 def test_a_cluster_plays_the_same_games_even_when_a_worker_is_killed(cluster, game_file, tmp_path):
     state, killed = load(game_file), []
-    settings = state, "pvs:depth=3", "random"
+    settings = state, "pvs:depth=3,compiled=false", "random"
     local = match(*settings, games=200, workers=1, record=tmp_path / "local")
 
     def kill_a_worker(result):
+        shutil.rmtree(game_file.parent, ignore_errors=True)  # They have only what they were sent.
         # Counted games can lag far behind saved ones, while a slow worker holds an early pair.
         saved = len((tmp_path / "remote").read_text().splitlines()[1:])
         if saved >= 10 and not killed:
             killed.append(saved)
             os.kill(cluster.workers[0].pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
-    with open_pool(state, scheduler=cluster.scheduler_address, also=is_compiled_from) as pool:
-        shutil.rmtree(game_file.parent)  # So the workers have only what they were sent.
-        games = {"games": 200, "record": tmp_path / "remote", "progress": kill_a_worker}
-        remote = match(*settings, pool=pool, **games)
-        [(compiled, file)] = pool.run(is_compiled_from, [None])
+    games = {"games": 200, "record": tmp_path / "remote", "progress": kill_a_worker}
+    remote = match(*settings, scheduler=cluster.scheduler_address, **games)
     assert killed[0] < 200 and remote.pairs == local.pairs
     assert games_in(tmp_path / "remote") == games_in(tmp_path / "local")
+
+
+def test_a_game_compiles_on_a_worker_that_lacks_its_file(cluster, game_file):
+    address = cluster.scheduler_address
+    with open_pool(load(game_file), scheduler=address, also=is_compiled_from) as pool:
+        shutil.rmtree(game_file.parent)
+        [(compiled, file)] = pool.run(is_compiled_from, [None])
     assert compiled and file != str(game_file)
 
 
