@@ -1,7 +1,7 @@
 import json
 import time
 
-import httpx
+import httpx2
 import pytest
 
 from plywise.web import engines
@@ -11,7 +11,7 @@ from tests.web.tabs import SUBTRACTION, Tab
 @pytest.fixture
 def remote(site):
     """A client over a real connection, which can read an answer while it is still arriving."""
-    with httpx.Client(base_url=site, timeout=300, trust_env=False) as client:
+    with httpx2.Client(base_url=site, timeout=300, trust_env=False) as client:
         yield client
 
 
@@ -59,7 +59,7 @@ def test_a_closed_connection_ends_its_search(remote, served_app):
 
 def test_searches_are_limited_in_number(site_for, monkeypatch):
     monkeypatch.setattr(engines, "MOST_SEARCHES", 1)
-    with httpx.Client(base_url=site_for(), timeout=300, trust_env=False) as remote:
+    with httpx2.Client(base_url=site_for(), timeout=300, trust_env=False) as remote:
         first, second = Tab(remote, "connect-four"), Tab(remote, "connect-four")
         with analysing(first) as answer:
             lines = answer.iter_lines()

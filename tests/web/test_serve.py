@@ -4,7 +4,7 @@ import socket
 import subprocess
 import sys
 
-import httpx
+import httpx2
 import pytest
 
 from plywise.cli import main
@@ -37,7 +37,7 @@ def test_it_prints_its_address_and_ctrl_c_ends_it_during_a_search():
     with subprocess.Popen(command, **pipes, **usual) as server:
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
-            with httpx.Client(base_url=url, timeout=300, trust_env=False) as client:
+            with httpx2.Client(base_url=url, timeout=300, trust_env=False) as client:
                 think = Tab(client, "connect-four").url("think")
                 with client.stream("POST", think, json={"task": "analyse"}) as answer:
                     lines = answer.iter_lines()
