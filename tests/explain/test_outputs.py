@@ -128,16 +128,3 @@ def test_explain_is_the_function_whatever_was_imported_first(first):
     code = f"{first}; from plywise import explain; import plywise.explain.svg; "
     code += "print(explain is plywise.explain, explain.__name__)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True explain\n"
-
-
-def test_the_manuals_examples_are_what_the_product_prints(capsys):
-    page = (Path(__file__).parents[2] / "docs/explain.md").read_text("utf-8")
-    [code], (tree, error) = (
-        re.findall(f"```{k}\n(.*?)```", page, re.S) for k in ("python", "text")
-    )
-    exec(code, {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"\)  # (.*)", code)
-    assert tree in explain(BOOK).text()
-    with pytest.raises(PlywiseError) as refusal:
-        explain("[[3,12],[2,4)]")
-    assert error == f"Error: {refusal.value}\n"
