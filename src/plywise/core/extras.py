@@ -1,9 +1,11 @@
 """Importing a library that only one of the package's extras installs."""
 
 import os
+import sys
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from plywise.core.errors import PlywiseError
 
@@ -13,26 +15,47 @@ def require(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError as error:
+        library = module.partition(".")[0]
+        is_absent = isinstance(error, ModuleNotFoundError) and error.name in (library, module)
+        trouble = "" if is_absent else f" Importing it failed: {error}."
         raise PlywiseError(
-            f"This needs {module.partition('.')[0]}, from the `{extra}` extra. Install it with:\n"
-            f"    python -m pip install {_requirement(extra)}"
+            f"This needs {library}, from the `{extra}` extra.{trouble} Install it with:\n"
+            f"    {_command(extra)}"
         ) from error
 
 
-def _requirement(extra: str) -> str:
-    """Plywise by where it came from, since its bare name may be another project's on an index."""
+def _command(extra: str) -> str:
     import json
     from importlib.metadata import PackageNotFoundError, distribution
+
+    try:
+        package = distribution("plywise")
+        origin = json.loads(package.read_text("direct_url.json") or "{}")
+        installer = (package.read_text("INSTALLER") or "").strip()
+    except (PackageNotFoundError, ValueError):
+        origin, installer = {}, ""
+    if installer == "uv":  # Its environments have no pip.
+        return f"uv pip install --python {_python()} {_requirement(origin, extra)}"
+    return f"{_python()} -m pip install {_requirement(origin, extra)}"
+
+
+def _python() -> str:
+    """This Python, which is not the shell's under pipx or in an environment that is not active."""
+    import shutil
+
+    if os.path.dirname(shutil.which("python") or "") == os.path.dirname(sys.executable):
+        return "python"
+    return f'"{sys.executable}"' if " " in sys.executable else sys.executable
+
+
+def _requirement(origin: dict[str, Any], extra: str) -> str:
+    """Plywise by where it came from, since its bare name may be another project's on an index."""
     from urllib.parse import urlsplit
     from urllib.request import url2pathname
 
-    try:
-        origin = json.loads(distribution("plywise").read_text("direct_url.json") or "{}")
-    except (PackageNotFoundError, ValueError):
-        origin = {}
     url: str = origin.get("url", "")
-    if "vcs_info" in origin:
-        return f'"plywise[{extra}] @ {origin["vcs_info"]["vcs"]}+{url}"'
+    if vcs := origin.get("vcs_info"):  # The same commit, or adding an extra would be an upgrade.
+        return f'"plywise[{extra}] @ {vcs["vcs"]}+{url}@{vcs["commit_id"]}"'
     if url and not url.startswith("file:"):
         return f'"plywise[{extra}] @ {url}"'
     if url and os.path.exists(path := url2pathname(urlsplit(url).path)):

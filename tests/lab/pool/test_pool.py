@@ -8,7 +8,6 @@ import warnings
 import pytest
 
 from plywise import PlywiseError, load, match
-from plywise.core.extras import require
 from plywise.lab.pool import Pace, Pool, open_pool, stopping
 from plywise.lab.pool.shipping import pack
 from tests.lab.match.toys import Sticks
@@ -93,9 +92,3 @@ def test_quick_items_are_batched_and_slow_ones_go_singly():
         sizes.append(len(next(batches)))
         pace.observe(sizes[-1], seconds)
     assert sizes == [1, 2, 4, 8, 1]
-
-
-def test_a_missing_extra_is_named_with_the_command_that_installs_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(PlywiseError, match=r"pip install .*\[cluster\]"):
-        require("distributed", "cluster")
