@@ -2,15 +2,14 @@ import json
 import math
 import sys
 import threading
-import time
 import tracemalloc
 
 import pytest
 
 from plywise import Engine, PlywiseError, RulesError, load, match
-from plywise.lab.match import MatchWarning, match_on
+from plywise.lab.match import MatchWarning
 from plywise.lab.players import Player
-from plywise.lab.pool import Pool
+from tests.lab.match.deadline import play_until
 from tests.lab.match.toys import Faulty, LoadedDie, Ring, Sticks, perfect, timid
 
 pytestmark = pytest.mark.filterwarnings("ignore::plywise.lab.match.MatchWarning")
@@ -183,8 +182,9 @@ def test_ctrl_c_gives_the_result_so_far():
 
 
 def test_a_deadline_ends_even_a_search_without_end():
-    start, options = load("connect-four"), {"deadline": time.time() + 0.2, "compiled": False}
-    result = match_on(Pool(start), start, "pvs:depth=42", "random", **options)
+    reports = []
+    endless = Engine(depth=42, compiled=False, progress=reports.append)
+    result = play_until(lambda: reports, load("connect-four"), endless, "random")
     assert result.games == 0 and math.isfinite(result.elo_low)
 
 

@@ -11,11 +11,10 @@ import chess.pgn
 import pytest
 
 from plywise import PlywiseError, load, match
-from plywise.lab.match import match_on
 from plywise.lab.match.adjudication import Adjudicator
 from plywise.lab.match.outside import find_program
 from plywise.lab.players import parse_player
-from plywise.lab.pool import open_pool
+from tests.lab.match.deadline import play_until
 
 pytestmark = pytest.mark.filterwarnings("ignore::plywise.lab.match.MatchWarning")
 
@@ -34,7 +33,8 @@ class Mock:
         return f"uci:{self.command(fault)},name=mock,{options}"
 
     def heard(self, start):
-        return [line for line in self.log.read_text().splitlines() if line.startswith(start)]
+        lines = self.log.read_text().splitlines() if self.log.exists() else []
+        return [line for line in lines if line.startswith(start)]
 
     def has_ended(self):
         """A killed process may take a moment to go."""
@@ -158,7 +158,7 @@ def test_an_engine_that_cannot_start_is_an_error_before_any_game(
     with pytest.raises(PlywiseError, match=message):
         play("random", mock.player(fault, options), record=tmp_path / "record")
     assert (tmp_path / "record").read_text() == ""
-    assert not mock.log.exists() or mock.has_ended()
+    assert mock.has_ended()
 
 
 @pytest.mark.parametrize(
@@ -177,9 +177,9 @@ def test_a_bad_outside_player_is_refused(game, player, message):
 
 
 def test_a_deadline_ends_a_hung_engine_and_counts_no_forfeit(mock):
-    start, players = load("chess"), (mock.player("hangs", "depth=1"), "random")
-    with open_pool(start, 1) as pool:
-        result = match_on(pool, start, *players, deadline=time.time() + 1)
+    result = play_until(
+        lambda: mock.heard("go"), load("chess"), mock.player("hangs", "depth=1"), "random"
+    )
     assert (result.games, result.forfeits) == (0, [0, 0]) and mock.has_ended()
 
 
@@ -188,7 +188,7 @@ def test_a_hung_engine_behind_a_script_ends_when_the_match_is_killed(mock):
     script = shlex.join(["sh", "-c", f"{mock.command('hangs')}; true"])
     command = [sys.executable, "-m", "plywise", "match", "chess", f"uci:{script}", "random"]
     with subprocess.Popen([*command, "--depth=1", "--workers=1"]) as process:
-        is_searching = eventually(lambda: mock.log.exists() and mock.heard("go"))
+        is_searching = eventually(lambda: mock.heard("go"))
         process.kill()
     assert is_searching and mock.has_ended()
 

@@ -14,11 +14,11 @@ from plywise.games.loading import load
 from plywise.lab.match.organiser import Organiser
 from plywise.lab.match.result import MatchResult
 from plywise.lab.openings import Openings
-from plywise.lab.players import Player, PlayerLike, TimeControl, as_player
-from plywise.lab.pool import Pool, open_pool
+from plywise.lab.players import PlayerLike, TimeControl, as_player
+from plywise.lab.pool import open_pool
 from plywise.search.runner import check_position
 
-__all__ = ["MatchResult", "MatchWarning", "match", "match_on"]
+__all__ = ["MatchResult", "MatchWarning", "match"]
 
 
 class MatchWarning(UserWarning):
@@ -80,7 +80,10 @@ def match(
         raise PlywiseError(f"progress must be a function, not {progress!r}.")
     named = [first, *more] if second is None else [first, second, *more]
     control = None if clock is None else TimeControl.of(clock)
-    players = _prepared(start, named, compiled, time=time, depth=depth, nodes=nodes, clock=control)
+    given: dict[str, Any] = {"time": time, "depth": depth, "nodes": nodes, "clock": control}
+    given["compiled"] = None if compiled else False
+    defaults = {name: value for name, value in given.items() if value is not None}
+    players = [as_player(one).prepared(type(start), defaults) for one in named]
     organiser = Organiser(
         start,
         players,
@@ -106,37 +109,9 @@ def match(
     return result
 
 
-def match_on(
-    pool: Pool,
-    start: Game,
-    *named: PlayerLike,
-    games: int | None = None,
-    seed: int | None = 0,
-    deadline: float | None = None,
-    compiled: bool = True,
-) -> MatchResult:
-    """A match as one step of a longer job, which gets Ctrl-C and deals with the `warnings`.
-
-    It stops at `deadline`, a `time.time()`, which also lifts the usual number of games.
-    """
-    players = _prepared(_starting_position(start), named, compiled)
-    organiser = Organiser(start, players, games=games, seed=seed, deadline=deadline)
-    organiser.play(pool)
-    return organiser.result()
-
-
 def _starting_position(game: Game | str | os.PathLike[str]) -> Game:
     start = load(game) if isinstance(game, str | os.PathLike) else game
     check_position(start)
     if not legal_moves(start) and (hasattr(start, "stuck") or start.outcome() is not None):
         raise PlywiseError("The game is already over in this position, so there is no match.")
     return start
-
-
-def _prepared(
-    start: Game, named: Sequence[PlayerLike], compiled: bool, **limits: Any
-) -> list[Player]:
-    """The players, with the match's settings wherever they have none of their own."""
-    given = limits | {"compiled": None if compiled else False}
-    defaults = {name: value for name, value in given.items() if value is not None}
-    return [as_player(one).prepared(type(start), defaults) for one in named]
