@@ -76,6 +76,9 @@ class Clock:
         if self.is_over():
             self.halt[0] = 1
 
+    def was_stopped(self) -> bool:
+        return self._stopped
+
     def is_over(self) -> bool:
         return self._stopped or perf_counter() >= self.deadline
 

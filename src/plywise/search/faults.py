@@ -42,9 +42,14 @@ def warn_interpreted(game: type[Game], reason: str, location: Location | None) -
     file = getattr(sys.modules.get(game.__module__), "__file__", None) or (location or [""])[0]
     if file.endswith(".py") and not file.startswith(os.path.join(_PACKAGE, "")):
         lines.append(f"Run `plywise check {os.path.basename(file)}` for details.")
+    warn_caller("\n".join(filter(None, lines)), InterpreterWarning)
+
+
+def warn_caller(message: str, category: type[Warning] = UserWarning) -> None:
+    """Warn at the user's own line."""
     callers = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
     level = next((n for n, name in enumerate(callers, 1) if not name.startswith(_PACKAGE)), 1)
-    warnings.warn("\n".join(filter(None, lines)), InterpreterWarning, stacklevel=level)
+    warnings.warn(message, category, stacklevel=level)
 
 
 def rules_error(error: Exception, evaluate: Callable[[Any], Any] | None) -> RulesError | None:

@@ -5,7 +5,7 @@ from itertools import islice
 
 import pytest
 
-from plywise import CHANCE, Engine, PlywiseError, RulesError, load, search
+from plywise import CHANCE, Engine, Game, RulesError, load, search
 from plywise.core.notation import legal_moves
 from plywise.games.poker import CALL, FOLD, KuhnPoker
 from plywise.search.hidden import worlds
@@ -85,7 +85,7 @@ def test_limits_and_threads_are_honoured():
 @pytest.mark.parametrize(("start", "plies"), [(Tricks(), 15), (BigDice(), 14)])
 def test_replay_finds_varied_positions_that_fit(start, plies, seed):
     state = random_position(start, plies, seed)
-    replayer = Replayer(start, view(state), random.Random(seed))
+    replayer = Replayer(start, view(state), legal_moves(state), random.Random(seed))
     script = replayer.find(lambda: replayer.effort > 100_000)
     found = list(islice(replayer.walk(script), 150))
     assert {view(world) for world in found} == {view(state)}
@@ -97,16 +97,86 @@ def test_replay_weighs_positions_by_chance():
         def chances(self):
             return [(1, 0.7), (2, 0.2), (3, 0.1)]
 
-    replayer = Replayer(Loaded(), view(Loaded().after(2).after(3)), random.Random(0))
+    state = Loaded().after(2).after(3)
+    replayer = Replayer(Loaded(), view(state), legal_moves(state), random.Random(0))
     found = islice(replayer.walk(replayer.find(lambda: False)), 4000)
     counts = Counter(world.dice[1] for world in found)
     assert [counts[face] / 4000 for face in (1, 2, 3)] == pytest.approx([0.7, 0.2, 0.1], abs=0.06)
 
 
-def test_when_nothing_fits_the_error_names_the_hook(monkeypatch):
+def test_when_nothing_fits_it_goes_by_the_nearest_and_names_the_hook(monkeypatch):
+    monkeypatch.setattr(worlds, "_FREE_EFFORT", 500)
     monkeypatch.setattr(worlds, "_FINDING_EFFORT", 2000)
-    with pytest.raises(PlywiseError, match=r"redeal\(player, dice\)"):
-        search(BigDice(dice=[9] * 10, player=0), compiled=False)
+    impossible = BigDice(dice=[9] * 10, player=0)
+    with pytest.warns(UserWarning, match=r"redeal\(player, dice\)"):
+        result = search(impossible, nodes=50, compiled=False)
+    assert result.move in legal_moves(impossible) and result.nodes == 50
+
+
+class Whist(Game):
+    """A view that forgets who played what, and in which order."""
+
+    DECK, GONE = -1, 2
+    player: int = CHANCE
+    owners: list[int] = [DECK] * 20
+    led: int = -1
+    tricks: list[int] = [0, 0]
+
+    def held_by(self, owner):
+        return tuple(card for card in range(20) if self.owners[card] == owner)
+
+    def chances(self):
+        deck = self.held_by(self.DECK)
+        return [(card, 1 / len(deck)) for card in deck]
+
+    def moves(self):
+        hand = self.held_by(self.player)
+        return [card for card in hand if card // 5 == self.led // 5] or hand
+
+    def play(self, card):
+        if self.player == CHANCE:
+            left = self.owners.count(self.DECK)
+            self.owners[card], self.player = left % 2, CHANCE if left > 11 else 0
+            return
+        self.owners[card] = self.GONE
+        if card // 5 != self.led // 5 or card < self.led:
+            self.player = 1 - self.player
+        self.tricks[self.player] += self.led >= 0
+        self.led = card if self.led < 0 else -1
+
+    def outcome(self):
+        return self.tricks[0] - self.tricks[1] if sum(self.tricks) == 5 else None
+
+    def observe(self, player):
+        return self.held_by(player), self.held_by(self.GONE), self.led, tuple(self.tricks)
+
+
+def test_a_fit_from_the_last_turn_shortens_the_search_for_the_next():
+    efforts = {"afresh": 0, "led": 0}
+    for seed in range(3):
+        lead = []
+        for state in (random_position(Whist(), plies, seed) for plies in range(10, 17)):
+            if state.player == 0:
+                for name, script in ("afresh", []), ("led", lead):
+                    replayer = Replayer(Whist(), view(state), state.moves(), random.Random(seed))
+                    lead = replayer.find(lambda it=replayer: it.effort > 20_000, script)
+                    efforts[name] += replayer.effort
+                assert lead is not None
+    assert efforts["led"] < 0.75 * efforts["afresh"]
+
+
+def test_one_engine_in_both_seats_keeps_each_seats_secrets(monkeypatch):
+    monkeypatch.setattr(worlds, "_VARYING_EFFORT", 1000)
+    dealt = random_position(Whist(), 10, seed=0)
+    twin, lead = dealt.copy(), dealt.moves()[0]
+    kept, undealt = dealt.moves()[-1], dealt.held_by(Whist.DECK)[0]
+    twin.owners[kept], twin.owners[undealt] = Whist.DECK, 0
+    replies = []
+    for state in dealt, twin:
+        engine = Engine(algorithm="ismcts", nodes=40, seed=3, compiled=False)
+        engine.search(state)
+        replies.append(replace(engine.search(state.after(lead)), seconds=0))
+    assert replies[0] == replies[1]
 
 
 class Peeker(KuhnPoker):

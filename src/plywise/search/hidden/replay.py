@@ -5,59 +5,56 @@ mended by changing a move at a time. Once one fits, a Metropolis walk among the 
 varies the moves that the player did not see. Only the view guides any of it.
 """
 
+import math
 import random
-import re
-from collections.abc import Callable, Hashable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, Final, NamedTuple
 
 from plywise.core.game import CHANCE, Game
 from plywise.core.values import freeze
+from plywise.search.hidden.likeness import LACK, Gap, Likeness, words
 from plywise.search.hidden.rules import Referee, View, after, view_of
 from plywise.search.scores import MAX_PLY
 
 _COMPARISON: Final = 4  # The effort of comparing two views, where that of a move is 1.
-_LACK: Final = 3  # The cost of a missing mark. A spare one costs 1, as later moves may use it up.
 _MOST_TRIED: Final = 200  # moves in one position
 _PATIENCE: Final = 3  # How many plies a greedy play may stray before it is given up.
 _STALE: Final = 80  # How many changes may fail in a row before a fresh start.
 _MOST_REMEMBERED: Final = 2000  # comparisons
-_ORDER: Final = 2  # The marks for each prefix, which make a history be matched in its order.
 _LURE: Final = 50  # How much likelier a move is to be tried if it names what is amiss.
 _PLACE: Final = 5  # The same, if it names the index of what is lacking.
 
 
-class Gap(NamedTuple):
-    """How a view differs from the wanted one."""
+class Fit(NamedTuple):
+    """A play, and how far from the wanted view it ends."""
 
-    cost: int
-    words: frozenset[str] = frozenset()
-    """What it has too many or too few of."""
-    places: frozenset[str] = frozenset()
-    """The indices at which it lacks something, which may be the squares of a board."""
-
-
-class Placed(NamedTuple):
-    place: int
-    path: tuple[int, ...]
-    item: Hashable
+    script: list[Any]
+    cost: float
 
 
 class Replayer:
-    def __init__(self, start: Game, view: View, dice: random.Random) -> None:
+    def __init__(self, start: Game, view: View, moves: list[Any], dice: random.Random) -> None:
+        """`moves` are the viewer's legal moves, which are no secret; none if chance is to move."""
         self.effort = 0
+        self.nearest = Fit([], math.inf)
+        """The best play so far of those that leave the viewer with just those moves."""
         self._start = start
         self._view = view
         self._viewer = max(view[0], 0)
-        self._marks = _marks(view)
+        self._moves = set(map(freeze, moves))
+        self._likeness = Likeness(view, view_of(start, self._viewer))
         self._compared: dict[View, Gap] = {}
+        self._claimed: set[Hashable] = set()
+        """What chance should deal where the viewer sees it, and so not where they do not."""
         self._referee = Referee(type(start))
         self._dice = dice
 
-    def find(self, gives_up: Callable[[], bool]) -> list[Any] | None:
-        """The moves of a play that ends in the view."""
+    def find(self, gives_up: Callable[[], bool], lead: Sequence[Any] = ()) -> list[Any] | None:
+        """The moves of a play that ends in the view. One that fitted an earlier view may `lead`."""
+        if self._gap(self._replay(lead)[0]).cost > self._gap(self._start).cost:
+            lead = ()
         while not gives_up():
-            (script, gap), failures = self._extend([], self._start.copy()), 0
+            (script, gap), failures = self._extend(list(lead), self._replay(lead)[0]), 0
             while gap.cost and failures < _STALE and not gives_up():
                 changed, its_gap = self._extend(*self._mend(script, gap))
                 failures = 0 if its_gap.cost < gap.cost else failures + 1
@@ -65,11 +62,13 @@ class Replayer:
                     script, gap = changed, its_gap
             if not gap.cost:
                 return script
+            lead = lead if self._dice.random() < 0.5 else ()
         return None
 
     def walk(self, script: list[Any]) -> Iterator[Game]:
-        """Endless positions with the view, each as often as chance and random play lead to it."""
-        world, odds = self._follow(script)
+        """Endless positions that look like the script's end, each as often as play leads to it."""
+        view = view_of(self._replay(script)[0], self._viewer)
+        world, odds = self._follow(script, view)
         assert world is not None
         unseen = self._unseen_plies(script)
         while True:
@@ -78,7 +77,7 @@ class Replayer:
             for _ in range(self._dice.choice((1, 1, 2)) if script else 0):
                 among = unseen if unseen and self._dice.random() < 0.9 else range(len(script))
                 changed = self._vary(changed, self._dice.choice(among))
-            other, its_odds = self._follow(changed)
+            other, its_odds = self._follow(changed, view)
             ratio = 1.0
             for new, old in zip(its_odds, odds):
                 ratio *= new / old
@@ -91,16 +90,27 @@ class Replayer:
         """Go on greedily from a script's end. Gives the play that came nearest, and how near."""
         best = gap = self._gap(state)
         length, strayed = len(script), 0
+        self._consider(script, state, gap)
         while best.cost and strayed < _PATIENCE and len(script) < MAX_PLY:
             if self._referee.utilities(state) is not None:
                 break
             move, state, gap = self._greedy_step(state, gap)
             script.append(move)
+            self._consider(script, state, gap)
             if gap.cost < best.cost:
                 best, length, strayed = gap, len(script), 0
-            elif state.player != CHANCE and gap.cost > best.cost + _LACK + 1:
+            elif state.player != CHANCE and gap.cost > best.cost + LACK + 1:
                 strayed += 1  # Neither a deal nor a change of mover is straying.
         return script[:length], best
+
+    def _consider(self, script: list[Any], state: Game, gap: Gap) -> None:
+        if (
+            gap.cost < self.nearest.cost
+            and state.player == self._view[0]
+            and self._referee.utilities(state) is None
+            and (state.player == CHANCE or set(map(freeze, state.moves())) == self._moves)
+        ):
+            self.nearest = Fit(script.copy(), gap.cost)
 
     def _greedy_step(self, state: Game, gap: Gap) -> tuple[Any, Game, Gap]:
         """Among moves that look alike, such as deals to others, those that the view names lead."""
@@ -111,7 +121,13 @@ class Replayer:
         for index in order[:_MOST_TRIED]:
             child = after(state, moves[index])
             steps.append((moves[index], child, self._gap(child)))
-        return min(steps, key=lambda step: step[2].cost)
+        costs = [step[2].cost for step in steps]
+        best = [step for step, cost in zip(steps, costs) if cost == min(costs)]
+        if state.player == CHANCE and len(best) == len(steps):
+            return min(steps, key=lambda step: freeze(step[0]) in self._claimed)
+        if state.player == CHANCE and min(costs) < gap.cost - 2 * LACK:
+            self._claimed.update(freeze(move) for move, *_ in best)
+        return best[0]
 
     def _mend(self, script: list[Any], gap: Gap) -> tuple[list[Any], Game]:
         """Change a move, keep what is still legal after it, and choose the rest greedily."""
@@ -138,9 +154,9 @@ class Replayer:
     def _lures(self, moves: list[Any], gap: Gap, strength: float = _LURE) -> list[float]:
         """A weight for each move, which is high if it names something that is amiss."""
         return [
-            (1 if gap.words.isdisjoint(words) else strength)
-            * (1 if gap.places.isdisjoint(words) else _PLACE)
-            for words in map(_words, map(freeze, moves))
+            (1 if gap.words.isdisjoint(named) else strength)
+            * (1 if gap.places.isdisjoint(named) else _PLACE)
+            for named in map(words, map(freeze, moves))
         ]
 
     def _gap(self, state: Game) -> Gap:
@@ -153,13 +169,7 @@ class Replayer:
             self.effort += _COMPARISON
             if len(self._compared) > _MOST_REMEMBERED:
                 self._compared.clear()
-            marks = _marks(view)
-            lacking, spare = self._marks - marks, marks - self._marks
-            self._compared[view] = Gap(
-                max(1, _LACK * len(lacking) + len(spare)),
-                frozenset(mark for mark, _ in lacking | spare if isinstance(mark, str)),
-                frozenset(str(mark.place) for mark, _ in lacking if isinstance(mark, Placed)),
-            )
+            self._compared[view] = self._likeness.gap(view)
         return self._compared[view]
 
     # Varying a play that fits
@@ -189,13 +199,13 @@ class Replayer:
                 plies.append(ply)
         return plies
 
-    def _follow(self, script: list[Any]) -> tuple[Game | None, list[float]]:
+    def _follow(self, script: list[Any], view: View) -> tuple[Game | None, list[float]]:
         """Where a script leads if it is legal and fits, and the probability of each move."""
         state, odds = self._replay(script)
-        fits = len(odds) == len(script) and view_of(state, self._viewer) == self._view
+        fits = len(odds) == len(script) and view_of(state, self._viewer) == view
         return state if fits and self._referee.utilities(state) is None else None, odds
 
-    def _replay(self, script: list[Any]) -> tuple[Game, list[float]]:
+    def _replay(self, script: Sequence[Any]) -> tuple[Game, list[float]]:
         """Play a script for as long as it is legal."""
         state, odds = self._start.copy(), []
         self.effort += 1
@@ -209,39 +219,3 @@ class Replayer:
             self._referee.play(state, move)
             self.effort += 1
         return state, odds
-
-
-def _marks(view: View) -> frozenset[tuple[Hashable, int]]:
-    """The small parts of a view: its words, and its items by kind, neighbour, prefix and place."""
-    counts: dict[Hashable, int] = {(None, view[0]): 1}
-
-    def note(mark: Hashable) -> None:
-        counts[mark] = counts.get(mark, 0) + 1
-
-    def take_apart(value: Any, path: tuple[int, ...]) -> None:
-        if isinstance(value, frozenset):
-            for item in value:
-                note((path, item))
-                take_apart(item, (*path, -1))
-            return
-        previous, whole = None, value if isinstance(value, tuple | str) else (value,)
-        for place, item in enumerate(whole):
-            if isinstance(item, tuple | frozenset) or (isinstance(item, str) and len(item) > 1):
-                take_apart(item, (*path, place))
-                continue
-            note((path, item))
-            note((path, previous, item))
-            for _ in range(_ORDER):
-                note((path, None, None, whole[: place + 1]))
-            note(Placed(place, path, item))
-            previous = item
-
-    take_apart(view[1], ())
-    for word in _words(view[1]):
-        note(word)
-    return frozenset((mark, copy) for mark, count in counts.items() for copy in range(count))
-
-
-@lru_cache(maxsize=4096)
-def _words(value: Hashable) -> list[str]:
-    return re.findall(r"\w+", repr(value))

@@ -38,9 +38,8 @@ def run_ismcts(job: Job) -> Result:
     if options.game_clock:
         clock.allow(min(options.game_clock.usual(), limits.time or 0))
     dice = random.Random(None if options.level and options.seed is None else int(options.seed or 0))
-    _workers(
-        job
-    )  # If the game is declined, the job starts again: better now than after the worlds.
+    # If the game is declined, the job starts again: better now than after finding the worlds.
+    _workers(job)
     if not (worlds := worlds_for(job, dice)):
         return unsearched(job, "ismcts")
     budget = job.nodes_left()

@@ -1,13 +1,17 @@
 """The positions that a player must reckon with: those that fit what they observe."""
 
+import math
 import random
 from collections import defaultdict
+from itertools import cycle
 from time import perf_counter
-from typing import Final
+from typing import Any, Final, NamedTuple
+from weakref import WeakSet
 
 from plywise.core.bits import Bits
-from plywise.core.errors import PlywiseError, RulesError
+from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
+from plywise.search.faults import warn_caller
 from plywise.search.hidden.answers import unreachable
 from plywise.search.hidden.replay import Replayer
 from plywise.search.hidden.rules import (
@@ -30,16 +34,30 @@ Worlds = dict[Game, float]
 MOST_WORLDS: Final = 1000
 
 _LISTED_POSITIONS: Final = 20_000  # A game this small is listed whole.
-_FINDING_EFFORT: Final = 200_000  # In moves played. The search for a first fit gives up here.
+_FREE_EFFORT: Final = 10_000  # In moves played. So much of the first fit is off the clock.
+_FINDING_EFFORT: Final = 200_000
 _VARYING_EFFORT: Final = 20_000
 _WALKS: Final = 8  # Each starts from a fit of its own, as one may not reach all the others.
 _SHARE_OF_TIME: Final = 0.4
+_MOST_OF_TIME: Final = 0.75  # A first fit matters more than the search that follows.
+
+_warned: WeakSet[type[Game]] = WeakSet()
+
+
+class _Trail(NamedTuple):
+    """What a player worked out at their last turn. A few more moves usually fit the next."""
+
+    view: View
+    leads: list[list[Any]]
+    """The plays that fitted the view before this one."""
+    scripts: list[list[Any]]
 
 
 def worlds_for(job: Job, dice: random.Random) -> Worlds:
-    """Chance weighs them, and players are taken to have moved at random. Empty if stopped."""
+    """Chance weighs them, and players are taken to have moved at random. There may be none."""
     state, referee = job.state.copy(), Referee(type(job.state))
     check_steady(state, view := view_of(job.state))
+    moves = [] if state.player == CHANCE else referee.moves(state)
     if hasattr(state, "redeal"):
         worlds = {_redealt(state, view, dice): 1.0}
     elif (start := start_for(state, referee)) is None:
@@ -47,7 +65,7 @@ def worlds_for(job: Job, dice: random.Random) -> Worlds:
     elif state.player == CHANCE and state == start:
         worlds = {state: 1.0}
     elif (listing := _listing(job, start, referee)) is None:
-        worlds = _replayed(job, Replayer(start, view, dice))
+        worlds = _replayed(job, start, view, moves, dice)
     elif view in listing:
         worlds = listing[view]
     elif state.player == CHANCE:  # Nobody is deciding, so it may be taken as known.
@@ -57,7 +75,6 @@ def worlds_for(job: Job, dice: random.Random) -> Worlds:
     if len(worlds) > MOST_WORLDS:
         worlds = _counted(dice.choices(list(worlds), list(worlds.values()), k=MOST_WORLDS))
     if state.player != CHANCE:
-        moves = referee.moves(state)
         for world in worlds:
             check_same_moves(world, referee.moves(world), state, moves)
     return worlds
@@ -110,37 +127,62 @@ def _list(start: Game, referee: Referee) -> dict[View, Worlds] | None:
     return None
 
 
-def _replayed(job: Job, replayer: Replayer) -> Worlds:
-    """The first fit is sought off the clock, as no search can start without one."""
-    clock = job.runner.clock
-
-    def is_stopped() -> bool:
-        return clock.is_over() and perf_counter() < clock.deadline
-
+def _replayed(job: Job, start: Game, view: View, moves: list[Any], dice: random.Random) -> Worlds:
+    """Worlds that fit exactly, or if none is found within the limits, that come nearest."""
+    replayer, clock = Replayer(start, view, moves, dice), job.runner.clock
+    trail = _trail(job, start, view)
+    leads = cycle(trail.leads or [[]])
     with clock.paused():
-        script = replayer.find(lambda: replayer.effort > _FINDING_EFFORT or is_stopped())
-    if script is None and replayer.effort > _FINDING_EFFORT:
-        game = type(job.state).__name__
-        raise PlywiseError(
-            f"ismcts found no play from {game}() that fits what the player observes. Give {game} "
-            "a redeal(player, dice) method, which replaces all that the player cannot see.\n"
-            f"Position: {Game.__repr__(job.state):.2000}"
+        script = replayer.find(
+            lambda: replayer.effort > _FREE_EFFORT or clock.was_stopped(), next(leads)
         )
-    now, replayer.effort = perf_counter(), 0
-    time_up = now + (clock.deadline - now) * _SHARE_OF_TIME
+    began = perf_counter()
 
-    def is_spent(effort: float = _VARYING_EFFORT) -> bool:
-        return replayer.effort > effort or perf_counter() > time_up or clock.is_over()
+    def is_spent(effort: float, share: float = _SHARE_OF_TIME) -> bool:
+        is_late = perf_counter() > began + (clock.deadline - began) * share
+        return replayer.effort > effort or is_late or clock.is_over()
+
+    if script is None:
+        script = replayer.find(lambda: is_spent(_FINDING_EFFORT, _MOST_OF_TIME), next(leads))
+    if script is None and replayer.nearest.cost < math.inf:
+        script = replayer.nearest.script
+    if replayer.nearest.cost and not clock.was_stopped():
+        _warn_of_misfit(type(start))
 
     found: list[Game] = []
+    replayer.effort = 0
+    trail.scripts.clear()
     while script is not None:
+        trail.scripts.append(script)
         allowed = replayer.effort + _VARYING_EFFORT / _WALKS
         for world in replayer.walk(script):
             found.append(world)
             if is_spent(allowed):
                 break
-        script = replayer.find(is_spent)
+        script = replayer.find(lambda: is_spent(_VARYING_EFFORT), next(leads))
     return _counted(found)
+
+
+def _trail(job: Job, start: Game, view: View) -> _Trail:
+    """Each seat has a trail of its own, since another's would hold that player's secrets."""
+    if job.age == 1 or job.kept.get("trails from") != start:
+        job.kept["trails from"], job.kept["trails"] = start.copy(), {}
+    trails: dict[int, _Trail] = job.kept["trails"]
+    seat = max(view[0], 0)
+    if (last := trails.get(seat)) is None or last.view != view:
+        trails[seat] = _Trail(view, (last.scripts or last.leads) if last else [], [])
+    return trails[seat]
+
+
+def _warn_of_misfit(game: type[Game]) -> None:
+    if game not in _warned:
+        _warned.add(game)
+        warn_caller(
+            f"Within its limits ismcts found no play from {game.__name__}() that fits what the "
+            "player observes, so it goes by the nearest and plays less well. Give it more time, or "
+            f"give {game.__name__} a redeal(player, dice) method, which replaces all that the "
+            "player cannot see."
+        )
 
 
 def _counted(found: list[Game]) -> Worlds:
