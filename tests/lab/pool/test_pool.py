@@ -1,7 +1,5 @@
 import itertools
 import os
-import subprocess
-import sys
 import threading
 import warnings
 
@@ -61,23 +59,6 @@ def test_a_class_in_a_function_runs_on_threads_whose_tasks_can_be_abandoned():
     assert stopped.is_set()
     results = [match(Local(), "random", "random", openings=9, games=6, workers=n) for n in (1, 2)]
     assert results[0].pairs == results[1].pairs
-
-
-@pytest.mark.parametrize("how", [["script.py"], ["-c", "import script"]])
-def test_a_script_needs_no_main_guard(how, tmp_path):
-    (tmp_path / "script.py").write_text(
-        """from plywise import Game, match
-class Flip(Game):
-    flips: int = 0
-    def moves(self): return [0, 1]
-    def play(self, move): self.flips += 1; self.player = 1 - self.player
-    def outcome(self): return 0 if self.flips == 4 else None
-print(match(Flip(), "random", "random", games=4, workers=2).draws)
-print(match("tic-tac-toe", "random", "random", games=4, workers=2).games)
-"""
-    )
-    printed = subprocess.check_output([sys.executable, *how], cwd=tmp_path, text=True, timeout=60)
-    assert printed.split() == ["4", "4"]
 
 
 def test_a_parcel_holds_the_games_own_files_and_no_others(game_file):

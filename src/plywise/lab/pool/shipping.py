@@ -23,6 +23,7 @@ from plywise.core.game import Game
 from plywise.lab.sources import files_behind, import_root, users_file
 
 _THIS_PROCESS = uuid.uuid4().hex
+_SCRIPT = ("__main__", "__mp_main__")  # The second is its name in a child of `multiprocessing`.
 _PLAIN = (bool, int, float, str, tuple, list, dict)
 
 
@@ -86,7 +87,7 @@ class _Survey(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, type | FunctionType):
             for part in reversed(getattr(value, "__mro__", [value])):
-                if part.__module__ == "__main__":
+                if part.__module__ in _SCRIPT:
                     raise PlywiseError(f"{part.__name__} is defined in the script or notebook.")
                 self.modules[part.__module__] = None
         return NotImplemented
