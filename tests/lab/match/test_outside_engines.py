@@ -236,6 +236,10 @@ def test_a_resumed_match_has_each_game_once_in_its_pgn(tmp_path):
 def test_a_pgn_that_cannot_be_written_is_refused(tmp_path):
     with pytest.raises(PlywiseError, match="Cannot write"):
         play("random", "random", pgn=tmp_path)
+    (tmp_path / "wide").write_text("1. e4 *", "utf-16")
+    with pytest.raises(PlywiseError, match="wide is not UTF-8"):
+        play("random", "random", pgn=tmp_path / "wide")
+    assert (tmp_path / "wide").read_text("utf-16") == "1. e4 *"
     with pytest.raises(PlywiseError, match="different files"):
         play("random", "random", pgn=tmp_path / "one", record=tmp_path / "one")
     with pytest.raises(PlywiseError, match="PGN holds chess, not Kalah"):

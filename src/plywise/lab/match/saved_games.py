@@ -61,6 +61,11 @@ class GamesFile(ABC):
         identity = None
         with open(self._path, "rb") as file:
             for line in file:
+                if b"\0" in line:  # UTF-16, most likely.
+                    raise PlywiseError(
+                        f"{self._path} is not UTF-8, so games cannot be added to it. "
+                        "Save it as UTF-8, or name another file."
+                    )
                 if tag := self._ID_TAG.search(line):
                     identity = tag[1].decode()
                 if identity and line.rstrip().endswith(self._ENDINGS):
