@@ -47,6 +47,21 @@ def test_utilities_of_any_size_are_exact(unit):
         check_against_minimax(engine.solve(state, fastest=True), state, 99, fastest=True)
 
 
+def test_fractions_are_exact_in_a_game_with_cycles(monkeypatch):
+    monkeypatch.setattr(solving, "_FIRST_BUDGET", 256)
+    engine = Engine()
+    for seed in range(15):
+        state = Maze(seed=seed, size=12, back=4, scale=0.0, unit=0.1)
+        check_against_minimax(engine.solve(state, fastest=True), state, 60, fastest=True)
+
+
+def test_fractions_cost_one_pass_and_not_one_for_each_ply():
+    states = [Maze(seed=seed, size=90, unit=0.1) for seed in range(10)]
+    solved = sum(solve(state).nodes for state in states)
+    deepened = sum(solve(state, depth=999).nodes for state in states)
+    assert solved < deepened / 2
+
+
 def test_a_ring_is_left_only_for_a_win(compiled):
     won, avoided = solve(Ring(), compiled=compiled), solve(Ring(prize=-1), compiled=compiled)
     assert (won.value, won.line, won.proven) == (1, [1, 1, 0], True)

@@ -10,7 +10,7 @@ from typing import Any
 from plywise.core.errors import IllegalMove
 from plywise.core.result import Result
 from plywise.search.faults import unending_game_error
-from plywise.search.heuristics import PRUNING
+from plywise.search.heuristics import ORDERING, PRUNING
 from plywise.search.job import Job
 from plywise.search.pacing import Pacer
 from plywise.search.root import Root
@@ -78,6 +78,24 @@ def solve_by_deepening(job: Job, fastest: bool) -> Result:
     if fastest:
         options.heuristics &= ~PRUNING
     return run_pvs(replace(job, options=options), to_proof=not fastest)
+
+
+def plunge(job: Job, budget: int) -> Result | None:
+    """One pass to the end of the game, if so many nodes prove its value.
+
+    Deepening would search most positions once for each ply. What this finishes stays in the table.
+    """
+    leader, *helpers = crew = _crew(job, budget)
+    for worker in crew:
+        worker.depth = MAX_PLY - 1
+        worker.heuristics.allowed &= ORDERING
+    with job.runner.assisted(helpers, "deepen", MAX_PLY):
+        job.runner.call(leader, "deepen", MAX_PLY)
+    job.spent += sum(worker.nodes for worker in crew)
+    if not leader.proven or leader.guessed:
+        return None
+    result = _best_so_far(job, leader)
+    return replace(result, depth=len(result.line))
 
 
 def _crew(job: Job, budget: int) -> list[Root]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from plywise.core.errors import RulesError
 from plywise.core.result import Result
-from plywise.search.deepening import run_pvs
+from plywise.search.deepening import plunge, run_pvs
 from plywise.search.faults import unending_game_error
 from plywise.search.graph import Graph
 from plywise.search.job import Job
@@ -31,6 +31,7 @@ _EXTRAS_SHARE = 32  # And one in so many to what was not asked for: the distance
 _DEEPEST_GUESS = 32  # plies
 _SHARING_BUDGET = 50_000  # Less work than this does not repay starting threads.
 _COMPILED_SPEED = 100
+_PLUNGE_SHARE = 4  # Most games with awkward utilities have no cycles.
 _PATIENCE = 200_000  # interpreted nodes: a few seconds
 
 
@@ -223,23 +224,28 @@ class Proof:
 def _solve_any_graph(job: Job, bottomless: bool) -> Result:
     """For games with cycles or very long lines (`bottomless`), or with awkward utilities.
 
-    Deepening proves what ends soon, and listing every position proves what is small, endless play
-    included. Nobody knows which will finish, so they take turns with growing budgets.
+    A plunge proves what always ends, deepening what ends soon, and listing every position what is
+    small, endless play included. Nobody knows which will finish, so they take turns with growing
+    budgets.
     """
     graph = Graph(job.runner.interpreted_rules(), job.state)
     speed = _COMPILED_SPEED if job.runner.compiled else 1
     last_try = _PATIENCE * speed if bottomless and not job.limits else NO_NODE_LIMIT
     budget, best = _FIRST_BUDGET, None
     while True:
+        if not bottomless and (proof := plunge(job, _PLUNGE_SHARE * budget * speed)):
+            job.report(proof)
+            return proof
         job.spent += graph.explore(min(budget, job.nodes_left()), job.runner.clock.halt)
         if graph.is_complete():
             value, line, plies = graph.solve()
             return job.result("retrograde", value, line, depth=len(line), proven=True, plies=plies)
-        result = run_pvs(job, last_try if graph.is_full else min(budget * speed, last_try // 8))
+        is_last = graph.is_full and (bottomless or (best is not None and best.depth == MAX_PLY))
+        result = run_pvs(job, last_try if is_last else min(budget * speed, last_try // 8))
         if best is None or result.proven or result.depth >= best.depth:
             best = result
-        if best.proven or job.is_over() or (graph.is_full and job.limits):
+        if best.proven or job.is_over() or (is_last and job.limits):
             return replace(best, nodes=job.spent, seconds=job.runner.clock.elapsed())
-        if graph.is_full:
+        if is_last:
             raise unending_game_error(job.state, MAX_PLY)
         budget *= 4
