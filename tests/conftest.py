@@ -1,5 +1,6 @@
 """Fixtures for the whole suite."""
 
+import gc
 import os
 import shutil
 import tempfile
@@ -11,10 +12,32 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 
 def pytest_configure(config):
-    """Keep compiled code out of the user's cache, from before any test module is imported."""
-    if not os.environ.get("PLYWISE_CACHE"):
-        folder = os.environ["PLYWISE_CACHE"] = tempfile.mkdtemp(prefix="plywise-tests-")
+    _choose_cache(config)
+    # By default xdist deals neighbouring tests to different workers, which then compile the same
+    # game at the same time, and each start a browser or a cluster.
+    if config.getoption("dist", None) == "load":
+        config.option.dist = "worksteal"
+
+
+def _choose_cache(config):
+    """Keep compiled code in pytest's cache and out of the user's. Workers inherit the choice.
+
+    Compiling is half of a first run, and later ones are spared it. `--cache-clear` starts afresh.
+    """
+    if os.environ.get("PLYWISE_CACHE"):
+        return
+    try:
+        folder = config.cache.mkdir("plywise")
+    except (AttributeError, OSError):  # It is switched off, or the checkout is read-only.
+        folder = tempfile.mkdtemp(prefix="plywise-tests-")
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+    os.environ["PLYWISE_CACHE"] = str(folder)
+
+
+def pytest_collection_finish():
+    """The tests and their libraries last for the whole run, so the collector need not scan them."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

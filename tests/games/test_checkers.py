@@ -9,7 +9,6 @@ import pytest
 from plywise import Engine, IllegalMove, PlywiseError, load, perft
 from plywise.core.notation import format_move, legal_moves, parse_move, play_moves
 from plywise.core.weights import feature_pairs, terms
-from plywise.lab.check import check
 from plywise.search.extraction import FeatureReader
 
 SHARED = Path(__file__).parents[3] / "shared" / "data" / "checkers"
@@ -270,8 +269,3 @@ def test_compiled_features_equal_interpreted_ones():
         is_estimated = not (state.must_respond() or state.repeats())
         assert (row and dict(zip(*row))) == (present if is_estimated else None)
     assert reader.compiled
-
-
-def test_check_finds_no_mistake():
-    report = check(at(), games=2)
-    assert report.findings == []

@@ -28,7 +28,8 @@ def test_an_extra_turn_is_scored_for_the_player_who_takes_it():
 
 @pytest.mark.parametrize(("pits", "seeds", "value"), [(4, 3, 6), (6, 2, 6), (6, 3, 2)])
 def test_known_values(pits, seeds, value):
-    assert solve(load(f"kalah:pits={pits},seeds={seeds}")).value == value
+    result = solve(load(f"kalah:pits={pits},seeds={seeds}"))
+    assert (result.value, result.proven, result.compiled) == (value, True, True)
 
 
 def test_the_rules_are_those_of_the_sample_game(shared):

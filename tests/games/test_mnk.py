@@ -42,12 +42,19 @@ def test_tic_tac_toe_has_255168_games(positions):
 
 
 @pytest.mark.parametrize(
-    ("options", "value"),
-    [("m=3,n=3,k=3", 0), ("m=4,n=3,k=3", 1), ("", 0), ("m=5,n=5,k=4", 0), ("m=6,n=5,k=4", 1)],
+    ("spec", "value"),
+    [
+        ("tic-tac-toe", 0),
+        ("tic-tic-tic", 1),
+        ("mnk:m=4,n=3,k=3", 1),
+        ("mnk", 0),
+        ("mnk:m=5,n=5,k=4", 0),
+        ("mnk:m=6,n=5,k=4", 1),
+    ],
 )
-def test_known_values(options, value):
-    result = solve(load(f"mnk:{options}"))
-    assert (result.value, result.proven) == (value, True)
+def test_known_values(spec, value):
+    result = solve(load(spec))
+    assert (result.value, result.proven, result.compiled) == (value, True, True)
 
 
 def test_a_fork_loses_for_the_player_to_move():

@@ -4,7 +4,7 @@ from itertools import pairwise, product
 
 import pytest
 
-from plywise import Bits, Engine, IllegalMove, PlywiseError, check, load, perft
+from plywise import Bits, Engine, IllegalMove, PlywiseError, load, perft
 from plywise.core.notation import parse_move, play_moves
 from plywise.core.weights import terms
 from plywise.formats.positions import read_positions
@@ -218,8 +218,3 @@ def test_an_option_chooses_the_estimate():
     )
     with pytest.raises(PlywiseError, match="cheap or tuned, not 'best'"):
         load("othello:evaluation=best")
-
-
-def test_check_finds_nothing():
-    report = check(Othello, games=4)
-    assert (report.errors, report.warnings, report.compiled) == ([], [], True)

@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from plywise import CHANCE, Engine, Game, IllegalMove, PlywiseError, RulesError, load, search, solve
+from plywise import CHANCE, Engine, Game, IllegalMove, PlywiseError, RulesError, load, search
 from plywise.search.mcts.simulator import Simulator
 from tests.search.toys import LonelyMaze, Maze, NarrowMaze, Pile, noise, play_out
 
@@ -117,9 +117,11 @@ def assert_perfect(state, result):
     ],
 )
 def test_proofs_agree_with_brute_force(game, compiled):
+    engine = Engine(algorithm="mcts", compiled=compiled, nodes=10**6)
     for seed in range(150 if compiled else 15):
         state = game(seed=seed, size=20 if compiled else 9)
-        assert_perfect(state, solve(state, algorithm="mcts", compiled=compiled, nodes=10**6))
+        engine.clear()
+        assert_perfect(state, engine.solve(state))
 
 
 @pytest.mark.parametrize("game", [NarrowMaze, Casino])

@@ -83,6 +83,8 @@ def test_an_endless_loop_is_reported():
 
 def test_an_endless_loop_in_the_first_playouts_is_reported(monkeypatch):
     class Spinning(Pile):
+        stones: int = 5
+
         def is_lucky(self):
             return self.stones == 100
 
@@ -93,7 +95,7 @@ def test_an_endless_loop_in_the_first_playouts_is_reported(monkeypatch):
 
     monkeypatch.setattr(patience, "PATIENCE", 0.2)
     with pytest.raises(RulesError, match=r"\d+: this loop does not seem to end.\s+(while|pass)"):
-        search(Spinning(stones=5), depth=5)
+        search(Spinning(), depth=5)
 
 
 def test_the_warning_for_a_built_in_game_names_no_file_of_the_users():

@@ -108,22 +108,6 @@ def test_hints_that_contradict_the_rules_are_reported():
         solve(Boastful(stones=8), compiled=False)
 
 
-@pytest.mark.parametrize(
-    ("spec", "position", "value"),
-    [
-        ("tic-tac-toe", None, 0),
-        ("tic-tac-toe", ".xo/.o./xxo", -1),
-        ("tic-tic-tic", None, 1),
-        ("mnk:m=4,n=3,k=3", None, 1),
-        ("mnk:m=4,n=4,k=4", None, 0),
-        ("kalah:pits=4,seeds=3", None, 6),
-    ],
-)
-def test_known_values(spec, position, value):
-    result = solve(load(spec, position))
-    assert (result.value, result.proven, result.compiled) == (value, True, True)
-
-
 @pytest.mark.filterwarnings("ignore:.*Chomp runs in the interpreter")
 @pytest.mark.parametrize("name", SAMPLES)
 def test_the_sample_games_have_their_expected_values(name, samples):

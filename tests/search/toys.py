@@ -3,12 +3,13 @@
 Whole families of games are positions of one class, so that they share one compiled program.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 from plywise import Bits, Game
 from plywise.core.weights import feature_pairs, flatten
 
 
+@cache  # The references spend most of their time here.
 def noise(seed, node, salt):
     mixed = (Bits(seed) * 1_000_003 + node * 1009 + salt + 1) * 0x9E3779B97F4A7C15
     mixed = (mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9
@@ -143,18 +144,26 @@ def estimate(state):
     return total
 
 
+@lru_cache(4096)
+def _expanded(state):
+    if (outcome := state.outcome()) is not None:
+        return outcome, []
+    return None, [(move, state.after(move)) for move in state.moves()]
+
+
+@lru_cache(4096)
 def minimax(state, depth, *, haste=True):
     """Player 0's `(tier, value, haste)` and the first best move, by the definition."""
 
     @cache
     def best(state, ply):
-        outcome = state.outcome()
+        outcome, children = _expanded(state)
         if outcome is not None:
             tier = (outcome > 0) - (outcome < 0)
             return (tier, outcome, -tier * ply * haste), None
         if ply == depth:
             return (0, estimate(state), 0), None
-        choices = [(best(state.after(move), ply + 1)[0], move) for move in state.moves()]
+        choices = [(best(child, ply + 1)[0], move) for move, child in children]
         return (max if state.player == 0 else min)(choices, key=lambda choice: choice[0])
 
     return best(state, 0)

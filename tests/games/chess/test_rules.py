@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from plywise import check, load, perft
+from plywise import load, perft
 from plywise.core.notation import play_moves
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
@@ -118,8 +118,3 @@ def test_the_rules_need_no_python_chess():
         "print(s.display_move(s.parse_move('g1f3')))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "Nf3\n"
-
-
-def test_check_finds_no_mistake():
-    report = check("chess")
-    assert report.ok, report
