@@ -3,22 +3,20 @@
 import asyncio
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from subprocess import PIPE
 from time import perf_counter
 from typing import Any, NamedTuple, cast
 
-from plywise.core.errors import IllegalMove, PlywiseError
+from plywise.core.errors import IllegalMove
 from plywise.core.game import Game
 from plywise.games.go import Go
 from plywise.games.go.practice import all_stones, breaks_only_superko
-from plywise.lab.match.outside import EngineFault, OutsideEngine
+from plywise.lab.match.outside import FLAG_SECONDS, EngineFault, OutsideEngine
 from plywise.lab.match.seats import Forfeit, Resignation, Scoresheet, Seat
 from plywise.lab.players import Player
 
-_USUAL_TIMEOUT = 60.0
-_FLAG_SECONDS = 0.25  # A late move loses too, but spares the engine a restart.
 _LAST_WORDS_SECONDS = 0.5
 _CLEANUP, _RESTRICTED = "kgs-genmove_cleanup", "restricted_genmove"
 _COLOURS = "b", "w"
@@ -69,15 +67,9 @@ class _Pipes(asyncio.SubprocessProtocol):
 
 class GtpEngine(OutsideEngine):
     def __init__(self, player: Player, start: Game) -> None:
-        """Starts the engine, so that one that cannot start is known before any game."""
-        super().__init__(player.options["cmd"], player.options.get("timeout", _USUAL_TIMEOUT))
-        self._settings: Mapping[str, str] = player.options["settings"]
+        self._size = cast(Go, start).size
         self.commands: frozenset[str] = frozenset()
-        try:
-            self.insist(f"boardsize {cast(Go, start).size}")
-        except EngineFault as fault:
-            self.close()
-            raise PlywiseError(f"Player {player} cannot start: it {fault}.") from None
+        super().__init__(player)
 
     def ask(self, command: str, allowed: float | None = None) -> Reply:
         """`allowed` is the time that its clock gives it, if it has one."""
@@ -88,7 +80,7 @@ class GtpEngine(OutsideEngine):
         except TimeoutError:
             if allowed is None:
                 raise EngineFault(f"hung: {command!r:.60} got no reply in {seconds:g} s") from None
-            raise EngineFault(f"lost on time: it gave no move in {seconds:.3g} s") from None
+            raise EngineFault.silence(seconds) from None
 
     def insist(self, command: str, allowed: float | None = None) -> Reply:
         return _accepted(command, self.ask(command, allowed))
@@ -98,7 +90,7 @@ class GtpEngine(OutsideEngine):
             _Pipes, *arguments, stdin=PIPE, stdout=PIPE, stderr=PIPE, **grouping
         )
         self.commands = frozenset((await self._exchange("list_commands")).text.split())
-        for setting in map(" ".join, self._settings.items()):
+        for setting in [*map(" ".join, self._settings.items()), f"boardsize {self._size}"]:
             _accepted(setting, await self._exchange(setting))
 
     async def _exchange(self, command: str) -> Reply:
@@ -106,9 +98,8 @@ class GtpEngine(OutsideEngine):
         self._send(command)
         if reply := await self._pipes.reply():
             return Reply(*reply, perf_counter() - began)
-        status = self._transport and self._transport.get_returncode()
-        last_words = f", saying {self._pipes.complaint!r:.200}" * bool(self._pipes.complaint)
-        raise EngineFault(f"died with status {status}{last_words}")
+        status = self._transport.get_returncode() if self._transport else None
+        raise EngineFault.death(status, self._pipes.complaint)
 
     async def _take_leave(self) -> None:
         self._send("quit")
@@ -188,7 +179,7 @@ class GtpSeat(Seat):
         if (clock := self.clock) and "time_left" in self._engine.commands:
             self._engine.ask(f"time_left {colour} {int(clock.base)} 0")
         request = " ".join([command, colour, *vertices])
-        reply = self._engine.insist(request, self._allowance(_FLAG_SECONDS))
+        reply = self._engine.insist(request, self._allowance(FLAG_SECONDS))
         self._spent += reply.seconds
         return reply.text.lower()
 

@@ -10,14 +10,18 @@ import shutil
 import subprocess
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Mapping
 from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
 from plywise.core.errors import PlywiseError
+from plywise.lab.players import Player
 
 T = TypeVar("T")
 
+FLAG_SECONDS = 0.25  # A late move loses too, but spares the engine a restart.
+
+_USUAL_TIMEOUT = 60.0
 _GAMES_FOLDERS = ("/usr/games", "/usr/local/games")  # Debian's, and often not on the PATH.
 _PARTING_SECONDS = 0.5
 # It leads the engine's process group, and kills the group when its input closes. That happens
@@ -27,6 +31,15 @@ _KEEPER = ("/bin/sh", "-c", "read _; kill -s KILL 0")
 
 class EngineFault(Exception):
     """What an outside engine did wrong, in words that can follow "it"."""
+
+    @classmethod
+    def death(cls, status: int | None, complaint: str) -> "EngineFault":
+        ending = "" if status is None else f" with status {status}"
+        return cls(f"died{ending}" + f", saying {complaint!r:.200}" * bool(complaint))
+
+    @classmethod
+    def silence(cls, seconds: float) -> "EngineFault":
+        return cls(f"lost on time: it gave no move in {seconds:.3g} s")
 
 
 def find_program(command: str) -> list[str]:
@@ -50,12 +63,18 @@ def find_program(command: str) -> list[str]:
 class OutsideEngine(ABC):
     """One process at a time, with an event loop on a thread of its own to talk to it."""
 
-    def __init__(self, command: str, patience: float) -> None:
-        """`patience` is how many seconds it may take to get ready."""
-        self._command, self._patience = command, patience
+    def __init__(self, player: Player) -> None:
+        """Starts the engine, so that one that cannot start is known before any game."""
+        self._command: str = player.options["cmd"]
+        self._settings: Mapping[str, str] = player.options["settings"]
+        self._patience: float = player.options.get("timeout", _USUAL_TIMEOUT)
         self._transport: asyncio.SubprocessTransport | None = None
         self._cleanup = ExitStack()
         self._loop: asyncio.AbstractEventLoop | None = None
+        try:
+            self.start()
+        except EngineFault as fault:
+            raise PlywiseError(f"Player {player} cannot start: it {fault}.") from None
 
     def start(self) -> None:
         """Have a process that is ready to play, or else raise an `EngineFault`."""

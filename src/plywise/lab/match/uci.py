@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import math
-from collections.abc import Mapping
 from contextlib import suppress
 from time import perf_counter
 from typing import Any
@@ -12,15 +11,12 @@ import chess
 import chess.engine
 from chess.engine import EngineError, EngineTerminatedError, Limit, PlayResult
 
-from plywise.core.errors import IllegalMove, PlywiseError
+from plywise.core.errors import IllegalMove
 from plywise.core.game import Game
 from plywise.core.notation import format_position, parse_move
-from plywise.lab.match.outside import EngineFault, OutsideEngine
+from plywise.lab.match.outside import FLAG_SECONDS, EngineFault, OutsideEngine
 from plywise.lab.match.seats import Forfeit, Scoresheet, Seat
 from plywise.lab.players import TRUTHS, Player
-
-_USUAL_TIMEOUT = 60.0
-_FLAG_SECONDS = 0.25  # A late move loses too, but spares the engine a restart.
 
 # Engines print banners and the like, and python-chess would warn of each on standard error.
 logging.getLogger("chess.engine").addHandler(logging.NullHandler())
@@ -50,15 +46,6 @@ class _Protocol(chess.engine.UciProtocol):
 
 
 class UciEngine(OutsideEngine):
-    def __init__(self, player: Player) -> None:
-        """Starts the engine, so that one that cannot start is known before any game."""
-        super().__init__(player.options["cmd"], player.options.get("timeout", _USUAL_TIMEOUT))
-        self._settings: Mapping[str, str] = player.options["settings"]
-        try:
-            self.start()
-        except EngineFault as fault:
-            raise PlywiseError(f"Player {player} cannot start: it {fault}.") from None
-
     def play(
         self, board: chess.Board, limit: Limit, game: object, allowed: float | None
     ) -> tuple[PlayResult, float]:
@@ -106,7 +93,7 @@ class UciEngine(OutsideEngine):
             raise EngineFault(f"hung: it was not ready for the game within {self._patience:g} s")
         await asyncio.wait([playing], timeout=allowed)
         if not playing.done():
-            raise EngineFault(f"lost on time: it gave no move in {allowed:.3g} s")
+            raise EngineFault.silence(allowed)
         if isinstance(playing.exception(), EngineTerminatedError):
             raise self._death()
         if playing.exception() or not playing.result().move:
@@ -117,12 +104,10 @@ class UciEngine(OutsideEngine):
         await self._protocol.quit()
 
     def _death(self) -> EngineFault:
-        protocol = self._protocol
-        status = (
-            f" with status {protocol.returncode.result()}" if protocol.returncode.done() else ""
+        status = self._protocol.returncode
+        return EngineFault.death(
+            status.result() if status.done() else None, self._protocol.complaint
         )
-        last_words = f", saying {protocol.complaint!r:.200}" * bool(protocol.complaint)
-        return EngineFault(f"died{status}{last_words}")
 
 
 class UciSeat(Seat):
@@ -143,7 +128,7 @@ class UciSeat(Seat):
             self._board.push_uci(text)
         try:
             answer, seconds = self._engine.play(
-                self._board, self._limit(), self._sheet, self._allowance(_FLAG_SECONDS)
+                self._board, self._limit(), self._sheet, self._allowance(FLAG_SECONDS)
             )
             move = parse_move(state, str(answer.move))
         except EngineFault as fault:
