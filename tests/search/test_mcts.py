@@ -354,6 +354,27 @@ def test_auto_proves_small_games_of_chance():
         assert_perfect(Casino(seed=seed), search(Casino(seed=seed), compiled=False, nodes=10_000))
 
 
+def test_auto_proves_a_small_game_for_three_that_has_too_many_lines_to_follow():
+    class Heaps(Game):
+        players = 3
+        heaps: list[int] = [4, 4]
+
+        def moves(self):
+            return [(heap, take) for heap in (0, 1) for take in (1, 2) if take <= self.heaps[heap]]
+
+        def play(self, move):
+            self.heaps[move[0]] -= move[1]
+            self.player = (self.player + 1) % 3
+
+        def outcome(self):
+            return None if any(self.heaps) else [int(p == self.player) for p in range(3)]
+
+    exact = search(Heaps(), depth=8, compiled=False)
+    result = search(Heaps(), nodes=1500, compiled=False)
+    assert exact.nodes > 1500
+    assert (result.proven, result.values, result.move) == (True, exact.values, exact.move)
+
+
 def test_auto_samples_large_games():
     result = search(Pile(), nodes=500)
     assert (result.algorithm, result.nodes) == ("mcts", 500)

@@ -17,31 +17,36 @@ _INTERPRETED_PER_MB = 2000  # positions: as many as it can list before a refusal
 
 
 def run_solver(job: Job) -> Result:
-    runner, limits = job.runner, job.limits
-    zero_sum = traits_of(type(job.state)).zero_sum
-    explorer = _explorer(job, zero_sum)
-    explorer.nodes, explorer.node_limit = 0, max(1, int(job.nodes_left() * _SHARE))
-    runner.clock.allow(None if limits.time is None else limits.time * _SHARE)
+    clock, limits = job.runner.clock, job.limits
+    clock.allow(None if limits.time is None else limits.time * _SHARE)
     try:
-        root = _explore(job, explorer)
+        result = solve_within(job, int(job.nodes_left() * _SHARE))
     finally:
-        runner.clock.allow(limits.time)
-    job.spent += explorer.nodes
-    if not explorer.stopped:
-        result = _solution(job, explorer, root)
+        clock.allow(limits.time)
+    if result is not None:
         job.report(result)
         return result
-    if explorer.full and not limits:
+    if not limits and (explorer := _explorer(job)).full:
         raise _too_large(job, explorer)
-    return _estimate(job, zero_sum and job.options.algorithm != "maxn")
+    return _estimate(job, traits_of(type(job.state)).zero_sum and job.options.algorithm != "maxn")
+
+
+def solve_within(job: Job, nodes: int) -> Result | None:
+    """None if the nodes, the time or the memory run out first."""
+    explorer = _explorer(job)
+    explorer.nodes, explorer.node_limit = 0, max(1, nodes)
+    root = _explore(job, explorer)
+    job.spent += explorer.nodes
+    return None if explorer.stopped else _solution(job, explorer, root)
 
 
 class _GeneralExplorer(Explorer):
     """A runner keeps one worker of each class, and a game may turn out not to be zero-sum."""
 
 
-def _explorer(job: Job, zero_sum: bool) -> Explorer:
+def _explorer(job: Job) -> Explorer:
     runner, megabytes = job.runner, _megabytes(job)
+    zero_sum = traits_of(type(job.state)).zero_sum
     kind = Explorer if zero_sum else _GeneralExplorer
 
     def build() -> Explorer:

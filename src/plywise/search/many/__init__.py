@@ -60,10 +60,11 @@ def deepen_tuples(
     loyal: bool = False,
 ) -> Result:
     """With a depth, ties go to the first best move, unless the search is `loyal` to its last."""
+    before = job.spent
 
     def one_pass(depth: int) -> tuple[Result, bool] | None:
         job.runner.call(worker, "decide", depth)
-        job.spent = worker.nodes
+        job.spent = before + worker.nodes
         if worker.stopped:
             return None
         if loyal or job.limits.depth is None:

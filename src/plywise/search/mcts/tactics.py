@@ -6,6 +6,7 @@ from dataclasses import replace
 from plywise.core.limits import Limits
 from plywise.core.result import Result
 from plywise.search.choice import usual_driver
+from plywise.search.expectation import solve_within
 from plywise.search.job import Job
 from plywise.search.mcts.driver import run_mcts
 from plywise.search.root import Root
@@ -16,6 +17,8 @@ _TIME_SHARE = 0.25
 _NODE_SHARE = 0.5
 _MEMORY_SHARE = 0.25
 _SCREENING_SHARE = 0.35  # Of the exact search's part, for finding every move that loses.
+_SOLVING_SHARE = 0.5  # Of the same, for solving a game with chance or utility tuples.
+_SOLVING_NODES_A_MB = 1500  # So few stay well within the exact search's share of the memory.
 _UNTIMED_NODES = 4_000_000  # The exact search's part of a search with no end in view.
 _COMPILED_SPEED = 100
 
@@ -27,6 +30,10 @@ def run_with_proofs(job: Job) -> Result:
     # A game that guides its own playouts is one in which a few plies show little.
     if hasattr(job.state, "playout_move") or (selects and not traits.is_plain()):
         return run_mcts(job)
+
+    if not traits.is_plain() and (solved := _solved(job)) and solved.proven:
+        job.report(solved)
+        return solved
 
     search, is_duel = usual_driver(traits), traits.is_plain() and traits.players == 2
     with job.memory.confined(_MEMORY_SHARE):
@@ -47,6 +54,15 @@ def run_with_proofs(job: Job) -> Result:
     # Alone, a player is sure of any reward that the exact search has found.
     has_plan = traits.is_plain() and exact.value > max(0, sampled.value) and not sampled.proven
     return _standing(exact, sampled) if has_plan else sampled
+
+
+def _solved(job: Job) -> Result | None:
+    """These games' searches to a depth cannot follow a cycle, and max-n has no table."""
+    part = _part(job, _SOLVING_SHARE)
+    fitting = int(job.options.memory * _SOLVING_NODES_A_MB)
+    result = solve_within(part, min(part.nodes_left(), fitting))
+    job.spent = part.spent
+    return result
 
 
 def _standing(earlier: Result, later: Result) -> Result:
