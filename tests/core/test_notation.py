@@ -106,6 +106,12 @@ def test_a_move_is_read_as_people_type_it(text, move):
     assert parse_move(offering((1, 2), (1, -2), Way.UP, "fold", None), text) == move
 
 
+def test_the_empty_parts_of_a_move_may_be_left_out():
+    assert parse_moves(offering((None, (3, 0)), (None, (1, 2))), "3,0") == [(None, (3, 0))]
+    with pytest.raises(IllegalMove, match="ambiguous"):
+        parse_move(offering((None, 3), (3, None)), "3")
+
+
 def test_letter_case_matters_only_where_it_tells_moves_apart():
     state = offering("ab", "Ab")
     assert parse_move(state, "Ab") == "Ab"

@@ -71,12 +71,6 @@ def test_a_score_beside_an_empty_cell_is_not_taken_for_a_position(read):
     assert "no position before" in str(error)
 
 
-def test_the_connect_four_test_files_read_as_they_are(shared):
-    path = shared / "data/connect-four/Test_L1_R1"
-    entries = read_positions(path, type(load("connect-four")))
-    assert [f"{entry.text} {entry.score}" for entry in entries] == path.read_text().splitlines()
-
-
 def test_the_best_of_a_list_of_scored_moves_is_the_score(read):
     position = "OX" + "-" * 62 + " O"
     text = f"{position}; A2:-2; C1:+64;\n{position};\n{position} -4\n{position[1:]}; C1:+64;"

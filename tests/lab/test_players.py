@@ -44,7 +44,7 @@ def test_a_weights_file_is_read_once_so_that_workers_need_no_copy(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("alpha-beta", "Did you mean alphabeta"),
+        ("alphabet", "Did you mean alphabeta"),
         ("", "There is no player"),
         ("pvs:3", "Expected name=value"),
         ("pvs:dept=3", "Did you mean depth"),

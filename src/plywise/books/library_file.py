@@ -6,9 +6,10 @@ from typing import Any
 
 from plywise.books.book import BookMove, Example
 from plywise.books.library import Library, rules_of, weight_of
+from plywise.core.documents import json_lines
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.text import read_lines, write_atomically
+from plywise.core.text import held, write_atomically
 
 FORMAT, VERSION = "plywise-book", 1
 
@@ -40,7 +41,7 @@ def write_library(path: str | os.PathLike[str], library: Library) -> None:
 
 def read_library(path: str | os.PathLike[str], game: type[Game]) -> Library:
     name = os.fspath(path)
-    lines = (pair for pair in enumerate(read_lines(path), start=1) if pair[1].strip())
+    lines = json_lines(held(path))
     header = _header(name, next(lines, (1, ""))[1], game)
     library = Library(game, header["games"])
     examples: dict[int, Example] = {}

@@ -27,6 +27,8 @@ class PolyglotBook(Book):
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = os.path.abspath(path)
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise PlywiseError(f"Cannot read {os.fspath(path)}: it is not a file.")
         try:
             with open(path, "rb") as file:
                 start, size = file.read(_ENTRIES_CHECKED * _ENTRY.size), file.seek(0, os.SEEK_END)

@@ -27,10 +27,11 @@ def analyse(
     json: options.Json = False,
 ) -> None:
     """Annotate games, or score a test suite. Limits are for each search; by default, one second."""
+    from plywise.core.text import rereadable
     from plywise.formats import detection
     from plywise.search import Engine
 
-    kind = detection.detect(file)
+    kind = detection.detect(source := rereadable(file))
     if kind == "sgf":
         from plywise.lab.analysis.go import simulations
 
@@ -44,7 +45,7 @@ def analyse(
     if kind in detection.GAMES:
         from plywise.cli.analysed_games import analyse_games
 
-        raise typer.Exit(analyse_games(file, detection.record_format(kind), engine, out, json))
+        raise typer.Exit(analyse_games(source, detection.record_format(kind), engine, out, json))
     if kind != detection.EPD:
         raise PlywiseError(
             f"{file} does not look like PGN, PDN, SGF or EPD. If it is, give its name that suffix."
@@ -53,4 +54,4 @@ def analyse(
         raise PlywiseError("--out is for annotated games. To save a suite's results, use --json.")
     from plywise.cli.scored_suite import score_suite
 
-    raise typer.Exit(score_suite(file, engine, json))
+    raise typer.Exit(score_suite(source, engine, json))

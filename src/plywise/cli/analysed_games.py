@@ -13,7 +13,7 @@ from plywise.core.drawing import player_name
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.notation import display_move, format_move, format_moves
-from plywise.core.text import write_atomically
+from plywise.core.text import FilePath, write_atomically
 from plywise.formats.detection import RecordFormat
 from plywise.formats.portable_writing import RESULTS
 from plywise.formats.records import BadGame, GameRecord, Remark
@@ -27,7 +27,7 @@ _PLURALS = {"inaccuracy": "inaccuracies"}
 
 
 def analyse_games(
-    path: Path, form: RecordFormat, engine: Engine, out: Path | None, json: bool
+    path: FilePath, form: RecordFormat, engine: Engine, out: Path | None, json: bool
 ) -> int:
     """Gives the exit status. Whatever is not annotated, even after Ctrl-C, is still written."""
     game = load_rules(form.game)
@@ -79,7 +79,7 @@ def _annotate(record: Any, name: str, engine: Engine) -> list[Judgement]:
     return judgements
 
 
-def _refusal(path: Path, record: GameRecord, game: type[Game]) -> str | None:
+def _refusal(path: FilePath, record: GameRecord, game: type[Game]) -> str | None:
     """The rules may be stricter about a first position than its format is."""
     try:
         start_of(record, game)

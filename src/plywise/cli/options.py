@@ -55,10 +55,9 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object a line, and 
 
 def position_from(spec: str, position: str | None, moves: str) -> Game:
     """The position that GAME, --position and --moves name together."""
-    from plywise.core.notation import play_moves
     from plywise.games.loading import load
 
-    return play_moves(load(spec, position), moves)
+    return load(spec, position, moves=moves)
 
 
 def engine_options(interpret: bool = False, **options: Any) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
 import typer
 
@@ -11,6 +10,7 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.notation import display_move, parse_move
 from plywise.core.result import Result
+from plywise.core.text import FilePath
 from plywise.formats.epd import Problem, read_epd
 from plywise.games.loading import load
 from plywise.lab.analysis.judging import mate_in
@@ -20,7 +20,7 @@ from plywise.search import Engine
 _VERDICTS = {True: "solved", False: "MISSED", None: ""}
 
 
-def score_suite(path: Path, engine: Engine, json: bool) -> int:
+def score_suite(path: FilePath, engine: Engine, json: bool) -> int:
     """Gives the exit status. Ctrl-C gives the total so far."""
     verdicts: Counter[bool | None] = Counter()
     false_mates = slow_mates = status = 0
@@ -55,7 +55,7 @@ def score_suite(path: Path, engine: Engine, json: bool) -> int:
     return status or (output.FAULTS_FOUND if false_mates else 0)
 
 
-def _positions(path: Path) -> Iterator[tuple[Problem, Game] | PlywiseError]:
+def _positions(path: FilePath) -> Iterator[tuple[Problem, Game] | PlywiseError]:
     for problem in read_epd(path):
         if isinstance(problem, PlywiseError):
             yield problem

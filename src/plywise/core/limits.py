@@ -1,6 +1,7 @@
 """When a search must end."""
 
 import math
+import sys
 from dataclasses import dataclass
 from numbers import Integral, Real
 
@@ -29,6 +30,8 @@ class Limits:
 
 def amount(name: str, value: object, unit: str) -> float:
     """An option that must be a number from zero up."""
+    if isinstance(value, Integral) and abs(int(value)) > sys.float_info.max:
+        raise PlywiseError(f"{name} is too large a number of {unit}.")
     if isinstance(value, bool) or not isinstance(value, Real) or not float(value) >= 0:
         raise PlywiseError(f"{name} must be a number of {unit}, 0 or more, not {value!r}.")
     return float(value)

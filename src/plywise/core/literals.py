@@ -1,4 +1,4 @@
-"""Reading `name=value` text, as in options and positions, without running any of it."""
+"""Tidying what people type, and reading `name=value` text without running any of it."""
 
 import ast
 import dataclasses
@@ -11,15 +11,72 @@ from typing import Any
 from plywise.core.bits import Bits
 from plywise.core.errors import PlywiseError
 
+LONGEST_TEXT = 100_000  # characters
+DEEPEST_BRACKETS = 100
+MOST_DIGITS = 1000
+
 _CONSTRUCTORS = {kind.__name__: kind for kind in (Bits, set, frozenset, deque)}
 _WORDS = {"true": True, "false": False, "none": None, "null": None, "inf": float("inf")}
-_LOOKALIKES = str.maketrans("\u2212\u2013\u2018\u2019\u201c\u201d\u00a0", "--''\"\" ")
-_TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|.""", re.DOTALL)
+_LOOKALIKES = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    | dict.fromkeys("\u2018\u2019", "'")
+    | dict.fromkeys("\u201c\u201d\u201e", '"')
+    | dict.fromkeys("\u00a0\u2007\u2009\u202f", " ")
+    | dict.fromkeys("\x1a\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
+    | {"\u2026": "..."}
+)
+_TOKEN = re.compile(r""""(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|\\["']|.""", re.DOTALL)
+_QUOTED = re.compile(
+    r"""["\u201c]([^"\u201c\u201d]*)["\u201d]|['\u2018]([^'\u2018\u2019]*)['\u2019]"""
+)
+_CELL_ERROR = r"#(?:N/A|(?:DIV/0|[A-Z_]{3,12})!|NAME\?)"
+_COMMENT = re.compile(
+    rf"""("[^"\n]*+"|'[^'\n]*+')|(?<!\S)(?!{_CELL_ERROR})#(?=\s|$|[A-Za-z]{{3}})[^\r\n]*+"""
+)
 
 
 def plain(text: str) -> str:
-    """Text without outer space or a word processor's quotes, minus signs and hard spaces."""
+    """Text without outer space or a word processor's quotes, dashes and invisible marks."""
     return text.translate(_LOOKALIKES).strip()
+
+
+def unquoted(text: str) -> str:
+    found = _QUOTED.fullmatch(text)
+    return text if found is None else found[1] or found[2] or ""
+
+
+def unwrapped(text: str) -> str:
+    """Text without a last comma, or one pair of quotes or brackets round the whole."""
+    text = unquoted(text.rstrip(",; \t"))
+    if is_bracketed(text):
+        text = text[1:-1]
+    return text.rstrip(",; \t").strip()
+
+
+def is_bracketed(text: str) -> bool:
+    is_pair = text[:1] + text[-1:] in ("()", "[]", "{}")
+    return is_pair and len(split_outside_brackets(text, r"(?<=[)\]}])")) == 1
+
+
+def without_comments(text: str) -> str:
+    """A `#` outside quotes begins one, if a space or a word follows. So `#3` is not one."""
+    return _COMMENT.sub(r"\1", text) if "#" in text else text
+
+
+def is_cell_error(text: str) -> bool:
+    """Whether text begins with what a spreadsheet saves for a formula that failed."""
+    return bool(re.match(_CELL_ERROR, text))
+
+
+def check_size(text: str) -> None:
+    """Refuse a position, a list of moves or options that no real game could need."""
+    if len(text) > LONGEST_TEXT:
+        raise PlywiseError(f"The text has more than {LONGEST_TEXT:,} characters.")
+    depth = 0
+    for bracket in re.findall(r"[][(){}]", text):
+        depth = depth + 1 if bracket in "([{" else max(0, depth - 1)
+        if depth > DEEPEST_BRACKETS:
+            raise PlywiseError(f"Brackets are nested more than {DEEPEST_BRACKETS} deep.")
 
 
 def split_outside_brackets(text: str, separator: str) -> list[str]:
@@ -27,9 +84,9 @@ def split_outside_brackets(text: str, separator: str) -> list[str]:
     depth = 0
     masked = []
     for token in _TOKEN.findall(text):
-        depth -= token in ")]}"
+        depth -= depth > 0 and token in (")", "]", "}")
         masked.append("#" * len(token) if depth > 0 or len(token) > 1 else token)
-        depth += token in "([{"
+        depth += token in ("(", "[", "{")
     cuts = [0, *(edge for cut in re.finditer(separator, "".join(masked)) for edge in cut.span())]
     parts = (text[start:end].strip() for start, end in zip(cuts[::2], [*cuts[1::2], len(text)]))
     return [part for part in parts if part]
@@ -38,14 +95,21 @@ def split_outside_brackets(text: str, separator: str) -> list[str]:
 def parse_assignments(text: str) -> dict[str, str]:
     """`a=1, b=[2, 3]` as each name and the text of its value."""
     assignments: dict[str, str] = {}
-    for part in split_outside_brackets(plain(text), r"[,;\s]+(?=[\w-]+\s*=|$)"):
+    check_size(text)
+    for part in split_outside_brackets(text, r"(?<![,;\s])[,;\s]++(?=[\w-]++\s*+=|$)"):
         name, equals, value = (piece.strip() for piece in part.partition("="))
         if not (name and equals and value):
-            raise PlywiseError(f"Expected name=value, but found {part!r}.")
+            raise PlywiseError(f"Expected name=value, but found {part!r:.200}.")
         if name in assignments:
             raise PlywiseError(f"{name} is given twice.")
         assignments[name] = value
     return assignments
+
+
+def name_meant(name: str, known: Iterable[str]) -> str:
+    """The known name that differs from this one only in letter case, if there is just one."""
+    alike = [other for other in known if other.casefold() == name.casefold()]
+    return alike[0] if len(alike) == 1 else name
 
 
 def format_fields(owner: object, names: Iterable[str]) -> str:
@@ -83,13 +147,23 @@ def parse_literal(text: str, like: Any, names: Mapping[str, Any]) -> Any:
     """
     if isinstance(like, str) and not isinstance(like, Enum) and text[:1] not in "'\"":
         return text
+    if re.search(rf"\b\d\w{{{MOST_DIGITS}}}", text):
+        raise PlywiseError(f"A number has more than {MOST_DIGITS:,} digits.")
     try:
-        value = _evaluate(ast.parse(text, mode="eval").body, {**names, **_kinds_in(like)})
-        return _convert(value, like)
+        return _convert(_evaluate(_expression(text), {**names, **_kinds_in(like)}), like)
     except (SyntaxError, RecursionError, MemoryError):
-        raise PlywiseError(f"{text!r} is not a Python literal.") from None
-    except (TypeError, ValueError, KeyError) as error:
-        raise PlywiseError(f"{text!r} is not a usable value: {error}.") from None
+        raise PlywiseError(f"{text!r:.200} is not a Python literal.") from None
+    except (TypeError, ValueError, KeyError, ArithmeticError) as error:
+        raise PlywiseError(f"{text!r:.200} is not a usable value: {error!s:.200}.") from None
+
+
+def _expression(text: str) -> ast.expr:
+    """Numbers may have leading zeros, and be apart by spaces alone, as NumPy prints them."""
+    if re.fullmatch(r"[-+\d.,\s()\[\]{}]+", text):
+        text = re.sub(r"(?<![\d.])0+(?=\d)", "", text)
+        if "," not in text and text[0] in "([{":
+            text = re.sub(r"(?<=[\d.)\]])\s++(?=[-+\d(\[])", ",", text)
+    return ast.parse(text, mode="eval").body
 
 
 def _evaluate(node: ast.expr, names: Mapping[str, Any]) -> Any:

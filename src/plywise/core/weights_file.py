@@ -4,24 +4,35 @@ import json
 import os
 from typing import Any
 
-from plywise.core.documents import check_header, parse_document
+from plywise.core.documents import Kind, parse_body
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.text import read_lines, write_atomically
+from plywise.core.literals import name_meant
+from plywise.core.text import read_text, write_atomically
 from plywise.core.weights import Weights, flatten, layout, unflatten
 
 FORMAT = "plywise-weights"
 VERSION = 1
 
+_KIND = Kind(FORMAT, VERSION, "weights", "these weights are", "each name to its weight")
 _NUMBERS_A_ROW = 8
 
 
 def read_weights(path: str | os.PathLike[str], game: type[Game]) -> dict[str, Any]:
     """The weights in a file, checked against the game and put in its order."""
-    layout(game)  # A game that takes no weights is not the file's fault.
-    text = "\n".join(read_lines(path))
+    names = layout(game)  # A game that takes no weights is not the file's fault.
+    text = read_text(path)
+    advice = (
+        "A file of weights looks like this:\n"
+        f'    {{"format": "{FORMAT}", "version": {VERSION}, "game": "{game.__name__}", '
+        f'"weights": {{"{next(iter(names), "name")}": ...}}}}'
+    )
     try:
-        return unflatten(game, flatten(game, _weights_in(parse_document(text), game)))
+        weights = parse_body(text, _KIND, game, advice)
+        for typed in [name for name in weights if name not in names]:
+            if (name := name_meant(typed.strip(), names)) not in weights:
+                weights[name] = weights.pop(typed)
+        return unflatten(game, flatten(game, weights))
     except PlywiseError as error:
         raise PlywiseError(f"{os.fspath(path)}: {error}") from None
 
@@ -38,19 +49,6 @@ def write_weights(
     fields["weights"] = _block({name: _spell(weight) for name, weight in checked.items()})
     with write_atomically(path) as file:
         file.write(_block(fields) + "\n")
-
-
-def _weights_in(document: Any, game: type[Game]) -> dict[str, Any]:
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise PlywiseError(
-            f'The entry "format" must be "{FORMAT}". A file of weights looks like this:\n'
-            f'    {{"format": "{FORMAT}", "version": {VERSION}, "game": "{game.__name__}", '
-            f'"weights": {{"{next(iter(layout(game)), "name")}": ...}}}}'
-        )
-    check_header(document, VERSION, game, "weights", "these weights are")
-    if not isinstance(weights := document["weights"], dict):
-        raise PlywiseError('The entry "weights" must map each name to its weight.')
-    return weights
 
 
 def _block(entries: dict[str, str]) -> str:

@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE
-from plywise.core.text import read_lines
+from plywise.core.text import read_text
 from plywise.explain.drafts import Draft, Mistake, Place, check_size, checked_number, settle
 from plywise.explain.parsing import parse_draft
 from plywise.explain.tree import Tree
@@ -52,22 +52,13 @@ def read_tree(source: object, tuples: bool | None = None) -> Tree:
     if isinstance(source, str):
         return parse_tree(source, tuples)
     if isinstance(source, os.PathLike):
-        return parse_tree(_file_text(source), tuples, os.fspath(source))
+        return parse_tree(read_text(source, LONGEST_TEXT), tuples, os.fspath(source))
     try:
         return settle(_Objects().draft(source, "tree", 0), tuples)
     except Mistake as mistake:
         place = str(mistake.place)
         place = place if len(place) < 2 * _CONTEXT else f"{place[:_CONTEXT]}..."
         raise PlywiseError(f"At {place}: {mistake.problem}") from None
-
-
-def _file_text(path: os.PathLike[str]) -> str:
-    lines, length = [], 0
-    for line in read_lines(path):
-        lines.append(line)
-        if (length := length + len(line) + 1) > LONGEST_TEXT:
-            raise TreeError(_TOO_LONG, file=os.fspath(path))
-    return "\n".join(lines)
 
 
 class _Objects:

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, cast
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.text import read_lines
+from plywise.core.literals import plain
+from plywise.core.text import read_lines, rereadable
 from plywise.formats import game_lines, match_record
 from plywise.formats.records import Entry, GameRecord
 from plywise.games.registry import BUILT_INS, is_go
@@ -33,15 +34,11 @@ def record_format(name: str) -> RecordFormat:
 
 
 def detect(path: str | os.PathLike[str]) -> str:
-    """A file's format by its suffix, or else by how it begins."""
+    """A file's format by its suffix, or else by how it begins. It must be `rereadable`."""
     suffix = os.path.splitext(path)[1][1:].lower()
     if suffix in (*GAMES, EPD):
         return suffix
-    if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
-        raise PlywiseError(
-            f"{path} can be read only once, so its format is unknown. Save it first."
-        )
-    start = "\n".join(line[:1000].strip() for line in islice(read_lines(path), _LINES_EXAMINED))
+    start = "\n".join(plain(line[:1000]) for line in islice(read_lines(path), _LINES_EXAMINED))
     if start.lstrip().startswith("{") and match_record.FORMAT in start:
         return MATCH
     if re.search(r"^\(\s*;\s*([A-Za-z]+\s*\[|;)", start, re.MULTILINE):
@@ -49,12 +46,12 @@ def detect(path: str | os.PathLike[str]) -> str:
     if re.search(r'^\[\w+ *"', start, re.MULTILINE):
         checkers = r'^\[GameType|^\[FEN "[BW]:|^\d+\.+ *\d\d?[-x]\d'
         return "pdn" if re.search(checkers, start, re.MULTILINE) else "pgn"
-    return EPD if re.search(r"^\w+(/\w+){7} +[wb] ", start, re.MULTILINE) else MOVE_LISTS
+    return EPD if re.search(r"^\w+(/\w+){7}\s+[wbWB]\s", start, re.MULTILINE) else MOVE_LISTS
 
 
 def read_any(path: str | os.PathLike[str], game: type[Game]) -> Iterator[Entry]:
     """The games in a file of any format that can hold this game."""
-    name = detect(path)
+    name = detect(path := rereadable(path))
     if name == MATCH:
         return game_lines.read_match_games(path, game)
     if name == MOVE_LISTS:

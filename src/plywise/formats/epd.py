@@ -10,16 +10,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plywise.core.errors import IllegalMove, PlywiseError
-from plywise.core.literals import plain
-from plywise.core.text import read_lines
+from plywise.core.literals import LONGEST_TEXT
 from plywise.formats.chess_text import chess, parse_board, parse_move
+from plywise.formats.lines import epd_lines
 
-_LONGEST_RECORD = 100_000
-_BOARD = re.compile(r"\w+(/\w+){7}\s")
 _POSITION = re.compile(
     r"(\S+)\s+([wWbB])\s+([A-Za-z]+(?=\s)|-)\s*([a-hA-H]\d|-)(?:\s*(\d{1,6})(?:\s+(\d{1,6}))?\b)?"
 )
 _WORD = re.compile(r'"((?:\\.|[^"\\])*+)"?|(;)|([^\s;,"]+)', re.DOTALL)
+_END_COMMENT = re.compile(r'("(?:\\.|[^"\\])*+"?)|\s(?://|#(?=[A-Za-z]|\s++[A-Za-z]{2,}+(?!\S))).*')
 _MATE = re.compile(r"[#M]?([-+]?[1-9]\d{0,3})")
 _JUDGED = ("bm", "am", "dm")
 
@@ -39,34 +38,16 @@ class Problem(NamedTuple):
 
 def read_epd(path: str | os.PathLike[str]) -> Iterator[Problem | PlywiseError]:
     """Stream a suite. A bad line yields its error, so that the rest are still read."""
-    for number, text in _records(path):
+    for number, text in epd_lines(path):
         try:
             yield _problem(number, text)
         except PlywiseError as error:
-            yield PlywiseError(f"{os.fspath(path)}:{number}: {error}")
-
-
-def _records(path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
-    """Each line and its number. One that was wrapped inside quotes is joined again."""
-    first, text = 0, ""
-    for number, raw in enumerate(read_lines(path), start=1):
-        line = plain(raw.strip("\ufeff\x1a"))
-        if text and line and not _BOARD.match(line) and len(text) < _LONGEST_RECORD:
-            text += f" {line}"
-        else:
-            if text:
-                yield first, text
-            first, text = number, "" if line.startswith(("#", ";", "%", "//")) else line
-        if text and (text.count('"') - text.count('\\"')) % 2 == 0:
-            yield first, text
-            text = ""
-    if text:
-        yield first, text
+            yield PlywiseError(f"{path}:{number}: {error}")
 
 
 def _problem(number: int, text: str) -> Problem:
-    if len(text) > _LONGEST_RECORD:
-        raise PlywiseError(f"The line has more than {_LONGEST_RECORD:,} characters.")
+    if len(text) > LONGEST_TEXT:
+        raise PlywiseError(f"The line has more than {LONGEST_TEXT:,} characters.")
     found = _POSITION.match(text)
     if found is None:
         raise PlywiseError(
@@ -74,7 +55,7 @@ def _problem(number: int, text: str) -> Problem:
             "castling and en passant."
         )
     pieces, turn, castling, passant, clock, move_number = found.groups()
-    operations = _operations(text[found.end() :])
+    operations = _operations(_END_COMMENT.sub(r"\1", text[found.end() :]))
     clock = clock or "".join(operations.get("hmvc", [])) or "0"
     move_number = move_number or "".join(operations.get("fmvn", [])) or "1"
     fen = f"{pieces} {turn.lower()} {castling} {passant.lower()} {clock} {move_number}"
@@ -112,7 +93,8 @@ def _operations(text: str) -> dict[str, list[str]]:
 
 def _moves(board: chess.Board, name: str, words: list[str]) -> list[str]:
     moves = []
-    for word in " ".join(words).split():
+    for written in " ".join(words).split():
+        word = re.sub(r"^\(?(\d*\.+)?|\)$", "", written)
         if not word.strip("+#!?"):
             continue
         try:

@@ -1,47 +1,43 @@
 """Files with one game of any kind a line: plain move lists, and the records of matches."""
 
 import json
-import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 
 from plywise.core.blame import running_rules
-from plywise.core.errors import IllegalMove, PlywiseError, RulesError
+from plywise.core.documents import json_lines
+from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
-from plywise.core.literals import plain
-from plywise.core.notation import after, format_move, parse_moves
-from plywise.core.text import read_lines
+from plywise.core.notation import RESULTS, after, format_move, parse_moves
+from plywise.core.text import FilePath, read_lines
 from plywise.formats import match_record
+from plywise.formats.lines import parse_lines
 from plywise.formats.match_record import RecordedGame
-from plywise.formats.portable_reading import SCORES
 from plywise.formats.records import BadGame, Entry, GameRecord, Ply
-from plywise.formats.replay import possible_moves
+from plywise.formats.replay import played_on, possible_moves
 
-_LONGEST_LINE = 100_000
-_COMMENT = re.compile(r"^#.*|\s#(?:\s.*|$)")
-_SCORES = SCORES | {"draw": 0.5}
+_SCORES = RESULTS | {"draw": 0.5}
 _RESULT = re.compile(rf'(?:^|[\s,;])"?({"|".join(map(re.escape, _SCORES))})"?$', re.IGNORECASE)
 
 
-def read_move_lists(path: str | os.PathLike[str], game: type[Game]) -> Iterator[Entry]:
+def read_move_lists(path: FilePath, game: type[Game]) -> Iterator[Entry]:
     """Each line has a game's moves from the start, and then its result if the rules give none."""
-    number = 0
-    for line_number, line in enumerate(read_lines(path), start=1):
-        if text := plain(_COMMENT.sub("", line.strip())).strip(",; \t"):
-            number += 1
-            try:
-                yield _listed_game(text, game, number)
-            except RulesError:
-                raise
-            except PlywiseError as error:
-                yield BadGame(number, f"{path}:{line_number}: game {number}: {error}", line)
+    lines = enumerate(read_lines(path), start=1)
+    games = parse_lines(lines, game, lambda text: _listed_game(text.strip(",; \t"), game))
+    for number, (line_number, record) in enumerate(games, start=1):
+        if isinstance(record, RulesError):
+            raise record
+        if isinstance(record, PlywiseError):
+            yield BadGame(number, f"{path}:{line_number}: game {number}: {record}", "")
+        else:
+            record.number = number
+            yield record
 
 
-def read_match_games(path: str | os.PathLike[str], game: type[Game]) -> Iterator[Entry]:
+def read_match_games(path: FilePath, game: type[Game]) -> Iterator[Entry]:
     """The games that `match --record` saved. A forfeit says nothing of the moves: no score."""
-    lines = (pair for pair in enumerate(read_lines(path), start=1) if pair[1].strip())
+    lines = json_lines(path)
     settings = _match_settings(path, next(lines, (1, ""))[1], game)
     for number, (line_number, line) in enumerate(lines, start=1):
         try:
@@ -61,7 +57,7 @@ def read_match_games(path: str | os.PathLike[str], game: type[Game]) -> Iterator
             yield GameRecord(tags, start, moves, score, number=number)
 
 
-def _match_settings(path: str | os.PathLike[str], line: str, game: type[Game]) -> dict[str, Any]:
+def _match_settings(path: FilePath, line: str, game: type[Game]) -> dict[str, Any]:
     try:
         settings = dict(json.loads(line))
         options = dict(settings["options"])
@@ -82,15 +78,13 @@ def _match_settings(path: str | os.PathLike[str], line: str, game: type[Game]) -
     return settings
 
 
-def _listed_game(text: str, game: type[Game], number: int) -> GameRecord:
-    if len(text) > _LONGEST_LINE:
-        raise PlywiseError(f"The line has more than {_LONGEST_LINE:,} characters.")
-    record = GameRecord(number=number)
+def _listed_game(text: str, game: type[Game]) -> GameRecord:
+    record = GameRecord()
     if result := _RESULT.search(text):
         text, record.score = text[: result.start()].rstrip(",; \t"), _SCORES[result[1].lower()]
     with running_rules():
         state = game()
-    for move in _moves(state, text.strip('"')):
+    for move in parse_moves(state, text.strip('"'), transcript=True, resume=played_on):
         record.moves.append(Ply(format_move(state, move)))
         state = after(state, move)
     by_rules = _score(state)
@@ -99,32 +93,6 @@ def _listed_game(text: str, game: type[Game], number: int) -> GameRecord:
     elif by_rules not in (None, 0.5, record.score):  # A draw may not have been claimed.
         raise PlywiseError(f"By the rules the result is {'1-0' if by_rules else '0-1'}.")
     return record
-
-
-def _moves(start: Game, text: str) -> list[Any]:
-    try:
-        return parse_moves(start, text)
-    except IllegalMove:
-        with suppress(IllegalMove):
-            return list(_transcribed(start, text))
-        raise
-
-
-def _transcribed(state: Game, text: str) -> Iterator[Any]:
-    """Moves as transcripts have them: run together, as in `f5d6c3`, with no forced passes."""
-    rest = re.sub(r"(?<!\S)\d+\.+", "", text.casefold())
-    while rest := rest.lstrip(", \t"):
-        legal = {format_move(state, move).casefold(): move for move in possible_moves(state)}
-        fitting = [name for name in legal if name and rest.startswith(name)]
-        if not fitting and list(legal) == ["pass"]:
-            state = after(state, legal["pass"])
-            yield legal["pass"]
-            legal = {format_move(state, move).casefold(): move for move in possible_moves(state)}
-            fitting = [name for name in legal if name and rest.startswith(name)]
-        if len(fitting) != 1:
-            raise IllegalMove(rest)
-        state, rest = after(state, legal[fitting[0]]), rest.removeprefix(fitting[0])
-        yield legal[fitting[0]]
 
 
 def _score(state: Game) -> float | None:

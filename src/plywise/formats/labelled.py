@@ -2,7 +2,6 @@
 
 import csv
 import math
-import os
 import re
 import time
 import warnings
@@ -12,23 +11,24 @@ from typing import Any, NamedTuple
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.literals import plain
-from plywise.core.notation import parse_position
-from plywise.core.text import read_lines
+from plywise.core.literals import LONGEST_TEXT, plain, unquoted
+from plywise.core.notation import RESULTS, format_position, parse_position
+from plywise.core.text import FilePath, held, read_lines
+from plywise.formats.lines import parse_lines
 
-_SCORES = {"1-0": 1, "0-1": -1, "1/2-1/2": 0, "½-½": 0, "win": 1, "loss": -1, "draw": 0}
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
-_COMMENT = re.compile(r"(?:^|\s)#(?:\s.*|$)")
+_SCORES = {word: 2 * share - 1 for word, share in RESULTS.items() if share is not None}
+_SCORES |= {"win": 1, "loss": -1, "draw": 0}
+_NUMBER = re.compile(r"[-+]?(\d++\.?\d*+|\.\d+)(e[-+]?\d+)?")
 # A comma is a decimal one only where something else has already ended the position.
-_DECIMAL_COMMA = re.compile(r"""(.*)[;\t]\s*"?([-+]?\d+,\d+)"?""")
-_LAST_WORD = re.compile(r"""(.*)[\s,;|]["\[]?([^\s,;|"\[\]]+)["\]]?""")
+_DECIMAL_COMMA = re.compile(r"""(.*)[;\t] *+"?([-+]?\d++,\d++)"?""")
+_LAST_WORD = re.compile(r"""(.*)[\s,;|]["\[]?([^\s,;|"\[\]]++)["\]]?""")
+_LIKE_A_HEADER = re.compile(r'(?!#)(.*[,;\t|])?"?position"?($|[,;\t|])', re.IGNORECASE)
 _COLUMNS = {"position": "position", "fen": "position", "game": "game"} | dict.fromkeys(
     ("result", "outcome", "utility"), "result"
 )
 _DELIMITERS = ",;\t|"
 _LINES_ABOVE_HEADER = 20
 _LONGEST_RUN = 50
-_LONGEST_LINE = 100_000
 
 _Lines = Iterator[tuple[int, str]]
 
@@ -62,7 +62,7 @@ class _Header(NamedTuple):
 
 
 def read_labelled(
-    path: str | os.PathLike[str],
+    path: FilePath,
     game: type[Game],
     *,
     for_mover: bool = False,
@@ -74,28 +74,26 @@ def read_labelled(
     Results take player 0's side, or with `for_mover` that of the player to move. Only the
     `digest` of each position is kept. At `deadline`, a `time.time()`, reading ends with a warning.
     """
-    header, lines = _find_header(enumerate(read_lines(path), start=1))
+    header, lines = _find_header(path, enumerate(read_lines(held(path)), start=1))
     rows: list[_Row] = []
-    for number, line in lines:
+
+    def parse(text: str) -> _Row | None:
+        if header is None and not rows:
+            _check_is_not_only_a_position(text, game)
+        return None if header and _header(text) == header else _row(text, header, game, for_mover)
+
+    for number, row in parse_lines(lines, game, parse):
         if rows and time.time() >= deadline:
             warnings.warn(
-                f"There was time to read only {number - 1:,} lines of {os.fspath(path)}.",
-                stacklevel=2,
+                f"There was time to read only {number - 1:,} lines of {path}.", stacklevel=2
             )
             break
-        text = _COMMENT.sub("", line)
-        if not plain(text).strip(_DELIMITERS + ' "') or (header and _header(text) == header):
-            continue
-        try:
-            row = _row(text, header, game, for_mover)
-        except PlywiseError as error:
-            # A position may itself begin with #, as a wall does, so only now is it a comment.
-            if not text.lstrip().startswith("#"):
-                raise PlywiseError(f"{os.fspath(path)}:{number}: {error}") from None
-        else:
+        if isinstance(row, PlywiseError):
+            raise PlywiseError(f"{path}:{number}: {row}")
+        if row is not None:
             rows.append(row._replace(position=digest(row.position)))
     if not rows:
-        raise PlywiseError(f"{os.fspath(path)} has no positions in it.")
+        raise PlywiseError(f"{path} has no positions in it.")
 
     shares = game.players == 2 and _are_shares(rows, path)
     utilities = [row.side * (2 * row.result - 1 if shares else row.result) for row in rows]
@@ -104,18 +102,23 @@ def read_labelled(
     return LabelledFile(positions, rows[0].game is not None)
 
 
-def _find_header(lines: _Lines) -> tuple[_Header | None, _Lines]:
+def _find_header(path: FilePath, lines: _Lines) -> tuple[_Header | None, _Lines]:
     """A table's header, if there is one, and the lines of positions."""
     top = list(islice(lines, _LINES_ABOVE_HEADER))
     for index, (_, line) in enumerate(top):
         if header := _header(line):
             return header, chain(top[index + 1 :], lines)
+    for number, line in top:
+        if _LIKE_A_HEADER.match(line.strip()):
+            raise PlywiseError(
+                f"{path}:{number}: A header must name the columns position and result."
+            )
     return None, chain(top, lines)
 
 
 def _header(line: str) -> _Header | None:
-    line = line.lower().lstrip("# ")
-    if len(line) > _LONGEST_LINE or not re.search("position|fen", line):
+    line = plain(line).lower().lstrip("# ")
+    if len(line) > LONGEST_TEXT or not re.search("position|fen", line):
         return None
     for delimiter in _DELIMITERS + " ":
         columns = [_COLUMNS.get(cell, "") for cell in _cells(line, delimiter)]
@@ -130,16 +133,26 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _row(line: str, header: _Header | None, game: type[Game], for_mover: bool) -> _Row:
-    if len(line) > _LONGEST_LINE:
-        raise PlywiseError(f"The line has more than {_LONGEST_LINE:,} characters.")
     fields = _loose_fields(line) if header is None else _table_fields(line, header)
-    word = fields["result"].lower().replace(" ", "").replace("\N{EN DASH}", "-")
+    word = fields["result"].lower().replace(" ", "")
+    if word.strip("()") in _SCORES:  # Round a number, brackets may be an accountant's minus.
+        word = word.strip("()")
     if for_mover and word in ("1-0", "0-1"):
         raise PlywiseError(f"{word} takes the first player's side, so leave out --for-mover.")
     result = _SCORES[word] if word in _SCORES else _number(fields["result"])
     state = parse_position(game, fields["position"])
     side = -1 if for_mover and state.player == 1 else 1
     return _Row(state, side, result, word not in _SCORES, fields.get("game"))
+
+
+def _check_is_not_only_a_position(line: str, game: type[Game]) -> None:
+    """The last number of a FEN would pass for a result."""
+    try:
+        written = format_position(parse_position(game, line))
+    except PlywiseError:
+        return
+    if written == line:
+        raise PlywiseError(f"{line!r:.200} is not a position followed by a result.")
 
 
 def _table_fields(line: str, header: _Header) -> dict[str, str]:
@@ -158,15 +171,10 @@ def _table_fields(line: str, header: _Header) -> dict[str, str]:
 
 def _loose_fields(line: str) -> dict[str, str]:
     text = plain(line).rstrip(_DELIMITERS + " ")
-    if re.search(r"(^|[,;\t|])\"?position\"?($|[,;\t|])", text, re.IGNORECASE):
-        raise PlywiseError("A header must name the columns position and result.")
     found = _DECIMAL_COMMA.fullmatch(text) or _LAST_WORD.fullmatch(text)
     if found is None:
         raise PlywiseError(f"{text!r} is not a position followed by a result.")
-    position = found[1].rstrip(_DELIMITERS + " ")
-    if len(position) > 1 and position[0] == position[-1] == '"':
-        position = position[1:-1]
-    return {"position": position, "result": found[2]}
+    return {"position": unquoted(found[1].rstrip(_DELIMITERS + " ")), "result": found[2]}
 
 
 def _number(text: str) -> float:
@@ -178,14 +186,14 @@ def _number(text: str) -> float:
     raise PlywiseError(f"{text!r} is not a result. Give a number, or 1-0, 0-1 or 1/2-1/2.")
 
 
-def _are_shares(rows: list[_Row], path: str | os.PathLike[str]) -> bool:
+def _are_shares(rows: list[_Row], path: FilePath) -> bool:
     """Whether the results count a loss as 0, a draw as 0.5 and a win as 1."""
     results = {row.result for row in rows}
     if not all(row.is_number for row in rows) or not {0, 1} <= results <= {0, 0.5, 1}:
         return False
     if 0.5 not in results:
         warnings.warn(
-            f"Every result in {os.fspath(path)} is 0 or 1, so 0 is read as a loss. "
+            f"Every result in {path} is 0 or 1, so 0 is read as a loss. "
             "If it is a draw, write it as 1/2-1/2.",
             stacklevel=3,
         )

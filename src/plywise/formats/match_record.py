@@ -5,6 +5,7 @@ import json
 import math
 import os
 import sys
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -17,6 +18,7 @@ RULES, PLY_LIMIT, FORFEIT, ADJUDICATION = "rules", "ply limit", "forfeit", "adju
 RESIGNATION = "resignation"
 
 _LONGEST_LINE = 1 << 26
+_SECONDS_UNSYNCED = 1.0
 _GAME_START = b'{"game": '
 
 
@@ -62,6 +64,7 @@ class MatchRecord:
         if not isinstance(path, str | os.PathLike):
             raise PlywiseError(f"record is the path of a file, not {path!r}.")
         self._path, self._preamble = os.fspath(path), ""
+        self._synced = -math.inf
         self._header = json.dumps({"format": FORMAT, "version": VERSION} | settings, default=float)
         if os.path.exists(path) and not os.path.isfile(path):
             raise PlywiseError(f"Cannot keep a record in {self._path}: it is not a file.")
@@ -109,6 +112,10 @@ class MatchRecord:
         try:
             self._file.write(text.encode())
             self._file.flush()
+            # A kill loses nothing now. Against a power cut, the disk is waited for now and then.
+            if time.monotonic() - self._synced >= _SECONDS_UNSYNCED:
+                os.fsync(self._file.fileno())
+                self._synced = time.monotonic()
         except OSError as error:
             raise self._unwritable(error) from None
         self._preamble = ""

@@ -7,12 +7,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from plywise.core.errors import IllegalMove, PlywiseError
-from plywise.core.notation import after
+from plywise.core.notation import RESULTS, after
 from plywise.formats import portable_reading, portable_writing
 from plywise.formats.records import Entry, GameRecord, Ply
 from plywise.games.checkers import Checkers, notation
 
-_SCORES = portable_reading.SCORES | {"2-0": 1.0, "1-1": 0.5, "0-2": 0.0}
+_SCORES = RESULTS | {"2-0": 1.0, "1-1": 0.5, "0-2": 0.0}
 _ENGLISH = "21"
 _MOST_READINGS = 64
 # Some files have lost the braces and spaces of a comment, which then clings to its move.

@@ -10,6 +10,7 @@ import os
 from collections.abc import Iterator
 
 from plywise.core.errors import IllegalMove, PlywiseError
+from plywise.core.notation import RESULTS
 from plywise.formats import portable_reading, portable_writing
 from plywise.formats.chess_text import chess, parse_board, parse_move
 from plywise.formats.records import Entry, GameRecord, Ply
@@ -27,7 +28,7 @@ _STANDARD = {"", "?", "from position", *(name.lower() for name in chess.Board.al
 
 def read_games(path: str | os.PathLike[str]) -> Iterator[Entry]:
     """Stream a file's games, with their moves in UCI."""
-    return portable_reading.read_games(path, portable_reading.SCORES, _replay)
+    return portable_reading.read_games(path, RESULTS, _replay)
 
 
 def format_game(record: GameRecord) -> str:

@@ -10,12 +10,6 @@ from plywise.formats.portable_tokens import Kind, Token, split_games, tag_parts
 from plywise.formats.records import BadGame, Entry, GameRecord, Ply, Remark
 
 DEEPEST_VARIATION = 100
-SCORES: dict[str, float | None] = {
-    "1-0": 1.0,
-    "0-1": 0.0,
-    "*": None,
-    **dict.fromkeys(("1/2-1/2", "1/2", "\u00bd-\u00bd", "0.5-0.5"), 0.5),
-}
 
 _NAGS = {
     "!": 1,
@@ -67,7 +61,7 @@ def read_games(
             line = next(token.line for token in tokens if token.kind is not Kind.SPACE)
             players = [name for tag, name in record.tags.items() if tag in ("White", "Black")]
             names = f" ({' - '.join(players)})" * bool(players)
-            problem = f"{os.fspath(path)}:{line}: game {number}{names}: {error}"
+            problem = f"{path}:{line}: game {number}{names}: {error}"
             yield BadGame(number, problem, _source(tokens))
         else:
             yield record

@@ -15,6 +15,7 @@ from plywise.core.literals import plain
 from plywise.core.text import read_lines
 
 LONGEST_GAME = 4_000_000  # characters
+MOST_TOKENS = 500_000  # in a game
 
 
 class Kind(Enum):
@@ -39,7 +40,7 @@ class Token(NamedTuple):
 
 
 # Files that were joined end to end have byte-order marks and DOS's end mark inside them.
-_GAP = r"\s\ufeff\x1a,"
+_GAP = r"\s\ufeff\u200b\x1a,"
 _QUOTE = '"\u201c\u201d'
 # A tag ends at the first quote and bracket that end the line or come before another tag, so its
 # value may hold unescaped quotes. Failing that, moves follow it on the line.
@@ -55,6 +56,8 @@ _TOKEN = re.compile(
     rf"|[!?]+|\$\d+|[^{_GAP}{{}}();$!?\[]+|.)|(?P<SPACE>$))"
 )
 _TAG_LINE = re.compile(rf"[{_GAP}]*{_TAG}")
+# A mate's sign may be wrapped on to the line of the result.
+_COMMENT_LINE = re.compile(r"\s*+(?:%|//|```|#++(?!\s*+(?:1-0|0-1|$)))")
 _TAG_PARTS = re.compile(rf"\[\s*([\w+#=:-]+)\s*[{_QUOTE}](.*)[{_QUOTE}]\s*\]")
 _KINDS = {kind.name: kind for kind in Kind}
 
@@ -94,9 +97,10 @@ def split_games(path: str | os.PathLike[str], results: Container[str]) -> Iterat
         game.append(token)
         tagged = tagged or kind in (Kind.TAG, Kind.BAD_TAG)
         size += len(token.source)
-        if size > LONGEST_GAME:
+        if size > LONGEST_GAME or len(game) > MOST_TOKENS:
             raise PlywiseError(
-                f"{path}:{game[0].line}: This game has more than {LONGEST_GAME:,} characters."
+                f"{path}:{game[0].line}: This game has more than {LONGEST_GAME:,} characters, "
+                f"or {MOST_TOKENS:,} words and lines."
             )
         if kind is Kind.TAG:
             names.add(name)
@@ -112,8 +116,8 @@ def split_games(path: str | os.PathLike[str], results: Container[str]) -> Iterat
 def _tokens(lines: Iterable[str]) -> Iterator[Token]:
     source = _Lines(lines)
     while (line := source.take()) is not None:
-        if line.startswith(("%", "# ")):
-            yield Token(Kind.COMMENT, line[1:].strip(), line, source.number)
+        if remark := _COMMENT_LINE.match(line):
+            yield Token(Kind.COMMENT, line[remark.end() :].strip(), line, source.number)
             line = ""
         at = 0
         while True:

@@ -1,24 +1,27 @@
 """Files with one position or opening a line, each optionally followed by a score."""
 
-import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import reduce
 from typing import NamedTuple, TypeVar
 
 from plywise.core.blame import running_rules
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import Game
-from plywise.core.literals import plain
-from plywise.core.notation import format_position, legal_moves, parse_position, play_moves
-from plywise.core.text import read_lines
+from plywise.core.literals import check_size, plain, unquoted
+from plywise.core.notation import after, format_position, legal_moves, parse_moves, parse_position
+from plywise.core.text import FilePath, read_lines
+from plywise.formats.lines import epd_lines, parse_lines
 
 T = TypeVar("T")
 
-_COMMENT = re.compile(r"(?:^|\s)#(?:\s.*|$)")
-_SCORED = re.compile(r"""(?P<position>.*?[^\s,;=:])[\s,;]+"?(?P<score>[-+]?\d+(?:\.\d+)?)"?""")
-_SCORED_MOVE = re.compile(r";\s*\w+:\s*([-+]?\d+)\s*(?=;|$)")
-_LONGEST_LINE = 100_000
+_SCORED = re.compile(
+    r'(?P<position>.*?[^\s,;=:])[\s,;]++"?'
+    r'(?P<score>[-+]?\d{1,15}+(?:\.\d++)?+(?:[eE][-+]\d\d?)?+)"?'
+)
+_SCORED_MOVE = re.compile(r";\s*\w+:\s*([-+]?\d{1,15})\s*(?=;|$)")
+_DECIMAL_COMMA = re.compile(r'([;\t] *+"?[-+]?\d++),(\d++"?)$')
 
 
 class Entry(NamedTuple):
@@ -29,17 +32,15 @@ class Entry(NamedTuple):
     score: float | None
 
 
-def read_positions(
-    path: str | os.PathLike[str], game: type[Game]
-) -> Iterator[Entry | PlywiseError]:
+def read_positions(path: FilePath, game: type[Game]) -> Iterator[Entry | PlywiseError]:
     """Each position in a file. A bad line yields its error, so that the rest are still read."""
     one_word = _writes_one_word(game)
-    return _read(path, lambda text: _entry(game, text, one_word))
+    return _read(path, game, lambda text: _entry(game, text, one_word))
 
 
-def read_openings(path: str | os.PathLike[str], start: Game) -> Iterator[Game]:
+def read_openings(path: FilePath, start: Game) -> Iterator[Game]:
     """Where each line of a file of openings leads. The first bad line raises its error."""
-    for opening in _read(path, lambda text: parse_opening(start, text)):
+    for opening in _read(path, type(start), lambda text: parse_opening(start, text)):
         if isinstance(opening, PlywiseError):
             raise opening
         yield opening
@@ -47,42 +48,41 @@ def read_openings(path: str | os.PathLike[str], start: Game) -> Iterator[Game]:
 
 def parse_opening(start: Game, text: str) -> Game:
     """The live position that some text gives: as moves from `start`, or else as a position."""
-    _check_length(text)
+    check_size(text)
+    state, game, text = None, type(start), plain(text)
     try:
-        state = play_moves(start, _unquoted(text))
+        moves = parse_moves(start, text)
     except IllegalMove as as_moves:
         try:
-            state = _entry(type(start), text, _writes_one_word(type(start))).state
+            state = _entry(game, text, _writes_one_word(game)).state
         except PlywiseError as as_position:
             raise PlywiseError(
                 f"This is neither moves nor a position.\n  As moves: {as_moves}\n"
                 f"  As a position: {as_position}"
             ) from None
+    else:
+        if len(moves) > 1 and text.isalnum():  # Moves that are run together come last.
+            with suppress(PlywiseError):
+                state = parse_position(game, text)
+        if state is None:
+            state = reduce(after, moves, start)
     if not legal_moves(state):
         raise PlywiseError("The game is already over in this opening.")
     return state
 
 
-def _read(path: str | os.PathLike[str], parse: Callable[[str], T]) -> Iterator[T | PlywiseError]:
-    for number, line in enumerate(read_lines(path), start=1):
-        text = plain(_COMMENT.sub("", line)).rstrip(",; \t")
-        if not text:
-            continue
-        try:
-            yield parse(text)
-        except PlywiseError as error:
-            # A position may itself begin with #, as a wall does, so only now is it a comment.
-            if not text.startswith("#"):
-                yield PlywiseError(f"{os.fspath(path)}:{number}: {error}")
-
-
-def _check_length(text: str) -> None:
-    if len(text) > _LONGEST_LINE:
-        raise PlywiseError(f"The line has more than {_LONGEST_LINE:,} characters.")
+def _read(
+    path: FilePath, game: type[Game], parse: Callable[[str], T]
+) -> Iterator[T | PlywiseError]:
+    is_epd = str(path).lower().endswith(".epd")
+    lines = epd_lines(path) if is_epd else enumerate(read_lines(path), start=1)
+    for number, value in parse_lines(lines, game, lambda text: parse(text.rstrip(",; \t"))):
+        yield (
+            PlywiseError(f"{path}:{number}: {value}") if isinstance(value, PlywiseError) else value
+        )
 
 
 def _entry(game: type[Game], text: str, one_word: bool) -> Entry:
-    _check_length(text)
     if text[0] in ",;":
         raise PlywiseError(f"There is no position before the {text[0]!r}.")
     # Othello's .obf files follow a position with the score of each move: `; G8:+18; H1:+12`.
@@ -91,18 +91,18 @@ def _entry(game: type[Game], text: str, one_word: bool) -> Entry:
         with suppress(PlywiseError):  # The game's own notation may look like that.
             best = max(map(int, _SCORED_MOVE.findall(text)))
             return Entry(head.rstrip(), parse_position(game, head), best)
-    scored = _SCORED.fullmatch(text)
+    scored = _SCORED.fullmatch(_DECIMAL_COMMA.sub(r"\1.\2", text))
     if scored is None:
-        return Entry(text, parse_position(game, _unquoted(text)), None)
+        return Entry(text, parse_position(game, unquoted(text)), None)
 
     # A position's own text may end in a number. It does if the game would write it just so.
     whole = None
     if len(text.split()) != 2 or not one_word:
         with suppress(PlywiseError):
             whole = parse_position(game, text)
-    if whole is not None and format_position(whole).split() == text.split():
+    if whole is not None and _words(format_position(whole)) == _words(text):
         return Entry(text, whole, None)
-    head = _unquoted(scored["position"])
+    head = unquoted(scored["position"])
     try:
         state = parse_position(game, head)
     except PlywiseError:
@@ -111,6 +111,8 @@ def _entry(game: type[Game], text: str, one_word: bool) -> Entry:
         return Entry(text, whole, None)
     # Nor is it a score where the rest is loosely spaced too, as in the columns `4 4 5 3`.
     if whole is not None and _pieces(head) > _pieces(format_position(state)):
+        if one_word and re.fullmatch(r"\d\d+[\s,;]+[\d\s,;]*\b\d", text):
+            raise PlywiseError(f"{text!r:.200} may be one position, or one and several numbers.")
         return Entry(text, whole, None)
     score = float(scored["score"])
     return Entry(head, state, int(score) if score.is_integer() else score)
@@ -125,5 +127,5 @@ def _pieces(text: str) -> int:
     return len(re.split(r"[\s,;]+", text))
 
 
-def _unquoted(text: str) -> str:
-    return text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
+def _words(text: str) -> list[str]:
+    return text.replace(", ", ",").split()

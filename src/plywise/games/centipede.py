@@ -24,11 +24,11 @@ class Centipede(Game):
 
     @classmethod
     def prepare(cls) -> None:
-        for name, least in ("players", 2), ("turns", 1), ("bonus", 0):
+        for name, least, most in ("players", 2, 100), ("turns", 1, 10**6), ("bonus", 0, 10**6):
             value = getattr(cls, name)
-            if type(value) is not int or value < least:
+            if type(value) is not int or not least <= value <= most:
                 raise PlywiseError(
-                    f"{name} must be a whole number, {least} or more, not {value!r}."
+                    f"{name} must be a whole number, from {least} to {most:,}, not {value!r}."
                 )
 
     def moves(self) -> list[str]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from plywise import Bits, Game, PlywiseError
+from plywise.core.notation import play_moves
 from plywise.core.weights_file import read_weights
 from plywise.games import pictures
 
@@ -266,6 +267,8 @@ class ConnectFour(Game):
     def parse_position(cls, text: str) -> Self:
         """The columns played, such as 4453. A board wider than nine needs commas: 10,4,4."""
         state = cls()
+        if re.match(r"\s*1[.)]", text):  # It has move numbers.
+            return play_moves(state, text)
         words = re.findall(r"[^\s,]" if cls.width <= 9 else r"[^\s,]+", text)
         for count, word in enumerate(words, 1):
             where = f"Move {count} of {text.strip()!r}"

@@ -3,18 +3,21 @@
 import hashlib
 import importlib
 import linecache
+import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.machinery import FileFinder, SourceFileLoader
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.util import decode_source, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
 
 from plywise.core.blame import describe_exception
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
+
+LARGEST_SOURCE = 32_000_000  # bytes
 
 # For each file that has run: its module, and the text of it and of each helper as they were then.
 _loaded: dict[Path, tuple[ModuleType, dict[Path, bytes]]] = {}
@@ -62,11 +65,7 @@ def _is_whole(game: type[Game]) -> bool:
 
 def _module_for(file: str) -> ModuleType:
     """Run a file, unless it and its helpers are as they were when it last ran."""
-    path = Path(file).expanduser().resolve()
-    try:
-        source = path.read_bytes()
-    except OSError as error:
-        raise PlywiseError(f"Cannot read {file}: {error.strerror}.") from None
+    path, source = _source_of(file)
     if path in _loaded:
         module, texts = _loaded[path]
         if all(_has_text(*entry) for entry in texts.items()):
@@ -88,6 +87,24 @@ def _module_for(file: str) -> ModuleType:
         raise RulesError(describe_exception(error)) from error
     _loaded[path] = module, {path: source} | dict(_helpers.values())
     return module
+
+
+def _source_of(file: str) -> tuple[Path, bytes]:
+    """Python decodes a source file itself, by rules that are stricter than those for our data."""
+    try:
+        path = Path(os.path.expanduser(file)).resolve()
+        with path.open("rb") as stream:
+            source = stream.read(LARGEST_SOURCE + 1)
+    except (OSError, ValueError) as error:
+        raise PlywiseError(f"Cannot read {file}: {getattr(error, 'strerror', error)}.") from None
+    if len(source) > LARGEST_SOURCE:
+        raise PlywiseError(f"{file} has over {LARGEST_SOURCE:,} bytes, which is the limit.")
+    try:
+        if "\0" not in decode_source(source):
+            return path, source
+    except (SyntaxError, UnicodeError):
+        pass
+    raise PlywiseError(f"{file} is not in an encoding that Python runs. Save it as UTF-8.")
 
 
 def _has_text(path: Path, text: bytes) -> bool:

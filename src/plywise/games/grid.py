@@ -1,5 +1,6 @@
 """What tic-tac-toe and its relatives share: a board of marks, its lines, and its notation."""
 
+import re
 from collections.abc import Iterator
 from itertools import product
 from string import ascii_lowercase
@@ -69,7 +70,11 @@ class GridGame(Game):
 
     @classmethod
     def parse_position(cls, text: str) -> Self:
-        rows = ["".join(row.split()) for row in text.split("/")] if "/" in text else text.split()
+        between_rows = r"[/\r\n]" if re.search(r"[/\r\n]", text) else r"[\s,;|]"
+        rows = [re.sub(r"[\s,;|]", "", row) for row in re.split(between_rows, text)]
+        rows = list(filter(None, rows))
+        if len(rows) == 1 and len(cells := rows[0]) == cls.m * cls.n:
+            rows = [cells[start : start + cls.m] for start in range(0, len(cells), cls.m)]
         widths = {len(row) for row in rows}
         game = cls
         if (widths, len(rows)) == ({cls.n}, cls.m) and cls.m != cls.n:

@@ -152,10 +152,10 @@ class Kalah(Game):
 
     @classmethod
     def parse_position(cls, text: str) -> Self:
-        words = re.findall(r"[^\s,/\[\]]+", text.lower())
+        words = re.findall(r"[^\s,/\[\]()]+", text.lower())
         turns = {"south": 0, "s": 0, "north": 1, "n": 1}
         player = turns[words.pop()] if words and words[-1] in turns else 0
-        if len(words) != len(cls.board) or not all(word.isdecimal() for word in words):
+        if len(words) != len(cls.board) or not all(re.fullmatch(r"\d{1,9}", w) for w in words):
             raise PlywiseError(
                 f"{text!r} is not a Kalah position. Give the seeds in each side's {cls.pits} pits "
                 f"and store, then who moves, as in {cls().format_position()!r}."

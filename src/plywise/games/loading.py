@@ -8,8 +8,15 @@ from typing import Any
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.literals import parse_assignments, parse_literal
-from plywise.core.notation import names_known_to, parse_position
+from plywise.core.literals import (
+    check_size,
+    name_meant,
+    parse_assignments,
+    parse_literal,
+    plain,
+    unquoted,
+)
+from plywise.core.notation import names_known_to, parse_position, play_moves
 from plywise.games.registry import BUILT_INS
 
 _FILE_SPEC = re.compile(
@@ -17,31 +24,31 @@ _FILE_SPEC = re.compile(
 )
 
 
-def load(spec: str | os.PathLike[str], position: str | None = None) -> Game:
-    """A position of a named game: its start, or the one that the text `position` describes.
+def load(spec: str | os.PathLike[str], position: str | None = None, *, moves: str = "") -> Game:
+    """A position of a named game: its start or the text `position`, after any `moves`.
 
     `spec` is a built-in name, `file.py` or `file.py::Name`, then any options: `kalah:pits=4`.
     """
     game = load_rules(spec)
-    if position is None:
-        with running_rules():
-            return game()
-    if not isinstance(position, str):
+    if not isinstance(position, str | None):
         raise PlywiseError(f"A position is given as text, not as {position!r}.")
-    return parse_position(game, position)
+    if not isinstance(moves, str):
+        raise PlywiseError(f'Moves are given as text, such as "e4 e5", not as {moves!r}.')
+    with running_rules():
+        return play_moves(game() if position is None else parse_position(game, position), moves)
 
 
 def load_rules(spec: str | os.PathLike[str]) -> type[Game]:
     """The class that `spec` names, with its options set."""
     if not isinstance(spec, str | os.PathLike):
         raise PlywiseError(f"A game is named by text, such as 'kalah' or 'nim.py', not {spec!r}.")
-    spec = os.fspath(spec).strip()
+    check_size(spec := unquoted(os.fspath(spec).strip().lstrip("\ufeff")))
     if found := _FILE_SPEC.fullmatch(spec):
         from plywise.games.files import game_in_file
 
         game = game_in_file(found["file"], found["name"])
         return _with_options(game, found["options"] or "", _options_of(game))
-    name, _, options = spec.partition(":")
+    name, _, options = plain(spec).lower().partition(":")
     built_in = BUILT_INS[_built_in_name(name)]
     return _with_options(built_in.rules(), options, built_in.options)
 
@@ -55,7 +62,7 @@ def _built_in_name(text: str) -> str:
     else:
         advice = _suggestion(text.lower(), BUILT_INS)
     raise PlywiseError(
-        f"Unknown game {text!r}.{advice} "
+        f"Unknown game {text!r:.200}.{advice} "
         f"Give a file such as rules.py, or one of: {', '.join(BUILT_INS)}."
     )
 
@@ -80,7 +87,11 @@ def _options_of(game: type[Game]) -> tuple[str, ...]:
 
 def _with_options(game: type[Game], text: str, known: tuple[str, ...]) -> type[Game]:
     changes = {}
-    for name, value_text in parse_assignments(text).items():
+    given = set()
+    for typed, value_text in parse_assignments(plain(text)).items():
+        if (name := name_meant(typed, known)) in given:
+            raise PlywiseError(f"{name} is given twice.")
+        given.add(name)
         if name not in known:
             raise PlywiseError(
                 f"{game.__name__} has no option {name!r}.{_suggestion(name.lower(), known)} "
@@ -96,7 +107,7 @@ def _with_options(game: type[Game], text: str, known: tuple[str, ...]) -> type[G
 
 def _option_value(game: type[Game], name: str, text: str, default: Any) -> Any:
     if type(default) is int and not re.fullmatch(r"[-+]?\d[\d_]*", text):
-        raise PlywiseError(f"Option {name} must be a whole number, not {text!r}.")
+        raise PlywiseError(f"Option {name} must be a whole number, not {text!r:.200}.")
     try:
         return parse_literal(text, default, names_known_to(game))
     except PlywiseError as error:

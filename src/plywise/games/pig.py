@@ -111,7 +111,7 @@ class Pig(Game):
 
     @classmethod
     def parse_position(cls, text: str) -> Self:
-        words = re.findall(r"[^\s,/]+", re.sub(r"\s*\+\s*", "+", text.lower()))
+        words = re.findall(r"[^\s,/]+", "+".join(map(str.strip, text.lower().split("+"))))
         rolling = words[-1:] == ["rolling"]
         seats = [word.partition("+") for word in words[: len(words) - rolling]]
         rollers = [seat for seat, (_, plus, _) in enumerate(seats) if plus] or [0]

@@ -190,7 +190,9 @@ class TwentyFortyEight(Game):
 
     @classmethod
     def parse_position(cls, text: str) -> Self:
-        words = ["0" if word == "." else word for word in re.findall(r"[^\s,/\[\]]+", text.lower())]
+        words = [
+            "0" if word == "." else word for word in re.findall(r"[^\s,/\[\]()]+", text.lower())
+        ]
         waiting = words[-1:] == ["new"]
         words = words[: len(words) - waiting]
         if len(words) not in (16, 17) or not all(re.fullmatch(r"\d{1,15}", w) for w in words):

@@ -13,8 +13,10 @@ from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import whole_number
+from plywise.core.literals import plain
 from plywise.core.notation import after, format_position, legal_moves, parse_position
-from plywise.core.text import read_lines
+from plywise.core.text import held, read_lines
+from plywise.formats.lines import COMMENT_MARKS
 from plywise.formats.positions import parse_opening, read_openings
 from plywise.games.registry import is_go
 
@@ -119,7 +121,7 @@ class Book:
         if openings is None:
             self.plies = usual_plies(start) if _needs_variety(start) else 0
         elif isinstance(openings, str | os.PathLike):
-            self.positions = list(_read(openings, start))
+            self.positions = list(_read(held(openings), start))
             if not self.positions:
                 raise PlywiseError(f"{os.fspath(openings)} has no openings in it.")
         elif isinstance(openings, Iterable):
@@ -144,7 +146,8 @@ class Book:
 
 def _read(path: str | os.PathLike[str], start: Game) -> Iterator[Game]:
     """Chess books are EPD, which may have operations, and is too long to try as moves first."""
-    lines = (line for line in read_lines(path) if line.strip()[:1] not in ("", "#"))
+    tidied = map(plain, read_lines(path))
+    lines = (line for line in tidied if line and not line.startswith(COMMENT_MARKS))
     if not (_FEN.match(format_position(start)) and all(map(_FEN.match, lines))):
         yield from read_openings(path, start)
         return
@@ -158,7 +161,7 @@ def _read(path: str | os.PathLike[str], start: Game) -> Iterator[Game]:
             if state.outcome() is not None:
                 raise PlywiseError("The game is already over in this opening.")
         except PlywiseError as error:
-            raise PlywiseError(f"{os.fspath(path)}:{entry.line}: {error}") from None
+            raise PlywiseError(f"{path}:{entry.line}: {error}") from None
         yield state
 
 

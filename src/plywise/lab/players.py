@@ -14,7 +14,13 @@ from plywise.core.estimators import estimator
 from plywise.core.extras import require
 from plywise.core.game import Game
 from plywise.core.limits import Limits, amount
-from plywise.core.literals import parse_assignments, plain, split_outside_brackets
+from plywise.core.literals import (
+    check_size,
+    parse_assignments,
+    plain,
+    split_outside_brackets,
+    unquoted,
+)
 from plywise.core.notation import format_position
 from plywise.core.weights import flatten, unflatten
 from plywise.core.weights_file import read_weights
@@ -189,9 +195,10 @@ def as_player(given: PlayerLike) -> Player:
 
 def parse_player(text: str) -> Player:
     """The player that text such as `pvs:depth=3,weights=w.json` or `uci:stockfish` names."""
-    text = plain(text)
+    check_size(text)
+    text = unquoted(plain(text))
     name, _, rest = text.partition(":")
-    name, kinds = name.strip().lower(), [*ALGORITHMS, RANDOM, UCI, GTP]
+    name, kinds = re.sub(r"[-_\s]", "", name.lower()), [*ALGORITHMS, RANDOM, UCI, GTP]
     if name not in kinds:
         raise PlywiseError(
             f"There is no player {text!r}.{_suggestion(name, kinds)} Give one of "
@@ -222,17 +229,21 @@ def _outside_options(text: str) -> dict[str, Any]:
         if key in _OUTSIDE_NUMBERS:
             options[key] = _number(key, value)
         elif key in _OUTSIDE_TEXTS:
-            options[key] = _unquoted(value)
+            options[key] = unquoted(value)
         else:
-            settings[name.removeprefix("option.")] = _unquoted(value)
+            settings[name.removeprefix("option.")] = unquoted(value)
     if not options.get("cmd"):
         raise PlywiseError("It needs a command, as in uci:stockfish or gtp:gnugo --mode gtp.")
     return options | {"settings": settings}
 
 
 def _engine_options(text: str) -> dict[str, Any]:
-    assignments = parse_assignments(text).items()
-    return {name.lower(): _option(name.lower(), value) for name, value in assignments}
+    options = {}
+    for name, value in parse_assignments(text).items():
+        if name.lower() in options:
+            raise PlywiseError(f"{name} is given twice.")
+        options[name.lower()] = _option(name.lower(), value)
+    return options
 
 
 def _option(name: str, text: str) -> Any:
@@ -243,16 +254,12 @@ def _option(name: str, text: str) -> Any:
             f"The options are: {', '.join(known)}."
         )
     if name in _TEXT_OPTIONS:
-        return _unquoted(text)
+        return unquoted(text)
     if Keywords.__annotations__[name] is bool:
         if text.lower() not in TRUTHS:
             raise PlywiseError(f"{name} must be true or false, not {text!r}.")
         return TRUTHS[text.lower()]
     return _number(name, text)
-
-
-def _unquoted(text: str) -> str:
-    return text[1:-1] if re.fullmatch(r"""(["'])((?!\1).)*\1""", text) else text
 
 
 def _number(name: str, text: str) -> float:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.core.errors import PlywiseError
 from plywise.core.extras import require
+from plywise.core.text import write_atomically
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -65,14 +66,8 @@ def figure(path: str | os.PathLike[str], panels: int = 1) -> Iterator[tuple[Figu
         canvas = Figure(figsize=(2.2 + 4.6 * panels, 4.9), layout="constrained")
         yield canvas, list(canvas.subplots(1, panels, squeeze=False)[0])
         canvas.savefig(picture, format=file.suffix[1:].lower())
-    draft = file.with_name(f".{file.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(picture.getvalue())
-        draft.replace(file)
-    except OSError as error:
-        if os.path.exists(draft):
-            draft.unlink()
-        raise PlywiseError(f"{file}: the plot cannot be saved: {error.strerror}.") from None
+    with write_atomically(file) as out:
+        out.buffer.write(picture.getvalue())
 
 
 def title(axes: Axes, heading: str, note: str) -> None:

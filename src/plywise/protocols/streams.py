@@ -1,26 +1,35 @@
 """Lines in and out of a client's pipes."""
 
 import re
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO
+
+from plywise.core.text import LONGEST_LINE, decode
 
 _CHUNK = 1 << 16
 _LONGEST_REMARK = 500
 
 
 def read_lines(source: IO[bytes], ends: bytes = rb"[\r\n]") -> Iterator[str]:
-    """Each line as soon as it ends, by default in LF, CR or both. Bad bytes become U+FFFD."""
+    """Each line as soon as it ends, by default in LF, CR or both.
+
+    A line past the limit ends the input: whatever sends it is no client.
+    """
     read, unfinished = getattr(source, "read1", source.read), bytearray()
     with suppress(OSError):
         while chunk := read(_CHUNK):
             *tails, rest = re.split(ends, chunk)
             for tail in tails:
-                yield (unfinished + tail).decode("utf-8-sig", "replace")
+                yield decode(unfinished + tail)
                 unfinished.clear()
             unfinished += rest
-    yield unfinished.decode("utf-8-sig", "replace")
+            if len(unfinished) > LONGEST_LINE:
+                print(f"A command has over {LONGEST_LINE:,} characters.", file=sys.stderr)
+                return
+    yield decode(unfinished)
 
 
 class Writer:

@@ -43,6 +43,13 @@ def test_exploitability_is_measured_and_not_believed(tmp_path):
     assert (result.exploitability, result.proven) == (pytest.approx(11 / 24), False)
 
 
+def test_signs_and_letter_case_may_be_as_a_person_types_them(tmp_path):
+    path, start = tmp_path / "typed.json", load("kuhn-poker")
+    path.write_text(SAMPLE.read_text().replace("-1,", "\u22121,").replace("bet", "Bet"), "utf-8")
+    typed, clean = (search(start, strategy=file).exploitability for file in (path, SAMPLE))
+    assert typed == clean
+
+
 def opening(moves):
     return lambda document: document["strategy"].update({"0: (0, -1, ())": moves})
 

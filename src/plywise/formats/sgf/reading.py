@@ -121,7 +121,7 @@ def read_games(path: str | os.PathLike[str]) -> Iterator[Entry]:
         except PlywiseError as error:
             players = [record.tags[side] for side in ("Black", "White") if side in record.tags]
             names = f" ({' - '.join(players)})" * bool(players)
-            yield BadGame(number, f"{os.fspath(path)}:{line}: game {number}{names}: {error}", text)
+            yield BadGame(number, f"{path}:{line}: game {number}{names}: {error}", text)
         else:
             yield record
 
@@ -145,7 +145,7 @@ def read_plain_games(path: str | os.PathLike[str], game: type[Go]) -> Iterator[E
             yield entry
         elif (size := entry.tree.get_size()) != game.size:
             advice = f"Its board has size {size}, not {game.size}. Name the game go:size={size}."
-            problem = f"{os.fspath(path)}: game {entry.number}: {advice}"
+            problem = f"{path}: game {entry.number}: {advice}"
             yield BadGame(entry.number, problem, entry.tree.serialise().decode())
         else:
             steps = [step for step in entry.steps() if step.move is not None or step.node is None]

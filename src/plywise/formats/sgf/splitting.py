@@ -89,6 +89,7 @@ def _declared_encoding(path: str | os.PathLike[str]) -> str | None:
                 name = named[1].decode().lower()
                 # Files that claim a national standard are written in its Windows superset.
                 supersets = {"gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
+                supersets["iso8859-1"] = "cp1252"
                 name = supersets.get(codecs.lookup(name).name, name)
                 with suppress(UnicodeError):
                     return name if b"(;CA".decode(name) == "(;CA" else None

@@ -17,6 +17,12 @@ SIDE_NAMES = ("White", "Black")
 _RIGHTS = "KQkq"
 _DEFAULTS = ["w", "-", "-", "0", "1"]
 _MOST_DIGITS = 9
+_LABEL = re.compile(r'^(?:\[?FEN "(.*)"\]?|FEN:? (.*))$', re.IGNORECASE)
+_EPD = re.compile(
+    r"((?:\S+ ){3}[^ ;]+(?: \d+){0,2})(?: ?; ?| )"
+    r"(?:[abdps]m|ac[dns]|c[e\d]|id|pv|hmvc|fmvn|(?-i:D)\d+)\b",
+    re.IGNORECASE,
+)
 
 
 class _Flaw(Exception):
@@ -33,8 +39,15 @@ def format_fen(board: Board) -> str:
 
 
 def parse_fen(game: type[Position], text: str) -> Position:
-    """Fields may be missing from the end. `startpos`, or no text at all, is the start."""
-    fields = re.sub(r"\s*/\s*", "/", text).split()
+    """Fields may be missing from the end. `startpos`, or no text at all, is the start.
+
+    It may be PGN's tag, or a line of EPD, of whose operations only the clocks count.
+    """
+    line = re.sub(" ?/ ?", "/", _LABEL.sub(r"\1\2", " ".join(text.split())))
+    fields = (found[1] if (found := _EPD.match(line)) else line).split()
+    if len(fields) == 4:
+        clocks = dict(re.findall(r"\b(hmvc|fmvn) (\d+)", line))
+        fields += [clocks.get("hmvc", "0"), clocks.get("fmvn", "1")] if clocks else []
     if len(fields) > 3 and (joined := re.fullmatch(r"(-)(\d+)", fields[3])):
         fields[3:4] = joined.groups()  # A known test suite lacks the space before the clock.
     if " ".join(fields).lower() in ("", "start", "startpos"):

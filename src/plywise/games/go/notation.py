@@ -45,7 +45,8 @@ def format_position(position: Rules) -> str:
 
 def parse_position(game: type[Position], text: str) -> Position:
     """Reads `format_position`'s text. The number of rows sets the size."""
-    words = re.sub(r"\s*([/=,])\s*", r"\1", text.lower()).split()
+    rows_marked = re.sub(r"(?<=[xo.])[ \t]*+[\r\n]\s*+(?=[xo.]{2})", "/", text.lower())
+    words = re.sub(r" ?([/=,]) ?", r"\1", " ".join(rows_marked.split())).split()
     rows = words[0].split("/") if words else []
     if len(rows) < 2 or any(len(row) != len(rows) for row in rows):
         raise PlywiseError(f"{text!r} does not start with a square board, as {_EXAMPLE} does.")

@@ -3,20 +3,21 @@
 import json
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Final
 
-from plywise.core.documents import check_header, parse_document
+from plywise.core.documents import Kind, parse_body
 from plywise.core.errors import PlywiseError
-from plywise.core.literals import format_literal
+from plywise.core.literals import format_literal, name_meant, plain
 from plywise.core.notation import format_move
-from plywise.core.text import read_lines, write_atomically
+from plywise.core.text import read_text, write_atomically
 from plywise.search.hidden.rules import view_text
 from plywise.search.hidden.tree import Decision, Tree
 
 FORMAT: Final = "plywise-strategy"
 VERSION: Final = 1
 
+_KIND: Final = Kind(FORMAT, VERSION, "strategy", "this strategy is", "each view to its moves")
 _ROUNDING: Final = 0.01  # How far from 1 a view's probabilities may sum, as people write 0.333.
 
 
@@ -36,24 +37,17 @@ def write_strategy(
 
 def read_strategy(path: str | os.PathLike[str], game: type) -> dict[str, Any]:
     """A file's strategy, checked as far as it can be without the game's tree."""
-    text = "\n".join(read_lines(path))
+    text = read_text(path)
     try:
-        document = parse_document(text)
-        if not isinstance(document, dict) or document.get("format") != FORMAT:
-            raise PlywiseError(
-                f'The entry "format" must be "{FORMAT}". `plywise solve --out` writes such a file.'
-            )
-        check_header(document, VERSION, game, "strategy", "this strategy is")
-        if not isinstance(strategy := document["strategy"], dict):
-            raise PlywiseError('The entry "strategy" must map each view to its moves.')
+        return parse_body(text, _KIND, game, "`plywise solve --out` writes such a file.")
     except PlywiseError as error:
         raise PlywiseError(f"{os.fspath(path)}: {error}") from None
-    return strategy
 
 
 def mix_of(strategy: dict[str, Any], tree: Tree, path: str | os.PathLike[str]) -> list[float]:
     """The probability of each choice. The strategy must have the tree's views and no others."""
     decisions = _named(tree)
+    strategy = _respelt(strategy, lambda name: name if name in decisions else plain(name))
     try:
         for name in [*strategy, *decisions]:
             if name not in decisions or name not in strategy:
@@ -72,6 +66,7 @@ def _shares(name: str, entry: Any, decision: Decision) -> list[float]:
     moves = _spelt(decision)
     if not isinstance(entry, dict):
         raise PlywiseError(f'The view "{name}" must map each move to its probability.')
+    entry = _respelt(entry, lambda move: name_meant(move, moves))
     for move, share in entry.items():
         if move not in moves:
             raise PlywiseError(f'"{move}" is no move in the view "{name}": {" ".join(moves)} are.')
@@ -83,6 +78,12 @@ def _shares(name: str, entry: Any, decision: Decision) -> list[float]:
     if abs((total := math.fsum(entry.values())) - 1) > _ROUNDING:
         raise PlywiseError(f'The probabilities in the view "{name}" sum to {total:g}, not to 1.')
     return [float(entry.get(move, 0)) for move in moves]
+
+
+def _respelt(entries: dict[str, Any], respell: Callable[[str], str]) -> dict[str, Any]:
+    """Names as the game writes them, unless two would become one."""
+    tidy = {respell(name): value for name, value in entries.items()}
+    return tidy if len(tidy) == len(entries) else entries
 
 
 def _named(tree: Tree) -> dict[str, Decision]:
