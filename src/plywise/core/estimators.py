@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from plywise.core.errors import PlywiseError
-from plywise.core.game import Game
+from plywise.core.game import Game, Utility
 
 NONE = "none"
 
@@ -30,8 +30,8 @@ def estimator(game: type[Game], name: str) -> Callable[[Any], Any]:
     return methods[name]
 
 
-def _no_estimate(state: Game) -> float:
-    return 0.0
+def _no_estimate(state: Game) -> Utility:
+    return [0.0] * state.players if state.players > 2 else 0.0
 
 
 def _candidates(game: type[Game]) -> dict[str, Callable[[Any], Any]]:

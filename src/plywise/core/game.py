@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
 
 from plywise.core.bits import Bits
@@ -63,8 +63,11 @@ class Game:
         weights: ClassVar[dict[str, Any]]
         """With `features`, in place of `evaluate`: each name's weight, or its table of them."""
 
-        def features(self) -> Iterable[Any]:
-            """For each name in `weights` a number, or for a table its `(index, amount)` pairs."""
+        features: Callable[..., Iterable[Any]]
+        """For each name in `weights` a number, or for a table its `(index, amount)` pairs.
+
+        With more than two players it is `features(player)`, and takes that player's side.
+        """
 
         def chances(self) -> Iterable[tuple[Any, float]]:
             """Each move and its probability, when `player` is `CHANCE`."""
@@ -84,7 +87,7 @@ class Game:
         def expected_utility(self, estimate: float) -> float:
             """What a player expects from an estimate in their favour, if it has another scale."""
 
-        # Search hints. Each is a promise that makes the search faster; docs/search.md has more.
+        # Search hints. Each is a promise that makes the search faster; docs/strength.md has more.
 
         utility_range: ClassVar[tuple[float, float]]
         """The lowest and highest utility that player 0 can get in any finished game."""

@@ -3,8 +3,12 @@
 A game's `weights` maps each name to a number or to a table, which is a list of numbers. Its
 `features()` gives one entry a name, in that order: a number, or for a table the `(index, amount)`
 pairs that are present. Laid end to end, the weights make one flat vector.
+
+The sum is player 0's estimate. With more than two players that does not tell all, so there each
+has the sum of `features(player)`, with the same weights.
 """
 
+import inspect
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
@@ -80,24 +84,26 @@ def unflatten(game: type[Game], vector: Iterable[float]) -> dict[str, Any]:
     }
 
 
-def feature_pairs(state: Game) -> list[tuple[int, float]]:
+def feature_pairs(state: Game, player: int = 0) -> list[tuple[int, float]]:
     """A position's features as `(place in the vector, amount)`. A place may come up twice."""
-    return [(place, amount) for _, place, amount in _read_features(state)]
+    return [(place, amount) for _, place, amount in _read_features(state, player)]
 
 
 def terms(state: Game, weights: Weights | None = None) -> dict[str, float]:
     """What each name adds to the estimate for player 0."""
     vector = flatten(type(state), weights)
     shares = dict.fromkeys(state.weights, 0.0)
-    for name, place, amount in _read_features(state):
+    for name, place, amount in _read_features(state, 0):
         shares[name] += vector[place] * amount
     return shares
 
 
-def _read_features(state: Game) -> list[tuple[str, int, float]]:
+def _read_features(state: Game, player: int) -> list[tuple[str, int, float]]:
     sizes, found, start = layout(type(state)), [], 0
+    arguments = (player,) * (state.players > 2)
+    _check_signature(state, arguments)
     with running_rules(state):
-        answer = state.features()
+        answer = state.features(*arguments)
         if isinstance(answer, Mapping) or not isinstance(answer, Iterable):
             raise _breach(f"{_brief(answer)}. It must give one entry a weight, in their order")
         entries = iter(answer)
@@ -114,6 +120,18 @@ def _read_features(state: Game) -> list[tuple[str, int, float]]:
     if count != len(sizes):
         raise _breach(f"{count} numbers for {len(sizes)} weights ({', '.join(sizes)})")
     return found
+
+
+def _check_signature(state: Game, arguments: tuple[int, ...]) -> None:
+    try:
+        inspect.signature(state.features).bind(*arguments)
+    except TypeError:
+        raise RulesError(
+            f"With {state.players} players each needs an estimate, so write "
+            "`def features(self, player)`, and count from that player's side."
+            if arguments
+            else "With one or two players, write `def features(self)`, from player 0's side."
+        ) from None
 
 
 def _pairs(entry: Any, name: str, size: int) -> Iterator[tuple[int, float]]:

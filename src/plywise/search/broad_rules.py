@@ -83,8 +83,11 @@ class BroadRules(Rules):
         """Fill `shares` with expected utilities, which are 0 in a game with no estimate."""
         if self.evaluate is not None:
             self._share(state, self.evaluate(state), "evaluate")
+        elif self.weighted and state.players > 2:
+            for player in range(state.players):
+                self.shares[player] = self._weigh(state, player)
         elif self.weighted:
-            self._share(state, self._weigh(state), "features")
+            self._share(state, self._weigh(state, 0), "features")
         elif hasattr(state, "evaluate"):
             self._share(state, state.evaluate(), "evaluate")
         else:

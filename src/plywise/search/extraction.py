@@ -12,7 +12,7 @@ from plywise.search import survey
 from plywise.search.clock import Clock
 from plywise.search.rules import Setup
 from plywise.search.runner import Runner
-from plywise.search.worker import Worker
+from plywise.search.worker import BroadWorker
 
 _NOT_ESTIMATED: Final = -1
 
@@ -24,7 +24,7 @@ class Row(NamedTuple):
     amounts: Sequence[float]
 
 
-class Extractor(Worker):
+class Extractor(BroadWorker):
     """Leaves a position's row at the front of `indices` and `amounts`."""
 
     entry_points = ("follow",)
@@ -38,22 +38,23 @@ class Extractor(Worker):
         self.is_listed: Array[int] = Array("uint8", places)
         self.listed = 0
 
-    def follow(self, plies: int) -> int:
+    def follow(self, plies: int, player: int) -> int:
         """Play `moves[:plies]` from `states[0]`. Gives the row's length, or `_NOT_ESTIMATED`."""
         rules = self.rules
         for ply in range(plies):
             rules.make(ply, ply, ply + 1)
         leaf = rules.states[plies]
-        if rules.judge(leaf)[0] or rules.must_respond(leaf) or rules.repeats(leaf):
+        if rules.judge_all(leaf) or rules.must_respond(leaf) or rules.repeats(leaf):
             return _NOT_ESTIMATED
-        rules.estimate(leaf)  # This holds the features to their contract.
-        self._gather(leaf)
+        rules.estimate_all(leaf)  # This holds the features to their contract.
+        self._gather(leaf, player)
         return self._pack()
 
     @boundary
-    def _gather(self, state: Any) -> None:
+    def _gather(self, state: Any, player: int) -> None:
         start = 0
-        for number, feature in enumerate(state.features()):
+        entries = state.features(player) if state.players > 2 else state.features()
+        for number, feature in enumerate(entries):
             if isinstance(feature, (int, float)) or hasattr(feature, "__float__"):
                 self._add(start, float(feature))
                 start += 1
@@ -94,19 +95,19 @@ class FeatureReader:
     def compiled(self) -> bool:
         return self._runner.compiled
 
-    def read(self, state: Game, line: Sequence[Any] = ()) -> Row | None:
-        """The row of the position after these legal moves.
+    def read(self, state: Game, line: Sequence[Any] = (), player: int = 0) -> Row | None:
+        """The row of the position after these legal moves; with more than two players, for one.
 
         None where no search asks for an estimate: the game is over, the position is a repetition,
         or the mover must respond.
         """
         try:
-            return self._runner.run(state, lambda: self._read(state, line))
+            return self._runner.run(state, lambda: self._read(state, line, player))
         except Misfit:  # The runner makes room for positions, but knows nothing of the line.
             self._runner = Runner(self._setup, Clock(), compiled=_widened(state, line))
-            return self._runner.run(state, lambda: self._read(state, line))
+            return self._runner.run(state, lambda: self._read(state, line, player))
 
-    def _read(self, state: Game, line: Sequence[Any]) -> Row | None:
+    def _read(self, state: Game, line: Sequence[Any], player: int) -> Row | None:
         runner = self._runner
         (extractor,) = runner.workers(
             Extractor, 1, lambda: Extractor(runner.setup, runner.clock.halt)
@@ -114,7 +115,7 @@ class FeatureReader:
         extractor.rules.states[0] = state
         for ply, move in enumerate(line):
             extractor.rules.moves[ply] = move
-        length = runner.call(extractor, "follow", len(line))
+        length = runner.call(extractor, "follow", len(line), player)
         if length == _NOT_ESTIMATED:
             return None
         indices, amounts = (part.items[:length] for part in (extractor.indices, extractor.amounts))

@@ -76,7 +76,8 @@ class Probe:
         if hasattr(state, "evaluate") and hook == _EVALUATE:
             return self._write(state.evaluate())
         if hasattr(state, "features") and hook == _FEATURES:
-            return self._write(_spread(state.features()))
+            entries = state.features(player) if state.players > 2 else state.features()
+            return self._write(_spread(entries))
         if hasattr(state, "chances") and hook == _CHANCES:
             return self._write([float(chance) for _, chance in state.chances()])
         if hasattr(state, "value_bounds") and hook == _BOUNDS:
@@ -165,9 +166,9 @@ class CompiledRules:
     def evaluate(self, state: Game) -> Any:
         return self._ask(state, _EVALUATE)
 
-    def features(self, state: Game) -> Any:
+    def features(self, state: Game, player: int = 0) -> Any:
         """Each entry as a number, or for a table as a list of pairs."""
-        numbers, entries = iter(self._ask(state, _FEATURES)), []
+        numbers, entries = iter(self._ask(state, _FEATURES, player=player)), []
         for size in numbers:
             pairs = [(next(numbers), next(numbers)) for _ in range(int(size))]
             entries.append(next(numbers) if size == _SCALAR else pairs)

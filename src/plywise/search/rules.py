@@ -150,7 +150,7 @@ class Rules:
         if self.evaluate is not None:
             value = first_value(self.evaluate(state), state.players, "evaluate")
         elif self.weighted:
-            value = self._weigh(state)
+            value = self._weigh(state, 0)
         elif hasattr(state, "evaluate"):
             value = first_value(state.evaluate(), state.players, "evaluate")
         else:
@@ -246,10 +246,10 @@ class Rules:
             end += 1
         return end
 
-    def _weigh(self, state: Any) -> float:
+    def _weigh(self, state: Any, player: int) -> float:
         """The weighted sum. `core.weights` puts any breach into words, with the feature's name."""
         total, count, start = 0.0, 0, 0
-        for feature in state.features():
+        for feature in state.features(player) if state.players > 2 else state.features():
             size = self.table_sizes[count]
             if isinstance(feature, (int, float)) or hasattr(feature, "__float__"):
                 if size != _NO_TABLE:

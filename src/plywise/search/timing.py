@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from time import perf_counter
-from typing import Any
+from typing import Any, Final
 
 from plywise.compiler import Array, NotCompilable
 from plywise.core.game import Game
@@ -13,7 +13,8 @@ from plywise.search import survey
 from plywise.search.clock import Clock
 from plywise.search.rules import Setup
 from plywise.search.runner import Runner
-from plywise.search.worker import Worker
+from plywise.search.traits import traits_of
+from plywise.search.worker import BroadWorker
 
 _SHORTEST_RUN = 0.004  # seconds; a call from Python takes about a thousandth of it
 _LONG_RUN = 0.1
@@ -32,23 +33,29 @@ class Costs:
     """Listing all of a position's moves."""
 
 
-class Repeater(Worker):
+class Repeater(BroadWorker):
     """Calls one hook on `states[:count]`, over and over.
 
     Each loop stores or adds up its answers, so that the optimiser cannot drop the work.
     """
 
     entry_points = ("estimate", "move", "outcome", "listing")
+    is_plain: Final[bool]
 
     def __init__(self, setup: Setup, halt: Array[int], count: int) -> None:
         super().__init__(setup, halt, 2 * count)
         self.count = count
+        self.is_plain = traits_of(setup.game).is_plain()
 
     def estimate(self, rounds: int) -> float:
         rules, total = self.rules, 0.0
         for _ in range(rounds):
             for index in range(self.count):
-                total += rules.estimate(rules.states[index])
+                if self.is_plain:
+                    total += rules.estimate(rules.states[index])
+                else:
+                    rules.estimate_all(rules.states[index])
+                    total += rules.shares[0]
         return total
 
     def move(self, rounds: int) -> None:
@@ -60,7 +67,10 @@ class Repeater(Worker):
         rules, total = self.rules, 0.0
         for _ in range(rounds):
             for index in range(self.count):
-                total += rules.judge(rules.states[index])[1]
+                if self.is_plain:
+                    total += rules.judge(rules.states[index])[1]
+                else:
+                    total += rules.judge_all(rules.states[index])
         return total
 
     def listing(self, rounds: int) -> int:

@@ -81,6 +81,11 @@ def check_weights(game: type[Game]) -> None:
             raise Mistake("weights", str(error)) from None
 
 
+def feature_calls(state: Game) -> list[tuple[int, ...]]:
+    """The arguments of each call to `features` that an estimate takes."""
+    return [(player,) for player in range(state.players)] if state.players > 2 else [()]
+
+
 def listed_features(answer: Any) -> tuple[Any, ...]:
     """The answer of `features`, with each table as a list of pairs."""
     return tuple(list(map(tuple, item)) if isinstance(item, Iterable) else item for item in answer)
@@ -110,13 +115,14 @@ def score_for_first(utility: Any) -> float:
 
 
 def _check_features(state: Game) -> None:
-    try:
-        feature_pairs(state.copy())
-    except RulesError as error:
-        if error.__cause__:
-            raise
-        raise Mistake("features", str(error)) from None
-    ask(state, "features", read=listed_features)
+    for arguments in feature_calls(state):
+        try:
+            feature_pairs(state.copy(), *arguments)
+        except RulesError as error:
+            if error.__cause__:
+                raise
+            raise Mistake("features", str(error)) from None
+        ask(state, "features", *arguments, read=listed_features)
 
 
 def _check_player(state: Game) -> None:

@@ -8,7 +8,7 @@ from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
 from plywise.core.notation import legal_moves
 from plywise.core.values import freeze
-from plywise.lab.check.contract import listed_features
+from plywise.lab.check.contract import feature_calls, listed_features
 from plywise.lab.check.guidance import ROLLS
 from plywise.lab.check.report import Mistake, Report
 from plywise.search.native import CompiledRules
@@ -74,9 +74,8 @@ def _calls(state: Game, step: tuple[Any, Game] | None) -> Iterator[tuple[str, tu
             yield "stuck", ()
     elif state.player == CHANCE:
         yield "chances", ()
-        yield from ((hook, ()) for hook in ("evaluate", "features") if hasattr(state, hook))
     else:
-        plain = ("moves", "evaluate", "features", "proof_moves", "value_bounds", "table_key")
+        plain = ("moves", "proof_moves", "value_bounds", "table_key")
         calls = [(hook, ()) for hook in (*plain, "must_respond", "repeats", "plies_to_draw")]
         if not (hasattr(state, "must_respond") and state.must_respond()):
             calls.append(("noisy_moves", ()))
@@ -89,6 +88,10 @@ def _calls(state: Game, step: tuple[Any, Game] | None) -> Iterator[tuple[str, tu
             ("plies_to_win", (state.player,)),
         ]
         yield from (call for call in [*calls, *others] if hasattr(state, call[0]))
+    if step is not None and hasattr(state, "evaluate"):
+        yield "evaluate", ()
+    if step is not None and hasattr(state, "features"):
+        yield from (("features", arguments) for arguments in feature_calls(state))
 
 
 def _agree(hook: str, compiled: Any, interpreted: Any) -> None:
