@@ -241,7 +241,7 @@ def test_a_game_without_end_gives_no_verdict():
         ({"evaluation": "play"}, "no method 'play'"),
         ({"evaluation": "absent.json"}, "absent.json"),
         ({"evaluation": 3}, "named by text"),
-        ({"start": Harvest(left=14)}, "game is over"),
+        ({"start": Harvest(left=14)}, "already over"),
         ({"start": Harvest}, "not the class"),
         ({"start": Harvest.variant(players=3)()}, "3 players"),
         ({"start": load("tic-tac-toe"), "evaluation": "lead"}, "no method"),

@@ -2,11 +2,9 @@
 
 import pytest
 
-from plywise import PlywiseError, check, load, tune
+from plywise import check
 from plywise.games.centipede import Centipede
 from plywise.games.poker import KuhnPoker
-from plywise.lab.audit import audit
-from plywise.lab.tradeoff import tradeoff
 from plywise.search.native import CompiledRules
 
 
@@ -118,12 +116,3 @@ def test_the_new_hooks_are_compared_compiled(game, method, wrong, monkeypatch):
     assert report.compiled and report.findings == []
     monkeypatch.setattr(CompiledRules, method, lambda *_: wrong)
     assert check(game, games=5).errors[0].kind == "compiled-differs"
-
-
-@pytest.mark.parametrize("tool", [tune, audit, tradeoff])
-@pytest.mark.parametrize(
-    ("game", "nature"), [("pig", "chance"), ("centipede", "do not sum"), ("kuhn-poker", "hidden")]
-)
-def test_tools_that_need_minimax_say_so(tool, game, nature):
-    with pytest.raises(PlywiseError, match=f"{tool.__name__} needs .*{nature}"):
-        tool(load(game))

@@ -1,8 +1,8 @@
 import time
 from functools import reduce
 
-from plywise import Game, load
-from plywise.lab.selfplay import LONGEST_GAME, self_play
+from plywise import CHANCE, Game, load
+from plywise.lab.selfplay import longest_game, self_play
 
 START = load("tic-tac-toe")
 
@@ -13,11 +13,18 @@ def play(numbers, start=START, **options):
 
 def test_a_game_replays_to_its_utility_through_the_positions_searched():
     for game in play(range(10)):
-        assert reduce(Game.after, game.moves, START).outcome() == game.utility
+        assert reduce(Game.after, game.moves, START).outcome() == game.utilities[0]
         opening = len(game.moves) - len(game.turns)
         for ply, (state, result) in enumerate(game.turns, start=opening):
             assert state == reduce(Game.after, game.moves[:ply], START)
             assert result.move == game.moves[ply]
+
+
+def test_dice_are_thrown_and_every_player_gets_a_utility():
+    start = load("pig:goal=12,players=3")
+    for game in play(range(4), start):
+        assert tuple(reduce(Game.after, game.moves, start).outcome()) == game.utilities
+        assert all((result is None) == (state.player == CHANCE) for state, result in game.turns)
 
 
 def test_a_game_depends_only_on_the_seed_and_its_number():
@@ -28,7 +35,7 @@ def test_a_game_depends_only_on_the_seed_and_its_number():
 
 def test_a_game_may_stop_at_a_proof_with_the_same_utility():
     whole, short = play(range(10), depth=4), play(range(10), depth=4, until_proven=True)
-    assert [game.utility for game in short] == [game.utility for game in whole]
+    assert [game.utilities for game in short] == [game.utilities for game in whole]
     assert sum(len(game.moves) for game in short) < sum(len(game.moves) for game in whole)
 
 
@@ -49,7 +56,7 @@ def test_an_endless_game_is_a_draw():
             return None
 
     (game,) = play([0], Ring())
-    assert (len(game.moves), game.utility) == (LONGEST_GAME, 0)
+    assert (len(game.moves), game.utilities) == (longest_game(Ring()), (0, 0))
 
 
 def test_the_deadline_ends_even_a_hopeless_search():

@@ -14,7 +14,8 @@ QUICK = {"depth": 1, "times": [0.001], "games": 12, "workers": 1, "compiled": Fa
 
 def bout(depth, elo, margin=50, seconds=1e-3):
     paces = Pace(seconds, 100, depth or 5), Pace(1e-3, 100, 2)
-    return Bout(depth, None if depth else 1e-3, 5, 0, 5, elo, elo - margin, elo + margin, 0, *paces)
+    score = "a", "b", 10, 5, 0, 5, 0.5, elo, elo - margin, elo + margin, (), *[None] * 6
+    return Bout(*score, depth, None if depth else 1e-3, 0, *paces)
 
 
 def report(by_depth=(), by_time=()):
@@ -106,7 +107,6 @@ def test_a_clean_sweep_does_not_stretch_the_plot(tmp_path):
         ({"cheap": "wordy"}, "'good' where a number is needed"),
         ({"costly": "absent.json"}, "absent.json"),
         ({"start": Harvest(left=14)}, "already over"),
-        ({"start": Harvest.variant(players=1)()}, "two players"),
     ],
 )
 def test_bad_input_is_refused(arguments, message):

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from plywise.lab.audit.verdict import Verdict
 
 _COLOURS = {"pass": "green", "warn": "yellow", "fail": "red", "unknown": "cyan"}
+_LONGEST_LINE_SHOWN = 400  # characters
 
 
 def audit(
@@ -110,7 +111,9 @@ def _print_agreement(page: Page, agreement: Agreement) -> None:
 
 def _example(example: Example) -> str:
     utility, estimate = _number(example.utility), _number(example.estimate)
-    return f'utility {utility}, estimate {estimate}, after "{example.moves}"'
+    is_long = len(example.moves) > _LONGEST_LINE_SHOWN
+    line = "a long game, which --json lists" if is_long else f'"{example.moves}"'
+    return f"utility {utility}, estimate {estimate}, after {line}"
 
 
 def _print_cost(page: Page, cost: Cost) -> None:

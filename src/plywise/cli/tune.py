@@ -35,8 +35,10 @@ def tune(
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="Seed every random choice.")] = 0,
     out: Annotated[str, Option(metavar="FILE", help="Save the weights here.")] = "weights.json",
-    method: Annotated[str, Option(metavar="NAME", help="logistic or td.")] = "logistic",
-    start: Annotated[
+    method: Annotated[
+        str | None, Option(metavar="NAME", help="results, or td: the default with chance.")
+    ] = None,
+    weights: Annotated[
         str | None, Option(metavar="FILE", help="Begin with these weights, not the game's own.")
     ] = None,
     zero: Annotated[bool, Option("--zero", help="Begin with all weights at zero.")] = False,
@@ -55,7 +57,6 @@ def tune(
     ridge: Annotated[
         float, Option(metavar="X", help="How strongly weights are drawn to the starting ones.")
     ] = 10.0,
-    decay: Annotated[float, Option(metavar="X", help="The lambda of td, from 0 to 1.")] = 0.7,
     validation: Annotated[
         int, Option(metavar="N", help="The most games in a validation match.")
     ] = 1000,
@@ -81,14 +82,13 @@ def tune(
                     seed=seed,
                     out=out,
                     method=method,
-                    start=start,
+                    weights=weights,
                     zero=zero,
                     data=data,
                     for_mover=for_mover,
                     depth=depth,
                     nodes=nodes,
                     ridge=ridge,
-                    decay=decay,
                     validation=validation,
                     workers=workers,
                     scheduler=scheduler,
@@ -143,8 +143,21 @@ def _spell(weight: float | list[float]) -> str:
     return f"{weight:+g}"
 
 
+def _amount(utility: float) -> str:
+    return f"{utility:,.0f}" if abs(utility) >= 100 else f"{utility:.3g}"
+
+
 def _evidence(trial: Validation, effort: str) -> str:
     if not trial.games:
         return "There was no time left for a match. Give more --time."
+    if trial.measure == "utility" and trial.utility is not None and trial.lead is not None:
+        new, old = _amount(trial.utility), _amount(trial.utility - trial.lead)
+        text = (
+            f"Mean utility {new} against {old}, in {output.count(trial.games, 'game')} at {effort}."
+        )
+        if trial.lead_low is None or trial.lead_high is None:
+            return text
+        low, high = _amount(trial.lead_low), _amount(trial.lead_high)
+        return f"{text}\n  The lead is from {low} to {high} (95%)."
     score = f"{trial.wins:,} won, {trial.draws:,} drawn, {trial.losses:,} lost at {effort}"
     return f"{score}: {trial.elo:+.0f} Elo (95%: {trial.elo_low:+.0f} to {trial.elo_high:+.0f})."

@@ -8,16 +8,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from plywise.core.game import Game
+from plywise.core.game import CHANCE, Game
 from plywise.core.notation import after, legal_moves
 from plywise.core.result import Result
-from plywise.lab.openings import random_line
-from plywise.lab.pool import kept_engine, stopping
+from plywise.lab.match.organiser import MAX_PLIES_WITH_CHANCE, Organiser
+from plywise.lab.match.result import MatchResult
+from plywise.lab.openings import random_line, random_move
+from plywise.lab.players import Player
+from plywise.lab.pool import Pool, kept_engine, stopping
 from plywise.search import Engine
 
-LONGEST_GAME = 600
-"""Plies after which a game is called endless, and worth 0."""
-
+_LONGEST_GAME = 600
 _LONGEST_OPENING = 24
 _ENOUGH_OPENINGS = 10**16  # More random moves than give this many would only spoil the games.
 _TABLE_MEGABYTES = 16
@@ -27,10 +28,9 @@ _TABLE_MEGABYTES = 16
 class PlayedGame:
     moves: list[Any]
     """Every move from the start, the random opening's included."""
-    turns: list[tuple[Game, Result]]
-    """Each position that the engine searched, and what it found there."""
-    utility: float
-    """Player 0's."""
+    turns: list[tuple[Game, Result | None]]
+    """Each position after the opening, and what a search found there; None if chance moved."""
+    utilities: tuple[float, ...]
 
 
 def self_play(
@@ -62,6 +62,11 @@ def self_play(
             yield game
 
 
+def longest_game(start: Game) -> int:
+    """The plies after which a game is called endless, and worth 0."""
+    return MAX_PLIES_WITH_CHANCE if hasattr(start, "chances") else _LONGEST_GAME
+
+
 def opening_length(start: Game) -> int:
     """Random plies enough to vary a game, yet leave most of it to play."""
     rng, lengths, varied = random.Random(0), [], []
@@ -73,6 +78,27 @@ def opening_length(start: Game) -> int:
         lengths.append(plies)
         varied.append(sum(count < _ENOUGH_OPENINGS for count in lines))
     return int(min(statistics.median(lengths) // 2, statistics.median(varied)))
+
+
+def compare(
+    pool: Pool,
+    start: Game,
+    rivals: Iterable[tuple[str, dict[str, Any]]],
+    *,
+    games: int,
+    seed: int,
+    deadline: float = math.inf,
+) -> MatchResult:
+    """A match between engines, each given as a name and its options."""
+    players = [Player("auto", options, name).prepared(type(start), {}) for name, options in rivals]
+    # A match leaves one player to play the whole game, which without dice is always the same.
+    is_puzzle = start.players == 1 and not hasattr(start, "chances")
+    openings = opening_length(start) if is_puzzle else None
+    organiser = Organiser(
+        start, players, games=games, seed=seed, openings=openings, deadline=deadline
+    )
+    organiser.play(pool)
+    return organiser.result()
 
 
 def shared_engine(start: Game) -> Engine:
@@ -91,15 +117,20 @@ def _play(
 ) -> PlayedGame | None:
     """The game from `state`, to which `moves` have led. None if it was cut short."""
     engine.clear()
-    turns: list[tuple[Game, Result]] = []
-    while len(moves) < LONGEST_GAME:
+    turns: list[tuple[Game, Result | None]] = []
+    for _ in range(len(moves), longest_game(state)):
+        if state.player == CHANCE and legal_moves(state) and not over.is_set():
+            turns.append((state, None))
+            moves.append(random_move(state, rng))
+            state = after(state, moves[-1])
+            continue
         # One seed would favour the same place in the list of moves all through the game.
         result = engine.search(state, seed=rng.getrandbits(32), **options)
         if over.is_set():
             return None
         if not result.line or (until_proven and result.proven):
-            return PlayedGame(moves, turns, result.values[0])
+            return PlayedGame(moves, turns, result.values)
         turns.append((state, result))
         moves.append(result.move)
         state = after(state, result.move)
-    return PlayedGame(moves, turns, 0)
+    return PlayedGame(moves, turns, (0,) * state.players)

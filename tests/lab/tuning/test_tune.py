@@ -3,6 +3,7 @@ import json
 import math
 import random
 import shlex
+from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
@@ -55,7 +56,7 @@ def command(capsys, *words):
     return stop.value.code, *capsys.readouterr()
 
 
-@pytest.mark.parametrize("method", ["logistic", "td"])
+@pytest.mark.parametrize("method", ["results", "td"])
 @pytest.mark.parametrize("options", ["", ":margin=True", ":margin=True,players=1"])
 def test_self_play_learns_from_zero(coins, method, options):
     result = tune(coins + options, method=method)
@@ -104,7 +105,7 @@ def test_a_file_gives_way_to_weights_that_beat_it(coins):
 def test_worse_weights_go_beside_the_file_unless_forced(coins):
     before, earlier = saved("w.json", GOOD), saved("w.new.json", GOOD)
     lies = {"data": write_data("lies.txt", lambda state: -state.lead), "games": None}
-    result = tune(coins, out="w.json", start=GOOD, **lies)
+    result = tune(coins, out="w.json", weights=GOOD, **lies)
     assert (result.verdict, result.out, result.kept) == ("worse", "w.new2.json", "w.json")
     assert (Path("w.json").read_bytes(), Path("w.new.json").read_bytes()) == (before, earlier)
     assert held("w.new2.json") == result.weights
@@ -145,10 +146,13 @@ def test_a_file_of_positions_gives_the_weights_behind_its_labels(coins):
     assert result.curve[-1].positions == 72
 
 
-def test_repeated_games_are_no_evidence():
-    counts = 600, 0, 400, [0, 0, 400, 0, 100]
-    assert Validation.of(*counts, repeats=0).verdict == "better"
-    assert Validation.of(*counts, repeats=990).verdict == "not shown"
+@pytest.mark.parametrize("measure", ["elo", "utility"])
+def test_repeated_games_are_no_evidence(measure):
+    played = plywise.match("pig:goal=2", "random", "random", games=2, workers=1)
+    lead = {"lead": 3, "lead_low": 2, "lead_high": 4}
+    result = replace(played, measure=measure, played=1000, pairs=(0, 0, 400, 0, 100), **lead)
+    assert Validation.of(result).verdict == "better"
+    assert Validation.of(replace(result, duplicates=990)).verdict == "not shown"
 
 
 def test_time_ends_a_search_that_is_too_deep(coins):
@@ -169,11 +173,10 @@ def test_time_ends_a_search_that_is_too_deep(coins):
         ({"depth": 20, "games": 2}, "saw the end of Coins"),
         ({"seed": "x"}, "seed must be"),
         ({"ridge": 0}, "ridge must be"),
-        ({"decay": 2}, "decay must be"),
         ({"validation": 0}, "validation must be"),
-        ({"zero": True, "start": GOOD}, "start or zero"),
-        ({"start": {"lead": 1}}, "'deal' is missing"),
-        ({"start": "absent.json"}, "Cannot read absent.json"),
+        ({"zero": True, "weights": GOOD}, "weights or zero"),
+        ({"weights": {"lead": 1}}, "'deal' is missing"),
+        ({"weights": "absent.json"}, "Cannot read absent.json"),
         ({"data": "d.txt"}, "leave it out with data"),
         ({"data": "d.txt", "games": None, "method": "td"}, "d.txt has no game column"),
         ({"for_mover": True}, "needs data"),
@@ -199,9 +202,17 @@ def test_games_that_cannot_be_tuned_are_refused(coins):
 
     with pytest.raises(PlywiseError, match="has no features"):
         tune("tic-tac-toe")
-    with pytest.raises(PlywiseError, match="3 players"):
+
+    class Friendly(rules):
+        zero_sum = False
+
+    with pytest.raises(RulesError, match=r"3 players .* features\(self, player\)"):
         tune(rules.variant(players=3))
-    with pytest.raises(PlywiseError, match="no game to play"):
+    with pytest.raises(PlywiseError, match=r"do not sum to zero.*player 0's lead"):
+        tune(Friendly)
+    with pytest.raises(PlywiseError, match=r"hidden information.*without observe"):
+        tune("kuhn-poker")
+    with pytest.raises(PlywiseError, match="already over"):
         tune(rules(turns=0))
     with pytest.raises(RulesError, match="NaN"):
         tune(Broken)

@@ -6,7 +6,6 @@ It should order finished games as the utility does, be quick, and reflect the ch
 import os
 from dataclasses import dataclass
 
-from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.limits import whole_number
 from plywise.lab.audit.agreement import Agreement, assess_agreement
@@ -15,8 +14,7 @@ from plywise.lab.audit.cost import Cost, assess_cost
 from plywise.lab.audit.samples import Sampler
 from plywise.lab.audit.verdict import Grade
 from plywise.lab.evaluations import OWN, Evaluation, evaluation_named
-from plywise.lab.fitness import require_plain
-from plywise.search import search
+from plywise.lab.fitness import open_traits
 
 __all__ = ["Audit", "audit"]
 
@@ -48,10 +46,7 @@ def audit(
     """Test an evaluation on seeded games from a position: so many, or a few seconds' worth."""
     games = None if games is None else whole_number("games", games, least=1)
     depth = whole_number("depth", depth, least=1)
-    require_plain(start, "audit")
-    is_over = not search(start, depth=1, evaluate=lambda _: 0, compiled=False, memory=1).line
-    if is_over:
-        raise PlywiseError("The game is over in this position, so there is nothing to audit.")
+    open_traits(start, "audit")
     if not isinstance(evaluation, Evaluation):
         evaluation = evaluation_named(type(start), evaluation)
     sampler = Sampler(start, evaluation, games, seed)

@@ -11,6 +11,7 @@ from plywise.core.notation import format_moves
 from plywise.core.values import freeze
 from plywise.lab.audit.samples import FEWEST_GAMES, Sample
 from plywise.lab.audit.verdict import Grade, Verdict
+from plywise.lab.fitness import is_duel
 
 _BACKWARDS = 0.9
 """The share of wrong answers from which an estimate is not just careless about the end."""
@@ -41,7 +42,7 @@ class Agreement:
     verdict: Verdict
     games: int
     sign: Tally
-    """Won and lost games, by the estimate's sign. A one-player game has none."""
+    """Won and lost games, by the estimate's sign. Only a zero-sum game of two has any."""
     order: Tally
     """Pairs of games with different utilities, by the order of their estimates."""
     wrong_sign: Example | None
@@ -60,7 +61,7 @@ def assess_agreement(start: Game, samples: list[Sample]) -> Agreement:
     finished = [(s.utility, s.final_estimate, s.moves) for s in distinct if s.utility is not None]
     ends = [_End(utility, value, moves) for utility, value, moves in finished if value is not None]
     ends.sort(key=lambda end: len(end.moves))  # The first counter-example is then the shortest.
-    decided = [end for end in ends if end.utility] if start.players == 2 else []
+    decided = [end for end in ends if end.utility] if is_duel(start) else []
     signs = [_sign(end.utility) * _sign(end.estimate) for end in decided]
     sign, order = Tally(*map(signs.count, (1, 0, -1))), _order(ends)
 

@@ -12,6 +12,7 @@ from plywise.core.game import Game
 from plywise.lab.audit.curves import Curve, evidence, fit_curve, ranks, score_interval
 from plywise.lab.audit.samples import FEWEST_GAMES, Sample
 from plywise.lab.audit.verdict import Grade, Verdict
+from plywise.lab.fitness import is_duel, off_scale
 
 _BANDS = 9
 _LIKELY, _SURE = 2.0, 3.0  # standard errors
@@ -44,7 +45,7 @@ class Calibration:
     """The same, apart for each player to move."""
     curve: Curve | None
     utilities: tuple[float, float] | None
-    """In a one-player game, the utilities that score 0 and 1. Otherwise a loss and a win do."""
+    """The utilities that score 0 and 1. None where a loss and a win do."""
 
 
 class _Point(NamedTuple):
@@ -75,7 +76,7 @@ def assess_calibration(
             for player in range(start.players)
         ],
         curve,
-        _extremes(self_played) if start.players == 1 else None,
+        None if is_duel(start) else _extremes(self_played),
     )
 
 
@@ -87,7 +88,7 @@ def _extremes(samples: list[Sample]) -> tuple[float, float]:
 def _scores(start: Game, samples: list[Sample]) -> list[float]:
     """Each game's result from 0 to 1. One that never ends is worth a utility of 0."""
     utilities = [sample.utility or 0.0 for sample in samples]
-    if start.players == 2:
+    if is_duel(start):
         return [1.0 if utility > 0 else 0.0 if utility < 0 else 0.5 for utility in utilities]
     worst, best = _extremes(samples)
     return [1.0 if u == best else (u - worst) / (best - worst) for u in utilities]
@@ -141,7 +142,7 @@ def _fault(start: Game, self_played: list[Sample], steered: list[Sample]) -> Ver
     if len(estimates) == 1 and any(len(sample.turns) > 1 for sample in samples):
         message = f"It gives {min(estimates):g} for every position, so it tells the search nothing."
         return Verdict(Grade.FAIL, "constant", message)
-    if start.players == 2:
+    if is_duel(start):
         first, second = (_evidence(start, self_played, steered, player=p) for p in (0, 1))
         are_opposed = min(first, second) < -_LIKELY and max(first, second) > _LIKELY
         if are_opposed or (min(first, second) < _SURE and _seesaws(self_played)):
@@ -179,6 +180,9 @@ def _quality(start: Game, samples: list[Sample], bands: list[Band], curve: Curve
     if len(samples) - max(scores.values()) < FEWEST_GAMES // 4:
         message = "Nearly every game had the same result, so there is nothing to foretell."
         return Verdict(Grade.UNKNOWN, "no-data", message)
+    estimates = [turn.estimate for sample in samples for turn in sample.turns]
+    if advice := off_scale(start, estimates, [sample.utility or 0.0 for sample in samples]):
+        return Verdict(Grade.WARN, "off-scale", advice)
     if _evidence(start, samples) < _SURE:
         message = "These games do not show that it foretells the result better than a guess."
         return Verdict(Grade.WARN, "uninformative", message)
@@ -190,7 +194,7 @@ def _quality(start: Game, samples: list[Sample], bands: list[Band], curve: Curve
                 f"It foretells the result on the whole, but estimates near {higher.median:+.3g} "
                 f"score less than those near {lower.median:+.3g}.",
             )
-    for band in bands if start.players == 2 else ():
+    for band in bands if is_duel(start) else ():
         flatters = band.lowest > 0 and band.score_high < 0.5 - _NEAR_EVEN
         if flatters or (band.highest < 0 and band.score_low > 0.5 + _NEAR_EVEN):
             return Verdict(

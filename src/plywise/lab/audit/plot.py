@@ -19,8 +19,8 @@ _CURVE_POINTS = 100
 def plot_audit(audit: Audit, path: str | os.PathLike[str]) -> None:
     """Score against estimate; with two players, also apart for each player to move."""
     calibration = audit.calibration
-    players = len(calibration.bands_by_player)
-    with plots.figure(path, panels=players) as (_, panels):
+    is_pair = len(calibration.bands_by_player) == 2
+    with plots.figure(path, panels=1 + is_pair) as (_, panels):
         whole = panels[0]
         _draw_bands(whole, calibration.bands, plots.INK, "o", "Observed, with 95% interval")
         medians = [band.median for band in calibration.bands if math.isfinite(band.median)]

@@ -9,13 +9,15 @@ from itertools import count, islice
 from typing import Any, NamedTuple
 
 from plywise.core.errors import PlywiseError
-from plywise.core.game import Game
+from plywise.core.game import CHANCE, Game
 from plywise.core.notation import after, legal_moves
 from plywise.lab.evaluations import Evaluation
-from plywise.lab.selfplay import LONGEST_GAME, PlayedGame, self_play
+from plywise.lab.openings import random_move
+from plywise.lab.selfplay import PlayedGame, longest_game, self_play
 from plywise.search.clock import Clock
 from plywise.search.options import Options
 from plywise.search.runner import Runner
+from plywise.search.traits import traits_of
 from plywise.search.weighing import SetupMaker
 
 # With no number of games given, each kind of play stops at whichever comes first. Only a game
@@ -37,7 +39,7 @@ class Sample:
 
     moves: list[Any]
     turns: list[Turn]
-    """The live positions; in self-play, those after the random opening."""
+    """The positions in which a player moved; in self-play, those after the random opening."""
     utility: float | None
     """None if the game did not end."""
     final_estimate: float | None
@@ -52,9 +54,10 @@ class Sampler:
         self.setup = SetupMaker().make(game, Options.of(self._options))
         self._runner = Runner(self.setup, Clock(), compiled=False)
         self._rules = self._runner.interpreted_rules()
+        self._is_plain = traits_of(game).is_plain()
 
     def steered_games(self) -> list[Sample]:
-        """Random games in which both players nudge the estimate up, or both nudge it down.
+        """Random games in which all players nudge the estimate up, or all nudge it down.
 
         It is an experiment: if the estimate is sound, raising it makes player 0 do better.
         """
@@ -69,8 +72,11 @@ class Sampler:
     def _steered_game(self, number: int) -> Sample:
         dice, states = random.Random(f"audit/{self._seed}/{number}"), [self._start]
         moves: list[Any] = []
-        while len(moves) < LONGEST_GAME and (legal := legal_moves(states[-1])):
-            choices = dice.choices(legal, k=_CHOICES)
+        while len(moves) < longest_game(self._start) and (legal := legal_moves(states[-1])):
+            if states[-1].player == CHANCE:
+                choices = [random_move(states[-1], dice)]
+            else:
+                choices = dice.choices(legal, k=_CHOICES)
             children = [after(states[-1], move) for move in choices]
             chosen = self._pick(children, max if number % 2 else min)
             moves.append(choices[chosen])
@@ -79,12 +85,19 @@ class Sampler:
 
     def _pick(self, states: list[Game], extreme: Callable[[list[float]], float]) -> int:
         def pick() -> int:
-            if any(self._rules.judge(state)[0] for state in states):
+            if len(states) == 1 or any(map(self._rules.judge_all, states)):
                 return 0  # A finished game need have no estimate.
-            estimates = [self._rules.estimate(state) for state in states]
+            estimates = [self._estimate(state) for state in states]
             return estimates.index(extreme(estimates))
 
         return self._runner.run(states[0], pick)
+
+    def _estimate(self, state: Game) -> float:
+        """As the search reads it: where values are averaged, that is as an expected utility."""
+        if self._is_plain:
+            return self._rules.estimate(state)
+        self._rules.estimate_all(state)
+        return self._rules.shares[0]
 
     def _self_played_game(self, game: PlayedGame) -> Sample:
         live = [state for state, _ in game.turns]
@@ -109,11 +122,12 @@ class Sampler:
 
     def _sample(self, moves: list[Any], live: list[Game], last: Game) -> Sample:
         rules, run = self._rules, self._runner.run
-        turns = run(last, lambda: [Turn(s.player, rules.estimate(s)) for s in live])
-        is_over, utility = run(last, lambda: rules.judge(last))
-        if not is_over:
+        live = [state for state in live if state.player != CHANCE]
+        turns = run(last, lambda: [Turn(s.player, self._estimate(s)) for s in live])
+        if not run(last, lambda: rules.judge_all(last)):
             return Sample(moves, turns, None, None)
+        utility = rules.shares[0]
         try:
-            return Sample(moves, turns, utility, run(last, lambda: rules.estimate(last)))
+            return Sample(moves, turns, utility, run(last, lambda: self._estimate(last)))
         except PlywiseError:  # No search estimates a finished game, so this is only a finding.
             return Sample(moves, turns, utility, None)

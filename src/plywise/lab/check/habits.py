@@ -10,6 +10,7 @@ from plywise.core.game import CHANCE, Game
 from plywise.core.notation import after, legal_moves
 from plywise.core.weights import is_weighted, terms
 from plywise.lab.check.contract import score_for_first
+from plywise.lab.fitness import off_scale
 from plywise.search.traits import traits_of
 
 _SAMPLES = 200
@@ -51,6 +52,12 @@ def suspicions(playouts: list[Playout]) -> Iterator[tuple[str, str]]:
         if message := _wrong_side(playouts, live[:: len(live) // _SAMPLES + 1]):
             hook = "features()" if is_weighted(type(start)) else "evaluate()"
             yield "estimate-side", f"{message.replace('evaluate()', hook)} {_FROM_THE_FIRST}"
+    if hasattr(start, "evaluate") or hasattr(start, "features"):
+        estimates = [_expected(state) for state in turns[:: len(turns) // _SAMPLES + 1]]
+        utilities = [score_for_first(p.utility) for p in playouts if p.utility is not None]
+        # A good player alone scores far more than random play shows.
+        if start.players > 1 and (message := off_scale(start, estimates, utilities)):
+            yield "estimate-scale", message
 
 
 def idle_player(games: list[list[Game]]) -> str | None:
@@ -89,6 +96,11 @@ def _estimate(state: Game) -> float:
     if is_weighted(type(state)):
         return sum(terms(state).values())
     return score_for_first(state.evaluate())
+
+
+def _expected(state: Game) -> float:
+    estimate = _estimate(state)
+    return state.expected_utility(estimate) if hasattr(state, "expected_utility") else estimate
 
 
 def _agreement(playouts: list[Playout], mover: int) -> float:

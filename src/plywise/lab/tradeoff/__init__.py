@@ -11,10 +11,10 @@ from plywise.core.estimators import NONE
 from plywise.core.game import Game
 from plywise.core.limits import amount, whole_number
 from plywise.lab.evaluations import OWN, Evaluation, evaluation_named
-from plywise.lab.fitness import require_plain
-from plywise.lab.match import MatchResult, match
-from plywise.lab.players import Player
+from plywise.lab.fitness import open_traits
+from plywise.lab.match import MatchResult
 from plywise.lab.pool import Pool, open_pool
+from plywise.lab.selfplay import compare
 from plywise.lab.tradeoff.report import Bout, Pace, Tradeoff
 from plywise.search.scores import MAX_PLY
 
@@ -42,9 +42,7 @@ def tradeoff(
     compiled: bool = True,
 ) -> Tradeoff:
     """Play `cheap`, at depths up to `deepest`, against `costly` at `depth`; then at equal times."""
-    require_plain(start, "tradeoff")
-    if start.players == 1:
-        raise PlywiseError(f"tradeoff needs two players, and {type(start).__name__} has one.")
+    open_traits(start, "tradeoff")
     depth = whole_number("depth", depth, least=1, most=MAX_PLY)
     if deepest is not None:
         deepest = whole_number("deepest", deepest, least=depth, most=MAX_PLY)
@@ -112,12 +110,12 @@ class _Arena:
 
     def _play(self, cheap: dict[str, Any], costly: dict[str, Any], games: int) -> MatchResult:
         # A seed breaks ties at random. Without it, a coarse evaluation plays the first move listed.
-        first, second = (
-            Player("pvs", rival.player_options() | limit | {"seed": self.seed}, rival.name)
+        shared = {"seed": self.seed, "compiled": self.compiled}
+        rivals = [
+            (rival.name, rival.player_options() | limit | shared)
             for rival, limit in ((self.cheap, cheap), (self.costly, costly))
-        )
-        options: dict[str, Any] = {"seed": self.seed, "pool": self.pool, "compiled": self.compiled}
-        return match(self.start, first, second, games=games, **options)
+        ]
+        return compare(self.pool, self.start, rivals, games=games, seed=self.seed)
 
 
 def _forecast(results: list[MatchResult], depths: list[int], depth: int) -> float:

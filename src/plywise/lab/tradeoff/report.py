@@ -1,9 +1,9 @@
 """What a trade-off found, in figures and in words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Self
 
-from plywise.lab.match.result import Effort, MatchResult
+from plywise.lab.match.result import Effort, MatchResult, Score
 
 
 @dataclass(frozen=True)
@@ -22,31 +22,27 @@ class Pace:
 
 
 @dataclass(frozen=True)
-class Bout:
+class Bout(Score):
     """One match, from the cheap evaluation's side: at a depth of its own, or at equal time."""
 
     depth: int | None
     time: float | None
-    wins: int
-    draws: int
-    losses: int
-    elo: float
-    elo_low: float
-    elo_high: float
     duplicates: int
     cheap: Pace
     costly: Pace
 
     @classmethod
     def of(cls, result: MatchResult, depth: int | None = None, time: float | None = None) -> Self:
-        counts = result.wins, result.draws, result.losses
-        elo = result.elo, result.elo_low, result.elo_high
+        score = {field.name: getattr(result, field.name) for field in fields(Score)}
         cheap, costly = map(Pace.of, result.effort)
-        return cls(depth, time, *counts, *elo, result.duplicates, cheap, costly)
-
-    @property
-    def games(self) -> int:
-        return self.wins + self.draws + self.losses
+        return cls(
+            **score,
+            depth=depth,
+            time=time,
+            duplicates=result.duplicates,
+            cheap=cheap,
+            costly=costly,
+        )
 
     @property
     def depths(self) -> str:

@@ -12,11 +12,10 @@ from plywise.core.errors import PlywiseError
 from plywise.core.extras import require
 from plywise.core.game import Game
 from plywise.core.limits import whole_number
-from plywise.core.notation import legal_moves
 from plywise.core.weights import Weights, flatten, unflatten
 from plywise.core.weights_file import read_weights
 from plywise.games.loading import load
-from plywise.lab.fitness import require_plain
+from plywise.lab.fitness import open_traits
 from plywise.lab.pool import open_pool
 from plywise.lab.selfplay import shared_engine
 from plywise.lab.tuning.curve import Round, curve_picture, curve_table
@@ -63,15 +62,14 @@ def tune(
     games: int | None = None,
     seed: int = 0,
     out: str | os.PathLike[str] | None = None,
-    method: str = Settings.method,
-    start: Weights | str | os.PathLike[str] | None = None,
+    method: str | None = None,
+    weights: Weights | str | os.PathLike[str] | None = None,
     zero: bool = False,
     data: str | os.PathLike[str] | None = None,
     for_mover: bool = False,
     depth: int | None = None,
     nodes: int | None = None,
     ridge: float = Settings.ridge,
-    decay: float = Settings.decay,
     validation: int = _VALIDATION_GAMES,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -86,13 +84,13 @@ def tune(
         time: Seconds for everything but compiling. With no `games` or `data`, 15.
         games: Games of self-play. Without `time`, the same `seed` gives the same weights.
         out: The file for the weights. The learning curve is saved beside it.
-        method: "logistic" fits the results; "td" is temporal-difference learning.
-        start, zero: Begin with these weights, or with zeros, and not with the game's own.
+        method: "results" fits each position to its result; "td" is temporal-difference learning.
+            By default, "td" for self-play with chance, where a result is mostly luck.
+        weights, zero: Begin with these weights, or with zeros, and not with the game's own.
         data: Learn from this file of positions with results, and not from self-play.
         for_mover: The file's results take the side of the player to move.
         depth, nodes: Limits of each search in self-play and validation. With neither, depth 3.
         ridge: How strongly weights are drawn towards the starting ones.
-        decay: The lambda of TD(lambda).
         validation: The most games in each validation match.
         workers, scheduler: Local processes, or the address of a Dask scheduler.
         force: Replace `out` even with weights that have not beaten its own.
@@ -100,15 +98,13 @@ def tune(
         progress: Called with each point of the learning curve.
     """
     data = path_text("data", data)
-    settings = Settings(
-        time, games, seed, method, depth, nodes, zero, data, for_mover, ridge, decay
-    )
+    settings = Settings(time, games, seed, method, depth, nodes, zero, data, for_mover, ridge)
     validation = whole_number("validation", validation, least=2)
     budget = Budget(settings.time and settings.time - min(_SECONDS_TO_END, settings.time / 4))
     state = game() if isinstance(game, type) and issubclass(game, Game) else game
     state = state if isinstance(state, Game) else load(state)
-    require_plain(state, "tune")
-    rules, first = type(state), _starting_weights(state, start, zero)
+    _check_fit(state, data)
+    rules, first = type(state), _starting_weights(state, weights, zero)
     target = path_text("out", out)
     destination = None if target is None else Destination(target, rules, force)
     for module in ("numpy", "scipy"):
@@ -120,10 +116,10 @@ def tune(
         shared_engine(state).search(state, depth=1, weights=first, compiled=compiled)
         reader = shared_reader(state, compiled)
         reader.read(state)
-    learner = Learner(rules, flatten(rules, first), settings, progress or (lambda _: None))
+    learner = Learner(state, flatten(rules, first), settings, progress or (lambda _: None))
     about: dict[str, Any] = {}
-    if isinstance(game, str | os.PathLike) and not isinstance(start, Mapping):
-        about["command"] = settings.command(os.fspath(game), path_text("start", start))
+    if isinstance(game, str | os.PathLike) and not isinstance(weights, Mapping):
+        about["command"] = settings.command(os.fspath(game), path_text("weights", weights))
 
     budget.ensure(min(_LEAST_SECONDS, settings.time or 0))
     if workers is None and scheduler is None and budget.left() < _SECONDS_FOR_WORKERS:
@@ -166,20 +162,33 @@ def tune(
     )
 
 
+def _check_fit(state: Game, data: str | None) -> None:
+    traits, name = open_traits(state, "tune"), type(state).__name__
+    if not hasattr(state, "features"):
+        hook = "features(player)" if traits.players > 2 else "features()"
+        raise PlywiseError(
+            f"{name} has no features, so there is nothing to tune. Give it a dict `weights` of "
+            f"name to weight, and a method {hook} with one number a name."
+        )
+    if traits.players == 2 and not traits.zero_sum:
+        raise PlywiseError(
+            f"{name} has {traits.describe()}, and features() gives one estimate for both players. "
+            "Tune a version whose outcome() is player 0's lead, or compare evaluations with match."
+        )
+    if traits.players > 2 and data is not None:
+        raise PlywiseError(
+            f"A file gives one result a position, and {name} has {traits.players} players. "
+            "Leave out data, to learn from self-play."
+        )
+
+
 def _starting_weights(state: Game, start: Any, zero: bool) -> dict[str, Any]:
     game = type(state)
-    if not hasattr(game, "features"):
-        raise PlywiseError(
-            f"{game.__name__} has no features, so there is nothing to tune. Give it a dict "
-            "`weights` of name to weight, and a method features() with one number a name."
-        )
     own = flatten(game)
     if not own:
         raise PlywiseError(f"{game.__name__}.weights is empty, so there is nothing to tune.")
-    if not legal_moves(state):
-        raise PlywiseError(f"There is no game to play: {state!r} has no moves.")
     if zero and start is not None:
-        raise PlywiseError("Give start or zero, not both.")
+        raise PlywiseError("Give weights or zero, not both.")
     if isinstance(start, str | os.PathLike):
         return read_weights(start, game)
     return unflatten(game, [0.0] * len(own) if zero else flatten(game, start))

@@ -20,7 +20,7 @@ _MOST_WEIGHTS_DRAWN = 10
 
 @dataclass(frozen=True)
 class Round:
-    """One fit. A loss is a mean cross-entropy of results, and None if no game was held out."""
+    """One fit. A loss is a mean error in predicting results, and None if no game was held out."""
 
     games: int
     """Played or read so far."""
@@ -78,7 +78,7 @@ def _draw_losses(axes: Axes, curve: Sequence[Round], game: str) -> None:
         held_out: list[Any] = [fit.final_test_loss for fit in curve]
         axes.plot(games, held_out, ".-", label="the held-out games", color=plots.BLUE)
         axes.axhline(last.starting_loss, label="starting weights, held out", color=plots.GREY)
-    axes.set_ylabel("Cross-entropy")
+    axes.set_ylabel("Loss")
     axes.legend()
 
 

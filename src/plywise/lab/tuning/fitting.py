@@ -1,58 +1,26 @@
-"""Fitting weights to results: logistic regression, and temporal-difference learning."""
+"""Fitting weights to results: regression, and temporal-difference learning."""
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
-from scipy.special import expit
 
+from plywise.lab.tuning.links import Expectation, Link, Vector
 from plywise.lab.tuning.preconditioning import Whitener
 from plywise.lab.tuning.samples import Sample
 
-Vector = NDArray[np.float64]
-
-_TD_SWEEPS = 3
+_TD_SWEEPS, _TD_SWEEPS_TO_SETTLE = 3, 8
+_ROWS_COMPARED = 2000
 _DIGITS = 4
 _LARGE = 1_000_000  # amounts; from here on, a Whitener saves more than it costs
 _AMOUNTS_A_BLOCK = 1 << 18
-
-
-class Link(NamedTuple):
-    """How an estimate stands for a share of the game, from 0 (lost) to 1 (won).
-
-    Where a game is only won, drawn or lost, the estimate is the log-odds of winning. Where it ends
-    in a margin or a score, results pass through the same curve as estimates. An estimate is then in
-    the game's own units, and a rout counts for little more than a clear win.
-    """
-
-    centre: float = 0.0
-    spread: float = 1.0
-    has_margins: bool = False
-
-    @classmethod
-    def of(cls, utilities: Sequence[float], players: int) -> Self:
-        if players == 2 and len({abs(utility) for utility in utilities} - {0}) <= 1:
-            return cls()
-        centre = 0.0 if players == 2 else float(np.mean(utilities))
-        typical = math.sqrt(np.mean(np.square(np.subtract(utilities, centre))))
-        return cls(centre, typical / 2 or 1.0, has_margins=True)
-
-    def log_odds(self, estimates: Vector) -> Vector:
-        return (estimates - self.centre) / self.spread
-
-    def shares(self, utilities: Vector) -> Vector:
-        shares = (
-            expit(self.log_odds(utilities)) if self.has_margins else np.sign(utilities) / 2 + 0.5
-        )
-        return np.asarray(shares)
 
 
 @dataclass(frozen=True)
@@ -60,7 +28,7 @@ class Data:
     features: Any
     """A sparse matrix with a row for each position and a column for each weight."""
     shares: Vector
-    """What player 0 got from each position's game."""
+    """How each position's game ended, for the side that its features take."""
     lengths: list[int]
     """How many positions each game has."""
     link: Link
@@ -85,9 +53,7 @@ class Data:
         return len(self.shares)
 
     def loss(self, weights: Vector) -> float:
-        """The mean cross-entropy of the results. Calling every game even scores 0.693."""
-        log_odds = self.link.log_odds(self.features @ weights)
-        return _cross_entropy(log_odds, self.shares) / len(self)
+        return self.link.loss(self.link.signals(self.features @ weights), self.shares)
 
 
 @contextmanager
@@ -113,7 +79,7 @@ def unit_of(data: Data, usual: Vector, fitted: Vector) -> float:
     return after / before if before and after else 1.0
 
 
-def fit_logistic(
+def fit_results(
     data: Data, guess: Vector, prior: Vector, ridge: float, deadline: float = math.inf
 ) -> Vector:
     """The weights that best predict the results, drawn towards `prior` with strength `ridge`."""
@@ -130,16 +96,42 @@ def fit_td(
     Solving each step in full, as least-squares policy evaluation does, needs no learning rate.
     """
     regression = _Regression(data.features, data.link, guess, prior, ridge)
+
+    def sweep(weights: Vector) -> Vector:
+        return regression.fit(lambda_returns(data, weights, decay), weights, deadline)
+
+    if isinstance(data.link, Expectation):
+        return _settled(sweep, guess, data, deadline)
     for _ in range(_TD_SWEEPS):
-        guess = regression.fit(lambda_returns(data, guess, decay), guess, deadline)
+        guess = sweep(guess)
         if time.time() >= deadline:
             break
     return guess
 
 
+def _settled(
+    sweep: Callable[[Vector], Vector], guess: Vector, data: Data, deadline: float
+) -> Vector:
+    """Weights that a sweep leaves alone, by Anderson's extrapolation from the sweeps so far.
+
+    A sweep carries a result back only a few moves. That soon ranks moves well, but an estimate
+    that is averaged must also reach the size of the results, all through a long game.
+    """
+    sample = data.features[:: 1 + len(data) // _ROWS_COMPARED]
+    swept, changes = [], []
+    for _ in range(_TD_SWEEPS_TO_SETTLE):
+        swept.append(sweep(guess))
+        changes.append(data.link.signals(sample @ (swept[-1] - guess)))
+        if time.time() >= deadline:
+            break
+        steps, shifts = np.diff(swept, axis=0).T, np.diff(changes, axis=0).T
+        guess = swept[-1] - steps @ np.linalg.lstsq(shifts, changes[-1], rcond=1e-6)[0]
+    return swept[int(np.argmin(np.linalg.norm(changes, axis=1)))]
+
+
 def lambda_returns(data: Data, weights: Vector, decay: float) -> Vector:
     """For each position, a mean of the later predictions and the result, the nearest foremost."""
-    predictions = expit(data.link.log_odds(data.features @ weights))
+    predictions = data.link.predict(data.link.signals(data.features @ weights))
     returns, lengths = data.shares.copy(), np.array(data.lengths)
     ends = np.cumsum(lengths)
     for back in range(2, lengths.max() + 1):
@@ -154,12 +146,12 @@ def rounded(weights: Vector) -> Vector:
 
 
 class _Regression:
-    """Logistic regression on one matrix, for any targets, with answers expected near `guess`."""
+    """Regression on one matrix, for any targets, with answers expected near `guess`."""
 
     def __init__(self, features: Any, link: Link, guess: Vector, prior: Vector, ridge: float):
         self.features, self.link, self.prior, self.ridge = features, link, prior, ridge
         self.seen, squares = _column_sums(features)
-        # Each weight is measured by the log-odds that a typical amount of its feature adds, so the
+        # Each weight is measured by the signal that a typical amount of its feature adds, so the
         # penalty is the same at any scale, and tells most on the table entries seldom seen.
         sizes = np.sqrt(squares / np.maximum(self.seen, 1))
         self.typical = np.where(squares > 0, sizes, 1.0) / link.spread
@@ -168,9 +160,10 @@ class _Regression:
         self.unit = 1 / (self.typical * np.sqrt(curvature))
         self.whitener = None
         if features.nnz >= _LARGE and np.isfinite(squares).all():
-            shares, scale = expit(link.log_odds(features @ guess)), self.unit / link.spread
+            signals, scale = link.signals(features @ guess), self.unit / link.spread
+            slopes = np.abs(link.predict(signals + 0.005) - link.predict(signals - 0.005)) * 100
             penalty = (ridge + 1) / curvature
-            self.whitener = Whitener.of(features, scale, self.seen, shares, penalty)
+            self.whitener = Whitener.of(features, scale, self.seen, slopes, penalty)
 
     def fit(self, targets: Vector, guess: Vector, deadline: float) -> Vector:
         features, link, whitener = self.features, self.link, self.whitener
@@ -181,14 +174,9 @@ class _Regression:
 
         def objective(point: Vector) -> tuple[float, Vector]:
             weights = weights_at(point)
-            log_odds, drift = (
-                link.log_odds(features @ weights),
-                self.typical * (weights - self.prior),
-            )
-            loss = _cross_entropy(log_odds, targets) + self.ridge / 2 * float(
-                np.square(drift).sum()
-            )
-            slope = features.T @ (expit(log_odds) - targets) / link.spread
+            signals, drift = link.signals(features @ weights), self.typical * (weights - self.prior)
+            loss = link.cost(signals, targets) + self.ridge / 2 * float(np.square(drift).sum())
+            slope = features.T @ (link.predict(signals) - targets) / link.spread
             slope = self.unit * (slope + self.ridge * drift * self.typical)
             return loss, whitener.slope(slope) if whitener else slope
 
@@ -215,8 +203,3 @@ def _column_sums(features: Any) -> tuple[Vector, Vector]:
         seen += np.bincount(indices, amounts != 0, columns)
         squares += np.bincount(indices, np.square(amounts), columns)
     return seen, squares
-
-
-def _cross_entropy(log_odds: Vector, targets: Vector) -> float:
-    softplus = np.maximum(log_odds, 0) + np.log1p(np.exp(-np.abs(log_odds)))
-    return float((softplus - targets * log_odds).sum())

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import cholesky, solve_triangular
 
-Vector = NDArray[np.float64]
+from plywise.lab.tuning.links import Vector
 
 _MOST_COLUMNS = 1200
 _SAMPLED_ROWS, _ROWS_A_BLOCK = 24_000, 4_000
@@ -24,10 +24,12 @@ class Whitener:
         self._columns, self._root = columns, cholesky(curvature)
 
     @classmethod
-    def of(cls, features: Any, scale: Vector, seen: Vector, guess: Vector, penalty: Vector) -> Self:
-        """For a logistic loss, where a step of 1 adds `scale` times a feature to the log-odds.
+    def of(
+        cls, features: Any, scale: Vector, seen: Vector, slopes: Vector, penalty: Vector
+    ) -> Self:
+        """Where a step of 1 adds `scale` times a feature to the signal.
 
-        `guess` is each position's predicted share, and `penalty` the curvature that ridge adds.
+        `slopes` are the link's at each position, and `penalty` is the curvature that ridge adds.
         """
         columns = np.argsort(-seen, kind="stable")[:_MOST_COLUMNS]
         stride = 1 + features.shape[0] // _SAMPLED_ROWS
@@ -36,7 +38,7 @@ class Whitener:
         for first in range(0, len(rows), _ROWS_A_BLOCK):
             part = rows[first : first + _ROWS_A_BLOCK]
             block = features[part][:, columns].toarray() * scale[columns]
-            block *= np.sqrt(stride * guess[part] * (1 - guess[part]))[:, np.newaxis]
+            block *= np.sqrt(stride * slopes[part])[:, np.newaxis]
             curvature += block.T @ block
         doubt = (stride > 1) * np.exp(-seen[columns] / (stride * _RARE))
         return cls(columns, curvature + np.diag(penalty[columns] + doubt))

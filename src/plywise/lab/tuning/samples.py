@@ -18,7 +18,7 @@ _readers: WeakKeyDictionary[Engine, dict[bool, FeatureReader]] = WeakKeyDictiona
 
 @dataclass(frozen=True)
 class Sample:
-    """One game's positions in the order of play, as the arrays of a sparse matrix.
+    """One game's positions in the order of play and from one side, as a sparse matrix's arrays.
 
     They are the standard library's, so that a worker starts quickly and needs no NumPy. Their
     items are narrow, since a million positions may have a hundred million between them.
@@ -52,17 +52,6 @@ class Batch(NamedTuple):
     deadline: float
     options: dict[str, Any]
 
-    def play(self, start: Game, *, until_proven: bool = False) -> Iterator[PlayedGame]:
-        return self_play(
-            start,
-            self.numbers,
-            seed=self.seed,
-            opening=self.opening,
-            deadline=self.deadline,
-            until_proven=until_proven,
-            **self.options,
-        )
-
 
 def frozen(weights: Weights) -> Weights:
     """With tuples for tables, which an engine need not check for changes before every move."""
@@ -71,10 +60,20 @@ def frozen(weights: Weights) -> Weights:
 
 def play_batch(start: Game, batch: Batch) -> list[Sample]:
     reader = shared_reader(start, batch.options["compiled"])
+    numbers, seed, opening, deadline, options = batch
+    games = self_play(
+        start, numbers, seed=seed, opening=opening, deadline=deadline, until_proven=True, **options
+    )
     return [
-        Sample.of(number, game.utility, _leaves(game, reader))
-        for game, number in zip(batch.play(start, until_proven=True), batch.numbers)
+        Sample.of(number, game.utilities[side], _leaves(game, reader, side))
+        for game, number in zip(games, numbers)
+        for side in range(sides_of(start))
     ]
+
+
+def sides_of(start: Game) -> int:
+    """How many estimates a position has."""
+    return start.players if start.players > 2 else 1
 
 
 def shared_reader(start: Game, compiled: bool) -> FeatureReader:
@@ -85,9 +84,13 @@ def shared_reader(start: Game, compiled: bool) -> FeatureReader:
     return readers[compiled]
 
 
-def _leaves(game: PlayedGame, reader: FeatureReader) -> Iterator[Row | None]:
-    """The position at the end of each expected line: the one whose estimate chose the move.
+def _leaves(game: PlayedGame, reader: FeatureReader, side: int) -> Iterator[Row | None]:
+    """For each search, the position at the end of its line: the one whose estimate chose the move.
 
-    Where the search saw the end of the game, the estimate had no say and has nothing to learn.
+    No one line goes past a die, so there the game itself shows what lay at the search's depth.
     """
-    return (reader.read(state, result.line) for state, result in game.turns if not result.proven)
+    for ply, (state, result) in enumerate(game.turns):
+        if result is not None and not hasattr(state, "chances"):
+            yield reader.read(state, result.line, side)
+        elif result is not None and ply + result.depth < len(game.turns):
+            yield reader.read(game.turns[ply + result.depth][0], (), side)

@@ -8,6 +8,7 @@ from typing import Any
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
+from plywise.core.text import write_atomically
 from plywise.core.weights import Weights
 from plywise.core.weights_file import read_weights, write_weights
 
@@ -57,11 +58,10 @@ class Destination:
         for suffix, content in curves.items():
             file = path.with_name(f"{path.stem}.curve{suffix}")
             try:
-                file.write_bytes(content)
-            except OSError as error:
-                raise PlywiseError(
-                    f"The weights are in {path}, but {file} cannot be written: {error.strerror}."
-                ) from None
+                with write_atomically(file) as stream:
+                    stream.buffer.write(content)
+            except PlywiseError as error:
+                raise PlywiseError(f"The weights are in {path}. {error}") from None
             written.append(str(file))
         return written
 

@@ -12,7 +12,7 @@ from numbers import Real
 from plywise.core.errors import PlywiseError
 from plywise.core.limits import amount, whole_number
 
-METHODS = ("logistic", "td")
+METHODS = ("results", "td")
 DEFAULT_SECONDS = 15.0
 DEFAULT_DEPTH = 3
 
@@ -24,18 +24,17 @@ class Settings:
     time: float | None = None
     games: int | None = None
     seed: int = 0
-    method: str = "logistic"
+    method: str | None = None
     depth: int | None = None
     nodes: int | None = None
     zero: bool = False
     data: str | None = None
     for_mover: bool = False
     ridge: float = 10.0
-    decay: float = 0.7
 
     def __post_init__(self) -> None:
-        if self.method not in METHODS:
-            raise PlywiseError(f"There is no method {self.method!r}. Choose logistic or td.")
+        if self.method not in (None, *METHODS):
+            raise PlywiseError(f"There is no method {self.method!r}. Choose results or td.")
         if self.time is not None and not 0 < amount("time", self.time, "seconds") < math.inf:
             raise PlywiseError(f"time must be above 0 seconds and finite, not {self.time}.")
         if self.games is not None:
@@ -49,8 +48,6 @@ class Settings:
             self.nodes = whole_number("nodes", self.nodes, least=1)
         if not isinstance(self.ridge, Real) or not 0 < self.ridge < math.inf:
             raise PlywiseError(f"ridge must be a number above 0, not {self.ridge!r}.")
-        if not isinstance(self.decay, Real) or not 0 <= self.decay <= 1:
-            raise PlywiseError(f"decay must be a number from 0 to 1, not {self.decay!r}.")
         if self.data is not None and self.games is not None:
             raise PlywiseError("games counts games of self-play, so leave it out with data.")
         if self.data is None and self.for_mover:
@@ -68,9 +65,9 @@ class Settings:
         parts = [f"depth {depth}" if depth else "", f"{nodes:,} nodes" if nodes else ""]
         return " and ".join(filter(None, parts))
 
-    def command(self, spec: str, start: str | None) -> str:
+    def command(self, spec: str, weights: str | None) -> str:
         """The command line that repeats this run."""
-        words = ["plywise", "tune", spec, *(["--start", start] if start else [])]
+        words = ["plywise", "tune", spec, *(["--weights", weights] if weights else [])]
         for option in fields(self):
             value = getattr(self, option.name)
             if value != option.default or option.name == "seed":

@@ -19,12 +19,14 @@ from plywise.lab.pool import Pool
 from plywise.lab.selfplay import opening_length
 from plywise.lab.tuning import fitting
 from plywise.lab.tuning.curve import Round
-from plywise.lab.tuning.samples import Batch, Sample, frozen, play_batch
+from plywise.lab.tuning.links import Ranking, Vector, link_for
+from plywise.lab.tuning.samples import Batch, Sample, frozen, play_batch, sides_of
 from plywise.lab.tuning.settings import Budget, Settings
 from plywise.search.extraction import FeatureReader, Row
 
 _HOOKS_WITH_UNITS = ("quiet_margin", "move_gain")  # They tie the estimate to its present scale.
 _HOLD_OUT_ONE_IN = 10
+_TD_LAMBDA = 0.7
 _FIRST_ROUND, _LARGEST_ROUND = 16, 10_000  # games
 _LARGEST_BATCH = 25
 _MOST_GAMES_KEPT = 40_000
@@ -37,15 +39,18 @@ class Learner:
 
     def __init__(
         self,
-        game: type[Game],
+        position: Game,
         start: Sequence[float],
         settings: Settings,
         progress: Callable[[Round], object],
     ) -> None:
-        self.game, self.settings, self.progress = game, settings, progress
+        self.position, self.game = position, type(position)
+        self.settings, self.progress = settings, progress
+        has_luck = hasattr(position, "chances") and settings.data is None
+        self.method = settings.method or ("td" if has_luck else "results")
         self.start = self.vector = np.array(start, np.float64)
         self.curve: list[Round] = []
-        self._vectors: list[fitting.Vector] = []
+        self._vectors: list[Vector] = []
         self._test: fitting.Data | None = None
         self._unit = 1.0
 
@@ -64,19 +69,20 @@ class Learner:
         kept = [sample for sample in samples if not _is_held_out(sample)]
         if not kept:
             return
-        link = fitting.Link.of([sample.utility for sample in kept], self.game.players)
+        link = link_for(self.position, [sample.utility for sample in kept])
         training, test = (fitting.Data.of(part, len(self.start), link) for part in (kept, held))
         prior = fitting.rescaled(training, self.start)
         guess, ridge = self.vector if self.curve else prior, self.settings.ridge
-        if self.settings.method == "td":
-            fitted = fitting.fit_td(training, guess, prior, ridge, self.settings.decay, deadline)
+        if self.method == "td":
+            fitted = fitting.fit_td(training, guess, prior, ridge, _TD_LAMBDA, deadline)
         else:
-            fitted = fitting.fit_logistic(training, guess, prior, ridge, deadline)
+            fitted = fitting.fit_results(training, guess, prior, ridge, deadline)
         if not np.isfinite(fitted).all():
             raise PlywiseError(f"{self.game.__name__}.features() gives amounts too large to fit.")
         self.vector, self._test = fitting.rounded(fitted), test
         self._vectors.append(self.vector)
-        if not link.has_margins and any(hasattr(self.game, hook) for hook in _HOOKS_WITH_UNITS):
+        is_log_odds = isinstance(link, Ranking) and not link.has_margins
+        if is_log_odds and any(hasattr(self.game, hook) for hook in _HOOKS_WITH_UNITS):
             self._unit = fitting.unit_of(training, np.array(flatten(self.game)), self.vector)
         self.curve.append(
             Round(
@@ -107,7 +113,7 @@ def learn_from_play(
     settings, opening = learner.settings, opening_length(start)
     stop_playing, stop_fitting = budget.deadline(_GATHERING_SHARE), budget.deadline(_LEARNING_SHARE)
     samples: list[Sample] = []
-    played = 0
+    played, sides = 0, sides_of(start)
     for numbers in _rounds(settings.games or math.inf):
         size = max(1, min(len(numbers) // 16, _LARGEST_BATCH))
         player = options | {"weights": frozen(learner.weights)}
@@ -119,10 +125,10 @@ def learn_from_play(
         fresh = [sample for batch in pool.run(play_batch, in_time) for sample in batch]
         if not fresh:
             break
-        played += len(fresh)
+        played += len(fresh) // sides
         # The first games were played with the worst weights, so they are let go.
         samples += sorted(fresh, key=lambda sample: sample.number)
-        samples = _latest(samples, min(played - played // 4, _MOST_GAMES_KEPT))
+        samples = _latest(samples, sides * min(played - played // 4, _MOST_GAMES_KEPT))
         learner.fit(samples, played, stop_fitting)
 
     if not played:
@@ -166,7 +172,7 @@ def _read_samples(
     if settings.method == "td" and not file.names_games:
         raise PlywiseError(
             f"{path} has no game column, and td learns from each game's positions in order. "
-            "Add a header and that column, or use the logistic method."
+            "Add a header and that column, or leave the method out."
         )
     count = 1 + max(labelled.game for labelled in file.positions)
     shuffled = random.Random(settings.seed).sample(range(count), count)
