@@ -13,6 +13,7 @@ from plywise.core.notation import after, display_move, legal_moves
 from plywise.core.values import freeze
 
 _SMALLEST_BOARD = 9
+_OFF_THE_BOARD = ("off", "outside", "invalid", "void")
 
 
 def draw(state: Game) -> str:
@@ -21,7 +22,10 @@ def draw(state: Game) -> str:
         if type(state).__str__ is not object.__str__:
             return str(state).rstrip("\n")
         names = [name for name in state._fields if name != "player"]
-        return "\n".join(_draw_field(name, getattr(state, name)) for name in names)
+        return "\n".join(
+            _draw_field(name, getattr(state, name), getattr(type(state), name, None))
+            for name in names
+        )
 
 
 def draw_for(state: Game, viewer: int) -> str:
@@ -55,6 +59,23 @@ def is_board(game: type[Game], seen: Any) -> bool:
     starts = [getattr(game, name, None) for name in game._fields]
     # Something dealt from a pack has few repeats, and a board at the start has little else.
     return any(_board_size(start) == size >= 3 * len(set(_cells(start))) for start in starts)
+
+
+def is_pile(value: Any, start: Any) -> bool:
+    """Whether a field grows, as hands and histories do. Only by luck has it a board's shape."""
+    return _is_empty(value) or _is_empty(start) or _has_empty_row(value, start)
+
+
+def holes(cells: Sequence[Any], start: Any) -> list[bool]:
+    """Which cells are no part of the board: those named so, and spaces among dots."""
+    rows = start if isinstance(start, list | tuple) else ()
+    firsts = [cell for row in rows for cell in (row if isinstance(row, list | tuple) else [row])]
+    has_dots = "." in map(_symbol, [*cells, *firsts])
+    return [
+        (has_dots and _symbol(cell) == " ")
+        or (isinstance(cell, Enum) and str(cell.name).lower() in _OFF_THE_BOARD)
+        for cell in cells
+    ]
 
 
 def display_move_for(state: Game, move: Any, viewer: int) -> str | None:
@@ -125,17 +146,33 @@ def _words(value: Any) -> set[str]:
     return set(re.findall(r"\w+", format_literal(value)))
 
 
-def _draw_field(name: str, value: Any) -> str:
+def _symbol(cell: Any) -> str | None:
+    value = cell.value if isinstance(cell, Enum) else cell
+    return value if isinstance(value, str) else None
+
+
+def _draw_field(name: str, value: Any, start: Any = None) -> str:
     if hasattr(value, "tolist"):
         value = value.tolist()
-    if isinstance(value, list | tuple) and value:
+    if isinstance(value, list) and _has_empty_row(value, start):
+        piles = (f"  {index}  {format_literal(pile)}" for index, pile in enumerate(value))
+        return "\n".join([f"{name}:", *piles])
+    if isinstance(value, list | tuple) and not is_pile(value, start):
         if all(map(_is_row, value)):
-            return f"{name}:\n{_grid(value, row_step=1)}"
+            return f"{name}:\n{_grid(value, start, row_step=1)}"
         side = math.isqrt(len(value))
         if _is_row(value) and side * side == len(value) >= _SMALLEST_BOARD:
-            rows = [value[start : start + side] for start in range(0, len(value), side)]
-            return f"{name}:\n{_grid(rows, row_step=side)}"
+            rows = [value[first : first + side] for first in range(0, len(value), side)]
+            return f"{name}:\n{_grid(rows, start, row_step=side)}"
     return f"{name}: {format_literal(value)}"
+
+
+def _is_empty(row: Any) -> bool:
+    return isinstance(row, list | tuple) and not row
+
+
+def _has_empty_row(*values: Any) -> bool:
+    return any(any(map(_is_empty, value)) for value in values if isinstance(value, list | tuple))
 
 
 def _is_row(value: Any) -> bool:
@@ -143,10 +180,11 @@ def _is_row(value: Any) -> bool:
     return isinstance(value, list | tuple) and all(isinstance(item, cell) for item in value)
 
 
-def _grid(rows: Sequence[Sequence[Any]], row_step: int) -> str:
+def _grid(rows: Sequence[Sequence[Any]], start: Any, row_step: int) -> str:
     """Cells under their column's index. A flat list's rows are labelled by their first index."""
     header = [str(column) for column in range(max(map(len, rows)))]
-    table = [header, *([_cell(item) for item in row] for row in rows)]
+    is_hole = iter(holes([item for row in rows for item in row], start))
+    table = [header, *([" " if next(is_hole) else _cell(item) for item in row] for row in rows)]
     labels = ["", *(str(index * row_step) for index in range(len(rows)))]
     width = max((len(text) for row in table for text in row), default=1)
     margin = len(labels[-1]) + 2

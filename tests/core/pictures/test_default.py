@@ -1,10 +1,11 @@
+from enum import Enum
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from plywise import Game, load
-from plywise.core.drawing import draw_for
+from plywise.core.drawing import draw, draw_for
 from plywise.core.notation import format_move
 from plywise.core.pictures import board_svg, gestures
 from tests.core.pictures.looking import checked_gestures, marked, random_game, spots, texts
@@ -114,3 +115,64 @@ def test_a_long_field_is_wrapped_and_not_cut():
 
     lines = texts(board_svg(Ledger()))
     assert max(map(len, lines)) <= 48 and "1039" in "".join(lines[-2:])
+
+
+def showing(start, now=None, players=2):
+    """A finished game with one field."""
+    members = {"cells": start, "players": players, "outcome": lambda self: [0] * players}
+    game = type("Still", (Game,), {"__annotations__": {"cells": list}} | members)
+    return game() if now is None else game(cells=now)
+
+
+@pytest.mark.parametrize(
+    "state",
+    [
+        showing([[], [], []], [[3, 4, 5], [6, 7, 8], [9, 10, 11]]),
+        showing([], list(range(9))),
+        showing([11] * 5, players=5),
+    ],
+    ids=["hands", "history", "scores"],
+)
+def test_what_has_a_boards_shape_by_luck_is_no_board(state):
+    assert not spots(board_svg(state))
+    assert "[" in draw(state)
+
+
+def test_each_hand_has_a_line():
+    assert draw(showing([[], []], [[3, 14], []])) == "cells:\n  0  [3, 14]\n  1  []"
+
+
+def test_cells_that_are_off_the_board_differ_from_empty_ones():
+    Cell = Enum("Cell", "OFF EMPTY RED")
+    for off, empty, man in (" ", ".", "R"), Cell:
+        state = showing([[off, empty, off], [empty] * 3, [off, man, off]])
+        assert [line[5:].rstrip() for line in draw(state).splitlines()[2:]] == [
+            "  .",
+            ". . .",
+            "  R",
+        ]
+        assert board_svg(state).count('width="96"') == 4
+
+
+def test_a_dash_is_a_mark_where_spaces_are_the_empty_cells():
+    drawn, dashes = showing([list("+ +")] * 3, [list("+-+")] * 3), showing([list("x--")] * 3)
+    assert spots(board_svg(drawn))["0,1"] == "0,1, -"
+    assert spots(board_svg(dashes))["0,1"] == "0,1, empty"
+
+
+def test_a_number_is_clicked_in_the_movers_own_row():
+    class Pits(Drop):
+        cells: list[list[int]] = [[2, 0, 0, 0, 1], [0, 3, 0, 0, 0]]
+
+        def moves(self):
+            return [pit for pit, seeds in enumerate(self.cells[self.player]) if seeds]
+
+        def play(self, move):
+            self.cells[self.player][move] = 0
+            self.player = 1 - self.player
+
+        def outcome(self):
+            return None
+
+    assert gestures(Pits()) == {"0": ["0,0"], "4": ["0,4"]}
+    assert gestures(Pits(player=1)) == {"1": ["1,1"]}

@@ -5,13 +5,13 @@ import re
 import textwrap
 from typing import Any
 
-from plywise.core.drawing import draw_for
+from plywise.core.drawing import draw_for, holes
 from plywise.core.game import Game
 from plywise.core.literals import format_literal
 from plywise.core.pictures import guessing
 from plywise.core.pictures.guessing import Board
 from plywise.core.pictures.inferring import Inference
-from plywise.core.pictures.markup import FAINT, INK, escaped, printable, tag
+from plywise.core.pictures.markup import FAINT, INK, PAPER, escaped, printable, tag
 from plywise.core.pictures.sketch import Point, Sketch
 
 MOST_LINES, LONGEST_LINE, LONGEST_FIELD = 80, 120, 48
@@ -67,6 +67,8 @@ def sketch_text(text: str, sketch: Sketch, longest: int = LONGEST_LINE) -> None:
 def _sketch_cells(state: Game, board: Board, sketch: Sketch) -> Point:
     """Returns the middle of the board's lower edge."""
     looks = guessing.looks_of(type(state), board)
+    gaps = holes(board.cells, getattr(type(state), board.field or "", None))
+    looks = [None if is_gap else look for look, is_gap in zip(looks, gaps)]
     side = math.isqrt(board.columns)
     game: Any = type(state)
     may_nest = board.rows == board.columns == side * side > 4 and not hasattr(state, "observe")
@@ -78,7 +80,7 @@ def _sketch_cells(state: Game, board: Board, sketch: Sketch) -> Point:
     starts = range(0, len(looks), columns)
     is_hex = re.search(r"Hex(?![a-z])", type(state).__name__) and board.rows > 1
     # 1 against 2 or -1 is most likely two sides' stones. The numbers stay, in case it is not.
-    are_stones = state.players == 2 and board.rows > 1 and set(looks) <= {None, *_STONES}
+    are_stones = state.players == 2 and board.rows > 2 and set(looks) <= {None, *_STONES}
     centre = sketch.grid(
         looks if board.flat else [looks[start : start + columns] for start in starts],
         _STONES if are_stones else None,
@@ -89,6 +91,8 @@ def _sketch_cells(state: Game, board: Board, sketch: Sketch) -> Point:
     for index, look in enumerate(looks if are_stones and not sketch.small else ()):
         if look is not None:
             sketch.text(look, *centre(index), size=0.3, fill="#fff" if look == "1" else INK)
+    for x, y in (centre(index) for index, is_gap in enumerate(gaps) if is_gap and not is_hex):
+        sketch.rect(x - 0.48, y - 0.48, 0.96, 0.96, fill=PAPER)
     x, y = centre(starts[-1])
     return x + (columns - 1) / 2, y + 0.55
 

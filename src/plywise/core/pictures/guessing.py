@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from plywise.core.drawing import draw, draw_for, is_board
+from plywise.core.drawing import draw, draw_for, is_board, is_pile
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.notation import after, legal_moves, names_known_to
@@ -45,12 +45,22 @@ def find_board(state: Game, viewer: int) -> tuple[Board | None, dict[str, Any]]:
         boards = {name: part for name, part in fields.items() if is_board(type(state), part)}
         return _largest_board(boards, strips=False), fields
     fields = {name: getattr(state, name) for name in state._fields if name != "player"}
+    boards = {name: value for name, value in fields.items() if _may_be_board(state, name)}
     if type(state).__str__ is object.__str__:
-        return _largest_board(fields, strips=True), fields
-    text, board = draw(state), _largest_board(fields, strips=False)
+        return _largest_board(boards, strips=True), fields
+    text, board = draw(state), _largest_board(boards, strips=False)
     if board and board.rows <= text.count("\n") + 1:  # Else the author sees no such board in it.
         return board, fields
     return _board_in_text(text), {}
+
+
+def _may_be_board(state: Game, name: str) -> bool:
+    """A pile is none, and nor is a list with a number for each player."""
+    value = getattr(state, name)
+    is_scores = isinstance(value, list | tuple) and len(value) == state.players > 2
+    if is_scores and all(map(_is_cell, value)):
+        return False
+    return not is_pile(value, getattr(type(state), name, None))
 
 
 def _parts_of_view(game: type[Game], seen: Any) -> dict[str, Any]:
@@ -63,10 +73,10 @@ def _parts_of_view(game: type[Game], seen: Any) -> dict[str, Any]:
 
 
 def _largest_board(fields: Mapping[str, Any], *, strips: bool) -> Board | None:
-    """The largest grid or square list. Failing those, with `strips`, a list as one row."""
+    """The largest grid or square list. Failing those, with `strips`, one row or two."""
     boards = [board for name in fields if (board := _as_board(name, fields[name]))]
-    boards = [board for board in boards if strips or board.rows > 1]
-    return max(boards, key=lambda board: (board.rows > 1, len(board.cells)), default=None)
+    boards = [board for board in boards if strips or board.rows > 2]
+    return max(boards, key=lambda board: (board.rows > 2, len(board.cells)), default=None)
 
 
 def _board_in_text(text: str) -> Board | None:
@@ -93,13 +103,14 @@ def looks_of(game: type[Game], board: Board) -> list[object]:
     named = {names[name]: look for name, look in _LOOKS.items() if name in names}
     if empty in named:  # Those constants are the players' numbers, then, and not cells' values.
         named = {}
-    letters = set(board.cells) - set(_BLANKS)
+    blanks = _blanks(game, board)
+    letters = set(board.cells) - set(blanks)
     initials = _INITIALS if letters <= set("bw") or letters <= set("BW") else {}
 
     def look(value: Any) -> object:
         if isinstance(value, Enum):
             name = value.name.lower()
-            if name in ("empty", "none", "blank") or value.value in _BLANKS:
+            if name in ("empty", "none", "blank") or value.value in blanks:
                 return None
             return (_LOOKS | _SYMBOLS).get(name, value.name.replace("_", " ").lower())
         if isinstance(value, bool):
@@ -108,7 +119,7 @@ def looks_of(game: type[Game], board: Board) -> list[object]:
             # Where `b` and `B` are different pieces, letters say more than discs could.
             twins = value.swapcase() != value and value.swapcase() in board.cells
             known = _LOOKS | _SYMBOLS | initials
-            return value if twins else known.get(value.lower(), _unless_blank(value))
+            return value if twins else known.get(value.lower(), None if value in blanks else value)
         if board.rows == 1 and value is not None:
             return str(value)
         return None if value in (None, empty) else named.get(value, str(value))
@@ -148,14 +159,20 @@ def changes(before: Any, now: Any) -> list[int]:
     return [index for index, (old, new) in enumerate(zip(before, now)) if old != new]
 
 
-def _unless_blank(text: str) -> str | None:
-    return None if text in _BLANKS else text
+def _blanks(game: type[Game], board: Board) -> tuple[str | None, ...]:
+    """Where spaces or dots mark the empty cells, a dash is a line that someone has drawn."""
+    cells = [getattr(cell, "value", cell) for cell in (*board.cells, *_first_cells(game, board))]
+    return _BLANKS[:4] if " " in cells or "." in cells else _BLANKS
+
+
+def _first_cells(game: type[Game], board: Board) -> list[Any]:
+    start = _as_board("", getattr(game, board.field or "", None))
+    return start.cells if start else board.cells
 
 
 def _usual_blank(game: type[Game], board: Board) -> Any:
     """Zero, unless the game starts with a board that is full of None or of -1."""
-    start = _as_board("", getattr(game, board.field or "", None))
-    cells = start.cells if start else board.cells
+    cells = _first_cells(game, board)
     return None if None in cells else -1 if set(cells) == {-1} else 0
 
 
@@ -167,7 +184,8 @@ def _as_board(name: str, value: Any) -> Board | None:
         return None
     if all(isinstance(row, list | tuple) or (type(row) is str and len(row) > 2) for row in value):
         cells, widths = [cell for row in value for cell in row], {len(row) for row in value}
-        is_grid = len(widths) == 1 and len(value) in _SIDES and min(widths) in _SIDES
+        lengths = _STRIPS if len(value) == 2 else _SIDES if len(value) in _SIDES else ()
+        is_grid = len(widths) == 1 and min(widths) in lengths
         words = isinstance(value[0], str) and not set(cells) & set(_BLANKS)
         if is_grid and not words and all(map(_is_cell, cells)):
             return Board(name, cells, min(widths), flat=False)

@@ -23,6 +23,8 @@ class Inference:
     def keys(self, move: Any, *, is_past: bool) -> list[str]:
         if hasattr(self.state, "observe"):
             spots = self._in_secret(move)
+        elif self.board.rows == 2 and type(move) is int:
+            spots = [] if is_past else self._in_own_row(move)
         elif self._reads_flat is not None:
             spots = named_spots(self.canvas, move, flat=self._reads_flat)
         elif is_past or self.board.rows == 1:
@@ -47,6 +49,11 @@ class Inference:
             if sample and all(self._bears_out(state, move, spots) for move, spots in sample):
                 return flat
         return None
+
+    def _in_own_row(self, move: int) -> list[Spot]:
+        """Where each player has a row of pits or a track, a number is a place in the mover's."""
+        spots = named_spots(self.canvas, (self.state.player, move), flat=False)
+        return spots if spots and self._bears_out(self.state, move, spots) else []
 
     def _in_secret(self, move: Any) -> list[Spot]:
         """Trying a move would tell what it uncovers, so only its form and the view may count."""
