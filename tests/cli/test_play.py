@@ -1,3 +1,7 @@
+import subprocess
+import sys
+
+
 def test_the_engine_punishes_a_blunder(run):
     done = run("play", "tic-tac-toe", "--moves", "a1 b2 a2 a3", "--depth", 4, typed="b3\n")
     assert "O plays c1" in done.out and "Game over: O wins." in done.out
@@ -78,3 +82,10 @@ def test_the_engine_may_expect_mistakes_but_a_hint_does_not(run):
     arguments = "--position", "x../.o./..x", "--opponent", "random", "--safe", "--depth", 9
     out = run("play", "tic-tac-toe", *arguments, "--interpret", typed="hint\nb1\n").out
     assert "proven draw" in out and "X plays b3 (+0." in out
+
+
+def test_a_script_of_moves_is_read_like_any_file():
+    command = [sys.executable, "-m", "plywise", "play", "tic-tac-toe", "--side", "both"]
+    script = "b2\r\n\r\n# déjà vu\r\na1\r\n".encode("utf-16")
+    out = subprocess.run(command, input=script, capture_output=True, check=True).stdout.decode()
+    assert "to move> a1" in out and "--moves 'b2 a1'" in out and "legal" not in out

@@ -6,7 +6,7 @@ import random
 import re
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,6 +16,7 @@ from plywise.cli import options, output
 from plywise.core.drawing import describe_ending, display_move_for, draw, draw_for, player_name
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import CHANCE, Game
+from plywise.core.literals import without_comments
 from plywise.core.notation import (
     after,
     display_move,
@@ -24,6 +25,7 @@ from plywise.core.notation import (
     parse_move,
     parse_moves,
 )
+from plywise.core.text import STANDARD_INPUT, read_lines
 from plywise.core.weights_file import read_weights
 
 if TYPE_CHECKING:
@@ -109,6 +111,7 @@ class Table:
         self.engine = engine
         self.dice = dice
         self._viewer: int | None = None
+        self._script = _piped_lines()
 
     @property
     def state(self) -> Game:
@@ -211,7 +214,7 @@ class Table:
     def _let_person_act(self) -> bool:
         """Answer the person until the position changes. False if they quit."""
         while True:
-            text = input(f"{player_name(self.state, self.state.player)} to move> ").strip()
+            text = self._ask(f"{player_name(self.state, self.state.player)} to move> ").strip()
             try:
                 # Moves come first, since a game may have one called "u" or "go".
                 self.make(parse_move(self.state, text))
@@ -248,6 +251,15 @@ class Table:
                 case _:
                     typer.secho(refusal, fg="red")
 
+    def _ask(self, prompt: str) -> str:
+        if self._script is None:
+            return input(prompt)
+        typer.echo(prompt, nl=False)
+        if (line := next(self._script, None)) is None:
+            raise EOFError
+        typer.echo(line)  # As a terminal would, so that the output reads as a dialogue.
+        return line
+
     def _own_turns(self) -> list[int]:
         return [ply for ply, state in enumerate(self.history[:-1]) if state.player in self.people]
 
@@ -258,6 +270,13 @@ class Table:
         ply = self._own_turns()[-1]
         typer.echo(f"Took back {self.told(ply, self.people)}.")
         del self.history[ply + 1 :], self.moves[ply:]
+
+
+def _piped_lines() -> Iterator[str] | None:
+    """What a file or a pipe says, less its comments and blank lines. None for a person."""
+    if sys.stdin.isatty() or sys.stdin is not sys.__stdin__:
+        return None
+    return filter(str.strip, map(without_comments, read_lines(STANDARD_INPUT)))
 
 
 def _seats(state: Game, side: str | None) -> set[int]:
