@@ -5,6 +5,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from plywise.core import foreign as _foreign
 from plywise.core.bits import Bits
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
@@ -45,6 +46,8 @@ _HOMES = {
     "solve": "plywise.search",
     "tune": "plywise.lab.tuning",
 }
+
+_foreign.plug_in(lambda subject: import_module("plywise.adapters")._adapt(subject))
 
 
 class _Package(ModuleType):

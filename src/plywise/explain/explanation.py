@@ -64,7 +64,9 @@ class Explanation:
         value = Scale(subject).number(root.value)
         self.values = value if isinstance(value, tuple) else (value, tidy(-value))[:players]
         self.value = self.values[subject.player if 0 < subject.player < players else 0]
-        self.line = self._moves(self._trace.line())
+        self.line = self._line = self._moves(self._trace.line())
+        if subject.bridge is not None:
+            self.line = list(map(subject.bridge.their_move, self._line))
         self.move = self.line[0] if self.line else None
         self.leaves_read = [leaf.value for leaf in self._trace.leaves if leaf.value is not None]
         whole = tree.size, tree.leaves
@@ -94,7 +96,7 @@ class Explanation:
     def to_json(self, *, picture: bool = True) -> dict[str, Any]:
         """Plain data, with a game's moves as text. The `picture` is the nodes, steps and boards."""
         state = self._subject.state
-        line = self.line if state is None else format_moves(state, self.line)
+        line = self.line if state is None else format_moves(state, self._line)
         answer = {
             "version": VERSION,
             "algorithm": self.algorithm,
@@ -157,7 +159,7 @@ class Explanation:
             shown = [node.name for node in nodes[1:] if node.chosen]
             line = shown + [f"branch {index + 1}" for index in self.line[len(shown) :]]
         else:
-            line = [printable(text) for text in display_moves(subject.state, self.line)]
+            line = [printable(text) for text in display_moves(subject.state, self._line)]
         sentences = summary.summary(subject, self._trace, self.counts, line)
         if folded := subject.tree.size - len(nodes):
             sentences.append(f"Folded out of sight, but counted: {count(folded, 'node')}.")

@@ -7,6 +7,7 @@ from typing import Any
 
 from plywise.core.drawing import player_name
 from plywise.core.errors import PlywiseError
+from plywise.core.foreign import Bridge
 from plywise.core.game import CHANCE, Game
 from plywise.core.weights import is_weighted
 from plywise.explain import algorithms
@@ -30,6 +31,8 @@ class Subject:
     """Who moves at the root, or `CHANCE`."""
     state: Game | None = None
     has_estimate: bool = False
+    bridge: Bridge | None = None
+    """The way back to another library's moves, if the position was one of its."""
 
     @property
     def averaged(self) -> bool:

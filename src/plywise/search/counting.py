@@ -1,6 +1,8 @@
 """Counting move sequences, to test a game's rules against known figures."""
 
-from plywise.core.game import Game
+from typing import Any
+
+from plywise.core.foreign import cross
 from plywise.core.limits import whole_number
 from plywise.search.clock import Clock
 from plywise.search.rules import Setup
@@ -25,8 +27,10 @@ class Counter(Worker):
         return total
 
 
-def perft(state: Game, depth: int, *, compiled: bool = True) -> int:
+def perft(state: Any, depth: int, *, compiled: bool = True) -> int:
     """The number of move sequences of exactly this length. A chance outcome counts as a move."""
+    if crossing := cross(state):
+        state = crossing[1]
     check_position(state)
     depth = whole_number("depth", depth, least=0, most=MAX_PLY)
     if depth == 0:

@@ -5,13 +5,14 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, Unpack
+from typing import Any, Self, Unpack
 
 from plywise.core.errors import PlywiseError
+from plywise.core.foreign import Bridge, cross, subject_of
 from plywise.core.game import Game
 from plywise.core.limits import Limits
 from plywise.core.result import Result, placed
-from plywise.search import faults
+from plywise.search import bridging, faults
 from plywise.search.choice import run_search, run_solve
 from plywise.search.clock import Clock
 from plywise.search.job import Job
@@ -29,6 +30,9 @@ _ONE_SECOND = Limits(time=1.0)
 
 class Engine:
     """A searcher that keeps its compiled code and its table from move to move.
+
+    A position is a `Game`, an easyAI game, an OpenSpiel state, a python-chess board, or an
+    aima-python game followed by its state. Moves are those of the position's own library.
 
     Args:
         time, depth, nodes: Limits, in seconds, plies and positions. With none, one second.
@@ -73,20 +77,28 @@ class Engine:
         self._books = Shelf()
         self._kept: dict[str, Any] = {}
         self._estimator: tuple[Setup, Rules] | None = None
+        self._bridge: Bridge | None = None
 
-    def __call__(self, state: Game) -> Any:
+    def __call__(self, state: Any, *rest: Any) -> Any:
         """The move to play."""
-        return self.search(state).move
+        return self.search(state, *rest).move
 
-    def search(self, state: Game, **overrides: Unpack[Keywords]) -> Result:
+    def search(self, state: Any, *rest: Any, **overrides: Unpack[Keywords]) -> Result:
         """Search a position. Options given here hold for this call only."""
-        options = self._with(overrides)
+        state, options, bridge = self._admit(state, rest, self._with(overrides))
+        if bridge and (seconds := bridging.free_seconds(options)) is not None:
+            state = bridge.hurried(state, seconds)
         if options.book is not None and (known := self._books.consult(state, options)):
-            return placed(known, state)
-        limited = options.limits or options.cutoff or options.level
-        return self._run(run_search, state, options, options.limits if limited else _ONE_SECOND)
+            result = placed(known, state)
+        else:
+            limited = options.limits or options.cutoff or options.level
+            limits = options.limits if limited else _ONE_SECOND
+            result = self._run(run_search, state, options, limits)
+        return bridging.their_result(bridge, state, result) if bridge else result
 
-    def solve(self, state: Game, *, fastest: bool = False, **overrides: Unpack[Keywords]) -> Result:
+    def solve(
+        self, state: Any, *rest: Any, fastest: bool = False, **overrides: Unpack[Keywords]
+    ) -> Result:
         """The exact value and a best move; with `fastest`, also the length of perfect play.
 
         There is no default limit. If a limit or `stop` ends it early, `proven` is False.
@@ -96,12 +108,14 @@ class Engine:
             options = replace(options, level=None)
         if options.lines > 1 or options.among:
             raise PlywiseError("solve gives one best move of all. lines and among are for search.")
-        return self._run(partial(run_solve, fastest=fastest), state, options, options.limits)
+        state, options, bridge = self._admit(state, rest, options)
+        result = self._run(partial(run_solve, fastest=fastest), state, options, options.limits)
+        return bridging.their_result(bridge, state, result) if bridge else result
 
-    def estimate(self, state: Game, **overrides: Unpack[Keywords]) -> float:
+    def estimate(self, state: Any, *rest: Any, **overrides: Unpack[Keywords]) -> float:
         """The estimate for player 0 that a search would use at its horizon. Nothing is compiled."""
+        state, options, _ = self._admit(state, rest, self._with(overrides))
         check_position(state)
-        options = self._with(overrides)
         setup = self._setups.make(type(state), options)
         if self._estimator is None or self._estimator[0] is not setup:
             self._estimator = setup, Rules(setup, positions=0)
@@ -134,6 +148,12 @@ class Engine:
         """Forget what earlier searches found, as before a new game. A strategy is kept."""
         with self._busy:
             self._forget()
+            if self._bridge is not None:
+                self._bridge.forget()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """An engine is no part of a position, though easyAI copies its players at every node."""
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy has the same options, and starts with an empty table."""
@@ -144,6 +164,15 @@ class Engine:
 
     def _with(self, overrides: Keywords) -> Options:
         return Options.of({**self._keywords, **overrides}) if overrides else self._options
+
+    def _admit(
+        self, state: Any, rest: tuple[Any, ...], options: Options
+    ) -> tuple[Game, Options, Bridge | None]:
+        """A position and options in our own terms, and the way back if they were a library's."""
+        if (crossing := cross(subject_of(state, rest), self._bridge)) is None:
+            return state, options, None
+        self._bridge, state = crossing
+        return state, bridging.our_options(self._bridge, state, options), self._bridge
 
     def _forget(self) -> None:
         self._jobs = 0
@@ -202,11 +231,11 @@ class Engine:
         return self._runner, self._memory
 
 
-def search(state: Game, **options: Unpack[Keywords]) -> Result:
+def search(state: Any, *rest: Any, **options: Unpack[Keywords]) -> Result:
     """Find the best move, in one second unless a limit is given. See `Engine` for the options."""
-    return Engine(**options).search(state)
+    return Engine(**options).search(state, *rest)
 
 
-def solve(state: Game, *, fastest: bool = False, **options: Unpack[Keywords]) -> Result:
+def solve(state: Any, *rest: Any, fastest: bool = False, **options: Unpack[Keywords]) -> Result:
     """Find the exact value and a best move. See `Engine.solve`."""
-    return Engine(**options).solve(state, fastest=fastest)
+    return Engine(**options).solve(state, *rest, fastest=fastest)

@@ -12,6 +12,7 @@ from weakref import WeakSet
 from plywise.compiler import Location
 from plywise.core.blame import users_frame
 from plywise.core.errors import PlywiseError, RulesError
+from plywise.core.foreign import Wrapper
 from plywise.core.game import Game
 from plywise.core.weights import feature_pairs
 from plywise.search import broad_rules, rules
@@ -63,6 +64,8 @@ def rules_error(error: Exception, evaluate: Callable[[Any], Any] | None) -> Rule
     if not calls or type(error) in (PlywiseError, rules.NotZeroSum):
         return None
     state = calls[0]["state"]
+    if isinstance(state, Wrapper) and isinstance(error, RulesError):
+        return None  # Its adapter has told it in the library's own terms.
     if any(frame.f_code is rules.Rules._weigh.__code__ for frame, _ in frames) and (
         problem := _misshapen_features(state)
     ):
@@ -93,7 +96,8 @@ def unending_game_error(state: Game, plies: int) -> RulesError:
 def _misshapen_features(state: Game) -> str | None:
     """What is wrong with the answer of `features`, if it gives one."""
     try:
-        feature_pairs(state.copy())
+        for player in range(state.players):
+            feature_pairs(state.copy(), player)
     except RulesError as error:
         return None if error.__cause__ else str(error)
     return None

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from plywise.compiler import Fault, NotCompilable, Program, compile_methods
 from plywise.compiler.shapes import Misfit
 from plywise.core.errors import PlywiseError
+from plywise.core.foreign import Wrapper
 from plywise.core.game import CHANCE, Game
 from plywise.search import faults, survey
 from plywise.search.broad_rules import BroadRules
@@ -42,7 +43,7 @@ class Runner:
         """`scored` says that the algorithm reads utilities and estimates."""
         self.setup = setup
         self.clock = clock
-        self._may_compile = compiled
+        self._may_compile = compiled and not issubclass(setup.game, Wrapper)
         self._scored = scored
         self._workers: dict[type[Worker], list[Any]] = {}
         self._programs: dict[type[Worker], Program] = {}
@@ -161,7 +162,7 @@ class Runner:
         if self._may_compile:
             with self.clock.paused():
                 self._use(survey.shapes_for(state))
-        elif type(state) not in _surveyed:
+        elif type(state) not in _surveyed and not isinstance(state, Wrapper):
             with self.clock.paused():
                 survey.sample(state)
             _surveyed[type(state)] = True

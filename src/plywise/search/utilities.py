@@ -67,6 +67,15 @@ def utility_range(state: Game) -> UtilityRange:
         return UtilityRange()
 
 
+def possible_returns(owner: Any, method: str) -> list[float] | None:
+    """The numbers that a method of any object can return, if its source shows them all."""
+    try:
+        values = _Reader(owner).returns(getattr(type(owner), method), is_method=True)
+        return [float(value) for value in values if value is not None]
+    except (_Unsure, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+        return None
+
+
 class _Unsure(Exception):
     """The source does not show every value that something can have."""
 

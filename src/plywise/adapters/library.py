@@ -1,0 +1,240 @@
+"""A game's rules as another library has them, and a memory of what they have answered.
+
+Their code is the slow part of a search. So each position is a `Node` that never changes and asks
+each question once, however often deepening, a transposition or the next move comes back to it.
+"""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, ClassVar, Final, Self
+
+from plywise.adapters.objects import copied, is_plain, spelled
+from plywise.core.blame import describe_exception
+from plywise.core.errors import PlywiseError, RulesError
+from plywise.core.game import CHANCE, Utility
+
+_MOST_NODES: Final = 40_000
+_MOVES_A_NODE: Final = (
+    32  # So many listed moves count as another node, for the room that they take.
+)
+_LONGEST_DESCRIPTION: Final = 2000
+_UNKNOWN: Final[Any] = object()
+_OWN_NAMES: Final = frozenset({int, str, tuple})
+
+
+class Library(ABC):
+    """One game of one library. A `subject` is a position in whatever form suits the library.
+
+    The constants below are those of a `Game`, and every score is from player 0's side.
+    """
+
+    name: str
+    players = 2
+    player_names: tuple[str, ...] = ()
+    zero_sum = True
+    utility_range = -math.inf, math.inf
+    has_chance = has_secrets = has_estimate = False
+    estimate_is_reward = False
+    """Whether the estimate is only what has been won so far, which says nothing of the future."""
+    transposes: ClassVar[bool] = True
+    """Whether positions are worth remembering by their keys."""
+
+    def __init__(self) -> None:
+        self.known: dict[int, Node] = {}
+        self.load = 0.0
+        """The room that their lists of moves take, in nodes."""
+        self.listed: list[Any] = []
+        """Each move that has been seen. A search knows a move by its place here."""
+        self._places: dict[Hashable, int] = {}
+
+    @abstractmethod
+    def adopt(self, given: Any) -> Any:
+        """A private copy of what the caller gave, or None if it is not this game's."""
+
+    @abstractmethod
+    def key(self, subject: Any) -> int:
+        """A number that only positions with the same future share."""
+
+    @abstractmethod
+    def mover(self, subject: Any) -> int: ...
+
+    @abstractmethod
+    def moves(self, subject: Any) -> Iterable[Any]:
+        """Asked only while the game goes on."""
+
+    @abstractmethod
+    def after(self, subject: Any, move: Any, place: int) -> Any:
+        """A new subject. `place` is where `moves` or `chances` listed the move."""
+
+    @abstractmethod
+    def outcome(self, node: Node) -> Utility | None: ...
+
+    @abstractmethod
+    def shown(self, subject: Any) -> Any:
+        """A copy, as the library's users know it."""
+
+    def estimate(self, subject: Any) -> Utility:
+        raise NotImplementedError
+
+    def chances(self, subject: Any) -> Iterable[tuple[Any, float]]:
+        raise NotImplementedError
+
+    def observe(self, subject: Any, player: int) -> object:
+        raise NotImplementedError
+
+    def start(self) -> Any:
+        """Where a game with secrets begins."""
+        raise NotImplementedError
+
+    def cells(self, subject: Any) -> list[list[Any]] | None:
+        """The rows of the board, if there is one on which 1 and 2 are the players' pieces."""
+        return None
+
+    def describe(self, subject: Any) -> str:
+        return str(self.shown(subject))
+
+    def spell(self, subject: Any, move: Any) -> str:
+        return str(move)
+
+    def node(self, subject: Any) -> Node:
+        node = Node(self, subject)
+        if not self.transposes:
+            return node
+        if len(self.known) + self.load >= _MOST_NODES:
+            self.forget()
+        return self.known.setdefault(node.key(), node)
+
+    def forget(self) -> None:
+        self.known.clear()
+        self.load = 0.0
+
+    def code(self, move: Any, place: int) -> int:
+        """A small number for a move, which unlike the move is sure to hash, compare and copy."""
+        name: Hashable = move
+        try:
+            if type(move) in _OWN_NAMES:
+                return self._places[name]
+        except (KeyError, TypeError):
+            pass
+        if not is_plain(move):  # Two pieces may look alike, and yet be two.
+            name = _UNKNOWN, spelled(move, {}), place
+        elif type(move) not in _OWN_NAMES or not _is_hashable(move):
+            name = _UNKNOWN, spelled(move, {})
+        if name not in self._places:
+            self._places[name] = len(self.listed)
+            self.listed.append(copied(move, {}, deep=False))
+        return self._places[name]
+
+    def move(self, code: int) -> Any:
+        return copied(self.listed[code], {}, deep=False)
+
+
+class Node:
+    """One position. Every call into the library is made here, and its exceptions are explained."""
+
+    __slots__ = (
+        *("_children", "_codes", "_estimate", "_key", "_moves", "_odds", "_outcome"),
+        *("choices", "library", "player", "subject"),
+    )
+
+    def __init__(self, library: Library, subject: Any) -> None:
+        self.library, self.subject = library, subject
+        self._key: int | None = None
+        self._codes: list[int] | None = None
+        self._outcome: Utility | None = _UNKNOWN
+        self._estimate: Utility = _UNKNOWN
+        self.player: int = self.ask(library.mover)
+        self.choices: tuple[int, int] | None = None
+        """How many moves each of two players last had, on the first way here."""
+
+    def ask(self, question: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return question(self.subject, *arguments)
+        except PlywiseError:
+            raise
+        except Exception as error:
+            raise self._failure(error) from error
+
+    def key(self) -> int:
+        if self._key is None:
+            self._key = self.ask(self.library.key)
+        return self._key
+
+    def outcome(self) -> Utility | None:
+        if self._outcome is _UNKNOWN:
+            self._outcome = self.ask(lambda _: self.library.outcome(self))
+        return self._outcome
+
+    def estimate(self) -> Utility:
+        if self._estimate is _UNKNOWN:
+            self._estimate = self.ask(self.library.estimate)
+        return self._estimate
+
+    def codes(self) -> list[int]:
+        """The moves, or the outcomes of chance."""
+        if self._codes is None:
+            self._codes = self.ask(self._list)
+        return self._codes
+
+    def odds(self) -> list[tuple[int, float]]:
+        return list(zip(self.codes(), self._odds))
+
+    def after(self, code: int) -> Node:
+        """Children are remembered by key, so that emptying `known` frees them."""
+        library, place = self.library, self.codes().index(code)
+        if (child := library.known.get(self._children.get(place, -1))) is None:
+            child = library.node(self.play(place))
+            if library.transposes:
+                self._children[place] = child.key()
+            if child.choices is None:
+                count = len(self._moves)
+                first, second = self.choices or (count, count)
+                child.choices = (first, count) if self.player else (count, second)
+        return child
+
+    def play(self, place: int) -> Any:
+        """The subject after the move at this place in `codes`."""
+        try:
+            return self.library.after(self.subject, self._moves[place], place)
+        except PlywiseError:
+            raise
+        except Exception as error:
+            raise self._failure(error, f"\nMove: {self._moves[place]!r}") from error
+
+    def getstate(self) -> int:
+        """All that `core.values.freeze` looks at, so that positions compare and hash by key."""
+        return self.key()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        try:
+            return " ".join(self.library.describe(self.subject).split())[:_LONGEST_DESCRIPTION]
+        except Exception:  # It is wanted for the report of some other mistake.
+            return f"<a position of {self.library.name}>"
+
+    def _list(self, subject: Any) -> list[int]:
+        library = self.library
+        self._children: dict[int, int] = {}
+        if self.player == CHANCE:
+            pairs = list(library.chances(subject))
+            self._moves, self._odds = [move for move, _ in pairs], [share for _, share in pairs]
+        else:
+            self._moves = list(library.moves(subject))
+        library.load += len(self._moves) / _MOVES_A_NODE
+        return [library.code(move, place) for place, move in enumerate(self._moves)]
+
+    def _failure(self, error: Exception, move: str = "") -> RulesError:
+        return RulesError(f"{describe_exception(error)}\nPosition: {self!r}{move}")
+
+
+def _is_hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True

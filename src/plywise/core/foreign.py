@@ -1,0 +1,69 @@
+"""The seam through which other libraries' games reach a search.
+
+Searches may not import the adapters, so the package's `__init__` hands them to `plug_in`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+from plywise.core.errors import PlywiseError
+from plywise.core.game import Game
+
+
+class Wrapper(Game):
+    """A position that runs another library's code. Nobody expects it to compile."""
+
+
+class Bridge(ABC):
+    """Translates one foreign game both ways. An engine keeps it, and with it its table."""
+
+    @abstractmethod
+    def position(self, subject: Any) -> Game | None:
+        """The subject as a position that shares nothing with it. None if it is another game's."""
+
+    @abstractmethod
+    def their_position(self, state: Any) -> Any:
+        """A new object of the library's own, for a caller's function to look at."""
+
+    @abstractmethod
+    def their_move(self, move: Any) -> Any:
+        """One of our moves, as the library has it."""
+
+    @abstractmethod
+    def our_move(self, state: Any, move: Any) -> Any:
+        """The library's move in this position. `IllegalMove` if it is none."""
+
+    def hurried(self, state: Any, seconds: float) -> Game:
+        """The position under rules that make the most of so much time, at the cost of exactness."""
+        return state  # type: ignore[no-any-return]
+
+    def forget(self) -> None:  # noqa: B027
+        """Drop whatever is remembered of positions."""
+
+
+Crossing = tuple[Bridge, Game]
+Adapt = Callable[[object], Crossing | None]
+
+_adapters: list[Adapt] = []
+
+
+def plug_in(adapt: Adapt) -> None:
+    """`adapt` gives a new bridge and a position for a subject that it knows, or else None."""
+    _adapters.append(adapt)
+
+
+def subject_of(first: object, rest: tuple[object, ...]) -> object:
+    """A call's positional arguments as one subject. Only aima's game and state come as two."""
+    if len(rest) > 1 or (rest and not hasattr(first, "actions")):
+        raise PlywiseError(f"Options are given by name, as in time=1, and not as {rest[-1]!r:.80}.")
+    return (first, *rest) if rest else first
+
+
+def cross(subject: object, last: Bridge | None = None) -> Crossing | None:
+    """A bridge for the subject, which is `last` if that will do. None if it is not foreign."""
+    if isinstance(subject, Game):
+        return None
+    if last is not None and (state := last.position(subject)) is not None:
+        return last, state
+    return next(filter(None, (adapt(subject) for adapt in _adapters)), None)

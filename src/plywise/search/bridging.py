@@ -1,0 +1,75 @@
+"""A request about another library's game: its options on the way in, its result on the way out."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from plywise.core.errors import IllegalMove
+from plywise.core.foreign import Bridge, Wrapper
+from plywise.core.game import Game
+from plywise.core.result import Result
+from plywise.search.options import Options
+
+
+@dataclass(frozen=True)
+class _Callback:
+    """A caller's function of their own positions. Equal ones let an engine keep its table."""
+
+    bridge: Bridge
+    function: Callable[..., Any]
+
+    def __call__(self, state: Game, *rest: Any) -> Any:
+        return self.function(self.bridge.their_position(state), *rest)
+
+
+class _Model(_Callback):
+    """A model of the opponent answers with a move, or with moves and their odds."""
+
+    def __call__(self, state: Game, *rest: Any) -> Any:
+        answer = super().__call__(state)
+        pairs = answer.items() if isinstance(answer, Mapping) else answer
+        if not isinstance(answer, Mapping):
+            try:
+                return self.bridge.our_move(state, answer)
+            except IllegalMove:
+                pairs = list(answer) if isinstance(answer, Iterable) else []
+                if not pairs or not all(isinstance(p, tuple | list) and len(p) == 2 for p in pairs):
+                    raise
+        return [(self.bridge.our_move(state, move), odds) for move, odds in pairs]
+
+
+def our_options(bridge: Bridge, state: Game, options: Options) -> Options:
+    changes: dict[str, Any] = {}
+    for name, kind in ("evaluate", _Callback), ("cutoff", _Callback), ("opponent", _Model):
+        if callable(function := getattr(options, name)):
+            changes[name] = kind(bridge, function)
+            changes["compiled"] = False
+    if options.among and state.outcome() is None:
+        changes["among"] = [bridge.our_move(state, move) for move in options.among]
+    if report := options.progress:
+        changes["progress"] = lambda result: report(their_result(bridge, state, result))
+    return replace(options, **changes) if changes else options
+
+
+def their_result(bridge: Bridge, state: Game, result: Result) -> Result:
+    line = [bridge.their_move(move) for move in result.line]
+    return replace(
+        result,
+        move=line[0] if line else None,
+        line=line,
+        alternatives=tuple(their_result(bridge, state, other) for other in result.alternatives),
+        probabilities=tuple((bridge.their_move(m), odds) for m, odds in result.probabilities),
+        compiled=result.compiled and not isinstance(state, Wrapper),
+    )
+
+
+def free_seconds(options: Options) -> float | None:
+    """The time for a move, if the caller asks only for the best play in that time."""
+    fixed = options.depth, options.nodes, options.level, options.evaluate, options.opponent
+    if options.algorithm != "auto" or options.exact or options.without:
+        return None
+    if any(option is not None for option in fixed):
+        return None
+    if options.game_clock:
+        return options.game_clock.usual()
+    return 1.0 if options.limits.time is None else options.limits.time
