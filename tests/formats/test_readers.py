@@ -312,6 +312,15 @@ def test_endless_input_is_refused(monkeypatch, name):
         FILES[name][0](Path("/dev/zero"))
 
 
+@pytest.mark.parametrize(
+    ("name", "limit"), [("pgn", "portable_tokens.MOST_TOKENS"), ("sgf", "sgf.splitting.MOST_LINES")]
+)
+def test_a_game_of_endless_blank_lines_is_refused(saved, monkeypatch, name, limit):
+    monkeypatch.setattr(f"plywise.formats.{limit}", 100)
+    with pytest.raises(PlywiseError, match=r" 100 (words and )?lines"):
+        FILES[name][0](saved("\n" * 101))
+
+
 @pytest.mark.parametrize("name", ["labelled", "openings", "book"])
 def test_a_file_too_large_to_hold_is_refused_unread(saved, name):
     os.truncate(path := saved(FILES[name][1]), files.LARGEST_HELD + 1)

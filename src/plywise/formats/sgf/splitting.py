@@ -11,6 +11,7 @@ from plywise.core.errors import PlywiseError
 from plywise.core.text import read_lines
 
 LONGEST_GAME = 10_000_000  # characters
+MOST_LINES = 1_000_000  # in a game
 DEEPEST_VARIATION = 10_000  # Some servers put each move in a variation of the one before.
 
 VALUE = r"\[(?:[^\\\]]++|\\.)*+\]"
@@ -57,6 +58,8 @@ def split_games(path: str | os.PathLike[str]) -> Iterator[Piece]:
         parts.append(line[cut:])
         length += len(parts[-1])
         _check_length(length, path, first_line)
+        if len(parts) > MOST_LINES:
+            raise PlywiseError(f"{path}:{first_line}: No game ends within {MOST_LINES:,} lines.")
     rest = Piece(first_line, "".join(parts), bool(depth))
     yield from _torn_apart(rest) if depth else [rest]
 
