@@ -5,6 +5,7 @@ import pytest
 from plywise import PlywiseError, check, load, search
 from plywise.lab.audit import audit
 from plywise.lab.tradeoff import tradeoff
+from plywise.search.extraction import FeatureReader
 from tests.lab.wagers import BoundedDuel, Duel, RawDuel, Wagers
 
 TRUE = RawDuel.weights
@@ -15,9 +16,16 @@ SOUND = [
 ]
 
 
-def test_each_of_three_players_has_an_estimate_from_their_own_features():
+@pytest.mark.parametrize("compiled", [False, True])
+def test_each_of_three_players_has_an_estimate_from_their_own_features(compiled):
     state = SOUND[1](points=[1, 5, 9])
-    assert search(state, depth=2, compiled=False).values == pytest.approx((25, 29, 33))
+    result, reader = (
+        search(state, depth=2, compiled=compiled),
+        FeatureReader(SOUND[1], compiled=compiled),
+    )
+    assert result.values == pytest.approx((25, 29, 33))
+    assert list(reader.read(state, (), 2).amounts) == [9, 8]
+    assert result.compiled == reader.compiled == compiled
     assert search(state, depth=2, evaluate="none", compiled=False).values == (0, 0, 0)
 
 

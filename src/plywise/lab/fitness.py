@@ -9,6 +9,7 @@ from plywise.search import survey
 from plywise.search.runner import check_position
 from plywise.search.traits import Traits, traits_of
 
+_FEWEST_GAMES = 10
 _MOST_BEYOND = 0.1  # the share of estimates that may lie well outside the utilities
 
 
@@ -36,7 +37,11 @@ def is_duel(start: Game) -> bool:
 
 def off_scale(start: Game, estimates: Sequence[float], utilities: Sequence[float]) -> str | None:
     """Advice, if a search averages these expected utilities although no game ends near them."""
-    if traits_of(type(start)).is_plain() or len(set(utilities)) < 2:
+    if (
+        traits_of(type(start)).is_plain()
+        or len(utilities) < _FEWEST_GAMES
+        or len(set(utilities)) < 2
+    ):
         return None
     low, high = min(utilities), max(utilities)
     room = (high - low) / 2

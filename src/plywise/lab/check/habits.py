@@ -6,6 +6,7 @@ from contextlib import suppress
 from statistics import StatisticsError, correlation
 from typing import Any, NamedTuple
 
+from plywise.core.blame import running_rules
 from plywise.core.game import CHANCE, Game
 from plywise.core.notation import after, legal_moves
 from plywise.core.weights import is_weighted, terms
@@ -100,7 +101,10 @@ def _estimate(state: Game) -> float:
 
 def _expected(state: Game) -> float:
     estimate = _estimate(state)
-    return state.expected_utility(estimate) if hasattr(state, "expected_utility") else estimate
+    if not hasattr(state, "expected_utility"):
+        return estimate
+    with running_rules(state):
+        return float(state.expected_utility(estimate))
 
 
 def _agreement(playouts: list[Playout], mover: int) -> float:

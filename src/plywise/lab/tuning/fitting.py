@@ -101,7 +101,8 @@ def fit_td(
         return regression.fit(lambda_returns(data, weights, decay), weights, deadline)
 
     if isinstance(data.link, Expectation):
-        return _settled(sweep, guess, data, deadline)
+        # Features that miss much leave the settled estimates too large or too small.
+        return rescaled(data, _settled(sweep, guess, data, deadline))
     for _ in range(_TD_SWEEPS):
         guess = sweep(guess)
         if time.time() >= deadline:
