@@ -21,6 +21,7 @@ SPARSE = {n**7: n for n in range(9)}
 LINKS = {0: {1, 2}, 1: {0}, 2: {0, 1}}
 CORNERS = frozenset({0, 2, 6, 8})
 NAMED_ROWS = [{"a": n, "b": -n} for n in range(12)]
+SLICES = [slice(1, None), slice(0, 3, 2)]
 MAZE = ["#..", ".#.", "..#"]
 
 
@@ -248,6 +249,41 @@ def other_ways_to_make_dicts(items):
     tests = [lambda n: n + 1, lambda n: -n]
     padded = [a + b for a, b in zip_longest(items, (1, 2), fillvalue=50)]
     return [*merged, *merged.values(), *(test(3) for test in tests), *padded]
+
+
+@cases(*LISTS[1:3])
+def counters_combine(items):
+    counts, pair = Counter(items), Counter({2: 2, 3: -1})
+    return [*(counts - pair).elements(), *(counts & pair).values(), counts <= pair]
+
+
+@cases(*product(LISTS[:3], (0, 2)))
+def starred_arguments_of_any_length(items, n):
+    rows = [*product(items, repeat=n), *product(*[range(item) for item in items])]
+    common = set.intersection(*[{*items, n}, {0, 2}])
+    return [[sum(row) for row in rows], sorted(common), [max(n, -1, *items)]]
+
+
+@cases(*product([bytearray(b"\0\7\xff")], (-1, 3, 256)))
+def bytearrays(cells, n):
+    cells[0] = n
+    other = bytearray(2)
+    other.append(cells.count(7))
+    return [
+        *cells[::-1],
+        *other,
+        7 in cells,
+        cells == bytes([3, 7, 255]),
+        sum(cells[SLICES[n % 2]]),
+    ]
+
+
+@cases(0, 1)
+def a_union_widens_without_losing_its_tag(n):
+    held = [None, (n,)]
+    move = "pass" if n else (n, n, n)
+    held.append(move)
+    return held[-1]
 
 
 @pytest.mark.parametrize(("function", "inputs"), cases)

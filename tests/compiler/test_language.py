@@ -1,9 +1,11 @@
 """Functions, generators, classes and control flow compile to what Python does."""
 
+import copy
 import functools
 import itertools
 import operator
 import random
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -321,13 +323,51 @@ def a_list_looks_empty_while_it_is_sorted(items):
     return items
 
 
+class Illegal(ValueError):
+    pass
+
+
+def checked(n):
+    if n > 1:
+        raise Illegal(f"{n} is too far")
+    return [4][n]
+
+
+@cases(*NUMBERS)
+def exceptions_cross_calls(n):
+    with suppress(IndexError):
+        try:
+            return checked(n)
+        except ValueError:
+            return -1
+    return -2
+
+
+@functools.cache
+def rays(n):
+    return {step: [n + step, n + 2 * step] for step in (-1, 1)}
+
+
+@cases(*NUMBERS)
+def cached_tables(n):
+    return [*rays(n)[1], *rays(3)[-1]]
+
+
+@cases(*NUMBERS)
+def shallow_copies(n):
+    tally = Tally(n)
+    twin, other = copy.copy(tally), replace(tally, total=7)
+    twin.total += 1
+    return [tally.total, twin.total, other.total, twin.items is tally.items, Step._make([n, 1])]
+
+
 @pytest.mark.parametrize(("function", "inputs"), cases)
 def test_language_matches_python(function, inputs):
     assert_same(function, inputs)
 
 
 def builds_text(n):
-    return len(str(n))
+    return len(str([n]))
 
 
 def rolls(n):
@@ -336,6 +376,10 @@ def rolls(n):
 
 def changes_a_global(n):
     HISTORY.append(n)
+
+
+def changes_what_is_cached(n):
+    rays(n)[1].append(n)
 
 
 def backtracks(path, n):
@@ -354,9 +398,10 @@ def reads_what_a_recursive_generator_changes(n):
 @pytest.mark.parametrize(
     ("function", "reason", "culprit"),
     [
-        (builds_text, "str() cannot be compiled", "str(n)"),
+        (builds_text, "a string of a list cannot be compiled", "str([n])"),
         (rolls, "randrange() cannot be compiled", "random.randrange(n + 1)"),
         (changes_a_global, "shared between positions", "HISTORY.append(n)"),
+        (changes_what_is_cached, "cached function", "rays(n)"),
         (reads_what_a_recursive_generator_changes, "recursive generator", "backtracks("),
     ],
 )

@@ -171,6 +171,24 @@ def characters(c):
     return [*tests, *c, chr(ord(c[0]) % 26 + 97), int(c) if c.isdigit() else None]
 
 
+LONG = (0, -3, 2**63, -(2**63) - 1, 2**64 - 1, 2**64, 10**25, -(7**30))
+
+
+@cases(*product(LONG, repeat=2))
+def long_integers(a, b):
+    assert b
+    tests = [a < b, a == b, a >= 2**64, not a, a.bit_length(), b.bit_count(), a in {2**63: 1, 5: 2}]
+    return [a + b, a - b, a & b, a | ~b, -a ^ b, abs(a), a // b, a % b, a * (b % 2**40), *tests]
+
+
+@cases(*product(LONG, (-1, 0, 1, 40, 64, 200)))
+def long_shifts(a, n):
+    total = 0
+    for step in range(3):
+        total |= a >> n + step
+    return [total, a << n % 41, 1 << n % 127, 3 ** (n % 70), Bits(a), hash(a), int(str(a % 999))]
+
+
 @pytest.mark.parametrize(("function", "inputs"), cases)
 def test_numbers_match_python(function, inputs):
     assert_same(function, inputs)
@@ -182,6 +200,11 @@ def beyond_64_bits(a, which):
     if which == 1:
         return a + a
     return a << 2 if which == 2 else (a + 1) / 3 if which == 3 else a + 1 == float(a)
+
+
+def test_what_128_bits_would_get_wrong_trips_a_guard():
+    results = outcomes(beyond_64_bits, [(2**126, which) for which in range(5)])
+    assert [type(actual) for _, actual in results] == [Fault] * 5
 
 
 def test_what_64_bits_would_get_wrong_trips_a_guard():

@@ -43,16 +43,16 @@ def test_widening_keeps_what_fitted_before():
 
 
 class Tokens(Game):
-    taken: set[int] = set()
+    taken: complex = 1j
 
     def moves(self):
         return [0]
 
 
 def test_a_free_form_field_is_refused_at_its_declaration():
-    with pytest.raises(NotCompilable, match="a set in the field `taken`") as refusal:
+    with pytest.raises(NotCompilable, match="a complex in the field `taken`") as refusal:
         shape_of([Tokens()])
-    assert "taken: set[int]" in refusal.value.location.excerpt()
+    assert "taken: complex" in refusal.value.location.excerpt()
 
 
 def test_an_array_refuses_what_it_cannot_hold():

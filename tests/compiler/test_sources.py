@@ -85,13 +85,13 @@ def test_a_class_with_no_source_file_runs_interpreted_after_one_warning():
 
 
 def test_the_warning_shows_the_line_and_the_reason(tmp_path):
-    source = GAME.replace("math.floor(move)", "len(format(10**move)) - 1")
+    source = GAME.replace("math.floor(move)", "len(repr(10**move)) - 1")
     sequences, (warning,) = count(load(tmp_path / "pile.py", source).Pile)
     assert sequences == SEQUENCES_OF_FOUR
     assert warning.splitlines() == [
-        "pile.py:11: format() cannot be compiled, so Pile runs in the interpreter (much slower).",
-        "    self.stones -= len(format(10**move)) - 1",
-        "                       ^^^^^^^^^^^^^^^^",
+        "pile.py:11: repr() cannot be compiled, so Pile runs in the interpreter (much slower).",
+        "    self.stones -= len(repr(10**move)) - 1",
+        "                       ^^^^^^^^^^^^^^",
         "Run `plywise check pile.py` for details.",
     ]
 

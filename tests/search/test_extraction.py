@@ -72,7 +72,7 @@ def test_room_is_made_for_a_move_unlike_any_before():
 def test_features_that_do_not_compile_are_read_in_the_interpreter():
     class Wordy(Tally):
         def features(self):
-            return len(str(self.total)), [], 0
+            return len(repr(self.total)), [], 0
 
     with pytest.warns(InterpreterWarning):
         assert amounts(FeatureReader(Wordy).read(Wordy(total=99), [1])) == {0: 3}

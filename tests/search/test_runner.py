@@ -199,9 +199,18 @@ def test_a_position_that_outgrows_its_layout_stays_compiled():
     assert perft(Growing(), 12) == 40
 
 
-def test_a_number_beyond_64_bits_gets_the_right_answer_interpreted():
+@pytest.mark.filterwarnings("error")
+def test_a_shift_beyond_64_bits_stays_compiled():
+    class Shifting(Growing):
+        def moves(self):
+            return range((40 << 6 * self.turn) >> 6 * self.turn)
+
+    assert perft(Shifting(), 12) == 40
+
+
+def test_a_number_beyond_128_bits_gets_the_right_answer_interpreted():
     class Huge(Growing):
-        total: int = 10**15
+        total: int = 10**35
 
     with pytest.warns(InterpreterWarning, match="Huge runs in the interpreter"):
         result = solve(Huge())

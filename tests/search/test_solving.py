@@ -108,7 +108,6 @@ def test_hints_that_contradict_the_rules_are_reported():
         solve(Boastful(stones=8), compiled=False)
 
 
-@pytest.mark.filterwarnings("ignore:.*Chomp runs in the interpreter")
 @pytest.mark.parametrize("name", SAMPLES)
 def test_the_sample_games_have_their_expected_values(name, samples):
     game, expected = samples(name)
@@ -117,7 +116,7 @@ def test_the_sample_games_have_their_expected_values(name, samples):
         moves = [tuple(move) if isinstance(move, list) else move for move in endgame["moves"]]
         result = engine.solve(play_out(game(), moves))
         assert (result.value, result.proven) == (endgame["value"], True)
-        assert result.compiled or name == "chomp_sets"
+        assert result.compiled
     if expected["value"] is not None:
         assert engine.solve(game()).value == expected["value"]
 

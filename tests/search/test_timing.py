@@ -30,7 +30,7 @@ def test_compiled_costs_come_from_compiled_code(monkeypatch):
 
 def test_a_game_that_does_not_compile_has_no_compiled_costs(recwarn):
     class Loose(Game):
-        seen: set[str] = {"free-form"}
+        seen: complex = 1j
 
         def moves(self):
             return [0]

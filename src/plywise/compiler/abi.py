@@ -29,4 +29,5 @@ HOST_PREFIX = "plywise_math_"
 """Starts the symbol of a function that only Python computes exactly; its name and arity follow."""
 
 ENDLESS = "a loop ran ten million times in one call without ending"
+OVERFLOW = "an integer outgrew 64 bits (plywise.Bits wraps instead)"
 LOOP_LIMIT = 10_000_000

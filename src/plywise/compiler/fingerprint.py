@@ -15,6 +15,7 @@ import pickle
 import sys
 import types
 from collections import deque
+from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
@@ -48,6 +49,16 @@ def fingerprint(*roots: object) -> str:
     return walk.hash.hexdigest()[:40]
 
 
+def strings_known_to(kind: type) -> set[str]:
+    """The strings in a class's code and constants, and in all that those reach."""
+    walk = _Walk()
+    own = [base for base in kind.__mro__ if not base.__module__.startswith("plywise.core")]
+    walk.names.update(name for base in own for name in vars(base))
+    walk.visit(kind)
+    walk.follow_attributes()
+    return walk.strings
+
+
 @functools.cache
 def _compiler_version() -> str:
     digest = hashlib.sha256()
@@ -73,8 +84,7 @@ def _summary(code: types.CodeType, file: str) -> tuple[str, tuple[str, ...], fro
         else:
             unordered = isinstance(constant, frozenset)
             constants.append(repr(sorted(map(repr, constant)) if unordered else constant))
-            items = constant if isinstance(constant, tuple) else (constant,)
-            strings |= {item for item in items if isinstance(item, str)}
+            strings.update(_strings_in(constant))
     signature = (code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount, code.co_flags)
     variables = (code.co_names, code.co_varnames, code.co_freevars, code.co_cellvars)
     # Guards report lines, so a function that has moved is another function.
@@ -82,6 +92,14 @@ def _summary(code: types.CodeType, file: str) -> tuple[str, tuple[str, ...], fro
     body = (code.co_code, code.co_exceptiontable, constants)
     text = hashlib.sha256(repr((signature, variables, place, body)).encode()).hexdigest()
     return text, tuple(dict.fromkeys(names)), frozenset(strings)
+
+
+def _strings_in(constant: object) -> Iterator[str]:
+    if isinstance(constant, str):
+        yield constant
+    elif isinstance(constant, tuple | frozenset):
+        for item in constant:
+            yield from _strings_in(item)
 
 
 def _is_fixed(module_name: object) -> bool:
@@ -105,6 +123,7 @@ class _Walk:
         self.seen: dict[int, tuple[int, object]] = {}
         self.visits = 0
         self.names: set[str] = set()
+        self.strings: set[str] = set()
         self.namespaces: list[dict[str, Any]] = []
         self.pending: deque[object] = deque()
 
@@ -118,6 +137,8 @@ class _Walk:
             value = self.pending.popleft()
             if type(value) in _ATOMS:
                 self.write(hex(value) if type(value) is int else value)
+                if isinstance(value, str):
+                    self.strings.add(value)
             elif id(value) in self.seen and not isinstance(value, tuple | Shape):
                 self.write("again", self.seen[id(value)][0])
             else:
@@ -182,6 +203,8 @@ class _Walk:
             return [type(value), str(getattr(value, "dtype", "")), value.tolist()]
         if isinstance(value, staticmethod | classmethod) or hasattr(type(value), "cache_info"):
             return [value.__wrapped__]
+        if isinstance(value, slice):
+            return [value.start, value.stop, value.step]
         if isinstance(value, bytearray):
             return [bytes(value)]
         if isinstance(value, operator.itemgetter | operator.attrgetter):
@@ -210,6 +233,7 @@ class _Walk:
             return []
         text, names, strings = _summary(function.__code__, function.__code__.co_filename)
         self.names.update(names, strings)
+        self.strings |= strings
         if _REFLECTION.intersection(names) and not function.__module__.startswith("plywise."):
             self.names.add(_ANY_NAME)
         # pytest adds globals of its own, whose names are not identifiers, to explain assertions.

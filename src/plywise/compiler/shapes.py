@@ -198,7 +198,7 @@ class TupleShape(_Struct):
         items = self._decode_parts(buffer, offset)
         if issubclass(self.kind, tuple):
             return tuple.__new__(self.kind, items)
-        return _assemble(self.kind, field_names(self.kind), items)
+        return assemble(self.kind, field_names(self.kind), items)
 
 
 @dataclass(frozen=True)
@@ -208,6 +208,8 @@ class RecordShape(_Struct):
     kind: type
     names: tuple[str, ...]
     fields: tuple[Shape, ...]
+    long_integers: bool = False
+    """Whether the code that works on it shifts integers beyond 64 bits."""
 
     @property
     def parts(self) -> tuple[Shape, ...]:
@@ -224,7 +226,7 @@ class RecordShape(_Struct):
         self._write_parts(buffer, offset, map(attributes.get, self.names))
 
     def decode(self, buffer: Buffer, offset: int) -> Any:
-        return _assemble(self.kind, self.names, self._decode_parts(buffer, offset))
+        return assemble(self.kind, self.names, self._decode_parts(buffer, offset))
 
 
 @dataclass(frozen=True)
@@ -381,7 +383,7 @@ def same_constant(one: Any, other: Any) -> bool:
     return by_value and bool(one == other)
 
 
-def _assemble(kind: type, names: Iterable[str], values: Iterable[Any]) -> Any:
+def assemble(kind: type, names: Iterable[str], values: Iterable[Any]) -> Any:
     instance: Any = object.__new__(kind)
     for name, value in zip(names, values):
         object.__setattr__(instance, name, value)

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import types
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
+from dataclasses import replace
 from enum import Enum
+from functools import cached_property
 from typing import Any
 
 from plywise.compiler.errors import NotCompilable, with_article
+from plywise.compiler.fingerprint import strings_known_to
 from plywise.compiler.memory import Array, Slots
 from plywise.compiler.shapes import (
     ASCII,
@@ -39,19 +42,39 @@ SHORT_TUPLE = 4
 _CONSTANT = (type(None), type, types.FunctionType, types.BuiltinFunctionType)
 
 
-def shape_of(values: Iterable[Any], *, at_least: Shape | None = None, roomy: bool = False) -> Shape:
+def shape_of(
+    values: Iterable[Any],
+    *,
+    at_least: Shape | None = None,
+    roomy: bool = False,
+    maker: type | None = None,
+) -> Shape:
     """The narrowest shape that holds the values, and all that `at_least` was made to hold.
 
     `roomy` leaves headroom for values not yet seen. Sizes are rounded up coarsely, so that similar
-    examples give the same shape and share compiled code.
+    examples give the same shape and share compiled code. `maker` is the class whose code makes the
+    values: a string that it does not have as a constant is taken to be one of very many.
     """
     examples = [*(at_least.examples if at_least else ()), *map(duplicate, values)]
-    shape = _Shaper(roomy).shape(examples, "", 0)
+    shaper = _Shaper(roomy, maker, is_widening=at_least is not None)
+    shape = shaper.shape(examples, "", 0)
     if shape.size > MAX_SIZE:
         raise NotCompilable(f"a value of more than {MAX_SIZE // 1024} KB cannot be compiled")
-    shape = type(shape)(**{name: getattr(shape, name) for name in shape.__match_args__})  # type: ignore[attr-defined]
-    object.__setattr__(shape, "examples", examples)
-    return shape
+    shape = _with_examples(shape, examples)
+    is_long = shaper.has_long_integers or getattr(at_least, "long_integers", False)
+    return with_long_integers(shape) if is_long else shape
+
+
+def with_long_integers(shape: Shape) -> Shape:
+    """The same layout, for code whose integers outgrow 64 bits on the way to its results."""
+    is_position = isinstance(shape, RecordShape)
+    return _with_examples(shape, shape.examples, long_integers=True) if is_position else shape
+
+
+def _with_examples(shape: Any, examples: list[Any], **changes: object) -> Shape:
+    twin: Shape = replace(shape, **changes)
+    object.__setattr__(twin, "examples", examples)
+    return twin
 
 
 def table_shape(items: list[Any], kind: type) -> SequenceShape:
@@ -89,8 +112,11 @@ def owner_shape(value: Any) -> Shape:
 class _Shaper:
     """Works down the columns of the examples: all their first fields together, and so on."""
 
-    def __init__(self, roomy: bool) -> None:
+    def __init__(self, roomy: bool, maker: type | None = None, is_widening: bool = False) -> None:
         self.roomy = roomy
+        self.maker = maker
+        self.is_widening = is_widening
+        self.has_long_integers = False
 
     def shape(self, values: list[Any], field: str, depth: int, in_list: bool = False) -> Shape:
         if depth > MAX_NESTING:
@@ -117,7 +143,13 @@ class _Shaper:
             return NUMBERS[kind]
         if kind is str:
             words = {text for text in values if len(text) != 1 or ord(text) >= ASCII}
-            return ChoiceShape(str, tuple(sorted(words)))
+            if all(len(word) <= 1 or self._is_constant(word) for word in words):
+                return ChoiceShape(str, tuple(sorted(words)))
+            from plywise.compiler.stand_ins import text_shape  # Most games need not load it.
+
+            return text_shape(self._sequence(tuple, values, field, depth))
+        if kind in (set, frozenset, dict, defaultdict, Counter):
+            return self._keyed(kind, values, field, depth)
         if issubclass(kind, Enum) and set(values) <= set(members_of(kind)):
             return ChoiceShape(kind)
         if is_value_class(kind) or (kind is tuple and _is_short(values)):
@@ -125,25 +157,54 @@ class _Shaper:
             return TupleShape(
                 kind, tuple(self.shape(list(c), field, depth, in_list) for c in columns)
             )
+        if kind is bytearray:
+            return replace(self._sequence(kind, values, field, depth), item=NumberShape(int, "B"))
         if kind in (list, tuple) or (kind is deque and not any(v.maxlen for v in values)):
             return self._sequence(kind, values, field, depth)
         if all(base is object or base.__flags__ & _HEAP_TYPE for base in kind.__mro__):
             return self._record(kind, values, field, depth)
         raise self._refusal(with_article(kind.__name__), field)
 
+    def _is_constant(self, word: str) -> bool:
+        return self.maker is None or word in self._vocabulary
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        assert self.maker is not None
+        return strings_known_to(self.maker)
+
+    def _keyed(self, kind: type, values: list[Any], field: str, depth: int) -> Shape:
+        from plywise.compiler import stand_ins
+
+        keys = [key for value in values for key in value]
+        universe = stand_ins.universe_of(keys, self._is_constant, self.roomy and self.is_widening)
+        if universe is None:
+            what = f"{with_article(kind.__name__)} with such varied keys (a list would do)"
+            raise self._refusal(what, field)
+        if kind in (set, frozenset):
+            return stand_ins.set_shape(kind, universe)
+        factory, *others = {getattr(value, "default_factory", None) for value in values}
+        if others:
+            raise self._refusal("a defaultdict whose factory varies", field)
+        items = [item for value in values for item in value.values()]
+        return stand_ins.dict_shape(kind, universe, self.shape(items, field, depth, True), factory)
+
     def _integer(self, low: int, high: int, field: str, in_list: bool) -> Shape:
         reach = max(-low - 1, high)
-        if low >= 0 and 1 << 63 <= high < 1 << 64:
-            return NumberShape(int, "Q")
+        if reach >= 1 << 127:
+            raise self._refusal("an integer beyond 128 bits", field)
         if reach >= 1 << 63:
-            raise self._refusal("an integer beyond 64 bits (plywise.Bits wraps instead)", field)
+            from plywise.compiler.stand_ins import LongShape
+
+            self.has_long_integers = True
+            return NumberShape(int, "Q") if low >= 0 and high < 1 << 64 else LongShape()
         if self.roomy:
             # Narrow cells make a board cheap to copy and hash; a lone counter may as well be wide.
             reach = reach * 3 // 2 if in_list else (reach + 256) * 256
         code = next((c for c, bits in (("b", 7), ("h", 15), ("i", 31)) if reach < 1 << bits), "q")
         return NumberShape(int, code)
 
-    def _sequence(self, kind: type, values: list[Any], field: str, depth: int) -> Shape:
+    def _sequence(self, kind: type, values: list[Any], field: str, depth: int) -> SequenceShape:
         lengths = set(map(len, values))
         capacity = max(lengths)
         always_full = len(lengths) == 1

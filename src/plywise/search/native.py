@@ -242,11 +242,11 @@ class CompiledRules:
             try:
                 return self._program.call(self._probe, method, *arguments)
             except Fault as fault:
-                if fault.endless or not self._widen(*_successors(state, moves)):
+                if fault.endless or not self._widen(*_successors(state, moves), fault):
                     raise
 
-    def _widen(self, states: list[Game], moves: list[Any]) -> bool:
-        shapes = survey.widen(self._game, self._shapes, states, moves)
+    def _widen(self, states: list[Game], moves: list[Any], fault: Fault | None = None) -> bool:
+        shapes = survey.widen(self._game, self._shapes, states, moves, fault)
         if shapes == self._shapes:
             return False
         self._build(shapes)

@@ -199,7 +199,7 @@ class Runner:
             shapes = position_shape, move_shape
             children, moves = self._exercise(fault.subject)
             try:
-                wider = survey.widen(self.setup.game, shapes, children, moves)
+                wider = survey.widen(self.setup.game, shapes, children, moves, fault)
             except NotCompilable as refusal:
                 return self._fall_back(NotCompilable(refusal.reason, fault.location))
             if wider != shapes:

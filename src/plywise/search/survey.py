@@ -8,7 +8,9 @@ from itertools import dropwhile, islice
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from plywise.compiler import NotCompilable, Shape, shape_of
+from plywise.compiler import Fault, NotCompilable, Shape, shape_of
+from plywise.compiler.abi import OVERFLOW
+from plywise.compiler.shaping import with_long_integers
 from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.patience import Overdue, Patience
@@ -50,15 +52,23 @@ def shapes_for(state: Game) -> Shapes | None:
     return widen(game, None, positions, moves) if moves else None
 
 
-def widen(game: type[Game], shapes: Shapes | None, states: list[Game], moves: list[Any]) -> Shapes:
-    """Layouts that hold these positions and moves as well."""
+def widen(
+    game: type[Game],
+    shapes: Shapes | None,
+    states: list[Game],
+    moves: list[Any],
+    fault: Fault | None = None,
+) -> Shapes:
+    """Layouts that hold these positions and moves as well, and avoid the fault if they can."""
 
     def holding(values: list[Any], shape: Shape | None) -> Shape:
         if shape is not None and all(map(shape.fits, values)):
             return shape
-        return shape_of(values, at_least=shape, roomy=True)
+        return shape_of(values, at_least=shape, roomy=True, maker=game)
 
     position_shape, move_shape = shapes or (None, None)
+    if position_shape and fault and fault.reason == OVERFLOW:
+        position_shape = with_long_integers(position_shape)
     _shapes[game] = holding(states, position_shape), holding(moves, move_shape)
     return _shapes[game]
 
@@ -160,7 +170,8 @@ def _start_of(game: type[Game]) -> Game | None:
 
 
 def _undeclared(game: type[Game], name: str, value: object) -> RulesError:
+    memo = " If it only saves work, use functools.cache instead." if isinstance(value, dict) else ""
     return RulesError(
         f"{game.__name__} keeps state in {name!r}, which is not a field, so positions would share "
-        f"or lose it. Annotate it in the class: `{name}: {type(value).__name__} = ...`."
+        f"or lose it. Annotate it in the class: `{name}: {type(value).__name__} = ...`.{memo}"
     )

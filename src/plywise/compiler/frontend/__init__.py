@@ -33,4 +33,5 @@ def translate(
         raise NotCompilable("code nested so deeply cannot be compiled") from None
     finally:
         sys.setrecursionlimit(limit)
+    program.check(units)
     return [unit.function for unit in units], list(program.guards)

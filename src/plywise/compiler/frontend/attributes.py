@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+import operator
 import types
 from collections import deque
 from enum import Enum
@@ -53,7 +54,10 @@ _SEQUENCE_METHODS: dict[type, dict[str, Any]] = {
     list: lists.LIST_METHODS,
     tuple: lists.TUPLE_METHODS,
     deque: lists.DEQUE_METHODS,
+    bytes: lists.BYTES_METHODS,
+    bytearray: lists.BYTEARRAY_METHODS,
 }
+_OPERATOR_METHODS = {"__getitem__": operator.getitem, "__contains__": operator.contains}
 
 
 def _in_class(kind: Any, name: str, after: type | None = None) -> Any:
@@ -102,6 +106,8 @@ def get(code: Flow, owner: Value, name: str) -> Value:
     if isinstance(owner, Known) and isinstance(owner.value, type | types.ModuleType):
         if getattr(owner.value, "__name__", "") in _PROCESS_MODULES and name != "maxsize":
             code.refuse(f"{owner.value.__name__}.{name}, which differs from run to run,")
+        if name == "_make" and hasattr(owner.value, "_field_defaults"):
+            return Pack((Known(builtins.make), owner), Bound)
         return tables.fold(code, getattr, owner, Known(name))
     if issubclass(kind, Enum) and not (callable(member) or isinstance(member, classmethod)):
         return tables.tabulate(code, owner, lambda item: getattr(item, name), _no(kind, name))
@@ -178,6 +184,8 @@ def from_class(code: Flow, owner: Value, name: str, member: Any) -> Value:
     )
     if name in methods:
         return Pack((Known(methods[name]), owner), Bound)
+    if methods and name in _OPERATOR_METHODS:
+        return Pack((Known(_OPERATOR_METHODS[name]), owner), Bound)
     is_builtin = (
         numbers.is_number(owner) or type_of(numbers.plain(code, owner)) == STR or kind is Array
     )

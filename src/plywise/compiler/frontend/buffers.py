@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from plywise.compiler import ir
-from plywise.compiler.frontend import calls, conversion, flat, numbers, sequences
+from plywise.compiler.frontend import calls, conversion, flat, numbers, sequences, strings
 from plywise.compiler.frontend.flow import Flow, Label
 from plywise.compiler.frontend.types import BITS, Scalar, Static, TupleType, ViewType
 from plywise.compiler.frontend.values import (
@@ -24,7 +24,9 @@ from plywise.compiler.frontend.values import (
 from plywise.compiler.ir import Access, Machine, Operand
 from plywise.compiler.memory import Array, Slots
 from plywise.compiler.prelude import hashing
+from plywise.compiler.prelude.primitives import MISFIT
 from plywise.compiler.shapes import ArrayShape
+from plywise.compiler.stand_ins import incidental_spans
 from plywise.core.bits import Bits
 
 _GOLDEN = 0x9E3779B97F4A7C15
@@ -70,10 +72,10 @@ def put(code: Flow, buffer: Value, key: Value, value: Value) -> Value:
             number = numbers.to_float(code, option)
         elif shape.item.kind is Bits:
             number = numbers.to_bits(code, option)
-            code.guard(numbers.compare(code, "ge", option, Known(0)), flat.MISFIT)
+            code.guard(numbers.compare(code, "ge", option, Known(0)), MISFIT)
         else:
             number = numbers.to_int(code, option, "an integer")
-            code.guard(flat.fits(code, shape.item, number), flat.MISFIT)
+            code.guard(flat.fits(code, shape.item, number), MISFIT)
         code.store(address, number, _access(shape))
         return NOTHING
 
@@ -127,10 +129,20 @@ def _mix_stretches(code: Flow, address: Operand, size: int) -> Operand:
     return total
 
 
+def _stretch_of_words(code: Flow, address: Operand, size: int) -> list[Operand]:
+    looped = size // _STRETCH * _STRETCH if size > _WRITTEN_OUT else 0
+    rest = _load_words(code, address, range(looped, size, 8))
+    return [_mix_stretches(code, address, looped), *rest] if looped else rest
+
+
 def _words(code: Flow, value: Value) -> list[Operand]:
     if is_union(value):
         mixed = conversion.dispatch(code, value, lambda v: integer(_mix(code, _words(code, v))))
         return [conversion.register(code, mixed)]
+    if class_of(value) is str:
+        return [conversion.register(code, strings.spelling_hash(code, value))]
+    if issubclass(class_of(value), set | frozenset | dict):
+        return [numbers.to_bits(code, calls.call_prelude(code, hashing.digest_unordered, value))]
     held = type_of(value)
     if isinstance(held, Scalar):
         operand = conversion.register(code, value)
@@ -144,10 +156,12 @@ def _words(code: Flow, value: Value) -> list[Operand]:
     if held == Static(None):
         return []
     if isinstance(held, ViewType) and held.writable and held.shape.size % 8 == 0:
-        address = conversion.register(code, value)
-        looped = held.shape.size // _STRETCH * _STRETCH if held.shape.size > _WRITTEN_OUT else 0
-        rest = _load_words(code, address, range(looped, held.shape.size, 8))
-        return [_mix_stretches(code, address, looped), *rest] if looped else rest
+        address, start, words = conversion.register(code, value), 0, []
+        skipped = sorted(incidental_spans(held.shape), key=lambda span: span.start)
+        for span in [*skipped, range(held.shape.size, held.shape.size)]:
+            words += _stretch_of_words(code, code.offset(address, start), span.start - start)
+            start = span.stop
+        return words
     if not sequences.is_sequence(value):
         code.refuse(f"digest() of {a_or_an(value)}")
     return [numbers.to_bits(code, calls.call_prelude(code, hashing.digest_items, value))]

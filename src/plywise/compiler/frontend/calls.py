@@ -13,32 +13,31 @@ from plywise.compiler.frontend import (
     attributes,
     construction,
     conversion,
+    expressions,
     flow,
     heap,
     inlining,
     intrinsics,
     iteration,
     library,
+    memoising,
     sequences,
 )
 from plywise.compiler.frontend.frames import Frame, Trust
 from plywise.compiler.frontend.source import Definition
-from plywise.compiler.frontend.types import ListType, ObjectType
 from plywise.compiler.frontend.values import (
     Bound,
     BuiltinMethod,
     Closure,
     Known,
     Pack,
-    Runtime,
     Value,
     a_or_an,
     describe,
     is_union,
     make_tuple,
-    type_of,
 )
-from plywise.compiler.prelude import builtins
+from plywise.compiler.prelude import builtins, lists
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
@@ -90,9 +89,12 @@ def call(
         keys = [*map(Known, target.__reduce__()[1])]
         return call(code, call(code, Known(type(target)), keys), arguments)
     if hasattr(type(target), "cache_info"):
-        return _memoised(code, call(code, Known(target.__wrapped__), arguments, keywords))
+        return memoising.call(code, target.__wrapped__, arguments, keywords)
     if isinstance(getattr(target, "__objclass__", None), type) and arguments:  # as in `str.upper`
-        receiver, *rest = fixed(code, arguments)
+        receiver, *rest = arguments
+        if isinstance(receiver, Spread):
+            rest = [receiver, *rest]
+            receiver = call_prelude(code, lists.pop, receiver.sequence, Known(0))
         return call(code, attributes.get(code, receiver, target.__name__), rest, keywords)
     if isinstance(target, types.BuiltinMethodType) and _has_receiver(target):
         return call(
@@ -108,6 +110,10 @@ def call(
     code.refuse(f"{getattr(target, '__name__', describe(callee))}()", callee)
 
 
+def _has_spread(arguments: Sequence[Argument]) -> bool:
+    return any(isinstance(argument, Spread) for argument in arguments)
+
+
 def _has_receiver(method: types.BuiltinMethodType) -> bool:
     return isinstance(method.__self__, dict | list | tuple | set | frozenset | str)
 
@@ -116,17 +122,6 @@ def is_users(target: object) -> bool:
     """Whether something was written in Python, outside the standard library and NumPy."""
     holder: Any = target if isinstance(target, type | types.FunctionType) else type(target)
     return not is_library(str(holder.__module__))
-
-
-def _memoised(code: Flow, result: Value) -> Value:
-    """A cached function is called afresh, so what it returns must not be changed."""
-    if isinstance(result, Runtime) and isinstance(result.type, ListType):
-        result = heap.freeze(code, result, result.type.kind)
-    for part in type_of(result).walk():
-        is_frozen_set = isinstance(part, ObjectType) and part.layout.kind.__name__ == "FrozenSet"
-        if isinstance(part, ListType | ObjectType) and not is_frozen_set:
-            code.refuse("a cached function whose result could be changed")
-    return result
 
 
 def fixed(code: Flow, arguments: Sequence[Argument], total: int | None = None) -> list[Value]:
@@ -176,9 +171,10 @@ def _bind(
         others = {name: value for name, value in keywords.items() if name not in named}
         given[definition.other_keywords] = Pack(tuple(others.values()), keyword_class(*others))
         keywords = {name: value for name, value in keywords.items() if name in named}
-    if definition.rest and len(arguments) == len(names) + 1 and isinstance(arguments[-1], Spread):
-        given[definition.rest] = call_prelude(code, tuple, arguments[-1].sequence)
-        arguments = arguments[:-1]
+    first, extra = arguments[: len(names)], arguments[len(names) :]
+    if definition.rest and _has_spread(extra) and not _has_spread(first):
+        given[definition.rest] = heap.freeze(code, expressions.list_of(code, extra))
+        arguments = first
     values = fixed(code, arguments, None if definition.rest else len(set(names) - set(keywords)))
     if definition.rest:
         given.setdefault(definition.rest, make_tuple(values[len(names) :]))

@@ -18,7 +18,7 @@ from plywise.compiler.frontend import (
     sequences,
     tables,
 )
-from plywise.compiler.frontend.types import STR, ListType, ObjectType, Scalar, Static, ViewType
+from plywise.compiler.frontend.types import INT, STR, ListType, ObjectType, Scalar, Static, ViewType
 from plywise.compiler.frontend.values import (
     Bound,
     Closure,
@@ -30,14 +30,12 @@ from plywise.compiler.frontend.values import (
     a_or_an,
     boolean,
     class_of,
-    implementation_class,
     is_union,
     type_of,
     unfold,
 )
 from plywise.compiler.ir import Operand
-from plywise.compiler.prelude import lists
-from plywise.compiler.prelude.text import Text
+from plywise.compiler.prelude import lists, text
 from plywise.core.game import Game
 
 if TYPE_CHECKING:
@@ -150,8 +148,6 @@ def _all_equal(code: Flow, pairs: Iterable[tuple[Value, Value]]) -> Operand:
 
 def _order(code: Flow, relation: str, left: Value, right: Value) -> Value:
     left, right = numbers.plain(code, left), numbers.plain(code, right)
-    if Text in map(implementation_class, (left, right)):
-        code.refuse("ranking a joined string")
     if operators.sequence_kind(left) is not operators.sequence_kind(right):
         code.trap(f"{a_or_an(left)} was ranked against {a_or_an(right)}")
     if type_of(left) == STR:
@@ -197,6 +193,12 @@ def identical(code: Flow, left: Value, right: Value) -> Operand:
         return ir.boolean(one.value is other.value)
     if isinstance(one, Scalar) and issubclass(one.kind, bool | Enum):
         return equal(code, left, right)
+    if one == other == INT:
+        is_equal = equal(code, left, right)
+        is_kept = code.emit("ult", code.emit("add", numbers.to_int(code, left), 5), 262)
+        reason = "`is` met equal integers, of which Python may have two (use ==)"
+        code.guard(code.either(code.negate(is_equal), is_kept), reason)
+        return is_equal
     if all(map(_has_identity, (one, other))):
         if isinstance(left, Runtime) and isinstance(right, Runtime):
             return (
@@ -237,11 +239,13 @@ def contains(code: Flow, container: Value, item: Value) -> Operand:
         )
     if type_of(container) == STR:
         if not isinstance(item, Known):
-            code.refuse("`in` with these operands", item)
+            return operators.truth(code, calls.call_prelude(code, text.contains, container, item))
         needle = item.value
         return operators.truth(
             code, tables.tabulate(code, container, lambda text: needle in text, "`in` failed")
         )
+    if class_of(container) in (bytes, bytearray):
+        item = calls.call_prelude(code, lists.byte, item)
     container = tables.as_object(code, container)
     if method := attributes.special(container, "__contains__"):
         return operators.truth(code, calls.call(code, method, [container, item]))

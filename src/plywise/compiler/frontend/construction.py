@@ -30,24 +30,30 @@ def construct(code: Flow, kind: Any, arguments: Sequence[Argument], keywords: Ke
     if is_value_class(kind):
         if _has_own_constructor(kind):
             code.refuse(f"{kind.__name__}(), which has code of its own to make it,")
-        return Pack(tuple(_fields(code, kind, arguments, keywords).values()), kind)
+        bundle = Pack(tuple(_fields(code, kind, arguments, keywords).values()), kind)
+        return bundle if issubclass(kind, tuple) else _finish(code, bundle, kind)
     if any(getattr(kind, hook, None) != getattr(object, hook, None) for hook in _OBJECT_HOOKS):
         code.refuse(f"{kind.__name__}()")
     instance = heap.new_object(code, kind)
     if hasattr(kind, "__dataclass_fields__") and attributes.is_generated(kind.__init__):
         for name, value in _fields(code, kind, arguments, keywords).items():
             attributes.put(code, instance, name, value)
-        if hasattr(kind, "__post_init__"):
-            calls.call(code, attributes.get(code, instance, "__post_init__"), [])
+        _finish(code, instance, kind)
     elif kind.__init__ is not object.__init__:
         calls.call(code, Known(kind.__init__), [instance, *arguments], keywords)
+    return instance
+
+
+def _finish(code: Flow, instance: Value, kind: type) -> Value:
+    if hasattr(kind, "__post_init__"):
+        calls.call(code, attributes.get(code, instance, "__post_init__"), [])
     return instance
 
 
 def _has_own_constructor(kind: type) -> bool:
     """Whether a value class does more than keep its arguments."""
     if not issubclass(kind, tuple):
-        return hasattr(kind, "__post_init__") or not attributes.is_generated(kind.__init__)
+        return not attributes.is_generated(kind.__init__)
     return any(
         "__new__" in vars(base) and "_fields" not in vars(base) for base in kind.__mro__[:-2]
     )

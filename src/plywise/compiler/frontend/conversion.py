@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from plywise.compiler import ir, shapes
 from plywise.compiler.errors import NotCompilable
-from plywise.compiler.frontend import flow, heap
+from plywise.compiler.frontend import flow, heap, longs
 from plywise.compiler.frontend.builder import Dead
 from plywise.compiler.frontend.types import (
+    LONG,
     FrozenType,
     Scalar,
     Static,
@@ -75,6 +78,8 @@ def convert(code: Flow, value: Value, target: Type) -> tuple[Operand, ...]:
         )
     if isinstance(target, Scalar):
         return (register(code, value),)
+    if target == LONG:
+        return longs.halves(code, value)
     value = unfold(value)
     if isinstance(target, TupleType):
         assert isinstance(value, Pack)
@@ -97,17 +102,26 @@ def _tagged(
     return tuple(parts)
 
 
+@dataclass(frozen=True)
+class _Opaque(Type):
+    """The registers of a type, which merging must neither take apart nor rearrange."""
+
+    content: Type
+
+    @cached_property
+    def machines(self) -> tuple[Machine, ...]:
+        return self.content.machines
+
+
 def _from_union(code: Flow, value: Runtime, target: Type) -> tuple[Operand, ...]:
     assert isinstance(value.type, UnionType)
     options = value.type.options
     if isinstance(target, UnionType) and all(option in target.options for option in options):
         return _retag(code, value, list(range(len(options))), target)
-    registers = UnionType((target,))  # a wrapper, so that the result stays in one piece
-    merged = dispatch(
-        code, value, lambda v: Runtime(registers, (ir.integer(0), *convert(code, v, target)))
-    )
+    opaque = _Opaque(target)
+    merged = dispatch(code, value, lambda option: Runtime(opaque, convert(code, option, target)))
     assert isinstance(merged, Runtime)
-    return merged.parts[1:]
+    return merged.parts
 
 
 def _retag(code: Flow, value: Runtime, kept: list[int], target: UnionType) -> tuple[Operand, ...]:

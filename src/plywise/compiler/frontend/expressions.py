@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -14,12 +14,14 @@ from plywise.compiler.frontend import (
     comparisons,
     conditions,
     conversion,
+    disorder,
     flow,
     heap,
     inlining,
     iteration,
     operators,
     sequences,
+    strings,
 )
 from plywise.compiler.frontend.builder import Dead
 from plywise.compiler.frontend.source import Comprehension, FunctionNode
@@ -37,6 +39,7 @@ from plywise.compiler.frontend.values import (
     make_tuple,
 )
 from plywise.compiler.prelude import arithmetic, dicts, sets
+from plywise.compiler.prelude.builtins import count_ones
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.calls import Argument
@@ -66,7 +69,7 @@ _RELATIONS = {
     ast.Gt: "gt",
     ast.GtE: "ge",
 }
-_UNSUPPORTED = {ast.JoinedStr: "an f-string", ast.Slice: "a slice here", ast.Starred: "a star here"}
+_UNSUPPORTED = {ast.Slice: "a slice here", ast.Starred: "a star here"}
 _LONGEST_SPREAD = 32
 
 
@@ -98,7 +101,7 @@ def evaluate_briefly(code: Flow, node: ast.expr) -> Value:
 
 def read_name(code: Flow, name: str) -> Value:
     if owner := code.frame.owner_of(name):
-        value = code.lookup((owner, name))
+        value = disorder.unscrambled(code, code.lookup((owner, name)))
         return conversion.without(code, value, UNBOUND, f"`{name}` was read before it was assigned")
     home = code.frame.definition.home
     if name in home.__code__.co_freevars:
@@ -166,7 +169,15 @@ def _spread(code: Flow, nodes: list[ast.expr]) -> list[Argument]:
 
 
 def _call(code: Flow, node: ast.Call) -> Value:
-    callee, arguments = evaluate(code, node.func), _spread(code, node.args)
+    match node:
+        case ast.Call(
+            ast.Attribute(ast.Call(ast.Name("bin") as name, [number], []), "count"),
+            [ast.Constant("1")],
+            [],
+        ) if getattr(evaluate(code, name), "value", None) is bin:
+            return calls.call_prelude(code, count_ones, evaluate(code, number))
+    callee = disorder.note_consumer(code, evaluate(code, node.func), node)
+    arguments = _spread(code, node.args)
     keywords: dict[str, Value] = {}
     for keyword in node.keywords:
         value = evaluate(code, keyword.value)
@@ -184,7 +195,7 @@ def _call(code: Flow, node: ast.Call) -> Value:
     return calls.call(code, callee, arguments, keywords)
 
 
-def _list_of(code: Flow, arguments: list[Argument]) -> Runtime:
+def list_of(code: Flow, arguments: Sequence[Argument]) -> Runtime:
     items = [iteration.share(code, a) for a in arguments if not isinstance(a, calls.Spread)]
     if len(items) == len(arguments):
         return heap.from_items(code, heap.new_list(code), items)
@@ -200,12 +211,12 @@ def _list_of(code: Flow, arguments: list[Argument]) -> Runtime:
 def _tuple(code: Flow, node: ast.Tuple) -> Value:
     arguments = _spread(code, node.elts)
     if any(isinstance(argument, calls.Spread) for argument in arguments):
-        return heap.freeze(code, _list_of(code, arguments))
+        return heap.freeze(code, list_of(code, arguments))
     return make_tuple(calls.fixed(code, arguments))
 
 
 def _set(code: Flow, node: ast.Set) -> Value:
-    items = _list_of(code, _spread(code, node.elts))
+    items = list_of(code, _spread(code, node.elts))
     # Python's own compiler rearranges a display of three or more constants.
     is_rearranged = len(node.elts) > 2 and not any(isinstance(n, ast.Name) for n in ast.walk(node))
     has_star = any(isinstance(element, ast.Starred) for element in node.elts)
@@ -246,6 +257,11 @@ def _list_comprehension(code: Flow, node: ast.ListComp) -> Value:
     )
     capacity = max(most or 0, heap.FIRST_CAPACITY) * len(node.generators)
     return iteration.collect(code, generator, capacity=capacity)
+
+
+def _set_comprehension(code: Flow, node: ast.SetComp) -> Value:
+    builder = disorder.note_consumer(code, Known(set), node)
+    return calls.call(code, builder, [_generator(code, node)[0]])
 
 
 def _unary(code: Flow, node: ast.UnaryOp) -> Value:
@@ -332,8 +348,7 @@ def _walrus(code: Flow, node: ast.NamedExpr) -> Value:
 
 
 def _yield(code: Flow, node: ast.Yield) -> Value:
-    assert code.frame.consumer is not None
-    code.frame.consumer(evaluate(code, node.value) if node.value else NOTHING)
+    disorder.give(code, evaluate(code, node.value) if node.value else NOTHING)
     return NOTHING
 
 
@@ -350,12 +365,12 @@ _HANDLERS: dict[type, Callable[..., Value]] = {
     ast.Subscript: _subscript,
     ast.Call: _call,
     ast.Tuple: _tuple,
-    ast.List: lambda code, node: _list_of(code, _spread(code, node.elts)),
+    ast.List: lambda code, node: list_of(code, _spread(code, node.elts)),
     ast.Set: _set,
     ast.Dict: lambda code, node: _build_dict(code, _dict_items(code, node)),
     ast.GeneratorExp: lambda code, node: _generator(code, node)[0],
     ast.ListComp: _list_comprehension,
-    ast.SetComp: lambda code, node: calls.call_prelude(code, set, _generator(code, node)[0]),
+    ast.SetComp: _set_comprehension,
     ast.DictComp: lambda code, node: calls.call_prelude(code, dict, _generator(code, node)[0]),
     ast.UnaryOp: _unary,
     ast.BinOp: _binary,
@@ -363,6 +378,7 @@ _HANDLERS: dict[type, Callable[..., Value]] = {
     ast.Compare: _compare,
     ast.IfExp: _conditional,
     ast.NamedExpr: _walrus,
+    ast.JoinedStr: lambda code, node: strings.f_string(code, node),
     ast.Lambda: closure,
     ast.Yield: _yield,
     ast.YieldFrom: _yield_from,

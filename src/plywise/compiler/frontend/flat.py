@@ -5,8 +5,16 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from plywise.compiler import ir
-from plywise.compiler.frontend import attributes, conversion, sequences, tables
-from plywise.compiler.frontend.types import NATURAL, STR, Scalar, UnionType, ViewType
+from plywise.compiler.frontend import (
+    attributes,
+    calls,
+    conversion,
+    longs,
+    sequences,
+    strings,
+    tables,
+)
+from plywise.compiler.frontend.types import INT, NATURAL, Scalar, UnionType, ViewType
 from plywise.compiler.frontend.values import (
     NOTHING,
     Known,
@@ -19,6 +27,8 @@ from plywise.compiler.frontend.values import (
     unfold,
 )
 from plywise.compiler.ir import Access, Operand
+from plywise.compiler.prelude import text
+from plywise.compiler.prelude.primitives import MISFIT
 from plywise.compiler.shapes import (
     ASCII,
     ChoiceShape,
@@ -32,11 +42,11 @@ from plywise.compiler.shapes import (
     UnionShape,
     same_constant,
 )
+from plywise.compiler.stand_ins import KeyedShape, LongShape, TextShape
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
 
-MISFIT = "a value does not fit the layout that was chosen for it"
 _FIELD_BY_FIELD = 8
 _CELLS = "cell"
 _NATURALS = NumberShape(int, "Q")
@@ -104,13 +114,16 @@ def store(code: Flow, shape: Shape, address: Operand, value: Value, group: str =
     """Overwrite flat memory with a copy of a value. If it does not fit, a guard trips."""
     if is_union(value):
         return conversion.dispatch(code, value, lambda v: store(code, shape, address, v, group))
-    if class_of(value) is str and type_of(value) != STR:
-        code.refuse("building a string")
     if isinstance(shape, UnionShape):
         _store_option(code, shape, address, value, group)
     elif not _is_of_kind(shape, value):
         code.trap(MISFIT)
     elif isinstance(shape, NumberShape):
+        if longs.is_long(value):
+            high, number = longs.halves(code, value)
+            sign = 0 if shape == _NATURALS else code.emit("ashr", number, 63)
+            code.guard(code.emit("eq", high, sign), MISFIT)
+            value = Runtime(NATURAL if shape == _NATURALS else INT, (number,))
         number = conversion.register(code, value)
         if shape.kind is int and (type_of(value) == NATURAL) != (shape == _NATURALS):
             code.guard(code.emit("sge", number, 0), MISFIT)
@@ -118,8 +131,13 @@ def store(code: Flow, shape: Shape, address: Operand, value: Value, group: str =
         code.store(address, number, _access(shape, group))
     elif isinstance(shape, ChoiceShape):
         code.store(address, _choice_index(code, shape, value), _access(shape, group))
+    elif isinstance(shape, TextShape):
+        characters = calls.call_prelude(code, text.characters_of, value)
+        conversion.dispatch(
+            code, characters, lambda one: _store_aggregate(code, shape.items[0], address, one)
+        )
     elif isinstance(shape, TupleShape):
-        pack = unfold(value)
+        pack = longs.lengthen(code, value) if isinstance(shape, LongShape) else unfold(value)
         items = (
             pack.items if isinstance(pack, Pack) else sequences.unpack(code, pack, len(shape.items))
         )
@@ -136,8 +154,12 @@ def _is_of_kind(shape: Shape, value: Value) -> bool:
     if isinstance(shape, ConstantShape):
         return isinstance(value, Known) and same_constant(value.value, shape.value)
     if isinstance(shape, NumberShape | ChoiceShape):
-        return isinstance(type_of(value), Scalar) and class_of(value) is shape.kind
-    return class_of(value) is getattr(shape, "kind", ...)
+        is_scalar = (
+            isinstance(type_of(value), Scalar) or strings.is_built(value) or longs.is_long(value)
+        )
+        return is_scalar and class_of(value) is shape.kind
+    kind = getattr(shape, "kind", ...)
+    return class_of(value) is getattr(kind, "stands_for", kind)
 
 
 def fits(code: Flow, shape: NumberShape, number: Operand) -> Operand:
@@ -151,6 +173,11 @@ def fits(code: Flow, shape: NumberShape, number: Operand) -> Operand:
 
 
 def _choice_index(code: Flow, shape: ChoiceShape, value: Value) -> Operand:
+    if strings.is_built(value):
+        choices = code.program.remember("choices", shape, lambda: list(shape.choices))
+        found = conversion.register(code, tables.find_key(code, Known(choices), value))
+        code.guard(code.emit("sge", found, 0), MISFIT)
+        return found
     index = conversion.register(code, value)
     if shape.kind is not str:
         return index
@@ -179,12 +206,13 @@ def zero(code: Flow, address: Operand, size: Operand | int) -> None:
     code.append("zero", (), address, ir.integer(size) if isinstance(size, int) else size)
 
 
-def _store_aggregate(
-    code: Flow, shape: SequenceShape | RecordShape, address: Operand, value: Value
-) -> None:
+def _store_aggregate(code: Flow, shape: Any, address: Operand, value: Value) -> Value:
     source: Any = type_of(value)
     if isinstance(source, ViewType) and source.shape == shape and not _is_few_numbers(shape):
         code.append("copy", (), address, conversion.register(code, value), ir.integer(shape.size))
+    elif isinstance(shape, KeyedShape):
+        zero(code, address, shape.size)
+        calls.call_prelude(code, shape.kind.load, Runtime(ViewType(shape, True), (address,)), value)
     elif isinstance(shape, RecordShape):
         for name in shape.names:
             store_field(code, shape, address, name, attributes.get(code, value, name))
@@ -202,6 +230,7 @@ def _store_aggregate(
             spare = code.emit("mul", code.emit("sub", shape.capacity, count), shape.item.size)
             zero(code, item_address(code, shape, address, count), spare)
             set_length(code, shape, address, count)
+    return NOTHING
 
 
 def _is_few_numbers(shape: Shape) -> bool:

@@ -148,6 +148,11 @@ class Flow(Builder):
             self.fork(condition, go_on, handler)
             self.enter(go_on)
 
+    @property
+    def is_trying(self) -> bool:
+        """Whether an `except` clause may catch what is raised here."""
+        return any(any(frame.handlers) for frame in self.frame.callers())
+
     def _handler(self, error: type[BaseException]) -> Label | None:
         """Only within this function of the IR, and short of any `finally`. Python does the rest."""
         for frame in self.frame.callers():

@@ -12,6 +12,7 @@ from plywise.compiler.frontend.source import Definition
 from plywise.compiler.frontend.values import Value
 
 if TYPE_CHECKING:
+    from plywise.compiler.frontend.disorder import Disorder
     from plywise.compiler.frontend.flow import Label
 
 
@@ -47,6 +48,9 @@ class Frame:
 
     handlers: list[list[tuple[Any, Label]]] = field(default_factory=list)
     """For each open `try`, the classes that its `except` clauses catch, and where they begin."""
+
+    disorder: Disorder | None = None
+    """Set while it loops over a set in an order that may not be Python's."""
 
     def callers(self) -> Iterator[Frame]:
         """This frame, and then each that it is inlined into."""

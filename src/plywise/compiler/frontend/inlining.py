@@ -117,6 +117,8 @@ def _should_inline(
         return True
     if is_marked(function, "inline") or any(closures_in(type_of(value)) for value in arguments):
         return True
+    if code.is_trying and not definition.is_prelude:  # Only a jump can reach the handler.
+        return True
     # The prelude's functions are small, and most depend on what their arguments are.
     is_method = definition.owner is not None
     return definition.is_prelude and not is_method and not is_marked(function, "outline")

@@ -25,6 +25,7 @@ from plywise.compiler.frontend import (
     numbers,
     operators,
     sequences,
+    strings,
     tables,
     unpacking,
     zipping,
@@ -47,11 +48,9 @@ from plywise.compiler.frontend.values import (
     implementation_class,
     integer,
     make_tuple,
-    type_of,
-    unfold,
 )
 from plywise.compiler.ir import Machine
-from plywise.compiler.prelude import builtins, text
+from plywise.compiler.prelude import builtins, lists, text
 from plywise.compiler.shapes import ASCII, field_names, is_value_class
 from plywise.core.bits import Bits
 from plywise.core.game import Game
@@ -62,6 +61,9 @@ if TYPE_CHECKING:
 
 _FALSE, _ONE = Known(False), Known(1)
 _SHORT = 8
+_GIVE_LISTS = ("split", "rsplit", "splitlines")
+_LENGTHEN = ("format", "join", "replace", "translate")
+"""Methods that would make new strings for ever, if they were tried on every string there is."""
 
 
 def call_method(code: Flow, name: str, arguments: list[Value], keywords: Keywords) -> Value:
@@ -71,10 +73,12 @@ def call_method(code: Flow, name: str, arguments: list[Value], keywords: Keyword
         return _replace(code, receiver, **keywords)
     if name == "prefetch":
         return buffers.prefetch(code, receiver, *rest)
-    if name == "join" and type_of(receiver) == STR and not operators.is_plain_constant(rest[0]):
-        return calls.call_prelude(code, text.join, *arguments)
     varying = [value for value in arguments if not operators.is_plain_constant(value)]
-    if keywords or name in ("split", "rsplit", "splitlines"):
+    is_tabular = not varying or (len(varying) == 1 and tables.is_finite(varying[0]))
+    is_building = name in _GIVE_LISTS or (varying and name in _LENGTHEN)
+    if issubclass(class_of(receiver), str) and (keywords or is_building or not is_tabular):
+        return strings.call_method(code, name, arguments, keywords)
+    if keywords:
         code.refuse(f"{describe(receiver)}.{name}()")
 
     def apply(member: object) -> object:
@@ -83,10 +87,10 @@ def call_method(code: Flow, name: str, arguments: list[Value], keywords: Keyword
 
     if not varying:
         return tables.fold(code, apply, NOTHING)
-    if len(varying) == 1 and tables.is_finite(varying[0]):
+    if is_tabular:
         return tables.tabulate(code, varying[0], apply, f"{name}() failed")
     if rest or not numbers.is_number(receiver):
-        code.refuse("building a string" if name == "format" else f"{describe(receiver)}.{name}()")
+        code.refuse(f"{describe(receiver)}.{name}()")
     return numbers.method(code, name, receiver)
 
 
@@ -125,17 +129,22 @@ def _getattr(code: Flow, owner: Value, name: Value, default: Value | None = None
 
 
 @implements(int, by_type=True)
-def _int(code: Flow, value: Value) -> Value:
-    if tables.is_finite(value):
+def _int(code: Flow, value: Value, base: Value | None = None) -> Value:
+    if base is None and tables.is_finite(value):
         return tables.tabulate(code, value, int, "int() failed")
+    if base is not None or strings.is_built(value):
+        return calls.call_prelude(code, text.to_integer, value, base or Known(10))
     return numbers.round_to_int(code, value, "trunc")
 
 
-@implements(str, by_type=True)
+@implements(str)
 def _str(code: Flow, value: Value) -> Value:
-    if type_of(value) != STR:
-        code.refuse("str()")
-    return value
+    return strings.formatted(code, value)
+
+
+@implements(format)
+def _format(code: Flow, value: Value, specification: Value | None = None) -> Value:
+    return strings.formatted(code, value, _constant(code, specification or Known(""), "a format"))
 
 
 @implements(chr)
@@ -147,6 +156,8 @@ def _chr(code: Flow, number: Value) -> Value:
 
 @implements(ord, by_type=True)
 def _ord(code: Flow, character: Value) -> Value:
+    if strings.is_built(character):
+        character = calls.call_prelude(code, text.only_character, character)
     if not tables.is_finite(character):
         code.refuse(f"ord() of {a_or_an(character)}", character)
     return tables.tabulate(code, character, ord, "ord() needs a character")
@@ -179,13 +190,28 @@ def _deque(code: Flow, source: Value | None = None) -> Value:
     return iteration.collect(code, source or Known(()), collections.deque)
 
 
+@implements(bytearray, by_type=True)
+def _bytearray(code: Flow, source: Value | None = None) -> Value:
+    source = calls.call_prelude(code, builtins.bytes_in, source or Known(()))
+    built = heap.create(code, heap.new_list(code, bytearray))
+    calls.call_prelude(code, lists.extend, built, source)
+    return built
+
+
+@implements(bytes, by_type=True)
+def _bytes(code: Flow, source: Value) -> Value:
+    built = _bytearray(code, source)
+    assert isinstance(built, Runtime)
+    return heap.freeze(code, built, bytes)
+
+
 @implements(zip)
 def _zip(code: Flow, *sources: Value, strict: Value = _FALSE) -> Value:
     return iteration.native(zipping.zipped, boolean(operators.truth(code, strict)), *sources)
 
 
 @implements(itertools.product)
-def _product(code: Flow, *sources: Value, repeat: Value = _ONE) -> Value:
+def _product(code: Flow, *sources: Value, repeat: Known = _ONE) -> Value:
     pools = []
     for index, source in enumerate(sources):
         is_fixed = class_of(source) is range or (
@@ -193,16 +219,16 @@ def _product(code: Flow, *sources: Value, repeat: Value = _ONE) -> Value:
         )
         with code.tagged(index):
             pools.append(source if is_fixed else calls.call_prelude(code, tuple, source))
-    return iteration.native(zipping.multiplied, *pools * _constant(code, repeat, "a `repeat`"))
+    return iteration.native(zipping.multiplied, *pools * repeat.value)
 
 
-@implements(dataclasses.replace)
+@implements(dataclasses.replace, by_type=True)
 def _replace(code: Flow, value: Value, /, **changes: Value) -> Value:
-    pack = unfold(value)
-    if not isinstance(pack, Pack) or not is_value_class(pack.kind):
-        code.refuse(f"replacing fields of {a_or_an(value)}")
-    fields = dict(zip(field_names(pack.kind), pack.items))
-    return calls.call(code, Known(pack.kind), [], fields | changes)
+    kind = class_of(value)
+    if not is_value_class(kind) and not dataclasses.is_dataclass(kind):
+        code.refuse(f"replacing fields of {a_or_an(value)}", value)
+    fields = {name: attributes.get(code, value, name) for name in field_names(kind)}
+    return calls.call(code, Known(kind), [], fields | changes)
 
 
 @implements(partial)

@@ -84,10 +84,8 @@ def share(code: Flow, value: Value) -> Value:
     return Pack((Runtime(heap.CELL, (cell,)), *value.items[1:]), value.kind)
 
 
-def collect(
-    code: Flow, iterable: Value, kind: type = list, capacity: int = heap.FIRST_CAPACITY
-) -> Runtime:
-    collected = heap.create(code, heap.new_list(code, kind), capacity=capacity)
+def collect(code: Flow, iterable: Value, kind: type = list, capacity: int = 0) -> Runtime:
+    collected = heap.create(code, heap.new_list(code, kind), 0, capacity or heap.FIRST_CAPACITY)
     iterate(code, iterable, lambda item: heap.push(code, collected, share(code, item)))
     return collected
 

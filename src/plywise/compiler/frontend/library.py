@@ -11,6 +11,8 @@ import heapq
 import inspect
 import itertools
 import math
+import operator
+import statistics
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -23,8 +25,17 @@ from plywise.compiler.frontend import (
     tables,
 )
 from plywise.compiler.frontend.registry import INTRINSICS
-from plywise.compiler.frontend.values import Known, Value
-from plywise.compiler.prelude import arithmetic, dicts, iterators, ordering, ranges, sets
+from plywise.compiler.frontend.values import NOTHING, Known, Value
+from plywise.compiler.prelude import (
+    arithmetic,
+    copying,
+    counters,
+    dicts,
+    iterators,
+    ordering,
+    ranges,
+    sets,
+)
 from plywise.compiler.prelude import builtins as stand_ins
 from plywise.core.bits import Bits
 
@@ -50,19 +61,22 @@ STAND_INS: dict[Any, Any] = {
     **_by_name(math, arithmetic),
     **_by_name(heapq, ordering),
     **_by_name(bisect, ordering),
-    **_by_name(copy, stand_ins),
+    **_by_name(copy, copying),
+    **_by_name(operator, stand_ins),
+    **_by_name(statistics, arithmetic),
+    operator.not_: stand_ins.negate,
     itertools.chain.from_iterable: iterators.flatten,
     set: sets.Set,
     frozenset: sets.FrozenSet,
     dict: dicts.Dict,
     dict.fromkeys: dicts.from_keys,
     collections.defaultdict: dicts.DefaultDict,
-    collections.Counter: dicts.Counter,
+    collections.Counter: counters.Counter,
 }
 
 _PURE = {
     *(abs, all, any, bin, bool, chr, divmod, float, frozenset, int, len, max, min, ord, pow),
-    *(range, round, str, sum, tuple, Bits),
+    *(range, round, str, str.maketrans, sum, tuple, Bits),
     *(function for function in vars(math).values() if inspect.isbuiltin(function)),
 }
 
@@ -75,8 +89,11 @@ def call(
         return None
     if target in _PURE and not keywords and all(map(_is_foldable, arguments)):
         return tables.fold(code, target, *calls.fixed(code, arguments))
-    is_transposing = target is zip and any(isinstance(a, calls.Spread) for a in arguments)
-    if target in INTRINSICS and not is_transposing:
+    has_unknown_width = target in (zip, itertools.product) and (
+        any(isinstance(argument, calls.Spread) for argument in arguments)
+        or not isinstance(keywords.get("repeat", NOTHING), Known)
+    )
+    if target in INTRINSICS and not has_unknown_width:
         return _call_intrinsic(code, target, arguments, keywords)
     if target in STAND_INS:
         return calls.call(code, Known(STAND_INS[target]), arguments, keywords)

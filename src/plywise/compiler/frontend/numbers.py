@@ -7,8 +7,9 @@ from enum import Enum
 from typing import TYPE_CHECKING, Any
 
 from plywise.compiler import abi, ir
-from plywise.compiler.frontend import calls, conversion, tables
-from plywise.compiler.frontend.types import BITS, BOOL, FLOAT, INT, NATURAL
+from plywise.compiler.abi import OVERFLOW
+from plywise.compiler.frontend import calls, conversion, longs, tables
+from plywise.compiler.frontend.types import BITS, BOOL, FLOAT, INT, LONG, NATURAL
 from plywise.compiler.frontend.values import (
     Known,
     Runtime,
@@ -26,7 +27,6 @@ from plywise.core.bits import Bits
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
 
-OVERFLOW = "an integer outgrew 64 bits (plywise.Bits wraps instead)"
 _BY_ZERO = "a number was divided by zero"
 _EXACT_IN_FLOAT = 1 << 53
 _LOWEST = -(1 << 63)
@@ -75,11 +75,13 @@ def to_int(code: Flow, value: Value, purpose: str = "an index") -> Operand:
         if not is_number(option) or is_float(option):
             code.refuse(f"{a_or_an(option)} as {purpose}", option)
         option = plain(code, option)
+        if longs.is_long(option):
+            return longs.shorten(code, option)
         if isinstance(option, Known):
             if type_of(option) in _UNSIGNED and not is_small(option.value):
                 code.trap(OVERFLOW)
             if not is_small(option.value):
-                code.refuse("an integer beyond 64 bits (plywise.Bits wraps instead)")
+                code.refuse("an integer beyond 128 bits")
             return integer(ir.integer(option.value))
         operand = conversion.register(code, option)
         if type_of(option) in _UNSIGNED:
@@ -95,6 +97,8 @@ def to_bits(code: Flow, value: Value) -> Operand:
     def one(option: Value) -> Value:
         if isinstance(option, Known) and isinstance(option.value, int):
             return integer(ir.integer(option.value))
+        if longs.is_long(option):
+            return integer(longs.halves(code, option)[1])
         is_bits = type_of(option) in _UNSIGNED
         return integer(
             conversion.register(code, option) if is_bits else to_int(code, option, "Bits")
@@ -144,9 +148,11 @@ def binary(code: Flow, operation: str, left: Value, right: Value) -> Value:
             return Runtime(BITS, (_bits_binary(code, operation, left, right),))
         both = (Runtime(BITS, (to_bits(code, value),)) for value in (left, right))
         return calls.call_prelude(code, arithmetic.power, *both)
+    if operation == "pow" and isinstance(right, Known) and right.value < 0:
+        return _float_binary(code, operation, left, right)
+    if longs.is_needed(code, operation, left, right):
+        return longs.binary(code, operation, left, right)
     if operation == "pow":
-        if isinstance(right, Known) and right.value < 0:
-            return _float_binary(code, operation, left, right)
         base, exponent = (integer(to_int(code, value)) for value in (left, right))
         if isinstance(right, Known) and right.value == 2:
             return binary(code, "mul", base, base)
@@ -261,6 +267,8 @@ def unary(code: Flow, operation: str, value: Value) -> Value:
         return Runtime(
             BITS, (code.emit("sub", 0 if operation == "neg" else -1, to_bits(code, value)),)
         )
+    if type_of(value) in (LONG, NATURAL):
+        return longs.unary(code, operation, value)
     operand = to_int(code, value)
     if operation == "invert":
         return integer(code.emit("xor", operand, -1))
@@ -280,6 +288,8 @@ def compare(code: Flow, relation: str, left: Value, right: Value) -> Operand:
         exactly = not any(isinstance(v, Known) and _is_moderate(v.value) for v in (left, right))
         one, other = to_float(code, left, exactly), to_float(code, right, exactly)
         return code.emit("une" if relation == "ne" else "o" + relation, one, other)
+    if longs.is_long(left) or longs.is_long(right):
+        return longs.compare(code, relation, left, right)
     is_equality = relation in ("eq", "ne")
     unsigned = [_is_unsigned(value) for value in (left, right)]
     if not any(unsigned):
@@ -326,7 +336,7 @@ def round_to_int(code: Flow, value: Value, rounding: str) -> Value:
     """`rounding` is floor, ceil, trunc, or rint for the nearest and a tie to the even."""
     if not is_number(value):
         code.refuse(f"rounding {a_or_an(value)}", value)
-    if type_of(value) == NATURAL:
+    if type_of(value) in (LONG, NATURAL):
         return value
     if not is_float(value):
         return integer(to_int(code, value))

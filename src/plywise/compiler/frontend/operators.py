@@ -17,6 +17,7 @@ from plywise.compiler.frontend import (
     iteration,
     numbers,
     sequences,
+    strings,
     tables,
 )
 from plywise.compiler.frontend.types import BOOL, STR
@@ -36,7 +37,7 @@ from plywise.compiler.frontend.values import (
     unfold,
 )
 from plywise.compiler.ir import Operand
-from plywise.compiler.prelude import lists
+from plywise.compiler.prelude import lists, text
 from plywise.compiler.shapes import members_of
 
 if TYPE_CHECKING:
@@ -124,7 +125,9 @@ def binary(code: Flow, operation: str, left: Value, right: Value, in_place: bool
     if numbers.is_number(left) and numbers.is_number(right):
         return numbers.binary(code, operation, left, right)
     if str in (class_of(left), class_of(right)) and not (in_place and class_of(left) is list):
-        code.refuse("building a string")
+        return strings.binary(code, operation, left, right)
+    if {class_of(left), class_of(right)} & {bytes, bytearray}:
+        code.refuse(f"the operator {operation} on bytes")
     if operation == "add" and sequences.is_sequence(left):
         return _concatenate(code, left, right, in_place)
     if operation == "mul" and numbers.is_number(left) and sequences.is_sequence(right):
@@ -175,9 +178,9 @@ def _concatenate(code: Flow, left: Value, right: Value, in_place: bool) -> Value
 
 
 def sequence_kind(value: Value) -> Any:
-    """A named tuple compares and adds as a plain one."""
+    """A named tuple compares and adds as a plain one, and a bytearray compares as bytes."""
     kind = class_of(value)
-    return tuple if issubclass(kind, tuple) else kind
+    return tuple if issubclass(kind, tuple) else bytes if kind is bytearray else kind
 
 
 def get_item(code: Flow, container: Value, key: Value) -> Value:
@@ -185,6 +188,11 @@ def get_item(code: Flow, container: Value, key: Value) -> Value:
         return conversion.dispatch(code, container, lambda option: get_item(code, option, key))
     if buffers.is_buffer(container):
         return buffers.get(code, container, key)
+    if is_union(key) and slice in map(class_of, conversion.members_of(key)):  # type: ignore[arg-type]
+        return conversion.dispatch(code, key, lambda option: get_item(code, container, option))
+    if class_of(key) is slice:
+        bounds = [attributes.get(code, key, name) for name in ("start", "stop", "step")]
+        return get_slice(code, container, bounds)
     is_table = isinstance(container, Known) and type(container.value) in _TABLES
     if is_table and is_plain_constant(key):
         return tables.fold(code, operator.getitem, container, key)
@@ -215,11 +223,16 @@ def get_slice(code: Flow, container: Value, bounds: list[Value]) -> Value:
             )
         if type_of(container) == STR:
             return tables.tabulate(code, container, operator.itemgetter(cut), "a slice failed")
+    if class_of(container) is str:
+        return calls.call_prelude(code, text.cut, container, *bounds)
     if class_of(container) is range:
         return calls.call_prelude(code, lists.slice_range, container, *bounds)
+    if class_of(container) in (bytes, bytearray):
+        taken = calls.call_prelude(code, lists.get_slice, container, *bounds, container)
+        return calls.call_prelude(code, class_of(container), taken)
     if not sequences.is_sequence(container) or sequence_kind(container) not in (list, tuple):
         code.refuse(f"this slice of {a_or_an(container)}", container)
-    return calls.call_prelude(code, lists.get_slice, container, *bounds)
+    return calls.call_prelude(code, lists.get_slice, container, *bounds, container)
 
 
 def set_item(code: Flow, container: Value, key: Value, value: Value) -> Value:

@@ -102,7 +102,7 @@ def _match_one(code: Flow, pattern: ast.pattern, subject: Value, missed: Label) 
 def _match_sequence(code: Flow, parts: list[ast.pattern], subject: Value, missed: Label) -> None:
     _require(
         code,
-        boolean(zipping.is_indexable(subject) and class_of(subject) not in (str, bytes)),
+        boolean(zipping.is_indexable(subject) and class_of(subject) not in (str, bytes, bytearray)),
         missed,
     )
     star = next((i for i, part in enumerate(parts) if isinstance(part, ast.MatchStar)), None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import itertools
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from plywise.compiler import ir
 from plywise.compiler.frontend import (
@@ -13,16 +13,27 @@ from plywise.compiler.frontend import (
     calls,
     comparisons,
     conversion,
+    flat,
     heap,
     iteration,
     numbers,
     operators,
     sequences,
+    strings,
     tables,
     unpacking,
 )
 from plywise.compiler.frontend.registry import implements
-from plywise.compiler.frontend.types import ViewType
+from plywise.compiler.frontend.types import (
+    NONE,
+    FrozenType,
+    ObjectType,
+    Scalar,
+    TupleType,
+    Type,
+    UnionType,
+    ViewType,
+)
 from plywise.compiler.frontend.values import (
     NOTHING,
     Known,
@@ -31,6 +42,7 @@ from plywise.compiler.frontend.values import (
     Value,
     a_or_an,
     boolean,
+    class_of,
     implementation_class,
     integer,
     is_lazy,
@@ -39,9 +51,12 @@ from plywise.compiler.frontend.values import (
     unfold,
 )
 from plywise.compiler.prelude import builtins, lists, primitives
+from plywise.compiler.shapes import RecordShape, SequenceShape, Shape, is_value_class
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
+
+_PICKLING = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__new__")
 
 
 @implements(primitives.item)
@@ -52,6 +67,13 @@ def _item(code: Flow, items: Value, index: Value) -> Value:
 @implements(primitives.put, by_type=True)
 def _put(code: Flow, items: Value, index: Value, new: Value) -> Value:
     return sequences.put(code, items, numbers.to_int(code, index), new)
+
+
+@implements(primitives.overwrite)
+def _overwrite(code: Flow, items: Any, index: Value, new: Value) -> Value:
+    shape = items.type.shape
+    address = flat.item_address(code, shape, items.parts[0], numbers.to_int(code, index))
+    return flat.store(code, shape.item, address, new)
 
 
 @implements(primitives.push, by_type=True)
@@ -101,6 +123,40 @@ def _detached(code: Flow, value: Value) -> Value:
     return unpacking.detach(code, value, "copy") if is_flat else NOTHING
 
 
+@implements(primitives.twin_of, by_type=True)
+def _twin_of(code: Flow, value: Value) -> Value:
+    held, kind = type_of(value), implementation_class(value)
+    record = attributes.record_of(value)
+    is_custom = any(
+        getattr(kind, hook, None) is not getattr(object, hook, None) for hook in _PICKLING
+    )
+    if is_custom or hasattr(kind, "stands_for") or not (record or isinstance(held, ObjectType)):
+        code.refuse(f"copy() of {a_or_an(value)}")
+    twin = heap.new_object(code, kind)
+    layout = held.layout.note(code.unit) if isinstance(held, ObjectType) else None
+    for name in list(layout.attributes) if layout else record.names:  # type: ignore[union-attr]
+        heap.set_attribute(code, twin, name, attributes.get(code, value, name))
+    return twin
+
+
+@implements(primitives.is_immutable, by_type=True)
+def _is_immutable(code: Flow, value: Value) -> Value:
+    def holds(part: Type) -> bool:
+        if isinstance(part, ViewType):
+            return _is_all_tuples(part.shape)
+        if isinstance(part, TupleType | FrozenType):
+            is_bundle = isinstance(part.kind, type) and is_value_class(part.kind)
+            return part.kind in (tuple, bytes) or is_bundle
+        return isinstance(part, Scalar | UnionType) or part == NONE
+
+    return Known(all(map(holds, type_of(value).walk())))
+
+
+def _is_all_tuples(shape: Shape) -> bool:
+    is_mutable = isinstance(shape, RecordShape | SequenceShape) and shape.kind is not tuple
+    return not is_mutable and all(map(_is_all_tuples, shape.parts))
+
+
 @implements(primitives.is_sequence)
 def _is_sequence(code: Flow, value: Value) -> Value:
     return Known(sequences.is_sequence(value))
@@ -109,6 +165,11 @@ def _is_sequence(code: Flow, value: Value) -> Value:
 @implements(primitives.is_iterator, by_type=True)
 def _is_iterator(code: Flow, value: Value) -> Value:
     return Known(is_lazy(value))
+
+
+@implements(primitives.by_types)
+def _by_types(code: Flow, function: Value, one: Value, other: Value) -> Value:
+    return conversion.dispatch_pair(code, one, other, lambda *two: calls.call(code, function, two))
 
 
 @implements(primitives.fixed_length)
@@ -134,6 +195,8 @@ def _plain(code: Flow, value: Value) -> Value:
 
 @implements(primitives.ordinal, by_type=True)
 def _ordinal(code: Flow, value: Value) -> Value:
+    if class_of(value) is str:
+        return strings.spelling_hash(code, value)
     return integer(conversion.register(code, value))
 
 

@@ -24,6 +24,7 @@ from plywise.compiler.frontend.values import (
     type_of,
 )
 from plywise.compiler.ir import Literal, Operand
+from plywise.compiler.prelude.primitives import MISFIT
 from plywise.compiler.shapes import SequenceShape
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def is_sequence(value: Value) -> bool:
         assert isinstance(value, Runtime)
         return all(map(is_sequence, conversion.members_of(value)))
     kind = implementation_class(value)
-    return kind in (list, tuple, deque, str, bytes) or (
+    return kind in (list, tuple, deque, str, bytes, bytearray) or (
         hasattr(kind, "_fields") and issubclass(kind, tuple)
     )
 
@@ -161,7 +162,7 @@ def unpack(code: Flow, value: Value, count: int) -> tuple[Value, ...]:
 def changing(code: Flow, value: Value) -> Value:
     """Record that the program changes a sequence, which must allow it."""
     held = type_of(value)
-    if class_of(value) not in (list, deque):
+    if class_of(value) not in (list, deque, bytearray):
         code.trap(f"{a_or_an(value)} cannot be changed")
     if not isinstance(held, ListType) and not (isinstance(held, ViewType) and held.writable):
         code.refuse("changing a list that is shared between positions")
@@ -178,9 +179,17 @@ def _changeable(code: Flow, value: Value) -> Runtime:
     return value
 
 
+def _admitted(code: Flow, sequence: Value, new: Value) -> Value:
+    if class_of(sequence) is not bytearray:
+        return new
+    number = numbers.to_int(code, new, "a byte")
+    code.require(code.emit("ult", number, 256), ValueError, "a byte was out of range")
+    return integer(number)
+
+
 def put(code: Flow, value: Value, index: Operand, new: Value) -> Value:
     """Replace the item at an index that is known to be valid."""
-    value = _changeable(code, value)
+    value, new = _changeable(code, value), _admitted(code, value, new)
     if view := _view(value):
         shape, address, _ = view
         flat.assign(code, shape.item, flat.item_address(code, shape, address, index), new)
@@ -190,13 +199,13 @@ def put(code: Flow, value: Value, index: Operand, new: Value) -> Value:
 
 
 def push(code: Flow, value: Value, new: Value) -> Value:
-    value = _changeable(code, value)
+    value, new = _changeable(code, value), _admitted(code, value, new)
     if view := _view(value):
         shape, address, _ = view
         if shape.always_full:
             raise flat.Rebound(shape)  # It may well have its old length again by the end.
         count = conversion.register(code, length(code, value))
-        code.guard(code.emit("ult", count, shape.capacity), flat.MISFIT)
+        code.guard(code.emit("ult", count, shape.capacity), MISFIT)
         put(code, value, count, new)
         flat.set_length(code, shape, address, code.emit("add", count, 1))
     else:

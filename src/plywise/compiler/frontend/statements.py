@@ -8,7 +8,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from plywise.compiler import abi, ir
 from plywise.compiler.fingerprint import is_library
@@ -17,6 +17,7 @@ from plywise.compiler.frontend import (
     calls,
     conditions,
     conversion,
+    disorder,
     expressions,
     flow,
     inlining,
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow, Label
 
 T = TypeVar("T")
+
+_SIMPLE = (ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Tuple, ast.Load)
 
 
 def run(code: Flow, body: list[ast.stmt]) -> Value:
@@ -176,7 +179,7 @@ def _for(code: Flow, node: ast.For) -> None:
     iterable = expressions.evaluate_briefly(code, node.iter)
     with suppress(Dead):
         with code.at(node.iter):
-            iteration.iterate(code, iterable, body)
+            disorder.iterate(code, node, iterable, body)
         code.jump(done, run(code, node.orelse))
     code.enter(done)
 
@@ -227,15 +230,31 @@ def _assert(code: Flow, node: ast.Assert) -> None:
 
 
 def _raise(code: Flow, node: ast.Raise) -> None:
-    """The arguments are not compiled, so with any but constants it is Python that raises."""
+    """No message is made. Where making one might fail, it is Python that raises."""
     match node:
-        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name), [] | [ast.Constant()], []), None):
-            error = expressions.read_name(code, name)
-            kind = error.value if isinstance(error, Known) else None
-            is_plain = isinstance(kind, type) and not inspect.isfunction(vars(kind).get("__init__"))
-            if is_plain and issubclass(kind, BaseException):  # type: ignore[arg-type]
-                code.require(ir.boolean(False), kind, f"{name} was raised")  # type: ignore[arg-type]
+        case ast.Raise(ast.Name(name), None):
+            parts: list[ast.expr] = []
+        case ast.Raise(ast.Call(ast.Name(name), arguments, []), None):
+            parts = [part for argument in arguments for part in _message_parts(argument)]
+        case _:
+            code.trap("an exception was raised")
+    error = expressions.read_name(code, name)
+    kind: Any = error.value if isinstance(error, Known) else None
+    is_plain = isinstance(kind, type) and not inspect.isfunction(kind.__init__)  # type: ignore[misc]
+    is_simple = all(isinstance(n, _SIMPLE) for part in parts for n in ast.walk(part))
+    if is_plain and is_simple and issubclass(kind, BaseException):
+        for part in parts if code.is_trying else ():
+            expressions.evaluate(code, part)
+        code.require(ir.boolean(False), kind, f"{name} was raised")
     code.trap("an exception was raised")
+
+
+def _message_parts(node: ast.expr) -> Iterator[ast.expr]:
+    if isinstance(node, ast.JoinedStr):
+        for part in node.values:
+            yield from _message_parts(part)
+    else:
+        yield node.value if isinstance(node, ast.FormattedValue) and not node.format_spec else node
 
 
 def _try(code: Flow, node: ast.Try) -> None:
@@ -257,6 +276,19 @@ def _try(code: Flow, node: ast.Try) -> None:
                 code.jump(done, run(code, handler.body))
     code.enter(done)
     run(code, node.finalbody)
+
+
+def _with(code: Flow, node: ast.With) -> None:
+    """`with suppress(...)`, as the `try` that it stands for."""
+    match node.items:
+        case [ast.withitem(ast.Call(function, errors, []), None)] if (
+            getattr(expressions.evaluate(code, function), "value", None) is suppress
+        ):
+            handler = ast.ExceptHandler(ast.Tuple(errors, ast.Load()), None, [])
+            twin = ast.copy_location(ast.Try(node.body, [handler], [], []), node)
+            _try(code, code.program.remember("try", node, lambda: ast.fix_missing_locations(twin)))
+        case _:
+            code.refuse("`with`")
 
 
 def _caught(code: Flow, handler: ast.ExceptHandler) -> object:
@@ -317,6 +349,7 @@ _HANDLERS: dict[type, Callable[..., object]] = {
     ast.Raise: _raise,
     ast.Assert: _assert,
     ast.Try: _try,
+    ast.With: _with,
     ast.FunctionDef: _define,
     ast.Import: _import,
     ast.ImportFrom: _import,

@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING, Any
 from plywise.compiler import ir
 from plywise.compiler.errors import NotCompilable
 from plywise.compiler.fingerprint import has_stable_order
-from plywise.compiler.frontend import calls, conversion, flat, numbers, sequences
+from plywise.compiler.frontend import calls, conversion, flat, longs, numbers, sequences, strings
 from plywise.compiler.frontend.types import (
     BITS,
     BOOL,
     INT,
+    LONG,
     NATURAL,
     STR,
     Knowledge,
@@ -28,10 +29,11 @@ from plywise.compiler.frontend.types import (
 )
 from plywise.compiler.frontend.values import Known, Runtime, Value, class_of, integer, type_of
 from plywise.compiler.ir import Operand
-from plywise.compiler.prelude import builtins, constants
-from plywise.compiler.prelude.ranges import Range
-from plywise.compiler.shapes import ASCII, members_of
+from plywise.compiler.prelude import builtins, constants, hashing
+from plywise.compiler.prelude.ranges import Range, Slice
+from plywise.compiler.shapes import ASCII, items_of, members_of
 from plywise.compiler.shaping import table_shape
+from plywise.compiler.stand_ins import is_plain_value_class
 from plywise.core.bits import MASK
 
 if TYPE_CHECKING:
@@ -44,7 +46,7 @@ _MULTIPLIER = 0x9E3779B97F4A7C15
 
 
 class Words(Knowledge):
-    """Every string that the program can hold. Compiled code makes no new ones."""
+    """The program's own strings, each held as an index. Those that it builds are `Text`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -53,7 +55,7 @@ class Words(Knowledge):
     def code(self, text: str) -> int:
         if text not in self.codes:
             if len(self.codes) > MAX_WORDS:
-                raise NotCompilable("building strings cannot be compiled")
+                raise NotCompilable("code with so many different strings cannot be compiled")
             self.codes[text] = len(self.codes)
             self.changed()
         return self.codes[text]
@@ -67,12 +69,13 @@ def as_object(code: Flow, value: Value) -> Value:
     return value
 
 
-_CONTAINERS = (dict, MappingProxyType, set, frozenset, range)
+_CONTAINERS = (dict, MappingProxyType, set, frozenset, range, slice)
 
 
 def _stand_in(constant: Any) -> Any:
-    if isinstance(constant, range):
-        return Range(constant.start, constant.stop, constant.step)
+    if isinstance(constant, range | slice):
+        stand_in = Range if isinstance(constant, range) else Slice
+        return stand_in(constant.start, constant.stop, constant.step)
     if type(constant).__module__ not in ("builtins", "collections"):
         raise NotCompilable(f"a {type(constant).__name__} cannot be compiled")
     if isinstance(constant, set | frozenset):
@@ -91,7 +94,7 @@ def _flattenable(constant: Any) -> Any:
     """A table with stand-ins for the dicts, sets and ranges in it."""
     if isinstance(constant, _CONTAINERS):
         stand_in = _stand_in(constant)
-        if not isinstance(stand_in, Range):
+        if not isinstance(stand_in, Range | Slice):
             vars(stand_in).update({k: _flattenable(v) for k, v in vars(stand_in).items()})
         return stand_in
     if type(constant) in (list, tuple, deque) and not {int}.issuperset(map(type, constant)):
@@ -189,6 +192,18 @@ def fold(code: Flow, function: Callable[..., Any], *given: Value, failure: str =
 def find_key(code: Flow, keys: Value, key: Value) -> Value:
     """The index of a key among distinct constants, or -1."""
     held = type_of(key)
+    if held == LONG and isinstance(keys, Known):
+        high, low = longs.halves(code, key)
+        return code.choose(
+            code.emit("eq", high, 0),
+            lambda: find_key(code, keys, Runtime(NATURAL, (low,))),
+            lambda: calls.call_prelude(code, constants.find_slowly, keys, key),
+        )
+    if isinstance(keys, Known) and strings.is_built(key):
+        hashes = code.program.remember("hashes", keys.value, lambda: _hashes(keys.value))
+        if hashes is not None:
+            hashed = strings.spelling_hash(code, key)
+            return calls.call_prelude(code, constants.find_text, keys, Known(hashes), key, hashed)
     if not isinstance(keys, Known) or not all(map(_is_discrete, held.walk())):
         return calls.call_prelude(code, constants.find_slowly, keys, key)
     parts = [_as_word(code, part) for part in conversion.convert(code, key, held)]
@@ -208,9 +223,16 @@ def find_key(code: Flow, keys: Value, key: Value) -> Value:
     )
 
 
+def _hashes(keys: list[Any]) -> list[int | None] | None:
+    """The hash of each key that is a string. None if two share one."""
+    hashes = [hashing.hash_characters(key) if isinstance(key, str) else None for key in keys]
+    return hashes if len(set(hashes) - {None}) == len(hashes) - hashes.count(None) else None
+
+
 def _is_discrete(held: Type) -> bool:
     if isinstance(held, TupleType):
-        return held.kind is tuple or hasattr(held.kind, "_fields")
+        is_class = isinstance(held.kind, type) and not hasattr(held.kind, "stands_for")
+        return held.kind is tuple or (is_class and is_plain_value_class(held.kind))
     return isinstance(held, Scalar) and held.kind is not float
 
 
@@ -221,10 +243,12 @@ def _as_word(code: Flow, part: Operand) -> Operand:
 def _encodings(code: Flow, constant: Any, held: Any) -> list[tuple[int, ...]]:
     """The registers of each value of a type that equals the constant: one, or none."""
     if isinstance(held, TupleType):
-        if not isinstance(constant, tuple) or len(constant) != len(held.items):
+        is_tuple = isinstance(constant, tuple) and issubclass(held.kind, tuple)
+        is_alike = is_tuple or type(constant) is held.kind
+        if not is_alike or len(items_of(constant)) != len(held.items):
             return []
         rows: list[tuple[int, ...]] = [()]
-        for item, item_type in zip(constant, held.items):
+        for item, item_type in zip(items_of(constant), held.items):
             rows = [row + more for row in rows for more in _encodings(code, item, item_type)]
         return rows
     if held == STR:
@@ -234,7 +258,7 @@ def _encodings(code: Flow, constant: Any, held: Any) -> list[tuple[int, ...]]:
         return [
             (index,) for index, member in enumerate(members_of(held.kind)) if member == constant
         ]
-    if not isinstance(constant, int | float) or not math.isfinite(constant) or constant % 1:
+    if not isinstance(constant, int | float) or constant % 1 != 0:
         return []
     in_range = 0 <= constant <= MASK if held in (BITS, NATURAL) else numbers.is_small(int(constant))
     return [(int(ir.integer(int(constant)).value),)] if in_range else []

@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+import ast
 import types
 from collections.abc import Callable, Hashable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from plywise.compiler import abi, ir
 from plywise.compiler.errors import Location
-from plywise.compiler.frontend import attributes, calls, conversion, heap, numbers, source, tables
+from plywise.compiler.frontend import (
+    attributes,
+    calls,
+    conversion,
+    heap,
+    memoising,
+    numbers,
+    source,
+    tables,
+)
 from plywise.compiler.frontend.source import Definition
 from plywise.compiler.frontend.types import Scalar, ViewType
 from plywise.compiler.frontend.unit import Unit
@@ -26,6 +36,7 @@ from plywise.compiler.shapes import NUMBERS, NumberShape, RecordShape, Shape, Sl
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
+    from plywise.compiler.frontend.memoising import Memo
 
 T = TypeVar("T")
 
@@ -36,6 +47,7 @@ class Program:
     def __init__(self, owner: RecordShape) -> None:
         self.positions = dict(_stored_records(owner))
         """The layout of each class whose instances the owner keeps in `Slots`."""
+        self.long_integers = any(record.long_integers for record in self.positions.values())
         self.guards: dict[tuple[str, Location], int] = {}
         self.words = tables.Words()
         self.units: dict[Definition, list[Any]] = {}
@@ -44,6 +56,11 @@ class Program:
         """Functions that turned out to need inlining."""
         self.outlined: set[Definition] = set()
         """Functions that would be inlined, but are recursive or would be copied too often."""
+        self.consumers: dict[Definition, Any] = {}
+        """For a comprehension, the built-in that takes its items in any order."""
+        self.ordered_loops: set[ast.For] = set()
+        """Loops over a set that turned out to change something, so that their order counts."""
+        self.memos: dict[int, Memo] = {}
         self._sites: dict[Hashable, int] = {}
         self._remembered: dict[tuple[str, int], tuple[object, Any]] = {}
 
@@ -59,6 +76,10 @@ class Program:
 
     def definition(self, function: types.FunctionType) -> Definition:
         return self.remember("definition", function, lambda: source.define(function))
+
+    def check(self, entries: list[EntryUnit]) -> None:
+        """Refuse what shows only once every function is built."""
+        memoising.check(list(self.memos.values()), entries)
 
     def grower(self) -> ir.Function:
         return self.remember("grower", self, lambda: _Grower(self).settle().function)

@@ -14,6 +14,7 @@ from typing import Any, Protocol, Self
 
 from plywise.compiler.errors import NotCompilable
 from plywise.compiler.ir import Machine
+from plywise.compiler.prelude.longs import Long
 from plywise.compiler.shapes import RecordShape, Shape, same_constant
 from plywise.core.bits import Bits
 
@@ -140,6 +141,7 @@ NEVER: Type = UnionType(())
 """The type of no value: the items of a list that stays empty, the result of a call that fails."""
 
 INT, NATURAL, BOOL, FLOAT, BITS, STR = map(Scalar, (int, Natural, bool, float, Bits, str))
+LONG = TupleType((INT, BITS), Long)
 NONE = Static(None)
 
 
@@ -270,6 +272,8 @@ def join(one: Type, other: Type) -> Type:
 
 def can_merge(one: Type, other: Type) -> bool:
     """Whether two options of a union are really one."""
+    if LONG in (one, other):
+        return all(side in (LONG, INT, NATURAL) for side in (one, other))
     if isinstance(one, TupleType | FrozenType) and isinstance(other, TupleType | FrozenType):
         return bool(one.kind == other.kind)
     if isinstance(one, ListType) and isinstance(other, ListType):
@@ -280,6 +284,8 @@ def can_merge(one: Type, other: Type) -> bool:
 
 
 def _merge(one: Any, other: Any) -> Type:
+    if LONG in (one, other):
+        return LONG
     if isinstance(one, ListType):
         one.items.unify(other.items)
     elif isinstance(one, ObjectType):

@@ -11,7 +11,7 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
 from plywise.compiler.errors import with_article
-from plywise.compiler.frontend import attributes, conversion, flat, heap, sequences
+from plywise.compiler.frontend import conversion, flat, heap, sequences
 from plywise.compiler.frontend.types import Layout, ObjectType, ViewType
 from plywise.compiler.frontend.values import Known, Pack, Runtime, Value, is_union, type_of
 from plywise.compiler.ir import Operand
@@ -107,10 +107,11 @@ def detach(code: Flow, value: Value, path: Hashable) -> Value:
         return value
     shape = held.shape
     if isinstance(shape, RecordShape):
+        code.effects.note_read(held)
         instance = heap.new_object(code, shape.kind, path)
         for name in shape.names:
-            field = detach(code, attributes.get(code, value, name), (path, name))
-            heap.set_attribute(code, instance, name, field)
+            field = flat.load_field(code, shape, conversion.register(code, value), name, True)
+            heap.set_attribute(code, instance, name, detach(code, field, (path, name)))
         return instance
     assert isinstance(shape, SequenceShape)
     count = conversion.register(code, sequences.length(code, value))

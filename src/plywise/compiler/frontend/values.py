@@ -24,6 +24,7 @@ from plywise.compiler.frontend.types import (
 )
 from plywise.compiler.ir import Literal, Operand
 from plywise.compiler.memory import Array, Slots
+from plywise.compiler.prelude.longs import split
 from plywise.compiler.prelude.ranges import Range
 from plywise.compiler.shapes import (
     ArrayShape,
@@ -144,12 +145,14 @@ def is_scalar_constant(constant: object) -> bool:
 
 
 def unfold(value: Value) -> Value:
-    """A constant range, short tuple or instance of a value class, as a `Pack` of constants."""
+    """A constant range, long int, short tuple or value class's instance, as a `Pack`."""
     if not isinstance(value, Known):
         return value
     constant = value.value
     if isinstance(constant, range):
         constant = Range(constant.start, constant.stop, constant.step)
+    if type(constant) is int and not is_scalar_constant(constant):
+        constant = split(constant) or constant
     kind = type(constant)
     if kind in (Closure, BuiltinMethod):
         return value

@@ -132,6 +132,24 @@ def fsum_(items: Any, /) -> float:
     return total + 2 * error if is_tipped and (total + 2 * error) - total == 2 * error else total
 
 
+def fmean_(data: Any) -> float:
+    values = list(data)
+    if not values:
+        raise ValueError
+    return math.fsum(values) / len(values)
+
+
+def mean_(data: Any) -> Any:
+    total = count = 0
+    for value in data:
+        if type(value) is not int:
+            fail("mean() met something other than integers (fmean() takes floats)")
+        total, count = total + value, count + 1
+    if not count:
+        raise ValueError
+    return total / count if total % count else total // count
+
+
 def _two_sum(one: float, other: float) -> tuple[float, float]:
     total = one + other
     share = total - one

@@ -1,19 +1,16 @@
-"""Built-in functions, and the `copy` module."""
+"""Built-in functions, and a few of the `operator` module's."""
 
 import math
 import operator
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import Enum
 from typing import Any
 
 from plywise.compiler.directives import inline
-from plywise.compiler.prelude import hashing, lists
+from plywise.compiler.prelude import hashing, lists, text
 from plywise.compiler.prelude.primitives import (
     Missing,
     collected,
-    detached,
     fail,
     fields_of,
     find_key,
@@ -24,7 +21,7 @@ from plywise.compiler.prelude.primitives import (
     refuse,
 )
 from plywise.compiler.prelude.sets import in_any_order
-from plywise.core.game import Game
+from plywise.compiler.prelude.text import Text
 
 _COMPENSATED: tuple[type[float], ...] = ()
 """The types of item whose rounding errors this Python's `sum` makes up for."""
@@ -61,6 +58,12 @@ def do_nothing() -> None:
 
 def list_(source: Any = (), /) -> Any:
     return lists.copy(source) if is_sequence(source) else collected(source)
+
+
+def bytes_in(source: Any) -> Any:
+    if isinstance(source, str) or (isinstance(source, int) and source < 0):
+        raise ValueError
+    return [0] * source if isinstance(source, int) else source
 
 
 def any_(items: Any, /) -> bool:
@@ -172,6 +175,8 @@ def reversed_(items: Any, /) -> Any:
     if isinstance(items, range):
         last = items.start + (len(items) - 1) * items.step
         return iter(range(last, items.start - items.step, -items.step))
+    if isinstance(items, Text):
+        return reversed(items.characters)
     if not is_sequence(items):
         refuse("reversed() of anything but a sequence")
     return _backwards(items, len(items) - 1)
@@ -233,21 +238,17 @@ def hash_(value: Any, /) -> int:
     return hashing.hash_of(value).signed()
 
 
-@dataclass(frozen=True)
-class BinaryDigits:
-    """What `bin` gives, as far as `bin(mask).count("1")` needs."""
-
-    number: int
-
-    @inline
-    def count(self, digit: str) -> int:
-        if digit != "1":
-            refuse("this use of bin()")
-        return self.number.bit_count()
+def bin_(number: int, /) -> Text:
+    return text.with_prefix(number, "0b", 2)
 
 
-def bin_(number: int, /) -> BinaryDigits:
-    return BinaryDigits(number)
+def hex_(number: int, /) -> Text:
+    return text.with_prefix(number, "0x", 16)
+
+
+def count_ones(number: int) -> int:
+    """`bin(number).count("1")`."""
+    return number.bit_count()
 
 
 def enum_member(kind: Any, value: Any) -> Any:
@@ -276,33 +277,18 @@ def get_attributes(names: Any, owner: Any) -> Any:
     return getattr(owner, names[0])
 
 
-def copy_(value: Any, /) -> Any:
-    return (
-        value
-        if isinstance(value, int | float | str | tuple | Enum) or value is None
-        else value.copy()
-    )
+def negate(value: Any, /) -> bool:
+    return not value
 
 
-def deepcopy_(value: Any, /) -> Any:
-    if isinstance(value, Game):
-        return value.copy()
-    twin = detached(value)
-    if twin is not None:
-        return twin
-    if not isinstance(value, list):
-        return _copy_row(value)
-    for index, row in enumerate(value):
-        if isinstance(row, list) and any(row is earlier for earlier in value[:index]):
-            fail("deepcopy() met a list that holds one row twice")
-    return [_copy_row(row) for row in value]
+def truth_(value: Any, /) -> bool:
+    return bool(value)
 
 
-def _copy_row(row: Any) -> Any:
-    if isinstance(row, list | tuple | set):
-        for cell in in_any_order(row):
-            if not isinstance(cell, int | float | str | Enum) and cell is not None:
-                refuse("deepcopy() of anything deeper than a grid")
-    elif not isinstance(row, int | float | str | Enum) and row is not None:
-        refuse("deepcopy() of this value")
-    return copy_(row)
+def contains_(container: Any, value: Any, /) -> bool:
+    return value in container
+
+
+def make(kind: Any, values: Any, /) -> Any:
+    """A named tuple's `_make`."""
+    return kind(*values)

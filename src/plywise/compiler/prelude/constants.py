@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from plywise.compiler.directives import inline
-from plywise.compiler.prelude import dicts
+from plywise.compiler.prelude import counters
 from plywise.compiler.prelude.dicts import Lookups
-from plywise.compiler.prelude.primitives import fail, find_key, refuse
+from plywise.compiler.prelude.primitives import fail, find_key, item, refuse
 from plywise.compiler.prelude.sets import SetAlgebra
 
 
@@ -21,12 +21,17 @@ def find_slowly(keys: Any, wanted: Any) -> int:
     return -1
 
 
+def find_text(keys: Any, hashes: Any, wanted: str, hashed: int) -> Any:
+    index = find_key(hashes, hashed)
+    return index if index >= 0 and item(keys, index) == wanted else -1
+
+
 def nearest(ordered: Any, wanted: int) -> int:
     """The index of a number if it is there, and otherwise any valid one."""
     return bisect_left(ordered, wanted, 0, len(ordered) - 1)
 
 
-class _Keyed:
+class Keyed:
     named: list[Any]
 
     @inline
@@ -38,7 +43,7 @@ class _Keyed:
         return find_key(self.named, key)
 
 
-class ConstantDict(_Keyed, Lookups):
+class ConstantDict(Keyed, Lookups):
     stands_for: type = dict
 
     def __init__(self, keys: list[Any], values: list[Any]) -> None:
@@ -62,21 +67,11 @@ class ConstantWithDefault(ConstantDict):
         refuse("copying a constant defaultdict")
 
 
-class ConstantCounter(ConstantDict):
+class ConstantCounter(counters.Counts, ConstantDict):
     stands_for = Counter
 
-    @inline
-    def __missing__(self, key: Any) -> int:
-        return 0
 
-    __eq__ = __or__ = dicts.Counter.__or__
-
-    @inline
-    def copy(self) -> Any:
-        return Counter(self)
-
-
-class ConstantSet(_Keyed, SetAlgebra):
+class ConstantSet(Keyed, SetAlgebra):
     stands_for: type = set
 
     def __init__(self, keys: list[Any], ordered: bool) -> None:

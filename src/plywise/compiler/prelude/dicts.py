@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter as PythonCounter
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from plywise.compiler.directives import inline
+from plywise.compiler.prelude import sets
 from plywise.compiler.prelude.hashing import hash_of
 from plywise.compiler.prelude.primitives import Missing, fail, item, push, put, refuse
 from plywise.core.bits import Bits
@@ -46,6 +46,23 @@ class Keys(_View):
     def __contains__(self, key: Any) -> bool:
         return key in self.mapping
 
+    @inline
+    def __and__(self, other: Any) -> Any:
+        return _as_set(self) & _as_set(other)
+
+    @inline
+    def __or__(self, other: Any) -> Any:
+        return _as_set(self) | _as_set(other)
+
+    @inline
+    def __sub__(self, other: Any) -> Any:
+        return _as_set(self) - _as_set(other)
+
+
+def _as_set(keys: Any) -> Any:
+    """Python's order for the result of an operator on keys is not that of one on sets."""
+    return sets.from_display(keys, is_in_order=False)
+
 
 @dataclass(frozen=True)
 class Values(_View):
@@ -76,13 +93,17 @@ class Lookups:
     __len__: Any
 
     @inline
+    def value_at(self, index: int) -> Any:
+        return item(self.held, index)
+
+    @inline
     def __contains__(self, key: Any) -> bool:
         return bool(self.find(key) >= 0)
 
     @inline
     def __getitem__(self, key: Any) -> Any:
         index = self.find(key)
-        return item(self.held, index) if index >= 0 else self.__missing__(key)
+        return self.value_at(index) if index >= 0 else self.__missing__(key)
 
     @inline
     def __missing__(self, key: Any) -> Any:
@@ -91,7 +112,7 @@ class Lookups:
     @inline
     def get(self, key: Any, default: Any = None, /) -> Any:
         index = self.find(key)
-        return item(self.held, index) if index >= 0 else default
+        return self.value_at(index) if index >= 0 else default
 
     def __iter__(self) -> Iterator[Any]:
         for key, _ in self.pairs():
@@ -125,7 +146,55 @@ class Lookups:
         return all(key in other and other[key] == value for key, value in self.pairs())
 
 
-class Dict(Lookups):
+class DictChanges(Lookups):
+    """What every mutable dict can do, given these."""
+
+    __setitem__: Any
+    evict: Any
+
+    @inline
+    def pop(self, key: Any, default: Any = Missing, /) -> Any:
+        index = self.find(key)
+        if index < 0:
+            if default is Missing:
+                raise KeyError
+            return default
+        value = self.value_at(index)
+        self.evict(index)
+        return value
+
+    @inline
+    def __delitem__(self, key: Any) -> None:
+        self.pop(key)
+
+    @inline
+    def popitem(self) -> Any:
+        key = list(self)[-1]
+        return key, self.pop(key)
+
+    @inline
+    def setdefault(self, key: Any, default: Any = None, /) -> Any:
+        if key not in self:
+            self[key] = default
+        return self[key]
+
+    @inline
+    def fill(self, source: Any) -> None:
+        for key, value in source.items() if isinstance(source, dict) else source:
+            self[key] = value
+
+    @inline
+    def update(self, source: Any = (), /, **named: Any) -> None:
+        self.fill(source)
+        self.fill(named)
+
+    @inline
+    def __ior__(self, source: Any) -> Any:
+        self.update(source)
+        return self
+
+
+class Dict(DictChanges):
     """Entries lie in the order they came, removed ones included, and the slots index them."""
 
     stands_for: type = dict
@@ -193,50 +262,15 @@ class Dict(Lookups):
         self.place(index)
 
     @inline
-    def pop(self, key: Any, default: Any = Missing, /) -> Any:
-        index = self.find(key)
-        if index < 0:
-            if default is Missing:
-                raise KeyError
-            return default
+    def evict(self, index: int) -> None:
         put(self.alive, index, False)
         self.used -= 1
-        return item(self.held, index)
-
-    @inline
-    def __delitem__(self, key: Any) -> None:
-        self.pop(key)
-
-    @inline
-    def popitem(self) -> Any:
-        key = list(self)[-1]
-        return key, self.pop(key)
-
-    @inline
-    def setdefault(self, key: Any, default: Any = None, /) -> Any:
-        if key not in self:
-            self[key] = default
-        return self[key]
 
     @inline
     def clear(self) -> None:
         for index in range(len(self.alive)):
             put(self.alive, index, False)
         self.used = 0
-
-    @inline
-    def fill(self, source: Any) -> None:
-        for key, value in source.items() if isinstance(source, dict) else source:
-            self[key] = value
-
-    @inline
-    def update(self, source: Any, /) -> None:
-        self.fill(source)
-
-    @inline
-    def __ior__(self, source: Any) -> Dict:
-        self.update(source)
-        return self
 
 
 def merge(target: Dict, source: Any) -> None:
@@ -248,67 +282,24 @@ def from_keys(keys: Any, value: Any = None, /) -> Dict:
     return Dict((key, value) for key in keys)
 
 
-class DefaultDict(Dict):
-    stands_for = defaultdict
+class Defaults:
+    """What a `defaultdict` adds to a dict."""
 
     @inline
-    def __init__(self, factory: Any = None, /) -> None:
-        self.start()
-        self.default_factory = factory
-
-    @inline
-    def __missing__(self, key: Any) -> Any:
+    def __missing__(self: Any, key: Any) -> Any:
         value = self[key] = self.default_factory()
         return value
 
     @inline
-    def copy(self) -> DefaultDict:
-        twin = DefaultDict(self.default_factory)
-        twin.fill(self)
-        return twin
+    def copy(self: Any) -> Any:
+        return DefaultDict(self.default_factory, self)
 
 
-class Counter(Dict):
-    stands_for = PythonCounter
+class DefaultDict(Defaults, Dict):
+    stands_for = defaultdict
 
     @inline
-    def __init__(self, source: Any = None, /) -> None:
+    def __init__(self, factory: Any = None, source: Any = (), /) -> None:
         self.start()
-        if source is not None:
-            self.update(source)
-
-    @inline
-    def __missing__(self, key: Any) -> int:
-        return 0
-
-    @inline
-    def __delitem__(self, key: Any) -> None:
-        self.pop(key, None)
-
-    @inline
-    def update(self, source: Any, /) -> None:
-        if isinstance(source, dict):
-            for key, count in source.items():
-                self[key] += count
-        else:
-            for key in source:
-                self[key] += 1
-
-    @inline
-    def copy(self) -> Counter:
-        return Counter(self)
-
-    @inline
-    def total(self) -> Any:
-        return sum(self.values())
-
-    @inline
-    def most_common(self, n: Any = None) -> Any:
-        ranked = sorted(self.items(), key=lambda pair: pair[1], reverse=True)
-        return ranked if n is None else ranked[: max(n, 0)]
-
-    @inline
-    def __or__(self, other: Any) -> Any:
-        refuse("an operator on a Counter")
-
-    __ior__ = __eq__ = __or__
+        self.default_factory = factory
+        self.fill(source)

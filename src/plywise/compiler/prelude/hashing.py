@@ -32,11 +32,11 @@ def hash_of(value: Any) -> Bits:
         return _hash_integer(int(key)) if key.is_integer() else float_bits(key) * _PRIME_1 >> 3
     if isinstance(key, str | Enum):
         return Bits(ordinal(key))
-    if isinstance(key, tuple):
+    if isinstance(key, tuple | bytes):
         return _hash_tuple(key)
     if isinstance(key, frozenset):
         return _hash_members(key)
-    if isinstance(key, list | set | dict):
+    if isinstance(key, list | set | dict | bytearray):
         raise TypeError
     return _hash_tuple(fields_of(key))
 
@@ -59,6 +59,14 @@ def _hash_tuple(items: Any) -> Bits:
     return _INSTEAD_OF_MINUS_ONE if mixed == ~Bits(0) else mixed
 
 
+def hash_characters(text: str) -> int:
+    """Python runs this too, on the program's own strings. One character gives its code, plus 1."""
+    mixed = Bits(0)
+    for character in text:
+        mixed = mixed * _PRIME_1 + (ord(character) + 1)
+    return mixed.signed()
+
+
 def _hash_members(items: Any) -> Bits:
     mixed = Bits(0)
     for value in items.members():
@@ -72,9 +80,16 @@ def is_pythons(value: Any) -> bool:
         return True
     if isinstance(key, float):
         return key.is_integer()
-    if key is None or isinstance(key, str | Enum | frozenset):
+    if key is None or isinstance(key, str | bytes | Enum | frozenset):
         return False
     return all(map(is_pythons, key if isinstance(key, tuple) else fields_of(key)))
+
+
+def digest_unordered(items: Any) -> Bits:
+    mixed = Bits(0)
+    for value in items.items() if isinstance(items, dict) else items.members():
+        mixed += digest(value)
+    return mixed
 
 
 def digest_items(items: Any) -> Bits:

@@ -1,4 +1,4 @@
-"""`itertools`, and `functools.reduce`. The front end has `product`."""
+"""`itertools`, and `functools.reduce`."""
 
 import operator
 from collections.abc import Iterator
@@ -151,6 +151,24 @@ def compress_(data: Any, selectors: Any) -> Iterator[Any]:
     for value, is_selected in zip(data, selectors):
         if is_selected:
             yield value
+
+
+def product_(*sources: Any, repeat: int = 1) -> Any:
+    """For a number of pools that is not known. The front end has the usual form."""
+    if repeat < 0:
+        raise ValueError
+    return _product([list(source) for source in sources] * repeat)
+
+
+def _product(pools: Any) -> Iterator[Any]:
+    indices, place = [0] * len(pools), 0 if all(pools) else -1
+    while place >= 0:
+        yield tuple(item(pool, index) for pool, index in zip(pools, indices))
+        place = len(pools) - 1
+        while place >= 0 and indices[place] == len(pools[place]) - 1:
+            indices[place], place = 0, place - 1
+        if place >= 0:
+            indices[place] += 1
 
 
 def combinations_(iterable: Any, r: int) -> Any:

@@ -8,6 +8,7 @@ from plywise.compiler.prelude.primitives import (
     blank,
     changing,
     drop_first,
+    fail,
     is_sequence,
     item,
     like,
@@ -143,8 +144,22 @@ def rotate(queue: Any, steps: int = 1, /) -> None:
             push(queue, drop_first(queue))
 
 
-def copy_deque(queue: Any) -> Any:
-    return type(queue)(queue)
+def copy_alike(items: Any) -> Any:
+    return type(items)(items)
+
+
+def byte(wanted: Any) -> int:
+    if not isinstance(wanted, int) or not 0 <= wanted < 256:
+        fail("bytes were searched for something other than one byte")
+    return wanted
+
+
+def count_byte(items: Any, wanted: Any, /) -> int:
+    return count(items, byte(wanted))
+
+
+def index_of_byte(items: Any, wanted: Any, /) -> int:
+    return index_of(items, byte(wanted))
 
 
 def equal(left: Any, right: Any) -> bool:
@@ -203,13 +218,13 @@ def _positions(count: int, start: Any, stop: Any, step: Any) -> Range:
     return Range(first, -1 if stop is None else _clamp(stop, count, -1, count - 1), stride)
 
 
-def get_slice(items: Any, start: Any, stop: Any, step: Any) -> Any:
+def get_slice(items: Any, start: Any, stop: Any, step: Any, model: Any) -> Any:
     positions = _positions(len(items), start, stop, step)
     count = len(positions)
     taken = blank(count)
     for index in range(count):
         put(taken, index, item(items, positions.start + index * positions.step))
-    return like(items, taken)
+    return like(model, taken)
 
 
 def slice_range(numbers: Any, start: Any, stop: Any, step: Any) -> Range:
@@ -244,8 +259,10 @@ TUPLE_METHODS: dict[str, Callable[..., Any]] = {"index": index_of, "count": coun
 _MUTABLE = (append, extend, insert, pop, remove, clear, reverse)
 _SHARED = TUPLE_METHODS | {method.__name__: method for method in _MUTABLE}
 LIST_METHODS = _SHARED | {"copy": copy, "sort": sort}
+BYTES_METHODS: dict[str, Callable[..., Any]] = {"index": index_of_byte, "count": count_byte}
+BYTEARRAY_METHODS = BYTES_METHODS | {"copy": copy_alike, "append": append, "pop": pop}
 DEQUE_METHODS = _SHARED | {
-    "copy": copy_deque,
+    "copy": copy_alike,
     "pop": pop_right,
     "popleft": pop_left,
     "appendleft": append_left,

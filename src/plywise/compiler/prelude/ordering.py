@@ -92,6 +92,16 @@ def heappop_(heap: Any, /) -> Any:
     return least
 
 
+def heapreplace_(heap: Any, value: Any, /) -> Any:
+    least, heap[0] = heap[0], value
+    _sink(heap, 0)
+    return least
+
+
+def heappushpop_(heap: Any, value: Any, /) -> Any:
+    return heapreplace_(heap, value) if heap and heap[0] < value else value
+
+
 def heapify_(heap: Any, /) -> None:
     for top in reversed(range(len(heap) // 2)):
         _sink(heap, top)

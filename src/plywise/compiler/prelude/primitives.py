@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+MISFIT = "a value does not fit the layout that was chosen for it"
+UNORDERED = "this depends on the order of a set, which only Python knows (use sorted() on the set)"
+
 
 def _primitive(name: str) -> Callable[..., Any]:
     def compiled_only(*arguments: Any) -> NoReturn:
@@ -17,6 +20,9 @@ item = _primitive("item")
 
 put = _primitive("put")
 """(list, index, value): replace the item at an index that is known to be valid."""
+
+overwrite = _primitive("overwrite")
+"""(list, index, value): as `put`, but copying the value into flat memory that has no alias."""
 
 push = _primitive("push")
 """(list, value): append."""
@@ -42,11 +48,20 @@ like = _primitive("like")
 detached = _primitive("detached")
 """(value): a deep copy of a part of a position, or None for any other value."""
 
+twin_of = _primitive("twin_of")
+"""(object): a new one with the same attributes."""
+
+is_immutable = _primitive("is_immutable")
+"""(value): whether it is made only of numbers, strings, enums, None, tuples and value classes."""
+
 is_sequence = _primitive("is_sequence")
 """(value): whether `item` works on it."""
 
 is_iterator = _primitive("is_iterator")
 """(value): whether it is a generator or another iterator that is used up by a loop."""
+
+by_types = _primitive("by_types")
+"""(function, one, other): call it, compiled apart for each pair of types that the two may have."""
 
 fixed_length = _primitive("fixed_length")
 """(sequence): its length if that is known at compile time, or else None."""
@@ -61,7 +76,7 @@ plain = _primitive("plain")
 """(value): the number or string that an enum's member also is; any other value as it is."""
 
 ordinal = _primitive("ordinal")
-"""(value): the index that stands for a string or an enum's member."""
+"""(value): the index that stands for an enum's member, or the hash of a string's characters."""
 
 fields_of = _primitive("fields_of")
 """(value): the tuple of fields by which a frozen dataclass is hashed, or of **keywords."""

@@ -1,4 +1,4 @@
-"""`range`."""
+"""`range` and `slice`."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.directives import inline
+from plywise.compiler.prelude.primitives import Missing
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,19 @@ class Range:
         if number not in self:
             raise ValueError
         return int((number - self.start) // self.step)
+
+
+@dataclass(frozen=True)
+class Slice:
+    stands_for = slice
+
+    start: Any
+    stop: Any
+    step: Any
+
+
+def slice_(first: Any, stop: Any = Missing, step: Any = None, /) -> Slice:
+    return Slice(None, first, None) if stop is Missing else Slice(first, stop, step)
 
 
 def range_(first: Any, stop: Any = None, step: Any = 1, /) -> Range:

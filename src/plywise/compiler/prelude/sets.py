@@ -8,11 +8,13 @@ the set says so, and a loop whose result could depend on the order trips a guard
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from plywise.compiler.directives import inline
 from plywise.compiler.prelude.hashing import hash_of, is_pythons
-from plywise.compiler.prelude.primitives import fail, item, push, put
+from plywise.compiler.prelude.primitives import UNORDERED, fail, item, push, put
+from plywise.compiler.prelude.set_changes import SetChanges, operand
 from plywise.core.bits import Bits
 
 _SMALLEST = 8
@@ -28,6 +30,28 @@ def in_any_order(items: Any) -> Any:
     return items.members() if hasattr(items, "issubset") else items
 
 
+def is_in_order(items: Any) -> Any:
+    return items.ordered
+
+
+def builder(kind: type) -> Any:
+    """What makes a set of a comprehension's keys. Each says whether it came in Python's order."""
+    return partial(_from_comprehension, kind)
+
+
+def _from_comprehension(kind: Any, keys: Any) -> Any:
+    built = kind()
+    for key, is_in_order in keys:
+        built.insert(key)
+        if not is_in_order:
+            built.ordered = False
+    return built
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    return isinstance(one, HashSet) and isinstance(other, HashSet) and one is other
+
+
 def from_display(items: Any, is_in_order: bool) -> Set:
     built = Set(items)
     built.ordered &= is_in_order
@@ -36,12 +60,6 @@ def from_display(items: Any, is_in_order: bool) -> Set:
 
 def _as_set(items: Any) -> Any:
     return items if isinstance(items, set | frozenset) else Set(items)
-
-
-def _operand(other: Any) -> Any:
-    if not isinstance(other, set | frozenset):
-        raise TypeError
-    return other
 
 
 class SetAlgebra:
@@ -55,7 +73,7 @@ class SetAlgebra:
     @inline
     def __iter__(self) -> Any:
         if not self.ordered and len(self) > 1:
-            fail("a loop depends on the order of a set that only the interpreter knows")
+            fail(UNORDERED)
         return self.members()
 
     @inline
@@ -71,12 +89,21 @@ class SetAlgebra:
         result = self.empty()
         result.absorb(self)
         for other in others:
-            if other is not self:
+            if not _is_same(other, self):
                 result.absorb(other)
         return result
 
     @inline
-    def intersection(self, other: Any) -> Any:
+    def intersection(self, *others: Any) -> Any:
+        if len(others) == 0:
+            return self.union()
+        result = self.common_with(others[0])
+        for another in others[1:]:
+            result = result.common_with(another)
+        return result
+
+    @inline
+    def common_with(self, other: Any) -> Any:
         result = self.empty()
         if not isinstance(other, set | frozenset):
             for key in other:
@@ -84,22 +111,26 @@ class SetAlgebra:
                     result.insert(key)
                     if len(result) == len(self):
                         break  # Python reads no further either.
-        elif self is other:
+        elif _is_same(self, other):
             result.absorb(self)
         elif len(other) > len(self):
             result.take(self, other, True)
         else:
             result.take(other, self, True)
+            if not isinstance(self, HashSet) and len(result) == len(self):
+                result.ordered = False  # They may be one constant, which Python would copy.
         return result
 
     @inline
-    def difference(self, other: Any) -> Any:
+    def difference(self, other: Any, *others: Any) -> Any:
         result = self.empty()
         if isinstance(other, set | frozenset | dict) and len(self) >> 2 <= len(other):
             result.take(self, other, False)
         else:
             result.absorb(self)
             result.subtract(other)
+        for another in others:
+            result.subtract(another)
         return result
 
     @inline
@@ -126,19 +157,19 @@ class SetAlgebra:
 
     @inline
     def __or__(self, other: Any) -> Any:
-        return self.union(_operand(other))
+        return self.union(operand(other))
 
     @inline
     def __and__(self, other: Any) -> Any:
-        return self.intersection(_operand(other))
+        return self.intersection(operand(other))
 
     @inline
     def __sub__(self, other: Any) -> Any:
-        return self.difference(_operand(other))
+        return self.difference(operand(other))
 
     @inline
     def __xor__(self, other: Any) -> Any:
-        return self.symmetric_difference(_operand(other))
+        return self.symmetric_difference(operand(other))
 
     def __eq__(self, other: Any) -> bool:
         if hasattr(other, "mapping"):
@@ -146,10 +177,10 @@ class SetAlgebra:
         return isinstance(other, set | frozenset) and len(self) == len(other) and self <= other
 
     def __le__(self, other: Any) -> bool:
-        return self.issubset(_operand(other))
+        return self.issubset(operand(other))
 
     def __ge__(self, other: Any) -> bool:
-        return self.issuperset(_operand(other))
+        return self.issuperset(operand(other))
 
     def __lt__(self, other: Any) -> bool:
         return len(self) < len(other) and self <= other
@@ -310,7 +341,7 @@ class HashSet(SetAlgebra):
 
     @inline
     def subtract(self, items: Any) -> None:
-        if items is self:
+        if _is_same(items, self):
             self.clear()
         for key in in_any_order(items):
             self.evict(key)
@@ -322,27 +353,14 @@ class FrozenSet(HashSet):
     stands_for = frozenset
 
 
-class Set(HashSet):
+class Set(HashSet, SetChanges):
     stands_for = set
-
-    @inline
-    def add(self, key: Any) -> None:
-        self.insert(key)
-
-    @inline
-    def discard(self, key: Any) -> None:
-        self.evict(key)
-
-    @inline
-    def remove(self, key: Any) -> None:
-        if not self.evict(key):
-            raise KeyError
 
     def pop(self) -> Any:
         if not self.used:
             raise KeyError
         if not self.ordered and self.used > 1:
-            fail("pop() depends on the order of a set that only the interpreter knows")
+            fail(UNORDERED)
         slot = self.finger % len(self.slots)
         while self.slots[slot] < 0:
             slot = (slot + 1) % len(self.slots)
@@ -353,40 +371,6 @@ class Set(HashSet):
         return key
 
     @inline
-    def update(self, *others: Any) -> None:
-        for other in others:
-            self.absorb(other)
-
-    @inline
-    def difference_update(self, *others: Any) -> None:
-        for other in others:
-            self.subtract(other)
-
-    @inline
-    def intersection_update(self, other: Any) -> None:
-        self.become(self.intersection(other))
-
-    @inline
     def become(self, other: Set) -> None:
         self.slots, self.keys, self.hashes = other.slots, other.keys, other.hashes
         self.used, self.filled, self.ordered = other.used, other.filled, other.ordered
-
-    @inline
-    def __ior__(self, other: Any) -> Set:
-        self.absorb(_operand(other))
-        return self
-
-    @inline
-    def __isub__(self, other: Any) -> Set:
-        self.subtract(_operand(other))
-        return self
-
-    @inline
-    def __iand__(self, other: Any) -> Set:
-        self.become(self & other)
-        return self
-
-    @inline
-    def __ixor__(self, other: Any) -> Set:
-        self.become(self ^ other)
-        return self
