@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from plywise import PlywiseError, explain
+from plywise import PlywiseError
+from plywise.explain import explain_until
 from plywise.web import lab
 
 CLASSIC = "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]"
@@ -58,13 +59,13 @@ def test_a_search_stops_when_the_browser_hangs_up(site, monkeypatch):
     def watched(*arguments, **options):
         started.set()
         try:
-            explain(*arguments, **options)
+            explain_until(*arguments, **options)
         except PlywiseError as error:
             endings.append(str(error))
         ended.set()
         raise PlywiseError("Nobody is listening.")
 
-    monkeypatch.setattr(lab, "explain", watched)
+    monkeypatch.setattr(lab, "explain_until", watched)
     connection = HTTPConnection(site.removeprefix("http://"))
     connection.request("POST", "/api/lab/trace", json.dumps({"game": "connect-four", "depth": 12}))
     assert started.wait(30)

@@ -12,7 +12,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from plywise.core.errors import PlywiseError
-from plywise.explain import Explanation, explain, viewer
+from plywise.explain import Explanation, explain_until, viewer
 from plywise.explain.generating import random_tree
 from plywise.explain.reading import TreeError, parse_tree
 from plywise.explain.tree import format_tree
@@ -82,14 +82,14 @@ def _search(request: Request, fields: Fields, gone: threading.Event) -> Explanat
     options: Fields = {
         "algorithm": field(fields, "algorithm", str, "auto"),
         "time": SECONDS_A_SEARCH,
-        "stop": gone.is_set,
     }
     if "game" not in fields:
-        return explain(_text(fields), first=field(fields, "first", str, "") or None, **options)
+        first = field(fields, "first", str, "") or None
+        return explain_until(gone.is_set, _text(fields), first=first, **options)
     game, position = field(fields, "game", str), field(fields, "position", str, "")
     state = request.app.state.catalogue.position(game, position)
     depth = None if fields.get("depth") is None else _whole(fields, "depth", 1, DEEPEST)
-    return explain(state, depth=depth, **options)
+    return explain_until(gone.is_set, state, depth=depth, **options)
 
 
 def _text(fields: Fields) -> str:
