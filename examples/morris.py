@@ -1,7 +1,7 @@
 """Nine Men's Morris: three phases, and an extra turn for a mill.
 
-    plywise play examples/morris.py
     plywise serve examples/morris.py
+    plywise tune examples/morris.py --out morris.json
 
 Each side places nine men, and then slides them along the lines. A side with only three may fly to
 any point. Three in a line are a mill, which takes an opposing man, from a mill only if there is no

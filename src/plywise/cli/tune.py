@@ -36,7 +36,7 @@ def tune(
     seed: Annotated[int, Option(metavar="N", help="Seed every random choice.")] = 0,
     out: Annotated[str, Option(metavar="FILE", help="Save the weights here.")] = "weights.json",
     method: Annotated[
-        str | None, Option(metavar="NAME", help="results, or td: the default with chance.")
+        str | None, Option(metavar="NAME", help="td, or results: the default with --data.")
     ] = None,
     weights: Annotated[
         str | None, Option(metavar="FILE", help="Begin with these weights, not the game's own.")

@@ -85,7 +85,7 @@ def tune(
         games: Games of self-play. Without `time`, the same `seed` gives the same weights.
         out: The file for the weights. The learning curve is saved beside it.
         method: "results" fits each position to its result; "td" is temporal-difference learning.
-            By default, "td" for self-play with chance, where a result is mostly luck.
+            By default, "td" for self-play and "results" for `data`.
         weights, zero: Begin with these weights, or with zeros, and not with the game's own.
         data: Learn from this file of positions with results, and not from self-play.
         for_mover: The file's results take the side of the player to move.

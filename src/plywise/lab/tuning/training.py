@@ -46,8 +46,7 @@ class Learner:
     ) -> None:
         self.position, self.game = position, type(position)
         self.settings, self.progress = settings, progress
-        has_luck = hasattr(position, "chances") and settings.data is None
-        self.method = settings.method or ("td" if has_luck else "results")
+        self.method = settings.method or ("td" if settings.data is None else "results")
         self.start = self.vector = np.array(start, np.float64)
         self.curve: list[Round] = []
         self._vectors: list[Vector] = []
