@@ -3,10 +3,8 @@
 python benchmarks/easyai.py [GAME DEPTH GAMES [SEED]]    GAME is connect-four or reversi
 python benchmarks/easyai.py port                         the speed of a game before and after a port
 
-Negamax searches to a fixed depth. Plywise is given the mean time that Negamax has taken for a move,
-and both sides' processor time is measured. Each random opening is played with both colours.
-
-A time limit counts the seconds on the wall, so that mean is taken from the same clock.
+Negamax searches to a fixed depth. Plywise's limit is the mean time that Negamax has taken for a
+move, cut down if its own processor time runs ahead. Each opening is played with both colours.
 """
 
 import math
@@ -21,7 +19,7 @@ from easyAI.games.Reversi import Reversi
 from plywise import Engine, Game, search
 
 GAMES = {"connect-four": ConnectFour, "reversi": Reversi}
-MATCHES = [("connect-four", 4, 60), ("reversi", 3, 30)]
+MATCHES = [("connect-four", 4, 40), ("reversi", 3, 30)]
 OPENING_PLIES = 4
 
 
@@ -63,7 +61,9 @@ def contest(name, depth, games, seed=0):
     negamax = theirs.timing(Negamax(depth))
     play(rules, negamax, negamax, "warm-up")
     for number in range(games):
-        engine = ours.timing(Engine(time=theirs.wall / theirs.moves))
+        lead = ours.processor / theirs.mean() - ours.moves  # in moves
+        share = 1 / (1 + max(lead, 0) / 30)
+        engine = ours.timing(Engine(time=share * theirs.wall / theirs.moves))
         opening = f"{seed} {number // 2}"
         if number % 2:
             points.append(1 - play(rules, negamax, engine, opening))
@@ -111,13 +111,15 @@ class Four(Game):
 
 def port():
     """One search of the same tree, node for node."""
-    options = {"algorithm": "alphabeta", "depth": 8}
+    options = {"algorithm": "alphabeta", "depth": 7}
+    began = process_time()
     adapted = search(ConnectFour([None, None]), **options)
+    seconds = process_time() - began
     ported = min((search(Four(), **options) for _ in range(5)), key=lambda result: result.seconds)
     assert ported.compiled and (ported.nodes, ported.move) == (adapted.nodes, adapted.move)
     print(
-        f"{ported.nodes:,} nodes: {adapted.seconds:.2f} s adapted, {1000 * ported.seconds:.2f} ms "
-        f"ported, {adapted.seconds / ported.seconds:,.0f} times as fast"
+        f"{ported.nodes:,} nodes: {seconds:.2f} s adapted, {1000 * ported.seconds:.2f} ms "
+        f"ported, {seconds / ported.seconds:,.0f} times as fast"
     )
 
 

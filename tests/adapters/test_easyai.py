@@ -318,3 +318,5 @@ def test_a_class_or_a_stray_argument_is_refused():
         search(Scored)
     with pytest.raises(PlywiseError, match="given by name"):
         search(Scored(3), 5)
+    with pytest.raises(PlywiseError, match="a function that scores"):
+        search(Scored(3), evaluate="scoring")

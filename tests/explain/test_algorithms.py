@@ -7,6 +7,7 @@ from math import inf
 import pytest
 
 from plywise import CHANCE, PlywiseError, explain
+from plywise.explain import explain_until
 from plywise.explain.generating import random_tree
 from plywise.explain.tree import format_tree
 
@@ -178,9 +179,13 @@ def test_a_player_may_move_twice_running():
         ("min[1, 2]", {"first": "max"}, "another player starts"),
         (BOOK, {"show": 0}, "show must be"),
         (BOOK, {"evaluate": "none"}, "for games"),
-        (BOOK, {"stop": lambda: True}, "stopped"),
     ],
 )
 def test_unsuitable_options_are_refused(tree, options, message):
     with pytest.raises(PlywiseError, match=message):
         explain(tree, **options)
+
+
+def test_a_server_can_stop_an_explanation():
+    with pytest.raises(PlywiseError, match="stopped"):
+        explain_until(lambda: True, BOOK)

@@ -38,7 +38,6 @@ def explain(
     evaluate: Callable[[Any], Any] | str | None = None,
     weights: Weights | str | os.PathLike[str] | None = None,
     time: float | None = None,
-    stop: Callable[[], object] | None = None,
 ) -> Explanation:
     """Trace minimax, alpha-beta, expectiminimax or max-n on a position or a tree.
 
@@ -49,7 +48,7 @@ def explain(
     The work ends with a `PlywiseError` after `time` seconds.
     """
     return explain_until(
-        stop or (lambda: False),
+        lambda: False,
         subject_of(subject, rest),
         depth=depth,
         algorithm=algorithm,

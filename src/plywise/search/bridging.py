@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from plywise.core.errors import IllegalMove
+from plywise.core.errors import IllegalMove, PlywiseError
+from plywise.core.estimators import NONE
 from plywise.core.foreign import Bridge, Wrapper
 from plywise.core.game import Game
 from plywise.core.result import Result
@@ -39,6 +40,15 @@ class _Model(_Callback):
 
 
 def our_options(bridge: Bridge, state: Game, options: Options) -> Options:
+    if (
+        isinstance(state, Wrapper)
+        and isinstance(options.evaluate, str)
+        and options.evaluate != NONE
+    ):
+        raise PlywiseError(
+            f"For another library's game, evaluate is {NONE!r} or a function that scores its "
+            f"position for player 0, not {options.evaluate!r}."
+        )
     changes: dict[str, Any] = {}
     for name, kind in ("evaluate", _Callback), ("cutoff", _Callback), ("opponent", _Model):
         if callable(function := getattr(options, name)):
