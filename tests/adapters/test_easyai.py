@@ -267,6 +267,22 @@ def test_against_the_clock_a_game_without_a_real_scoring_blocks_and_prefers_the_
     assert first_answer_from(2, played("ConnectFour")) == 3
 
 
+def test_a_move_that_was_seen_to_lose_is_not_played_when_time_runs_out():
+    engine = Engine(time=1)
+
+    class Interrupted(rules("ConnectFour")):
+        def is_over(self):
+            if self.board[0, 3] and self.lose() and (self.board != 0).sum() == 7:
+                engine.stop()
+            return super().is_over()
+
+    game = Interrupted(humans())
+    for move in 0, 6, 0, 6, 0:
+        game.play_move(move)
+    result = engine.search(game)
+    assert (result.depth, result.move) == (1, 0)
+
+
 def test_against_the_clock_the_rim_counts_only_where_pieces_change_sides():
     game = played("Reversi")
     game.board[0, 0] = game.board[7, 7] = 1

@@ -115,6 +115,28 @@ def study(root: Node, seconds: float) -> Habits:
     )
 
 
+def safer_move(state: Blind, move: int) -> int:
+    """If a move has been seen to lose at once, another: first of all the one that would win."""
+    children, mover = state.node.seen(), state.player
+
+    def refutations(code: int) -> list[int]:
+        child = children.get(code)
+        replies = child.seen() if child and child.player != mover else {}
+        return [reply for reply, node in replies.items() if _is_lost(node, mover)]
+
+    if not (threats := refutations(move)):
+        return move
+    others = sorted(state.moves(), key=lambda code: code not in threats)
+    open_moves = (code for code in others if code in children and not refutations(code))
+    return next((code for code in open_moves if not _is_lost(children[code], mover)), move)
+
+
+def _is_lost(node: Node, player: int) -> bool:
+    outcome = node.outcome()
+    first = outcome[0] if isinstance(outcome, Sequence) else outcome or 0
+    return first > 0 if player else first < 0
+
+
 class _Step(NamedTuple):
     child: Node
     is_over: bool

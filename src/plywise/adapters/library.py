@@ -195,6 +195,13 @@ class Node:
                 child.choices = (first, count) if self.player else (count, second)
         return child
 
+    def seen(self) -> dict[int, Node]:
+        """By their moves, the children that are remembered. The library is asked nothing."""
+        if self._codes is None:
+            return {}
+        known, codes = self.library.known, self._codes
+        return {codes[place]: known[key] for place, key in self._children.items() if key in known}
+
     def play(self, place: int) -> Any:
         """The subject after the move at this place in `codes`."""
         try:

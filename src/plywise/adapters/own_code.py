@@ -3,7 +3,7 @@
 import weakref
 from typing import Any
 
-from plywise.adapters.haste import Habits, study
+from plywise.adapters.haste import Blind, Habits, safer_move, study
 from plywise.adapters.library import Library, Node
 from plywise.adapters.objects import spelled
 from plywise.adapters.positions import Chancy, Estimated, Position, Secretive
@@ -60,6 +60,9 @@ class OwnCode(Bridge):
         if habits is None or (not habits.scores and library.has_estimate and node.estimate()):
             habits = self._habits = study(node, seconds)
         return self._at(node, *habits.styles(seconds), swing=habits.swing)
+
+    def reconsidered(self, state: Position, move: int) -> int:
+        return safer_move(state, move) if isinstance(state, Blind) else move
 
     def forget(self) -> None:
         self._library.forget()

@@ -38,6 +38,10 @@ class Bridge(ABC):
         """The position under rules that make the most of so much time, at the cost of exactness."""
         return state  # type: ignore[no-any-return]
 
+    def reconsidered(self, state: Any, move: Any) -> Any:
+        """The move to play, if a hurried search has not had time to check the one that it chose."""
+        return move
+
     def forget(self) -> None:  # noqa: B027
         """Drop whatever is remembered of positions."""
 

@@ -94,6 +94,8 @@ class Engine:
             limited = options.limits or options.cutoff or options.level
             limits = options.limits if limited else _ONE_SECOND
             result = self._run(run_search, state, options, limits)
+            if bridge:
+                result = bridging.reconsidered(bridge, state, result, options)
         return bridging.their_result(bridge, state, result) if bridge else result
 
     def solve(
