@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from plywise import check, load, perft, search
-from plywise.core.notation import play_moves
+from plywise.core.move_lists import play_moves
 from tests.core.pictures.looking import checked_gestures, random_game
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"

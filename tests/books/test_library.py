@@ -7,7 +7,7 @@ import pytest
 
 from plywise import IllegalMove, PlywiseError, load
 from plywise.books import BookMove, Example, open_book, save_book
-from plywise.core.notation import play_moves
+from plywise.core.move_lists import play_moves
 from plywise.formats.records import GameRecord, Ply
 from plywise.lab.book_building import BookBuilder
 

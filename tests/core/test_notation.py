@@ -10,13 +10,8 @@ from hypothesis import strategies as st
 
 from plywise import Bits, Game, IllegalMove, PlywiseError, RulesError, load
 from plywise.core.drawing import draw
-from plywise.core.notation import (
-    format_move,
-    format_position,
-    parse_move,
-    parse_moves,
-    parse_position,
-)
+from plywise.core.move_lists import parse_moves
+from plywise.core.notation import format_move, format_position, parse_move, parse_position
 
 
 class Way(Enum):

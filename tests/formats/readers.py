@@ -6,7 +6,8 @@ from pathlib import Path
 
 from plywise import Game, PlywiseError, load
 from plywise.books import open_book
-from plywise.core.notation import parse_move, parse_moves, parse_position
+from plywise.core.move_lists import parse_moves
+from plywise.core.notation import parse_move, parse_position
 from plywise.core.weights_file import read_weights
 from plywise.explain.reading import read_tree
 from plywise.formats import detection, epd, game_lines, pdn, pgn, sgf

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plywise import load
-from plywise.core.notation import RESULTS, after, format_move, legal_moves
+from plywise.core.move_lists import RESULTS
+from plywise.core.notation import after, format_move, legal_moves
 from plywise.formats import pdn, pgn, portable_tokens
 from plywise.formats.records import GameRecord, Ply
 from tests.formats.readers import PDN, PGN, mangled

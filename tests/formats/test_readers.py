@@ -10,6 +10,7 @@ import pytest
 
 from plywise import Game, IllegalMove, PlywiseError, RulesError, load
 from plywise.core import text as files
+from plywise.core.move_lists import parse_moves
 from plywise.core.notation import (
     after,
     display_moves,
@@ -17,7 +18,6 @@ from plywise.core.notation import (
     format_position,
     legal_moves,
     parse_move,
-    parse_moves,
     parse_position,
 )
 from plywise.formats.labelled import read_labelled

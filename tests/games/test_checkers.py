@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from plywise import Engine, IllegalMove, PlywiseError, load, perft
-from plywise.core.notation import format_move, legal_moves, parse_move, play_moves
+from plywise.core.move_lists import play_moves
+from plywise.core.notation import format_move, legal_moves, parse_move
 from plywise.core.weights import feature_pairs, terms
 from plywise.search.extraction import FeatureReader
 

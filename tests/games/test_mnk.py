@@ -1,7 +1,8 @@
 import pytest
 
 from plywise import PlywiseError, load, perft, search, solve
-from plywise.core.notation import after, format_move, format_position, legal_moves, play_moves
+from plywise.core.move_lists import play_moves
+from plywise.core.notation import after, format_move, format_position, legal_moves
 
 
 def reachable(start):

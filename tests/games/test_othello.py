@@ -5,7 +5,8 @@ from itertools import pairwise, product
 import pytest
 
 from plywise import Bits, Engine, IllegalMove, PlywiseError, load, perft
-from plywise.core.notation import parse_move, play_moves
+from plywise.core.move_lists import play_moves
+from plywise.core.notation import parse_move
 from plywise.core.weights import terms
 from plywise.formats.positions import read_positions
 from plywise.games.othello import PASS, Othello

@@ -6,7 +6,8 @@ import pytest
 
 from plywise import CHANCE, load
 from plywise.compiler.fingerprint import fingerprint
-from plywise.core.notation import parse_move, play_moves
+from plywise.core.move_lists import play_moves
+from plywise.core.notation import parse_move
 from plywise.core.pictures import board_svg, gestures
 from plywise.games.pictures import kalah
 from plywise.games.registry import BUILT_INS

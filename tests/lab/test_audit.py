@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 from plywise import Game, PlywiseError, RulesError, load
-from plywise.core.notation import play_moves
+from plywise.core.move_lists import play_moves
 from plywise.core.weights_file import write_weights
 from plywise.lab.audit import audit
 from plywise.lab.audit.agreement import Tally, assess_agreement

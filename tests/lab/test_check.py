@@ -5,7 +5,7 @@ import pytest
 
 from plywise import CHANCE, Game, PlywiseError, check, load
 from plywise.core import patience
-from plywise.core.notation import play_moves
+from plywise.core.move_lists import play_moves
 from plywise.games.registry import BUILT_INS
 from plywise.lab.check import lockstep
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from plywise import PlywiseError, load
-from plywise.core.notation import play_moves
+from plywise.core.move_lists import play_moves
 from plywise.lab.openings import Book, random_opening, usual_plies
 from tests.lab.match.toys import Ring, Sticks
 

@@ -17,14 +17,8 @@ from plywise.core.drawing import describe_ending, display_move_for, draw, draw_f
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import CHANCE, Game
 from plywise.core.literals import without_comments
-from plywise.core.notation import (
-    after,
-    display_move,
-    format_position,
-    legal_moves,
-    parse_move,
-    parse_moves,
-)
+from plywise.core.move_lists import parse_moves
+from plywise.core.notation import after, display_move, format_position, legal_moves, parse_move
 from plywise.core.text import STANDARD_INPUT, read_lines
 from plywise.core.weights_file import read_weights
 

@@ -9,7 +9,8 @@ from plywise.core.blame import running_rules
 from plywise.core.documents import json_lines
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
-from plywise.core.notation import RESULTS, after, format_move, parse_moves
+from plywise.core.move_lists import RESULTS, parse_moves
+from plywise.core.notation import after, format_move
 from plywise.core.text import FilePath, read_lines
 from plywise.formats import match_record
 from plywise.formats.lines import parse_lines

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.literals import LONGEST_TEXT, plain, unquoted
-from plywise.core.notation import RESULTS, format_position, parse_position
+from plywise.core.move_lists import RESULTS
+from plywise.core.notation import format_position, parse_position
 from plywise.core.text import FilePath, held, read_lines
 from plywise.formats.lines import parse_lines
 

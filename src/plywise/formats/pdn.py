@@ -7,7 +7,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from plywise.core.errors import IllegalMove, PlywiseError
-from plywise.core.notation import RESULTS, after
+from plywise.core.move_lists import RESULTS
+from plywise.core.notation import after
 from plywise.formats import portable_reading, portable_writing
 from plywise.formats.records import Entry, GameRecord, Ply
 from plywise.games.checkers import Checkers, notation

@@ -10,7 +10,8 @@ from plywise.core.blame import running_rules
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import Game
 from plywise.core.literals import check_size, plain, unquoted
-from plywise.core.notation import after, format_position, legal_moves, parse_moves, parse_position
+from plywise.core.move_lists import parse_moves
+from plywise.core.notation import after, format_position, legal_moves, parse_position
 from plywise.core.text import FilePath, read_lines
 from plywise.formats.lines import epd_lines, parse_lines
 

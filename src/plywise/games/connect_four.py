@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from plywise import Bits, Game, PlywiseError
-from plywise.core.notation import play_moves
+from plywise.core.move_lists import play_moves
 from plywise.core.weights_file import read_weights
 from plywise.games import pictures
 

@@ -16,7 +16,8 @@ from plywise.core.literals import (
     plain,
     unquoted,
 )
-from plywise.core.notation import names_known_to, parse_position, play_moves
+from plywise.core.move_lists import play_moves
+from plywise.core.notation import names_known_to, parse_position
 from plywise.games.registry import BUILT_INS
 
 _FILE_SPEC = re.compile(

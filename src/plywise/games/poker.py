@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar, Final, Self
 
 from plywise import CHANCE, Bits, Game, PlywiseError
-from plywise.core.notation import play_moves
+from plywise.core.move_lists import play_moves
 from plywise.games import pictures
 
 FOLD, CALL, RAISE = range(3)

@@ -3,7 +3,8 @@ import re
 import pytest
 
 from plywise import IllegalMove, PlywiseError, load
-from plywise.core.notation import display_moves, format_moves, parse_move, parse_moves
+from plywise.core.move_lists import parse_moves
+from plywise.core.notation import display_moves, format_moves, parse_move
 from plywise.games.chess import Chess
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from plywise import Bits, load, search
-from plywise.core.notation import play_moves
+from plywise.core.move_lists import play_moves
 from plywise.games.go import shapes, tactics
 
 # White's corner has three points in a row: whoever plays B1 decides its life, and the game.

@@ -6,7 +6,7 @@ from sgfmill import boards
 
 from plywise import Bits, IllegalMove, PlywiseError, check, load, perft, search, solve
 from plywise.compiler.shaping import shape_of
-from plywise.core.notation import play_moves
+from plywise.core.move_lists import play_moves
 from plywise.games.go import Go
 from plywise.games.go.board import PASS
 

@@ -9,7 +9,8 @@ from typing import Any
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
-from plywise.core.notation import format_move, parse_moves
+from plywise.core.move_lists import parse_moves
+from plywise.core.notation import format_move
 from plywise.core.patience import Patience
 from plywise.core.values import freeze
 from plywise.games.loading import load
