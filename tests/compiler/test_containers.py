@@ -278,6 +278,15 @@ def bytearrays(cells, n):
     ]
 
 
+@cases(*product((deque(maxlen=3), deque([5, 1, 2], 3)), (1, 4)))
+def deques_with_a_maxlen(recent, n):
+    recent.append(n)
+    latest = deque(range(n), maxlen=2)
+    latest += recent
+    recent.extend(recent)
+    return recent, latest, recent.count(n), recent.maxlen
+
+
 @cases(0, 1)
 def a_union_widens_without_losing_its_tag(n):
     held = [None, (n,)]

@@ -2,6 +2,7 @@
 
 import math
 from enum import Enum, Flag, IntEnum, IntFlag, StrEnum, auto
+from fractions import Fraction
 from itertools import product
 
 import pytest
@@ -81,7 +82,7 @@ def integer_operators(a, b):
 
 @cases(*SMALL)
 def division_rounds_down(a, b):
-    return a // b, a % b, divmod(a, b), a / b
+    return a // b, a % b, divmod(a, b), a / b, (a + 1) % b, (a + 1) % 3
 
 
 @cases(*SMALL)
@@ -169,6 +170,17 @@ def string_enums(phase):
 def characters(c):
     tests = [c.isupper(), c in "XO", c < "a", c == "pass", len(c), c.lower(), c.swapcase(), c[0]]
     return [*tests, *c, chr(ord(c[0]) % 26 + 97), int(c) if c.isdigit() else None]
+
+
+ODDS = {0: Fraction(1, 6), 1: Fraction(-2, 3), 4: Fraction(0)}
+HALF = Fraction(1, 2)
+
+
+@cases(0, 1, 2, 4)
+def fractions(n):
+    odds = sum(Fraction(k, 2 - n) * ODDS[n] for k in range(3)) + HALF
+    other = 1 - odds / 3
+    return [odds.numerator, other.denominator, float(HALF), odds * 0.1, odds > HALF, odds == HALF]
 
 
 LONG = (0, -3, 2**63, -(2**63) - 1, 2**64 - 1, 2**64, 10**25, -(7**30))

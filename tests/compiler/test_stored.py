@@ -58,7 +58,8 @@ def loops_whose_order_cannot_matter(stones):
         total += len(near)
     doubled = {2 * stone for stone in stones if stone}
     least = min((stone % 3 for stone in stones), default=None)
-    return [total, least, any(n > 6 for n in doubled), *sorted([-n for n in doubled])]
+    by_key = [*sorted(stones, key=lambda n: -n), max(stones, key=abs, default=0), sum(stones)]
+    return [*by_key, total, least, any(n > 6 for n in doubled), *sorted([-n for n in doubled])]
 
 
 @pytest.mark.parametrize(("function", "inputs"), cases)
@@ -81,6 +82,13 @@ def depends_on_order(stones, way):
         return last
     if way == 4:
         return max(stone == 3 or stone % 2 + 1 for stone in stones)
+    if way == 5:
+        seen.extend(stones)
+        return seen
+    if way == 6:
+        return sorted(stones, key=lambda stone: stone % 8)
+    if way == 7:
+        return min(stones, key=lambda stone: stone % 8)
     for stone in stones:
         if stone:
             return stone
@@ -88,9 +96,9 @@ def depends_on_order(stones, way):
 
 
 def test_a_result_that_depends_on_a_sets_order_is_left_to_python():
-    for _, actual in outcomes(depends_on_order, [(STONES[0], way) for way in range(6)]):
+    for _, actual in outcomes(depends_on_order, [(STONES[0], way) for way in range(9)]):
         assert isinstance(actual, Fault)
-        assert "sorted()" in actual.reason
+        assert "the order of a set" in actual.reason
 
 
 def meddles(stones, marks, way):

@@ -205,6 +205,8 @@ class _Walk:
             return [value.__wrapped__]
         if isinstance(value, slice):
             return [value.start, value.stop, value.step]
+        if type(value).__module__ == "fractions":
+            return [type(value), int(value.numerator), int(value.denominator)]
         if isinstance(value, bytearray):
             return [bytes(value)]
         if isinstance(value, operator.itemgetter | operator.attrgetter):

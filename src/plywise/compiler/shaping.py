@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from plywise.compiler.errors import NotCompilable, with_article
-from plywise.compiler.fingerprint import strings_known_to
+from plywise.compiler.fingerprint import is_library, strings_known_to
 from plywise.compiler.memory import Array, Slots
 from plywise.compiler.shapes import (
     ASCII,
@@ -159,9 +159,16 @@ class _Shaper:
             )
         if kind is bytearray:
             return replace(self._sequence(kind, values, field, depth), item=NumberShape(int, "B"))
-        if kind in (list, tuple) or (kind is deque and not any(v.maxlen for v in values)):
+        limits = {value.maxlen for value in values} if kind is deque else {None}
+        if kind in (list, tuple, deque) and limits == {None}:
             return self._sequence(kind, values, field, depth)
-        if all(base is object or base.__flags__ & _HEAP_TYPE for base in kind.__mro__):
+        if kind is deque and len(limits) == 1 and (limit := limits.pop()):
+            from plywise.compiler.stand_ins import BoundedShape, bounded_deque
+
+            item = self._sequence(kind, values, field, depth).item
+            return BoundedShape(bounded_deque(limit), item, limit, always_full=False)
+        is_written = all(base is object or base.__flags__ & _HEAP_TYPE for base in kind.__mro__)
+        if is_written and not is_library(kind.__module__):
             return self._record(kind, values, field, depth)
         raise self._refusal(with_article(kind.__name__), field)
 

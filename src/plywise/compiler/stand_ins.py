@@ -5,11 +5,11 @@ from __future__ import annotations
 import dataclasses
 import itertools
 import math
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -79,6 +79,35 @@ class LongShape(TupleShape):
     def decode(self, buffer: Buffer, offset: int) -> Any:
         high, low = self._decode_parts(buffer, offset)
         return high << 64 | int(low)
+
+
+class BoundedDeque:
+    """The kind of a deque with a `maxlen`."""
+
+    stands_for = deque
+    limit: int
+
+
+@cache
+def bounded_deque(limit: int) -> type:
+    return type(f"deque of {limit}", (BoundedDeque,), {"limit": limit, "maxlen": limit})
+
+
+@dataclass(frozen=True)
+class BoundedShape(SequenceShape):
+    """A deque whose `maxlen` is the capacity."""
+
+    def write(self, buffer: Buffer, offset: int, value: Any) -> None:
+        if type(value) is not deque or value.maxlen != self.capacity:
+            raise Misfit
+        self._as_list.write(buffer, offset, list(value))
+
+    def decode(self, buffer: Buffer, offset: int) -> Any:
+        return deque(self._as_list.decode(buffer, offset), self.capacity)
+
+    @cached_property
+    def _as_list(self) -> SequenceShape:
+        return SequenceShape(list, self.item, self.capacity, self.always_full)
 
 
 @dataclass(frozen=True)

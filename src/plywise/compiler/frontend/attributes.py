@@ -43,6 +43,7 @@ from plywise.compiler.frontend.values import (
 from plywise.compiler.memory import Array
 from plywise.compiler.prelude import builtins, lists
 from plywise.compiler.shapes import RecordShape, field_names
+from plywise.compiler.stand_ins import BoundedDeque
 from plywise.core.bits import Bits
 
 if TYPE_CHECKING:
@@ -54,10 +55,15 @@ _SEQUENCE_METHODS: dict[type, dict[str, Any]] = {
     list: lists.LIST_METHODS,
     tuple: lists.TUPLE_METHODS,
     deque: lists.DEQUE_METHODS,
+    BoundedDeque: lists.BOUNDED_DEQUE_METHODS,
     bytes: lists.BYTES_METHODS,
     bytearray: lists.BYTEARRAY_METHODS,
 }
-_OPERATOR_METHODS = {"__getitem__": operator.getitem, "__contains__": operator.contains}
+_BUILT_IN_METHODS = (types.MethodDescriptorType, types.WrapperDescriptorType)
+_OPERATOR_METHODS: dict[str, Any] = {
+    "__getitem__": operator.getitem,
+    "__contains__": operator.contains,
+}
 
 
 def _in_class(kind: Any, name: str, after: type | None = None) -> Any:
@@ -98,7 +104,7 @@ def get(code: Flow, owner: Value, name: str) -> Value:
     kind = implementation_class(owner)
     member = _in_class(kind, name)
     if isinstance(owner, Known) and kind is deque and owner.value.maxlen is not None:
-        code.refuse("a deque with a maxlen")
+        code.refuse("a constant deque with a maxlen")
     if not code.frame.definition.is_prelude and _is_private(kind, name):
         code.trap(_no(class_of(owner), name))
     if name == "__class__":
@@ -165,6 +171,12 @@ def inherited(code: Flow, owner: Value, after: type, name: str) -> Value:
 
 def from_class(code: Flow, owner: Value, name: str, member: Any) -> Value:
     kind = implementation_class(owner)
+    methods = next(
+        (table for base, table in _SEQUENCE_METHODS.items() if issubclass(kind, base)), {}
+    )
+    is_inherited = member is _MISSING or isinstance(member, _BUILT_IN_METHODS)
+    if methods and is_inherited and (method := (_OPERATOR_METHODS | methods).get(name)):
+        return Pack((Known(method), owner), Bound)
     if member is _MISSING:
         if hasattr(getattr(kind, "stands_for", None), name) or hasattr(kind, "__getattr__"):
             code.refuse(f"{describe(owner)}.{name}")
@@ -179,13 +191,6 @@ def from_class(code: Flow, owner: Value, name: str, member: Any) -> Value:
         return Pack((Known(member), owner), Bound)
     if not hasattr(type(member), "__get__"):
         return Known(member)
-    methods = next(
-        (table for base, table in _SEQUENCE_METHODS.items() if issubclass(kind, base)), {}
-    )
-    if name in methods:
-        return Pack((Known(methods[name]), owner), Bound)
-    if methods and name in _OPERATOR_METHODS:
-        return Pack((Known(_OPERATOR_METHODS[name]), owner), Bound)
     is_builtin = (
         numbers.is_number(owner) or type_of(numbers.plain(code, owner)) == STR or kind is Array
     )

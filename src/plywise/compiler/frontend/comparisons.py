@@ -6,6 +6,7 @@ import dataclasses
 import operator
 from collections.abc import Iterable
 from enum import Enum
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from plywise.compiler import ir
@@ -51,6 +52,8 @@ def compare(code: Flow, relation: str, left: Value, right: Value) -> Value:
         return conversion.dispatch_pair(
             code, left, right, lambda a, b: compare(code, relation, a, b)
         )
+    if Fraction in map(class_of, (left, right)):
+        left, right = tables.as_object(code, left), tables.as_object(code, right)
     if method := attributes.special(left, f"__{relation}__"):
         return operators.overloaded(code, method, left, right, f"__{_MIRRORED[relation]}__")
     _check_comparable(code, left, right)

@@ -17,9 +17,12 @@ from plywise.compiler.frontend import calls, conversion, effects, iteration, ope
 from plywise.compiler.frontend.builder import Dead, Restart
 from plywise.compiler.frontend.source import Comprehension, FunctionNode
 from plywise.compiler.frontend.types import (
+    BITS,
     BOOL,
     FLOAT,
     INT,
+    LONG,
+    NATURAL,
     Scalar,
     Static,
     TupleType,
@@ -44,8 +47,18 @@ if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
     from plywise.compiler.frontend.iteration import Body
 
-_CONSUMERS = (any, all, len, sum, min, max, sorted, set, frozenset)
-_ESCAPES = (ast.Yield, ast.YieldFrom, ast.Try, ast.With, ast.Delete, ast.Match, FunctionNode)
+_CONSUMERS = (any, all, len, sum, min, max, sorted, set, frozenset, sets.unordered)
+_WHOLE = (INT, BOOL, NATURAL, LONG, BITS)
+_ESCAPES = (
+    ast.Yield,
+    ast.YieldFrom,
+    ast.Raise,
+    ast.Try,
+    ast.With,
+    ast.Delete,
+    ast.Match,
+    FunctionNode,
+)
 
 
 class _Scrambled:
@@ -118,7 +131,7 @@ def give(code: Flow, value: Value) -> None:
 def _is_indifferent(consumer: Any, items: list[Type]) -> bool:
     """Floats round as they are added, and of equal items such as 0 and False the first wins."""
     if consumer is sum:
-        return all(held in (INT, BOOL) for held in items)
+        return all(held in _WHOLE for held in items)
     if consumer in (min, max, sorted):
         return items.count(items[0]) == len(items) and all(map(_is_exact, items[0].walk()))
     return True
@@ -126,7 +139,8 @@ def _is_indifferent(consumer: Any, items: list[Type]) -> bool:
 
 def _is_exact(held: Type) -> bool:
     if isinstance(held, TupleType):
-        return held.kind is tuple or getattr(held.kind, "stands_for", None) is str
+        is_tuple = getattr(held.kind, "__lt__", None) is tuple.__lt__
+        return is_tuple or getattr(held.kind, "stands_for", None) in (int, str)
     return (isinstance(held, Scalar) and held != FLOAT) or getattr(held, "kind", None) is tuple
 
 
@@ -139,7 +153,7 @@ def iterate(code: Flow, node: ast.For, iterable: Value, body: Body) -> None:
     in_order = operators.truth(code, calls.call_prelude(code, sets.is_in_order, iterable))
     if code.frame.definition in code.program.consumers:
         _without_changes(code, node, iterable, body, in_order)
-    elif in_order != ir.boolean(True) and (names := _variables(code, node)):
+    elif not code.frame.definition.is_prelude and (names := _variables(code, node)):
         _tally(code, node, iterable, body, in_order, *names)
     else:
         iteration.iterate(code, iterable, body)
@@ -192,7 +206,7 @@ def _tally(
             code.define((frame, name), scrambled)
 
     def check_whole(total: Value) -> Value:
-        if type_of(total) not in (INT, BOOL):
+        if type_of(total) not in _WHOLE:
             code.guard(in_order, UNORDERED)
         return NOTHING
 

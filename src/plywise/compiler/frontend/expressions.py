@@ -19,12 +19,14 @@ from plywise.compiler.frontend import (
     heap,
     inlining,
     iteration,
+    numbers,
     operators,
     sequences,
     strings,
 )
 from plywise.compiler.frontend.builder import Dead
 from plywise.compiler.frontend.source import Comprehension, FunctionNode
+from plywise.compiler.frontend.types import INT
 from plywise.compiler.frontend.values import (
     NOTHING,
     UNBOUND,
@@ -37,6 +39,7 @@ from plywise.compiler.frontend.values import (
     class_of,
     is_union,
     make_tuple,
+    type_of,
 )
 from plywise.compiler.prelude import arithmetic, dicts, sets
 from plywise.compiler.prelude.builtins import count_ones
@@ -275,6 +278,11 @@ def _binary(code: Flow, node: ast.BinOp) -> Value:
     left, right = evaluate(code, node.left), evaluate(code, node.right)
     if isinstance(node.op, ast.Pow) and isinstance(node.right, ast.UnaryOp):
         return calls.call_prelude(code, arithmetic.signed_power, left, right)
+    match node:
+        case ast.BinOp(ast.BinOp(_, ast.Add(), ast.Constant(1)), ast.Mod(), _) if (
+            isinstance(left, Runtime) and left.type == type_of(right) == INT
+        ):
+            return numbers.wrap_around(code, left, right)
     return operators.binary(code, BINARY[type(node.op)], left, right)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from typing import TYPE_CHECKING, Any
 
 from plywise.compiler import ir
@@ -22,6 +23,7 @@ from plywise.compiler.frontend.values import (
     Runtime,
     Value,
     class_of,
+    implementation_class,
     is_union,
     type_of,
     unfold,
@@ -159,6 +161,10 @@ def _is_of_kind(shape: Shape, value: Value) -> bool:
         )
         return is_scalar and class_of(value) is shape.kind
     kind = getattr(shape, "kind", ...)
+    if class_of(value) is deque:  # Its `maxlen` is part of its kind.
+        own = getattr(implementation_class(value), "limit", None)
+        limit = value.value.maxlen if isinstance(value, Known) else own
+        return getattr(kind, "stands_for", kind) is deque and limit == getattr(kind, "limit", None)
     return class_of(value) is getattr(kind, "stands_for", kind)
 
 

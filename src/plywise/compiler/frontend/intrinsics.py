@@ -52,6 +52,7 @@ from plywise.compiler.frontend.values import (
 from plywise.compiler.ir import Machine
 from plywise.compiler.prelude import builtins, lists, text
 from plywise.compiler.shapes import ASCII, field_names, is_value_class
+from plywise.compiler.stand_ins import bounded_deque
 from plywise.core.bits import Bits
 from plywise.core.game import Game
 
@@ -186,8 +187,14 @@ def _tuple(code: Flow, source: Value) -> Value:
 
 
 @implements(collections.deque)
-def _deque(code: Flow, source: Value | None = None) -> Value:
-    return iteration.collect(code, source or Known(()), collections.deque)
+def _deque(code: Flow, source: Value | None = None, maxlen: Value = NOTHING) -> Value:
+    if (limit := _constant(code, maxlen, "a `maxlen`")) is None:
+        return iteration.collect(code, source or Known(()), collections.deque)
+    if type(limit) is not int or limit < 1:
+        code.refuse("this `maxlen`")
+    queue = heap.create(code, heap.new_list(code, bounded_deque(limit)))
+    calls.call_prelude(code, lists.extend, queue, source or Known(()))
+    return queue
 
 
 @implements(bytearray, by_type=True)

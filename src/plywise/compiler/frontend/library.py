@@ -14,6 +14,7 @@ import math
 import operator
 import statistics
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.frontend import (
@@ -34,6 +35,7 @@ from plywise.compiler.prelude import (
     iterators,
     ordering,
     ranges,
+    rationals,
     sets,
 )
 from plywise.compiler.prelude import builtins as stand_ins
@@ -66,6 +68,7 @@ STAND_INS: dict[Any, Any] = {
     **_by_name(statistics, arithmetic),
     operator.not_: stand_ins.negate,
     itertools.chain.from_iterable: iterators.flatten,
+    Fraction: rationals.fraction,
     set: sets.Set,
     frozenset: sets.FrozenSet,
     dict: dicts.Dict,

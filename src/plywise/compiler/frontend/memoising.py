@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from plywise.compiler.errors import Location, NotCompilable
-from plywise.compiler.frontend import calls, effects, heap, tables
+from plywise.compiler.frontend import calls, effects, flow, heap, tables
+from plywise.compiler.frontend.builder import Dead
 from plywise.compiler.frontend.types import Layout, ListType, Type
-from plywise.compiler.frontend.values import NOTHING, Known, Runtime, Value, type_of
-from plywise.compiler.prelude.primitives import UNORDERED
+from plywise.compiler.frontend.values import Known, Runtime, Value, type_of
+from plywise.compiler.prelude.primitives import TIED, UNORDERED
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.calls import Argument, Keywords
@@ -25,20 +27,10 @@ class Memo(NamedTuple):
 
 
 def call(code: Flow, function: Any, arguments: Sequence[Argument], keywords: Keywords) -> Value:
-    given = [*arguments, *keywords.values()]
-    checking: list[object] = code.program.remember("checking", function, list)
-    if checking or not all(map(_is_constant, given)):
+    """Call a cached function. With constant arguments, it is a table that is made now."""
+    is_constant = all(map(_is_constant, [*arguments, *keywords.values()]))
+    if not is_constant or not _is_repeatable(code, function, arguments, keywords):
         return _afresh(code, function, arguments, keywords)
-    # With constant arguments it is a table. Compiling a call that is never made shows that
-    # the function is pure, so that the cache's key covers whatever it gives.
-    checking.append(function)
-    try:
-        never = code.emit("ne", 0, 0)
-        code.choose(never, lambda: _try_out(code, function, arguments, keywords), lambda: NOTHING)
-    finally:
-        checking.pop()
-    if any(reason == UNORDERED for reason, _ in code.program.guards):
-        return _afresh(code, function, arguments, keywords)  # It may differ in the next process.
     values = calls.fixed(code, arguments)
     named = {name: value.value for name, value in keywords.items()}  # type: ignore[union-attr]
     key = repr([value.value for value in values]) + repr(named)  # type: ignore[union-attr]
@@ -54,9 +46,27 @@ def _is_constant(argument: Argument) -> bool:
     )
 
 
-def _try_out(code: Flow, function: Any, arguments: Sequence[Argument], keywords: Keywords) -> Value:
-    _afresh(code, function, arguments, keywords)
-    code.trap("a call that is never made was made")
+def _is_repeatable(
+    code: Flow, function: Any, arguments: Sequence[Argument], keywords: Keywords
+) -> bool:
+    """Whether a call gives the same in every process, as compiling it where it never runs shows."""
+    pending: list[object] = code.program.remember("pending", function, list)
+    if pending:
+        return False
+    never, onwards = flow.Label(), flow.Label()
+    code.fork(code.emit("ne", 0, 0), never, onwards)
+    pending.append(function)
+    returns = False
+    try:
+        with suppress(Dead):
+            code.enter(never)
+            _afresh(code, function, arguments, keywords)
+            returns = True
+            code.trap("a call that is never made was made")
+    finally:
+        pending.pop()
+    code.enter(onwards)
+    return returns and all(reason not in (UNORDERED, TIED) for reason, _ in code.program.guards)
 
 
 def _afresh(code: Flow, function: Any, arguments: Sequence[Argument], keywords: Keywords) -> Value:

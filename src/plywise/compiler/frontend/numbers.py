@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.compiler import abi, ir
 from plywise.compiler.abi import OVERFLOW
-from plywise.compiler.frontend import calls, conversion, longs, tables
+from plywise.compiler.frontend import attributes, calls, conversion, longs, tables
 from plywise.compiler.frontend.types import BITS, BOOL, FLOAT, INT, LONG, NATURAL
 from plywise.compiler.frontend.values import (
     Known,
@@ -109,6 +109,8 @@ def to_bits(code: Flow, value: Value) -> Operand:
 
 def to_float(code: Flow, value: Value, exactly: bool = False) -> Operand:
     def one(option: Value) -> Value:
+        if method := attributes.special(option := tables.as_object(code, option), "__float__"):
+            return one(calls.call(code, method, [option]))
         if not is_number(option):
             code.refuse(f"{a_or_an(option)} as a number", option)
         option = plain(code, option)
@@ -210,6 +212,19 @@ def _divide(code: Flow, operation: str, left: Operand, right: Operand) -> Operan
     code.require(code.emit("ne", right, 0), ZeroDivisionError, _BY_ZERO)
     code.guard(code.either(code.emit("ne", left, _LOWEST), code.emit("ne", right, -1)), OVERFLOW)
     return _divide_signed(code, operation, left, right)
+
+
+def wrap_around(code: Flow, successor: Value, size: Value) -> Value:
+    """`(place + 1) % size`, which seldom needs a division."""
+    if isinstance(size, Known) and size.value.bit_count() == 1:
+        return binary(code, "mod", successor, size)
+    left, right = to_int(code, successor), to_int(code, size)
+    is_near = code.both(code.emit("sgt", right, 0), code.emit("ule", left, right))
+    return code.choose(
+        code.usually(is_near),
+        lambda: integer(code.select(code.emit("eq", left, right), 0, left)),
+        lambda: binary(code, "mod", successor, size),
+    )
 
 
 def _divide_signed(code: Flow, operation: str, left: Operand, right: Operand) -> Operand:

@@ -167,8 +167,10 @@ def overloaded(code: Flow, method: Known, own: Value, other: Value, reflection: 
 
 def _concatenate(code: Flow, left: Value, right: Value, in_place: bool) -> Value:
     if in_place and class_of(left) in (list, deque):
-        calls.call_prelude(code, lists.extend, left, right)
+        calls.call(code, attributes.get(code, left, "extend"), [right])
         return left
+    if class_of(left) is deque:
+        code.refuse("adding deques")
     if sequence_kind(left) is not sequence_kind(right):
         code.trap(f"{a_or_an(left)} was added to {a_or_an(right)}")
     one, other = unfold(left), unfold(right)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable
 from enum import Enum
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from plywise.compiler import ir
-from plywise.compiler.frontend import conversion, flat, heap, numbers, tables
+from plywise.compiler.frontend import calls, conversion, flat, heap, numbers, tables
 from plywise.compiler.frontend.types import STR, ListType, ViewType, join_all
 from plywise.compiler.frontend.values import (
     NOTHING,
@@ -24,6 +25,7 @@ from plywise.compiler.frontend.values import (
     type_of,
 )
 from plywise.compiler.ir import Literal, Operand
+from plywise.compiler.prelude import lists
 from plywise.compiler.prelude.primitives import MISFIT
 from plywise.compiler.shapes import SequenceShape
 
@@ -39,9 +41,8 @@ def is_sequence(value: Value) -> bool:
         assert isinstance(value, Runtime)
         return all(map(is_sequence, conversion.members_of(value)))
     kind = implementation_class(value)
-    return kind in (list, tuple, deque, str, bytes, bytearray) or (
-        hasattr(kind, "_fields") and issubclass(kind, tuple)
-    )
+    is_named = hasattr(kind, "_fields") and issubclass(kind, tuple)
+    return is_named or kind in (list, tuple, str, bytes, bytearray) or class_of(value) is deque
 
 
 def _view(value: Value) -> tuple[SequenceShape, Operand, bool] | None:
@@ -100,7 +101,7 @@ def item(code: Flow, value: Value, index: Operand) -> Value:
 
 def _is_tabular(constant: Any) -> bool:
     """A few dicts, sets or objects are better kept as themselves than laid out in a table."""
-    return isinstance(constant, int | float | str | Enum | list | tuple | range | None)
+    return isinstance(constant, int | float | str | Enum | list | tuple | range | Fraction | None)
 
 
 def checked_index(code: Flow, value: Value, key: Value) -> Operand:
@@ -200,6 +201,8 @@ def put(code: Flow, value: Value, index: Operand, new: Value) -> Value:
 
 def push(code: Flow, value: Value, new: Value) -> Value:
     value, new = _changeable(code, value), _admitted(code, value, new)
+    if limit := getattr(implementation_class(value), "limit", None):
+        calls.call_prelude(code, lists.make_room, value, Known(limit))
     if view := _view(value):
         shape, address, _ = view
         if shape.always_full:

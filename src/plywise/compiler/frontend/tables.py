@@ -7,6 +7,7 @@ import operator
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Sequence
 from enum import Enum, Flag
+from fractions import Fraction
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +32,7 @@ from plywise.compiler.frontend.values import Known, Runtime, Value, class_of, in
 from plywise.compiler.ir import Operand
 from plywise.compiler.prelude import builtins, constants, hashing
 from plywise.compiler.prelude.ranges import Range, Slice
+from plywise.compiler.prelude.rationals import Rational
 from plywise.compiler.shapes import ASCII, items_of, members_of
 from plywise.compiler.shaping import table_shape
 from plywise.compiler.stand_ins import is_plain_value_class
@@ -62,20 +64,22 @@ class Words(Knowledge):
 
 
 def as_object(code: Flow, value: Value) -> Value:
-    """A constant dict, set or range as the prelude's object that stands for it."""
+    """A constant such as a dict, a set or a range, as the prelude's object that stands for it."""
     if isinstance(value, Known) and isinstance(value.value, _CONTAINERS):
         constant = value.value
         return Known(code.program.remember("object", constant, lambda: _stand_in(constant)))
     return value
 
 
-_CONTAINERS = (dict, MappingProxyType, set, frozenset, range, slice)
+_CONTAINERS = (dict, MappingProxyType, set, frozenset, range, slice, Fraction)
 
 
 def _stand_in(constant: Any) -> Any:
     if isinstance(constant, range | slice):
         stand_in = Range if isinstance(constant, range) else Slice
         return stand_in(constant.start, constant.stop, constant.step)
+    if type(constant) is Fraction:
+        return Rational(constant.numerator, constant.denominator)
     if type(constant).__module__ not in ("builtins", "collections"):
         raise NotCompilable(f"a {type(constant).__name__} cannot be compiled")
     if isinstance(constant, set | frozenset):
@@ -94,7 +98,7 @@ def _flattenable(constant: Any) -> Any:
     """A table with stand-ins for the dicts, sets and ranges in it."""
     if isinstance(constant, _CONTAINERS):
         stand_in = _stand_in(constant)
-        if not isinstance(stand_in, Range | Slice):
+        if not isinstance(stand_in, Range | Slice | Rational):
             vars(stand_in).update({k: _flattenable(v) for k, v in vars(stand_in).items()})
         return stand_in
     if type(constant) in (list, tuple, deque) and not {int}.issuperset(map(type, constant)):

@@ -130,10 +130,9 @@ class EntryUnit(Unit):
 
     def _hand_over(self, code: Flow, result: Value) -> Value:
         result = unfold(result)
-        items = result.items if isinstance(result, Pack) else (result,)
-        code.store_context(
-            abi.RESULT_COUNT, len(items) if isinstance(result, Pack) else abi.NOT_A_TUPLE
-        )
+        is_tuple = issubclass(class_of(result), tuple)
+        items = result.items if is_tuple and isinstance(result, Pack) else (result,)
+        code.store_context(abi.RESULT_COUNT, len(items) if is_tuple else abi.NOT_A_TUPLE)
 
         def write(word: int, item: Value) -> Value:
             if class_of(item) not in abi.KINDS or word + 1 >= abi.CONTEXT_WORDS:

@@ -144,6 +144,15 @@ def rotate(queue: Any, steps: int = 1, /) -> None:
             push(queue, drop_first(queue))
 
 
+def make_room(queue: Any, limit: int) -> None:
+    if len(queue) == limit:
+        drop_first(queue)
+
+
+def extend_bounded(queue: Any, more: Any, /) -> None:
+    extend(queue, copy(more) if is_sequence(more) else more)  # It may be the deque itself.
+
+
 def copy_alike(items: Any) -> Any:
     return type(items)(items)
 
@@ -269,3 +278,7 @@ DEQUE_METHODS = _SHARED | {
     "extendleft": extend_left,
     "rotate": rotate,
 }
+_UNBOUNDED_ONLY = ("copy", "insert", "appendleft", "extendleft")
+BOUNDED_DEQUE_METHODS = {
+    name: method for name, method in DEQUE_METHODS.items() if name not in _UNBOUNDED_ONLY
+} | {"extend": extend_bounded}

@@ -3,17 +3,25 @@
 from typing import Any
 
 from plywise.compiler.directives import outline
-from plywise.compiler.prelude.primitives import blank, fail, item, put
-from plywise.compiler.prelude.sets import in_any_order
+from plywise.compiler.prelude.primitives import TIED, blank, fail, item, put
+from plywise.compiler.prelude.sets import in_any_order, is_in_order, unordered
 
 _RUN = 8
 """The length of the runs that are sorted by insertion before they are merged."""
 
 
 def sorted_(items: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
-    values = list(in_any_order(items) if key is None else items)
-    keys = values if key is None else [key(value) for value in values]
+    if key is not None and isinstance(items, set | frozenset):
+        pairs = unordered([(value, key(value)) for value in items])
+        values, keys = [value for value, _ in pairs], [score for _, score in pairs]
+    else:
+        values = list(in_any_order(items))
+        keys = values if key is None else [key(value) for value in values]
     order = _stable_order(keys, bool(reverse))
+    if key is not None and not is_in_order(items):
+        for place in range(1, len(order)):
+            if not _precedes(keys, order[place - 1], order[place], bool(reverse)):
+                fail(TIED)
     result = blank(len(values))
     for place, index in enumerate(order):
         put(result, place, item(values, index))

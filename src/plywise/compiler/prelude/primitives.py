@@ -5,6 +5,7 @@ from typing import Any, NoReturn
 
 MISFIT = "a value does not fit the layout that was chosen for it"
 UNORDERED = "this depends on the order of a set, which only Python knows (use sorted() on the set)"
+TIED = "a tie is settled by the order of a set, which only Python knows (make the key break it)"
 
 
 def _primitive(name: str) -> Callable[..., Any]:

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from plywise.compiler.directives import inline
+from plywise.compiler.directives import inline, noinline
 from plywise.compiler.prelude.hashing import hash_of, is_pythons
 from plywise.compiler.prelude.primitives import UNORDERED, fail, item, push, put
 from plywise.compiler.prelude.set_changes import SetChanges, operand
@@ -30,8 +30,13 @@ def in_any_order(items: Any) -> Any:
     return items.members() if hasattr(items, "issubset") else items
 
 
+def unordered(comprehension: list[Any]) -> list[Any]:
+    """Says that the caller makes no use of a comprehension's order, or else checks it."""
+    return comprehension
+
+
 def is_in_order(items: Any) -> Any:
-    return items.ordered
+    return items.ordered if hasattr(items, "issubset") else True
 
 
 def builder(kind: type) -> Any:
@@ -253,6 +258,7 @@ class HashSet(SetAlgebra):
             jump >>= 5
             start = ((jump + 5 * start + 1) & mask).signed()
 
+    @noinline
     def resize(self, above: int) -> None:
         old = self.slots
         self.slots = [_EMPTY] * max(_SMALLEST, 1 << above.bit_length())
@@ -310,6 +316,7 @@ class HashSet(SetAlgebra):
         if (self.filled + more) * 5 >= (len(self.slots) - 1) * 3:
             self.resize((self.used + more) * 2)
 
+    @noinline
     def merge(self, other: HashSet) -> None:
         if other is self or not other.used:
             return
@@ -329,6 +336,7 @@ class HashSet(SetAlgebra):
                     self.place(index)
         self.filled = self.used
 
+    @noinline
     def take(self, source: Any, other: Any, if_in_other: bool) -> None:
         self.ordered &= source.ordered
         for key in source.members():
