@@ -291,6 +291,18 @@ def test_against_the_clock_the_rim_counts_only_where_pieces_change_sides():
     assert search(game, time=0).value == game.scoring()
 
 
+def test_the_rim_does_not_count_where_pieces_are_a_burden():
+    reversi = type(played("Reversi"))
+
+    class Losers(reversi):
+        def scoring(self):
+            return -reversi.scoring(self)
+
+    game = Losers([None, None])
+    game.board[0, 0] = game.board[7, 7] = 1
+    assert search(game, time=0).value == game.scoring()
+
+
 def test_every_answer_and_callback_is_in_easyais_terms():
     game, reports, seen = played("Nim", piles=(2, 3)), [], []
 

@@ -106,12 +106,13 @@ def study(root: Node, seconds: float) -> Habits:
     plies = _PLAYOUTS_IF_LONG * 2 * _MOST_PLIES
     if ends:  # A win may then lie within sight.
         plies = _PLAYOUTS_IF_SUDDEN * len(steps) // ends
+    # Where turning pieces lowers the mover's estimate, pieces that last are no blessing.
     swings = [step.swing for step in steps if step.swing and step.turns_a_piece]
     return Habits(
         scores,
         plies * median(step.seconds for step in steps),
         all(step.stands_alone for step in steps) and median(s.test_cost for s in steps) > _DEAR,
-        median(swings) if swings else 0.0,
+        max(median(swings), 0.0) if swings else 0.0,
     )
 
 
@@ -143,6 +144,7 @@ class _Step(NamedTuple):
     seconds: float
     test_cost: float
     swing: float
+    """What the move added to its player's estimate."""
     stands_alone: bool
     turns_a_piece: bool
 
@@ -164,7 +166,8 @@ def _step(node: Node, dice: random.Random) -> _Step:
     swing, stands_alone = 0.0, True
     if library.has_estimate and not is_over:
         estimate: Any = child.estimate()
-        swing, stands_alone = abs(estimate - node.estimate()), estimate == glance
+        swing = (estimate - node.estimate()) * (-1 if node.player else 1)
+        stands_alone = estimate == glance
     before, after = (chain(*library.cells(at.subject) or ()) for at in (node, child))
     changes = list(zip(before, after))
     # A capture also puts one side's piece where the other's stood, but leaves an empty cell.
