@@ -149,6 +149,9 @@ class Game:
         def plies_to_draw(self) -> int:
             """The plies left until a draw for lack of progress; 0 once any rule has drawn it."""
 
+        player_names: ClassVar[Sequence[str]]
+        """What people call the players."""
+
         def format_move(self, move: Any) -> str:
             """A legal move as text."""
 
