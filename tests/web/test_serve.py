@@ -7,8 +7,10 @@ import sys
 import httpx2
 import pytest
 
+from plywise import load
 from plywise.cli import main
-from tests.web.tabs import Tab
+from plywise.core.weights_file import write_weights
+from tests.web.tabs import SUBTRACTION, Tab
 
 
 def failure(capsys, *arguments):
@@ -48,3 +50,34 @@ def test_it_prints_its_address_and_ctrl_c_ends_it_during_a_search():
             assert server.communicate(timeout=30)[1] == "" and server.returncode == 130
         finally:
             server.kill()
+
+
+WEIGHTED = """
+    weights = {"stones": 1.0}
+
+    def features(self):
+        return [self.stones if self.player else 0]
+"""
+
+
+def test_weights_serve_the_first_game_in_the_estimate_the_engine_and_the_laboratory(
+    client_for, tmp_path
+):
+    rules, weights = tmp_path / "rules.py", tmp_path / "w.json"
+    rules.write_text(SUBTRACTION + WEIGHTED)
+    write_weights(weights, type(load(str(rules))), {"stones": -3})
+    client = client_for(rules, weights=str(weights))
+    tab = Tab(client, "rules.py", position="stones=100000, player=1", people=[0])
+    assert tab.view["estimate"] == {"total": -300_000, "terms": [["stones", -300_000]]}
+    fields = {"game": "rules.py", "position": "stones=50", "depth": 1}
+    assert client.post("/api/lab/trace", json=fields).json()["leaves_read"] == [-147, -144]
+    tab = Tab(client, "rules.py", position="stones=50", people=[1])
+    assert tab.think("move", "level-1")[-1]["report"]["values"][0] in (-147, -144)
+    assert "stones" not in str(Tab(client, "connect-four").view["estimate"])
+
+
+def test_weights_need_the_game_that_they_are_for(capsys, tmp_path):
+    weights = tmp_path / "w.json"
+    write_weights(weights, kalah := type(load("kalah")), kalah.weights)
+    assert "Name the game" in failure(capsys, "--weights", str(weights))
+    assert "w.json" in failure(capsys, "othello", "--weights", str(weights))

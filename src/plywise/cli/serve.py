@@ -24,6 +24,9 @@ def serve(
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Listen on this address.")
     ] = "127.0.0.1",
+    weights: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Estimate the first GAME with these weights.")
+    ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
 ) -> None:
     """Play, analyse and explore game trees in a browser."""
@@ -36,7 +39,7 @@ def serve(
     from plywise.web.guards import is_loopback
     from plywise.web.server import Server, listen, url_of
 
-    app = create_app(games or (), host)
+    app = create_app(games or (), host, weights)
     with listen(host, port) as listener:
         url = url_of(listener)
         typer.echo(f"Plywise is at {url} (Ctrl-C ends it)")

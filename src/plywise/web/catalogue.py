@@ -4,12 +4,13 @@ import re
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.notation import parse_position
+from plywise.core.weights_file import read_weights
 from plywise.games.loading import load, load_rules
 from plywise.games.registry import BUILT_INS
 from plywise.web.bounds import Refusal
@@ -31,11 +32,22 @@ class Entry(NamedTuple):
 class Catalogue:
     """The games that were named at the start, and then the built-in ones."""
 
-    def __init__(self, specs: Sequence[str] = ()) -> None:
+    def __init__(self, specs: Sequence[str] = (), weights: str | None = None) -> None:
+        """`weights` is a file of them for the first game."""
         self.entries: dict[str, Entry] = {}
         for spec in dict.fromkeys(spec.strip() for spec in specs):
             self._add(spec)
         self.first = next(iter(self.entries), "connect-four")
+        self._weights = None
+        if weights is not None:
+            if not specs:
+                raise PlywiseError(
+                    "Name the game that the weights are for: serve GAME --weights FILE."
+                )
+            self._weights = read_weights(weights, self.rules(self.first))
+            entry = self.entries[self.first]
+            summary = f"{entry.summary} (weights from {Path(weights).name})".strip()
+            self.entries[self.first] = entry._replace(summary=summary)
         for name in BUILT_INS:
             self.entries.setdefault(name, _built_in(name))
 
@@ -52,6 +64,10 @@ class Catalogue:
             return load_rules(entry.spec)
         with _loading:
             return load_rules(entry.spec)
+
+    def weights(self, name: str) -> dict[str, Any] | None:
+        """Those that replace a game's own, if any do."""
+        return self._weights if name == self.first else None
 
     def position(self, name: str, text: str | None = None) -> Game:
         """A game's start, or the position that some text describes."""

@@ -24,6 +24,7 @@ class Order(NamedTuple):
     spec: str
     edition: int
     """Differs once the game's file has been edited."""
+    weights: dict[str, Any] | None
     state: str
     """The position, pickled and in base 64."""
     task: str

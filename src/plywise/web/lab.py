@@ -87,9 +87,10 @@ def _search(request: Request, fields: Fields, gone: threading.Event) -> Explanat
         first = field(fields, "first", str, "") or None
         return explain_until(gone.is_set, _text(fields), first=first, **options)
     game, position = field(fields, "game", str), field(fields, "position", str, "")
-    state = request.app.state.catalogue.position(game, position)
+    catalogue = request.app.state.catalogue
+    state, weights = catalogue.position(game, position), catalogue.weights(game)
     depth = None if fields.get("depth") is None else _whole(fields, "depth", 1, DEEPEST)
-    return explain_until(gone.is_set, state, depth=depth, **options)
+    return explain_until(gone.is_set, state, depth=depth, weights=weights, **options)
 
 
 def _text(fields: Fields) -> str:

@@ -37,6 +37,7 @@ class Table:
     """Its name in the catalogue."""
     rules: type[Game]
     """The catalogue's class when this was set up, by which an edit to its file is noticed."""
+    weights: dict[str, Any] | None
     position: str
     """The text of the first position, or nothing for the game's own start."""
     people: frozenset[int]
@@ -50,7 +51,9 @@ class Table:
         """A table at its first position. By default a person takes the first turn."""
         state = catalogue.position(game, position)
         seats = _seats(state, [max(state.player, 0)] if people is None else people)
-        return cls(game, catalogue.rules(game), position.strip(), seats, state)
+        return cls(
+            game, catalogue.rules(game), catalogue.weights(game), position.strip(), seats, state
+        )
 
     @property
     def start(self) -> Game:

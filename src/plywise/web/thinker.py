@@ -19,6 +19,7 @@ from plywise.core.blame import describe_exception
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.result import Result
+from plywise.core.weights import Weights
 from plywise.games.loading import load_rules
 from plywise.search import Engine
 from plywise.search.choice import prefers_playouts
@@ -36,7 +37,7 @@ class Thinker:
         self._output = output
         self._orders: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
         self._engine = Engine(memory=_MEGABYTES)
-        self._game: type[Game] | None = None
+        self._subject: tuple[type[Game], Weights | None] | None = None
         self._prepared: set[object] = set()
         self._running = self._stopped = 0
 
@@ -76,7 +77,7 @@ class Thinker:
         load_rules(order["spec"])  # A position can be unpickled only once its file has run.
         state: Game = pickle.loads(base64.b64decode(order["state"]))
         level, lines = order["level"], _lines(state, order)
-        self._prepare(state, level, lines)
+        self._prepare(state, order["weights"], level, lines)
         if order["number"] <= self._stopped:
             return None
         self._tell(stage="thinking")
@@ -90,10 +91,11 @@ class Thinker:
         )
         return report_of(state, result)
 
-    def _prepare(self, state: Game, level: int | None, lines: int) -> None:
+    def _prepare(self, state: Game, weights: Weights | None, level: int | None, lines: int) -> None:
         """Compile, by a very short search, so that the page can tell that from thinking."""
-        if type(state) is not self._game:
-            self._game, self._engine, self._prepared = type(state), Engine(memory=_MEGABYTES), set()
+        if (subject := (type(state), weights)) != self._subject:
+            self._engine, self._prepared = Engine(memory=_MEGABYTES, weights=weights), set()
+            self._subject = subject
         if (level, lines) not in self._prepared:
             self._engine.search(state, time=0.01, level=level, lines=lines)
             self._prepared.add((level, lines))

@@ -8,7 +8,7 @@ from plywise.core.game import Game
 from plywise.core.notation import display_move, format_move, format_position, legal_moves
 from plywise.core.pictures import board_svg, gestures
 from plywise.core.terms import estimate_terms, term_fields
-from plywise.core.weights import is_weighted
+from plywise.core.weights import Weights, is_weighted
 from plywise.lab.match.referee import utilities_of
 from plywise.web.reports import json_number
 from plywise.web.saving import format_name
@@ -37,7 +37,7 @@ def view_of(table: Table) -> dict[str, Any]:
         "plies": len(table.turns),
         "can_undo": table.undo_point() is not None,
         "position": format_position(state) if is_open else None,
-        "estimate": _estimate(state) if is_open and scores is None else None,
+        "estimate": _estimate(state, table.weights) if is_open and scores is None else None,
         "format": format_name(table),
     }
 
@@ -55,14 +55,14 @@ def _entry(turn: Turn, is_open: bool) -> dict[str, Any]:
     return {"player": turn.before.player, "shown": turn.shown if seen else None}
 
 
-def _estimate(state: Game) -> dict[str, Any] | None:
+def _estimate(state: Game, weights: Weights | None) -> dict[str, Any] | None:
     """Player 0's estimate with no search, and its terms if it has them."""
     with running_rules(state):
-        if hasattr(state, "evaluate"):
+        if weights is None and hasattr(state, "evaluate"):
             value: Any = state.copy().evaluate()
             total, terms = value[0] if isinstance(value, tuple | list) else value, {}
-        elif is_weighted(type(state)):
-            fields = term_fields(state, estimate_terms(state, None))
+        elif weights is not None or is_weighted(type(state)):
+            fields = term_fields(state, estimate_terms(state, weights))
             total, terms = fields["estimate"], fields["terms"]
         else:
             return None
