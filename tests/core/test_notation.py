@@ -226,3 +226,9 @@ def test_grids_are_drawn_with_their_indices():
         "  6   .  .  .",
         "heaps: [1, 2]",
     ]
+
+
+def test_chance_is_written_by_name_and_read_back():
+    state = load("pig").after("roll")
+    assert "player=CHANCE" in repr(state) and "-1" not in repr(state)
+    assert parse_position(type(state), format_position(state)) == state
