@@ -95,6 +95,15 @@ def test_the_usual_depth_is_the_end_of_a_small_game_or_else_a_page():
     assert explain(Endless()).depth == 200
 
 
+def test_a_huge_tree_is_refused_after_few_moves(monkeypatch):
+    game, played = type(load("connect-four")), []
+    play = game.play
+    monkeypatch.setattr(game, "play", lambda state, move: (played.append(move), play(state, move)))
+    with pytest.raises(PlywiseError, match="Use depth 5 or less"):
+        explain(game(), depth=12)
+    assert 0 < len(played) < 5000  # Counting up to the limit plays over 20,000.
+
+
 def test_too_large_a_tree_is_refused_with_a_depth_that_fits_before_any_estimate():
     def never(state):
         raise AssertionError

@@ -6,6 +6,7 @@ is reached in several ways at one ply is unfolded once, and its subtree is share
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
+from random import Random
 from typing import Any, Final
 
 from plywise.core.errors import PlywiseError
@@ -21,6 +22,9 @@ MOST_VISITS: Final = 1_000_000
 
 _WHOLE_GAME: Final = 2000  # With no depth given, a game this small is followed to its end,
 _A_PAGE: Final = 500  # and any other as far as this many nodes allow.
+_HUGE: Final = 20 * MOST_VISITS
+_PATHS: Final = 15
+_A_QUICK_COUNT: Final = 20_000  # A huge tree is counted only to find a depth to advise.
 
 
 class Unfolder:
@@ -37,7 +41,9 @@ class Unfolder:
 
     def unfold(self, depth: int, averaged: bool) -> Tree:
         """With `averaged`, an estimate is turned into expected utilities."""
-        sizes, ended = self._sizes(min(depth, MOST_PLIES), MOST_VISITS)
+        plies = min(depth, MOST_PLIES)
+        most = _A_QUICK_COUNT if self._is_huge(plies) else MOST_VISITS
+        sizes, ended = self._sizes(plies, most)
         if len(sizes) < depth and not ended:
             raise PlywiseError(
                 f"At depth {depth} this tree is too large to explain. The limits are "
@@ -46,6 +52,25 @@ class Unfolder:
                 "For the best move alone, use search or `plywise best`."
             )
         return self._subtree(self._state, depth, averaged)
+
+    def _is_huge(self, depth: int) -> bool:
+        """Whether most random paths put the tree far past the limit, by Knuth's estimate.
+
+        The estimate's mean is the true size. So by Markov's inequality, a tree that fits is taken
+        for huge less than once in a million times, whatever its shape.
+        """
+        dice, votes = Random(0), 0
+        for _ in range(_PATHS):
+            state, width = self._state, 1
+            for _ in range(depth):
+                if self._utility(state) is not None:
+                    break
+                moves = self._moves(state)
+                if (width := width * len(moves)) > _HUGE:
+                    votes += 1
+                    break
+                state = self._after(state, dice.choice(moves))
+        return votes > _PATHS / 2
 
     def _sizes(self, depth: int, most: int) -> tuple[list[int], bool]:
         """The tree's size at depths 1, 2, ... while it is within limits, and whether it ended."""
