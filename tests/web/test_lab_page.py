@@ -36,7 +36,7 @@ def open_file(page, folder, explanation):
     path = folder / "search.html"
     path.write_text(explanation.html(), encoding="utf-8")
     page.goto(path.as_uri())
-    page.locator(".pw-stage").focus()
+    expect(page.locator(".pw-stage")).to_be_focused()
     return path
 
 

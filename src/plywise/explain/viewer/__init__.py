@@ -14,6 +14,8 @@ _PARTS: Final = ("dom", "replay", "camera", "gestures", "glyph", "scene", "panel
 _START: Final = """
 Plywise.stepper(document.getElementById("tree"),
   JSON.parse(document.getElementById("trace").textContent));
+// In a notebook's frame, this would take the keys from the cell being edited.
+if (window === window.top) document.querySelector(".pw-stage").focus({ preventScroll: true });
 """
 
 
