@@ -56,6 +56,8 @@ def test_any_encoding_and_line_end_gives_the_same_games(read, encoding, end):
         CLEAN.replace("e5", "1... e5").replace("Nc6", "2. ... Nc6"),
         CLEAN.replace("Nf3", "nf3!?").replace("e4", "E4").replace("Bc4", "♗c4 +="),
         CLEAN.replace("Nf3", "Ng1-f3,"),
+        CLEAN.replace("Nf3", "Nf3N").replace("e5", "e5=").replace("O-O", "O-O+/-"),
+        CLEAN.replace("Bc4", "Bc4\u00b1").replace("Nc6", "Nc6-+"),
         CLEAN.replace("[Result", "[result"),
         TAGS + " ".join(UCI),
         MOVES,

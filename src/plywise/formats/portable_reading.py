@@ -33,6 +33,11 @@ _NAGS = {
     "+-": 18,
     "-+": 19,
 }
+# As in `Nf3+-` or `Nf3N`, a novelty. After the last rank, N is a knight.
+_MARKED_MOVE = re.compile(
+    r"(.*[a-h][1-8](?:=?[QRBN])??|[O0]-[O0](?:-[O0])?)"
+    rf"((?<![18=])N|{'|'.join(map(re.escape, _NAGS))})"
+)
 _KNOWN_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Result", "FEN", "SetUp")
 _USUAL_CASE = {name.lower(): name for name in (*_KNOWN_TAGS, "Variant", "GameType")}
 _LIKE_A_MOVE = re.compile(r"[A-Za-z]?[a-h1-8]{0,2}[-x]?[a-h][1-8]\S{0,3}|\d\d?([-x]\d\d?)+")
@@ -86,12 +91,20 @@ def _is_game(tokens: list[Token]) -> bool:
     return moves > 1 or (moves == 1 and bool(_LIKE_A_MOVE.fullmatch(words[0])))
 
 
+def _marks_apart(tokens: list[Token]) -> Iterator[Token]:
+    for token in tokens:
+        if token.kind is Kind.WORD and (found := _MARKED_MOVE.fullmatch(token.text)):
+            yield from (token._replace(text=part) for part in found.groups())
+        else:
+            yield token
+
+
 def _fill(record: GameRecord, tokens: list[Token], scores: Mapping[str, float | None]) -> None:
     """Put the tags and the tree of moves, as they are written, into a record."""
     line = record.moves
     outer_lines: list[list[Ply]] = []
     waiting = record.comments  # Where a comment goes while the line has no move.
-    for token in tokens:
+    for token in _marks_apart(tokens):
         kind, text = token.kind, token.text
         if kind is Kind.WORD:
             if text in _NAGS or re.fullmatch(r"\$\d{1,3}", text):
