@@ -113,6 +113,11 @@ def test_any_limits_get_one_move_after_a_score(client, go):
     assert think(client, go)
 
 
+@pytest.mark.parametrize("go", ["go wtime 25 winc 1000", "go wtime -5", "go movetime 0"])
+def test_with_no_time_to_spare_it_still_looks_one_ply_ahead(client, go):
+    assert think(client, go, MATE_IN_1)[0] == "a1a8"
+
+
 def test_go_takes_its_words_in_any_order():
     words = ["wtime 1500", "binc 20", "btime 9", "depth 3", "searchmoves e2e4 d2d4", "ponder"]
     expected = Go(

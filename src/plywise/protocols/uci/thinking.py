@@ -18,6 +18,7 @@ from plywise.search import Engine
 
 _POLL_SECONDS = 0.005
 _SHARE_TO_WAIT = 0.2  # Of the time left, for a compile to end. An interpreted move is a weak one.
+_NODES_FOR_ONE_PLY = 2000
 _INTERPRETED_SECONDS = 0.1
 _LONGEST_FULL_WIDTH_MATE = 4
 _PRUNING = ("null-move", "reductions", "futility")
@@ -90,11 +91,15 @@ class Thought:
                 options |= {"depth": 1} if self._stopped else {}
             self._searching = None if self._stopped else engine
         try:
-            return engine.search(state, progress=report, **options)
+            result = engine.search(state, progress=report, **options)
         finally:
             with self._lock:
                 self._searching = None
             self._heard_from.set()
+        is_blind = not result.depth and result.compiled and "nodes" not in self._go.counts
+        if is_blind:  # One ply takes less time than sending the move does.
+            return engine.search(state, depth=1, nodes=_NODES_FOR_ONE_PLY, among=options["among"])
+        return result
 
     def _options(self, state: Chess) -> dict[str, Any]:
         among = moves_named(state, self._go.searchmoves) if self._go.searchmoves else None
