@@ -46,6 +46,7 @@ def test_a_weights_file_is_read_once_so_that_workers_need_no_copy(tmp_path):
     [
         ("alphabet", "Did you mean alphabeta"),
         ("", "There is no player"),
+        ("stockfish", "An outside engine is uci:COMMAND"),
         ("pvs:3", "Expected name=value"),
         ("pvs:dept=3", "Did you mean depth"),
         ("pvs:depth=three", "depth must be a number"),

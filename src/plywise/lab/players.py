@@ -202,7 +202,8 @@ def parse_player(text: str) -> Player:
     if name not in kinds:
         raise PlywiseError(
             f"There is no player {text!r}.{_suggestion(name, kinds)} Give one of "
-            f"{', '.join(kinds)}, and then any options, as in pvs:depth=3."
+            f"{', '.join(kinds)}, and then any options, as in pvs:depth=3. "
+            "An outside engine is uci:COMMAND or gtp:COMMAND."
         )
     try:
         options = _outside_options(rest) if name in (UCI, GTP) else _engine_options(rest)
