@@ -66,6 +66,10 @@ def test_a_clock_lasts_a_long_game_of_the_longest_moves():
         assert left > 0.1
 
 
+def test_the_last_milliseconds_still_buy_some_search():
+    assert 0 < GameClock(0.008).usual() <= GameClock(0.008).most() < 0.004
+
+
 def test_an_empty_clock_still_gives_a_legal_move():
     state = load("chess")
     assert search(state, clock=(-1, 0)).move in state.moves()

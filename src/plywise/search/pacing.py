@@ -36,7 +36,7 @@ class GameClock(NamedTuple):
     def most(self) -> float:
         """Where a search is cut off. Some time is always kept for the moves to come."""
         moves = min(self.moves_to_go or math.inf, _MOVES_TO_PLAN_FOR)
-        spare = max(0.0, self.left - _RESERVE) * (0.8 if moves <= 1 else 0.4)
+        spare = max(self.left / 2, self.left - _RESERVE) * (0.8 if moves <= 1 else 0.4)
         return min(3.5 * (self.left / moves + self.increment), spare)
 
 
