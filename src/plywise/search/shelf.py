@@ -32,5 +32,5 @@ class Shelf:
         if (choice := book.choose(state, dice)) is None:
             return None
         move, value = choice
-        values = ((value, -value) if state.player == 0 else (-value, value))[: state.players]
+        values = ((value, 0 - value) if state.player == 0 else (0 - value, value))[: state.players]
         return Result(move, value, values, False, None, [move], 0, 0, 0.0, "book", False)
