@@ -1,7 +1,7 @@
 """Copying and comparing the plain data that positions and moves are made of."""
 
 import copy
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Hashable
 from enum import Enum
 from typing import Any, TypeVar
@@ -46,7 +46,8 @@ def freeze(value: object) -> Hashable:
     if isinstance(value, set):
         return frozenset(value)
     if isinstance(value, dict):
-        return frozenset((key, freeze(item)) for key, item in value.items())
+        items = ((key, freeze(item)) for key, item in value.items())
+        return tuple(items) if isinstance(value, OrderedDict) else frozenset(items)
     if hasattr(value, "tolist"):  # NumPy's arrays and the standard library's
         return freeze(value.tolist())
     if isinstance(value, bytearray):

@@ -22,7 +22,7 @@ from plywise.lab.check.lockstep import Lockstep
 from plywise.lab.check.pictures import Pictures
 from plywise.lab.check.report import Finding, Mistake, Report
 from plywise.lab.check.spelling import check_notation
-from plywise.lab.check.stray_state import Constants, check_attributes
+from plywise.lab.check.stray_state import Constants, check_attributes, check_dict_order
 from plywise.lab.check.views import Views
 
 __all__ = ["Finding", "Report", "check"]
@@ -169,6 +169,7 @@ class _Checker:
                     oracle.solve(playout.states[ply], self.line)
 
     def _judge_all_games(self) -> None:
+        check_dict_order(state for playout in self.playouts for state in playout.states)
         for name in self.constants.changed_variables():
             self.report.warn(
                 "global-state",

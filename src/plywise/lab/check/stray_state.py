@@ -8,6 +8,7 @@ from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from plywise.core.game import Game
+from plywise.core.notation import legal_moves
 from plywise.core.values import duplicate, freeze
 from plywise.lab.check.report import Mistake
 
@@ -60,6 +61,31 @@ def check_attributes(parent: Game, child: Game) -> None:
                 f"play() changes `{name}`, which is not a field, so positions that differ in it "
                 f"look alike. Annotate it in the class, as in `{name}: {kind} = ...`.",
             )
+
+
+def check_dict_order(states: Iterable[Game]) -> None:
+    """Refuse rules that keep state in the order of a dict, which equal positions do not share."""
+    seen: dict[Game, Game] = {}
+    for state in states:
+        twin = seen.setdefault(state, state)
+        if _is_shuffled(twin, state) and _prospects(twin) != _prospects(state):
+            raise Mistake(
+                "stray-state",
+                "Two equal positions differ in their moves or their outcome. The order of a dict "
+                "or a set is no part of a position, so use a list where order matters.\n"
+                f"The positions are {twin!r} and {state!r}.",
+            )
+
+
+def _is_shuffled(one: Game, other: Game) -> bool:
+    if one is other:
+        return False
+    first, second = repr(vars(one)), repr(vars(other))
+    return first != second and "{" in first[1:] and sorted(first) == sorted(second)
+
+
+def _prospects(state: Game) -> object:
+    return frozenset(map(freeze, legal_moves(state))), freeze(state.outcome())
 
 
 def _watch(owner: Any, names: Iterable[str]) -> Iterator[_Watched]:

@@ -93,8 +93,12 @@ class Explorer(BroadWorker):
         if rules.judge_all(state) or state.player == CHANCE:
             return -1
         position = self.graph.find(digest(state).signed())
-        rules.expand(state, 0)
-        rules.moves[0] = rules.moves[self.graph.choices[position]]
+        targets = []
+        for move in range(rules.expand(state, 0)):
+            rules.make(0, move, 1)
+            targets.append(self.graph.find(digest(rules.states[1]).signed()))
+        rank = min(self.graph.choices[position], len(targets) - 1)
+        rules.moves[0] = rules.moves[targets.index(sorted(targets)[rank])]
         rules.make(0, 0, 1)
         rules.states[0] = rules.states[1]
         return position

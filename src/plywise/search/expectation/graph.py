@@ -43,6 +43,7 @@ class Graph:
         self.keys: Array[int] = Array("int64", positions, huge_pages=True)
         self.values: Array[float] = Array("float64", positions * self.width)
         self.choices: Array[int] = Array("uint16", positions)
+        """A member's best move, by its place among the moves. For a solved one, see `retire`."""
         self.places: Array[int] = Array("int32", positions)
         """A member's place, or else `SOLVED` or `ON_PATH`."""
         self.slots: Array[int] = Array("int32", 4 * positions, huge_pages=True)
@@ -110,6 +111,18 @@ class Graph:
 
     def choose(self, place: int, edge: int) -> None:
         self.choices[self.members[place]] = edge - self.firsts[place]
+
+    def retire(self, place: int) -> None:
+        """Mark a member solved, and know its move by the rank of its target among all of them.
+
+        An equal position may list its moves in another order, if they come from a dict or a set.
+        """
+        position, rank = self.members[place], 0
+        if self.movers[place] >= 0:
+            target = self.targets[self.chosen(place)]
+            for edge in self.edges(place):
+                rank += self.targets[edge] < target
+        self.places[position], self.choices[position] = SOLVED, rank
 
     def played(self, place: int) -> range:
         """The edges that play may take: any outcome of chance, or a player's chosen move."""

@@ -11,7 +11,6 @@ from typing import Final
 from plywise.compiler import Array, noinline
 from plywise.core.bits import Bits
 from plywise.search.expectation.chain import Chain
-from plywise.search.expectation.graph import SOLVED
 from plywise.search.rules import MIXER
 
 _NOBODY: Final = -2
@@ -39,7 +38,7 @@ class Strategies(Chain):
                 self.choose(base, self._first_best(base))
             self.back_up(base)
         for place in range(base, self.top):
-            self.places[self.members[place]] = SOLVED
+            self.retire(place)
         self.top = base
         return stable
 

@@ -182,7 +182,7 @@ class Simulator(Playouts):
         self.dice = self.salt = seed
         self.nodes = self.deepest = self.ply = 0
         tree.root = self._find_root()
-        if tree.root == NO_NODE:
+        if tree.root == NO_NODE or not self._keeps_order(tree.root):
             tree.plant()
             self.selector.has_range = False
         elif tree.visits[tree.root] < _QUICK_TO_PACK:
@@ -199,6 +199,19 @@ class Simulator(Playouts):
         self._narrow()
         tree.proof[tree.root] = 0
         self._settle(tree.root, states[ROOT].player)
+
+    def _keeps_order(self, node: int) -> bool:
+        """Whether the root's moves have the places of a node's children, as `barred` assumes.
+
+        An equal position may list its moves in another order, if they come from a dict or a set.
+        """
+        tree, rules, state = self.tree, self.rules, self.rules.states[ROOT]
+        if state.player == CHANCE or not tree.count[node]:
+            return True
+        return rules.expand(state, 0) == tree.count[node] and all(
+            digest(rules.moves[place]) == digest(tree.moves[tree.first[node] + place])
+            for place in range(tree.count[node])
+        )
 
     def _narrow(self) -> None:
         tree, kept = self.tree, 0
