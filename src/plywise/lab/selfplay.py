@@ -13,6 +13,7 @@ from plywise.core.notation import after, legal_moves
 from plywise.core.result import Result
 from plywise.lab.match.organiser import MAX_PLIES_WITH_CHANCE, Organiser
 from plywise.lab.match.result import MatchResult
+from plywise.lab.match.stalling import Stalling
 from plywise.lab.openings import random_line, random_move
 from plywise.lab.players import Player
 from plywise.lab.pool import Pool, kept_engine, stopping
@@ -118,7 +119,10 @@ def _play(
     """The game from `state`, to which `moves` have led. None if it was cut short."""
     engine.clear()
     turns: list[tuple[Game, Result | None]] = []
+    stalling = Stalling(state, longest_game(state))
     for _ in range(len(moves), longest_game(state)):
+        if stalling.has_stalled(state):
+            break
         if state.player == CHANCE and legal_moves(state) and not over.is_set():
             turns.append((state, None))
             moves.append(random_move(state, rng))

@@ -7,7 +7,7 @@ from statistics import fmean
 import pytest
 from scipy import stats
 
-from plywise import CHANCE, Game, PlywiseError, RulesError, load
+from plywise import CHANCE, Game, PlywiseError, RulesError, load, match
 from tests.lab.match.test_match import games_in, play
 
 pytestmark = pytest.mark.filterwarnings("ignore::plywise.lab.match.MatchWarning")
@@ -154,3 +154,32 @@ def test_a_tuple_of_the_wrong_length_stops_the_match():
 
     with pytest.raises(RulesError, match=r"(?s)each of the 3 players.*bids="):
         play(Short(), low, low)
+
+
+class Idling(Game):
+    """A coin decides who moves, and the first move listed is a pass."""
+
+    player: int = CHANCE
+    over: bool = False
+
+    def chances(self):
+        return [(0, 0.5), (1, 0.5)]
+
+    def moves(self):
+        return ["pass", "end"]
+
+    def play(self, move):
+        self.over = move == "end"
+        self.player = move if self.player == CHANCE else CHANCE
+
+    def outcome(self):
+        return 0 if self.over else None
+
+
+def test_a_game_of_chance_that_goes_in_circles_is_stopped_early():
+    def passes(state):
+        return "pass"
+
+    result = match(Idling(), passes, passes, games=2, workers=1, compiled=False)
+    assert result.capped == result.draws == 2
+    assert 2000 <= sum(effort.moves for effort in result.effort) < 2100

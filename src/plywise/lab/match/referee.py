@@ -33,6 +33,7 @@ from plywise.lab.match.seats import (
     Scoresheet,
     Seat,
 )
+from plywise.lab.match.stalling import Stalling
 from plywise.lab.openings import random_line, random_move
 from plywise.lab.players import FUNCTION, GTP, RANDOM, UCI, Player
 from plywise.lab.pool import kept_engine, kept_program, stopping
@@ -130,11 +131,13 @@ class _Referee:
         for side, seat in enumerate(seats):
             seat.begin(f"{terms.seed}/{fixture.game}/{side}", sheet)
         dice = random.Random(f"{terms.seed}/{luck}/dice") if hasattr(state, "chances") else None
-        adjudicator = Adjudicator()
+        adjudicator, stalling = Adjudicator(), Stalling(state, terms.max_plies)
         ending, reason, score = PLY_LIMIT, None, 0.5
 
         utilities = utilities_of(state)
         while utilities is None and len(sheet.moves) < len(opening) + terms.max_plies:
+            if stalling.has_stalled(state):
+                break
             if terms.adjudicate and (verdict := adjudicator.verdict()):
                 ending, (score, reason) = ADJUDICATION, verdict
                 break
