@@ -43,6 +43,11 @@ def test_solve_fastest_gives_the_length_of_perfect_play(run):
     assert "-1 for X, a proven loss in 2 plies" in text
 
 
+def test_solve_shows_a_depth_only_if_it_was_given_one(run):
+    assert "depth" not in run("solve", "pig:goal=3", "--interpret").out
+    assert "depth 2," in run("solve", "tic-tac-toe", "--depth", 2, "--interpret").out
+
+
 def test_solve_says_when_a_limit_ends_it(run):
     done = run("solve", "tic-tac-toe", "--nodes", 2, "--json")
     assert (done.status, done.objects[0]["proven"]) == (0, False)

@@ -121,7 +121,8 @@ def effort(nodes: int, seconds: float) -> str:
     return f"{count(nodes, 'node')} in {seconds:.2f} s{rate}"
 
 
-def print_result(state: Game, result: Result) -> None:
+def print_result(state: Game, result: Result, *, with_depth: bool = True) -> None:
+    depth = f"depth {result.depth}, " if with_depth else ""
     mode = "compiled" if result.compiled else "interpreted"
     no_move = "none: chance moves next" if legal_moves(state) else "none: the game is over"
     rows = {
@@ -134,8 +135,7 @@ def print_result(state: Game, result: Result) -> None:
             + verdict(state, other)
             for rank, other in enumerate(result.alternatives, 2)
         },
-        "Search": f"depth {result.depth}, {effort(result.nodes, result.seconds)}, "
-        f"{result.algorithm}, {mode}",
+        "Search": f"{depth}{effort(result.nodes, result.seconds)}, {result.algorithm}, {mode}",
     }
     for label, text in rows.items():
         if text:

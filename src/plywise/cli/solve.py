@@ -82,7 +82,8 @@ def solve(
             write(output.result_fields(state, result))
         else:
             typer.echo(f"{draw(state)}\n")
-            output.print_result(state, result)
+            # A solver's depth is only the furthest that it happened to go.
+            output.print_result(state, result, with_depth=depth is not None)
         if not result.proven:
             typer.echo(_UNPROVED if result.exploitability is None else _EXPECTED, err=json)
         if out is not None:
