@@ -75,8 +75,8 @@ def test_a_class_in_a_notebook_compiles_and_follows_a_cell_that_is_run_again(mon
     assert count(namespace["Pile"]) == (1, [])
 
 
-def test_a_class_with_no_source_file_runs_interpreted_after_one_warning():
-    namespace = {"__name__": "typed_in"}
+@pytest.mark.parametrize("namespace", [{"__name__": "typed_in"}, {}])
+def test_a_class_with_no_source_file_runs_interpreted_after_one_warning(namespace):
     exec(compile(GAME, "<typed in>", "exec"), namespace)
     sequences, (warning,) = count(namespace["Pile"])
     assert sequences == SEQUENCES_OF_FOUR

@@ -236,7 +236,7 @@ class _Walk:
         text, names, strings = _summary(function.__code__, function.__code__.co_filename)
         self.names.update(names, strings)
         self.strings |= strings
-        if _REFLECTION.intersection(names) and not function.__module__.startswith("plywise."):
+        if _REFLECTION.intersection(names) and not str(function.__module__).startswith("plywise."):
             self.names.add(_ANY_NAME)
         # pytest adds globals of its own, whose names are not identifiers, to explain assertions.
         used = [name for name in names if name in function.__globals__ and name.isidentifier()]

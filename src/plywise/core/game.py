@@ -200,6 +200,8 @@ class Game:
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
+        if cls.__module__ == "builtins":  # `exec` had no module's name to give it.
+            cls.__module__ = "__main__"
         names = [
             name
             for base in reversed(cls.__mro__)
