@@ -9,7 +9,7 @@ import pytest
 
 from plywise import CHANCE, Game, PlywiseError, load
 from plywise.games.connect_four import ConnectFour
-from plywise.search import Engine, perft, search, solve
+from plywise.search import Engine, clock, perft, search, solve
 from tests.search.toys import Pile, tree
 
 ALGORITHMS = ["pvs", "minimax", "alphabeta"]
@@ -83,6 +83,11 @@ def test_another_thread_can_stop_it(method, threads):
     result = getattr(engine, method)(ConnectFour())
     assert not result.proven
     assert engine.search(ConnectFour(), depth=3).depth == 3
+
+
+def test_the_interpreter_stops_on_time_though_its_rules_starve_the_watchdog(monkeypatch):
+    monkeypatch.setattr(clock._Watchdog, "_halt_overdue", lambda watchdog: 0.05)
+    assert search(ConnectFour(), time=0.01, nodes=20_000, compiled=False).nodes < 20_000
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")

@@ -11,19 +11,39 @@ import signal
 import socket
 import threading
 from collections.abc import Iterator
-from time import perf_counter
+from time import perf_counter, sleep
 
 from plywise.compiler import Array
 
 _LONGEST_SLEEP = 3600.0
+_BREATH_INTERVAL = 0.02
+_BREATH = 0.0001  # Long enough for a thread that waits for the GIL to wake and take it.
+
+
+class _Halt(Array[int]):
+    """The flag. Compiled code only reads its memory, but the interpreter also looks at the time.
+
+    Rules that keep dropping the GIL and taking it straight back, as NumPy's calls do, can starve
+    every other thread for seconds: the watchdog, and any that would call `stop`.
+    """
+
+    def __init__(self) -> None:
+        super().__init__("int64", 1, shared=True)
+        self.deadline = self.next_breath = math.inf
+
+    def __getitem__(self, index: int) -> int:
+        now = perf_counter()
+        if now > self.next_breath:
+            self.next_breath = now + _BREATH_INTERVAL
+            sleep(_BREATH)
+        return int(self.items[index] or now >= self.deadline)
 
 
 class Clock:
     """Times the searches of one engine, and owns the flag that halts them."""
 
     def __init__(self) -> None:
-        self.halt: Array[int] = Array("int64", 1, shared=True)
-        self.deadline = math.inf
+        self.halt = _Halt()
         self._started = 0.0
         self._stopped = False
         self._earlier_wakeup: int | None = None
@@ -32,9 +52,14 @@ class Clock:
         self._pondering_lock = threading.Lock()
         self.pondering = False
 
+    @property
+    def deadline(self) -> float:
+        return self.halt.deadline
+
     def start(self, seconds: float | None, pondering: bool = False) -> None:
         """While `pondering`, on the opponent's time, none of the seconds are used up."""
         self._started = perf_counter()
+        self.halt.next_breath = self._started + _BREATH_INTERVAL
         self._stopped = False
         self._allowed, self._pondered, self.pondering = seconds, 0.0, pondering
         watchdog = _watchdog()
@@ -105,7 +130,7 @@ class Clock:
     def _set_deadline(self, deadline: float) -> None:
         watchdog = _watchdog()
         with watchdog.lock:
-            self.deadline = deadline
+            self.halt.deadline = deadline
             self.resume()
             if deadline < math.inf:
                 watchdog.timed.add(self)
