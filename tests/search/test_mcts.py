@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from plywise import CHANCE, Engine, Game, IllegalMove, PlywiseError, RulesError, load, search
+from plywise import CHANCE, Engine, Game, IllegalMove, PlywiseError, RulesError, load, search, solve
 from plywise.search.mcts.simulator import Simulator
 from tests.search.toys import LonelyMaze, Maze, NarrowMaze, Pile, noise, play_out
 
@@ -342,6 +342,24 @@ class Cliff(Game):
         if self.gambled and self.plies == 12:
             return 1 if self.slipped else -1
         return 0 if self.plies == 40 else None
+
+
+def test_the_least_loss_is_not_proven_best_where_play_can_go_on_for_ever():
+    class Toll(Game):
+        players = 1
+        cell: int = 0
+
+        def moves(self):
+            return ["leave", "go round"]
+
+        def play(self, move):
+            self.cell = -1 if move == "leave" else 1 - self.cell
+
+        def outcome(self):
+            return -1 if self.cell < 0 else None
+
+    assert solve(Toll(), compiled=False).value == 0
+    assert not mcts(Toll(), nodes=50, compiled=False).proven
 
 
 def test_auto_proves_small_games(compiled):

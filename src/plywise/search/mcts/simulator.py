@@ -172,7 +172,8 @@ class Simulator(Playouts):
         """The utility beyond which a player need look no further, where it settles everyone's."""
         if not self.zero_sum:
             return math.inf
-        return self.rules.highest if player == 0 else -self.rules.lowest
+        greatest = self.rules.highest if player == 0 else -self.rules.lowest
+        return max(greatest, 0.0)  # Endless play gives 0.
 
     # Starting a search
 
