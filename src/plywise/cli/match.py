@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -116,7 +117,7 @@ def match(
                 scheduler=scheduler,
             )
         if json:
-            write(result.fields())
+            write(asdict(result))
         else:
             _print_result(result, bounds)
     for warning in result.warnings:

@@ -20,6 +20,8 @@ from plywise.core.move_lists import play_moves
 from plywise.core.notation import names_known_to, parse_position
 from plywise.games.registry import BUILT_INS
 
+Subject = Game | type[Game] | str | os.PathLike[str]
+
 _FILE_SPEC = re.compile(
     r"(?P<file>.+?\.py)(?:::(?P<name>[^:]*))?(?::(?P<options>.*))?", re.I | re.S
 )
@@ -37,6 +39,14 @@ def load(spec: str | os.PathLike[str], position: str | None = None, *, moves: st
         raise PlywiseError(f'Moves are given as text, such as "e4 e5", not as {moves!r}.')
     with running_rules():
         return play_moves(game() if position is None else parse_position(game, position), moves)
+
+
+def start_of(game: Subject) -> Game:
+    """The position itself, or the start of a class or of a named game."""
+    if isinstance(game, type) and issubclass(game, Game):
+        with running_rules():
+            return game()
+    return game if isinstance(game, Game) else load(game)
 
 
 def load_rules(spec: str | os.PathLike[str]) -> type[Game]:

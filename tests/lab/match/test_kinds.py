@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from dataclasses import asdict
 from statistics import fmean
 
 import pytest
@@ -65,7 +66,7 @@ def test_three_players_take_every_seat_in_every_order_on_the_same_dice(tmp_path)
     assert (result.pairings[0].wins, result.pairings[0].lead) == (60, pytest.approx(100))
     assert (result.measure, result.played, result.games) == ("utility", 60, 60)
     assert sum(standing.wins for standing in result.standings) == 60
-    json.dumps(result.fields(), allow_nan=False)
+    json.dumps(asdict(result), allow_nan=False)
 
 
 def test_the_interval_is_students_over_sets_of_games(tmp_path):

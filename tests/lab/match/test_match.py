@@ -3,6 +3,7 @@ import math
 import sys
 import threading
 import tracemalloc
+from dataclasses import asdict
 
 import pytest
 
@@ -39,7 +40,7 @@ def test_the_result_is_from_the_first_players_side():
     assert (forward.wins, forward.draws, forward.losses) == (8, 0, 0)
     assert (backward.wins, backward.draws, backward.losses) == (0, 0, 8)
     assert forward.elo == pytest.approx(-backward.elo) and forward.elo_low > 0
-    json.dumps(backward.fields(), allow_nan=False)
+    json.dumps(asdict(backward), allow_nan=False)
 
 
 def test_the_same_seed_gives_the_same_games_on_any_number_of_workers(tmp_path):
@@ -206,7 +207,7 @@ def test_memory_does_not_grow_with_the_games():
     ("game", "options", "message"),
     [
         ("tic-tic-tic", {"adjudicate": True}, "one player, so it cannot be adjudicated"),
-        (Sticks, {}, "Pass a position"),
+        (7, {}, "A game is named by text"),
         (Sticks(0), {}, "already over"),
         (Sticks(), {"games": 0}, "games must be"),
         (Sticks(), {"workers": 0}, "workers must be"),

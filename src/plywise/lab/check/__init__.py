@@ -1,6 +1,5 @@
 """Finding mistakes in a game's rules by playing random games."""
 
-import os
 import random
 import time
 from contextlib import suppress
@@ -13,7 +12,7 @@ from plywise.core.move_lists import parse_moves
 from plywise.core.notation import format_move
 from plywise.core.patience import Patience
 from plywise.core.values import freeze
-from plywise.games.loading import load
+from plywise.games.loading import Subject, start_of
 from plywise.lab.check.contract import check_weights, checked_play, inspect_position
 from plywise.lab.check.guidance import check_guidance, check_scale
 from plywise.lab.check.habits import Playout, idle_player, suspicions
@@ -36,7 +35,7 @@ THOROUGH_POSITIONS, SAMPLE_INTERVAL = 500, 7
 
 
 def check(
-    game: Game | type[Game] | str | os.PathLike[str],
+    game: Subject,
     *,
     games: int | None = None,
     seed: int = 0,
@@ -49,10 +48,7 @@ def check(
     """
     if games is not None and (not isinstance(games, int) or games < 1):
         raise PlywiseError(f"games must be a whole number of at least 1, not {games!r}.")
-    if isinstance(game, type) and issubclass(game, Game):
-        with running_rules():
-            game = game()
-    checker = _Checker(game if isinstance(game, Game) else load(game), random.Random(seed))
+    checker = _Checker(start_of(game), random.Random(seed))
     try:
         checker.run(games, moves, compiled)
     except RulesError as error:

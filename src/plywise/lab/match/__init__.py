@@ -10,7 +10,7 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.limits import Limits
 from plywise.core.notation import legal_moves
-from plywise.games.loading import load
+from plywise.games.loading import Subject, start_of
 from plywise.lab.match.organiser import Organiser
 from plywise.lab.match.result import MatchResult
 from plywise.lab.openings import Openings
@@ -26,7 +26,7 @@ class MatchWarning(UserWarning):
 
 
 def match(
-    game: Game | str | os.PathLike[str],
+    game: Subject,
     first: PlayerLike,
     second: PlayerLike | None = None,
     *more: PlayerLike,
@@ -55,7 +55,7 @@ def match(
     Ctrl-C ends the match, and gives the result so far.
 
     Args:
-        game: A position, or text that names a game.
+        game: A position, a class, or text that names a game.
         first, second, more: Text such as "pvs:depth=3", "random" or "uci:stockfish", an `Engine`,
             or a function from a position to a move. The result is from the side of `first`.
         games: For each line-up, rounded up to a multiple of the seats. By default 100, or with
@@ -109,8 +109,8 @@ def match(
     return result
 
 
-def _starting_position(game: Game | str | os.PathLike[str]) -> Game:
-    start = load(game) if isinstance(game, str | os.PathLike) else game
+def _starting_position(game: Subject) -> Game:
+    start = start_of(game)
     check_position(start)
     if not legal_moves(start) and (hasattr(start, "stuck") or start.outcome() is not None):
         raise PlywiseError("The game is already over in this position, so there is no match.")

@@ -1,7 +1,6 @@
 """What a match found."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
@@ -74,9 +73,6 @@ class MatchResult(Score):
     warnings: list[str]
     seconds: float
     interrupted: bool
-
-    def fields(self) -> dict[str, Any]:
-        return asdict(self)
 
     def __repr__(self) -> str:
         if self.measure == "utility":

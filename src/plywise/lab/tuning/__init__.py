@@ -14,7 +14,7 @@ from plywise.core.game import Game
 from plywise.core.limits import whole_number
 from plywise.core.weights import Weights, flatten, unflatten
 from plywise.core.weights_file import read_weights
-from plywise.games.loading import load
+from plywise.games.loading import Subject, start_of
 from plywise.lab.fitness import open_traits
 from plywise.lab.pool import open_pool
 from plywise.lab.selfplay import shared_engine
@@ -56,7 +56,7 @@ class TuneResult:
 
 
 def tune(
-    game: Game | type[Game] | str | os.PathLike[str],
+    game: Subject,
     *,
     time: float | None = None,
     games: int | None = None,
@@ -101,8 +101,7 @@ def tune(
     settings = Settings(time, games, seed, method, depth, nodes, zero, data, for_mover, ridge)
     validation = whole_number("validation", validation, least=2)
     budget = Budget(settings.time and settings.time - min(_SECONDS_TO_END, settings.time / 4))
-    state = game() if isinstance(game, type) and issubclass(game, Game) else game
-    state = state if isinstance(state, Game) else load(state)
+    state = start_of(game)
     _check_fit(state, data)
     rules, first = type(state), _starting_weights(state, weights, zero)
     target = path_text("out", out)
