@@ -139,7 +139,7 @@ def parser():
             disarm(subcommand)
         return command
 
-    return disarm(typer.main.get_command(cli.app))
+    return disarm(typer.main.get_command(cli.application()))
 
 
 def parses(arguments):

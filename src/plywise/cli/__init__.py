@@ -3,51 +3,32 @@
 import sys
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
-from plywise.cli import (
-    analyse,
-    audit,
-    bench,
-    best,
-    book,
-    check,
-    explain,
-    games,
-    gtp,
-    match,
-    perft,
-    play,
-    serve,
-    solve,
-    tradeoff,
-    tune,
-    uci,
-)
 from plywise.cli.output import BAD_INPUT, complain
 from plywise.core.errors import PlywiseError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-app.command()(games.games)
-app.command()(play.play)
-app.command()(best.best)
-app.command()(solve.solve)
-# A negative depth is not an option, and gets a message of its own.
-app.command(context_settings={"ignore_unknown_options": True})(perft.perft)
-app.command()(explain.explain)
-app.command()(check.check)
-app.command()(match.match)
-app.command()(tune.tune)
-app.command()(analyse.analyse)
-app.add_typer(book.app, name="book")
-app.command()(audit.audit)
-app.command()(tradeoff.tradeoff)
-app.command()(bench.bench)
-app.command()(serve.serve)
-app.command()(uci.uci)
-app.command()(gtp.gtp)
+_COMMANDS = (
+    *("games", "play", "best", "solve", "perft", "explain", "check", "match", "tune"),
+    *("analyse", "book", "audit", "tradeoff", "bench", "serve", "uci", "gtp"),
+)
+
+
+def application(commands: Sequence[str] = _COMMANDS) -> typer.Typer:
+    """Each command is the function or the group of its name, in the module of its name."""
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_plywise)
+    for name in commands:
+        command = getattr(import_module(f"{__name__}.{name}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            # A negative depth is not an option, and gets a message of its own.
+            app.command(context_settings={"ignore_unknown_options": name == "perft"})(command)
+    return app
 
 
 def _show_version(wanted: bool) -> None:
@@ -58,7 +39,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _plywise(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
@@ -71,6 +51,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command and exit with its status."""
     if hasattr(sys.stdout, "reconfigure"):  # A game may draw what the terminal cannot encode.
         sys.stdout.reconfigure(errors="replace")
+    named = (sys.argv[1:] if arguments is None else arguments)[:1]
+    # Setting up the commands that are not run would take a tenth of a warm start.
+    app = application([name for name in named if name in _COMMANDS] or _COMMANDS)
     with warnings.catch_warnings():
         warnings.showwarning = _show_warning
         try:

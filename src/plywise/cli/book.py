@@ -19,12 +19,14 @@ if TYPE_CHECKING:
     from plywise.books import BookMove, Example
     from plywise.lab.book_building import BookBuilder
 
-app = typer.Typer(no_args_is_help=True, help="Build an opening book, or look a position up in one.")
+book = typer.Typer(
+    no_args_is_help=True, help="Build an opening book, or look a position up in one."
+)
 
 _GAMES_SHOWN = 8
 
 
-@app.command()
+@book.command()
 def build(
     game: options.GameSpec,
     files: Annotated[
@@ -72,7 +74,7 @@ def build(
     raise typer.Exit(output.BAD_INPUT if faults else 0)
 
 
-@app.command()
+@book.command()
 def show(
     game: options.GameSpec,
     book: Annotated[Path, typer.Argument(metavar="BOOK", help="A library, or a Polyglot .bin.")],
