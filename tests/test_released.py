@@ -1,4 +1,4 @@
-"""Programs written against a release keep working: no public name, argument or flag goes away.
+"""Programs written against a release keep working: no name, argument, flag or route goes away.
 
 `released.txt` lists them. To add one, add its line.
 """
@@ -20,6 +20,7 @@ from plywise.lab.check.report import Finding, Report
 from plywise.lab.match.result import Effort, MatchResult
 from plywise.lab.tuning import TuneResult
 from plywise.search.options import Keywords
+from plywise.web.app import create_app
 
 HERE = Path(__file__).parent
 HANDED_OUT = [Effort, Explanation, Finding, MatchResult, Report, Sketch, TuneResult]
@@ -78,6 +79,7 @@ def surface():
         yield f"games.{game.module}.{game.class_name}"
         yield from (f"load {name}{option}" for option in ["", *(f":{o}" for o in game.options)])
     yield from flags("plywise", typer.main.get_command(cli.application()))
+    yield from (f"serve {route.path}" for route in create_app().routes)
 
 
 def test_the_public_names_are_those_released():
