@@ -33,6 +33,15 @@ def slicing_and_searching(word, n):
     return [*found, text < word, text.strip() == word, *reversed(text), *text.replace("x", word)]
 
 
+@cases(*product(("", "x", "x-"), (-9, -2, 0, 2, 5, 6), (-9, -1, 3, 9)))
+def searching_between_bounds(part, start, end):
+    text = "x-" * 2 + part[:1] + "x" * (not part)
+    ends = [text.startswith(part, start), text.endswith((part, "y"), start, end)]
+    counts = [text.count(part, start, end), "x-x-x".count(part, None, end)]
+    places = [text.find(part, start, end), text.rfind(part, start, end), text.rfind(part, start)]
+    return [*ends, text.startswith(part, start, end), *counts, *places]
+
+
 @cases(*WORDS)
 def splitting(word):
     text = word + ""

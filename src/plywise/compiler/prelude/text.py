@@ -55,44 +55,45 @@ class Text:
         return self.find(part) >= 0
 
     @inline
-    def find(self, part: str, start: int = 0, /) -> int:
-        first = max(0, start + len(self)) if whole(start) < 0 else start
-        return _find(self.characters, characters_of(part), first)
+    def find(self, part: str, start: Any = None, end: Any = None, /) -> int:
+        return _find(self.characters, characters_of(part), _start(self, start), _end(self, end))
 
-    def rfind(self, part: str, /) -> int:
+    def rfind(self, part: str, start: Any = None, end: Any = None, /) -> int:
         wanted = characters_of(part)
-        for first in range(len(self) - len(wanted), -1, -1):
+        for first in range(_end(self, end) - len(wanted), _start(self, start) - 1, -1):
             if _is_at(self.characters, wanted, first):
                 return first
         return -1
 
     @inline
-    def index(self, part: str, start: int = 0, /) -> int:
-        return _found(self.find(part, start))
+    def index(self, part: str, start: Any = None, end: Any = None, /) -> int:
+        return _found(self.find(part, start, end))
 
     @inline
-    def rindex(self, part: str, /) -> int:
-        return _found(self.rfind(part))
+    def rindex(self, part: str, start: Any = None, end: Any = None, /) -> int:
+        return _found(self.rfind(part, start, end))
 
     @inline
-    def count(self, part: str, /) -> int:
-        wanted, total, start = characters_of(part), 0, 0
-        while (found := _find(self.characters, wanted, start)) >= 0:
-            total, start = total + 1, found + max(1, len(wanted))
+    def count(self, part: str, start: Any = None, end: Any = None, /) -> int:
+        wanted, total, first, stop = characters_of(part), 0, _start(self, start), _end(self, end)
+        while (found := _find(self.characters, wanted, first, stop)) >= 0:
+            total, first = total + 1, found + max(1, len(wanted))
         return total
 
     @inline
-    def startswith(self, parts: Any, /) -> bool:
+    def startswith(self, parts: Any, start: Any = None, end: Any = None, /) -> bool:
+        first, stop = _start(self, start), _end(self, end)
         return any(
-            len(part) <= len(self) and _is_at(self.characters, characters_of(part), 0)
+            len(part) <= stop - first and _is_at(self.characters, characters_of(part), first)
             for part in _alternatives(parts)
         )
 
     @inline
-    def endswith(self, parts: Any, /) -> bool:
+    def endswith(self, parts: Any, start: Any = None, end: Any = None, /) -> bool:
+        first, stop = _start(self, start), _end(self, end)
         return any(
-            len(part) <= len(self)
-            and _is_at(self.characters, characters_of(part), len(self) - len(part))
+            len(part) <= stop - first
+            and _is_at(self.characters, characters_of(part), stop - len(part))
             for part in _alternatives(parts)
         )
 
@@ -207,7 +208,7 @@ def only_character(text: Any) -> Any:
 
 
 def contains(text: str, part: str) -> bool:
-    return _find(characters_of(text), characters_of(part), 0) >= 0
+    return _find(characters_of(text), characters_of(part), 0, len(text)) >= 0
 
 
 def concatenate(*parts: Any) -> Text:
@@ -297,8 +298,21 @@ def _is_at(characters: Any, wanted: Any, first: int) -> bool:
     return True
 
 
-def _find(characters: Any, wanted: Any, start: int) -> int:
-    for first in range(start, len(characters) - len(wanted) + 1):
+@inline
+def _start(text: Text, index: Any) -> int:
+    """Unlike a slice's, it may lie beyond the end, where not even an empty string is found."""
+    if index is None:
+        return 0
+    return max(0, whole(index) + len(text)) if index < 0 else whole(index)
+
+
+@inline
+def _end(text: Text, index: Any) -> int:
+    return len(text) if index is None else min(len(text), _start(text, index))
+
+
+def _find(characters: Any, wanted: Any, start: int, end: int) -> int:
+    for first in range(start, end - len(wanted) + 1):
         if _is_at(characters, wanted, first):
             return first
     return -1
