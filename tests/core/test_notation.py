@@ -209,6 +209,35 @@ def test_mangled_text_gives_a_value_or_a_message(text):
             assert not isinstance(error, RulesError)
 
 
+@pytest.mark.parametrize(
+    ("empty", "first", "second", "row"),
+    [
+        (None, 0, 1, "0 1 ."),
+        (-1, 0, 1, "0 1 ."),
+        (None, False, True, "o # ."),
+        (None, *Enum("Side", {"RED": 0, "BLUE": 1}), "R B ."),
+        (*Enum("Point", {"EMPTY": 2, "RED": 0, "BLUE": 1}), "R B ."),
+    ],
+)
+def test_a_piece_that_is_zero_is_not_drawn_as_an_empty_cell(empty, first, second, row):
+    class Board(Game):
+        cells: list = [empty] * 9
+
+        def outcome(self):
+            return 0
+
+    state = Board(cells=[first, second] + [empty] * 7)
+    assert draw(state).splitlines()[2] == f"  0  {row}"
+    assert state.svg() != Board(cells=[empty, second] + [empty] * 7).svg()
+
+
+def test_a_list_of_squares_is_not_drawn_as_a_grid():
+    class Knights(Game):
+        at: list[tuple[int, int]] = [(0, 0), (4, 4)]
+
+    assert draw(Knights()) == "at: [(0, 0), (4, 4)]"
+
+
 def test_grids_are_drawn_with_their_indices():
     class Boards(Game):
         grid: list[list[Cell]] = [[Cell.EMPTY, Cell.WHITE]]

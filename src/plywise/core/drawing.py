@@ -12,6 +12,7 @@ from plywise.core.literals import format_literal
 from plywise.core.notation import after, display_move, legal_moves
 from plywise.core.values import freeze
 
+EMPTY_NAMES = ("empty", "none", "blank")
 _SMALLEST_BOARD = 9
 _OFF_THE_BOARD = ("off", "outside", "invalid", "void")
 
@@ -68,14 +69,19 @@ def is_pile(value: Any, start: Any) -> bool:
 
 def holes(cells: Sequence[Any], start: Any) -> list[bool]:
     """Which cells are no part of the board: those named so, and spaces among dots."""
-    rows = start if isinstance(start, list | tuple) else ()
-    firsts = [cell for row in rows for cell in (row if isinstance(row, list | tuple) else [row])]
-    has_dots = "." in map(_symbol, [*cells, *firsts])
+    has_dots = "." in map(_symbol, [*cells, *_cells(start)])
     return [
         (has_dots and _symbol(cell) == " ")
         or (isinstance(cell, Enum) and str(cell.name).lower() in _OFF_THE_BOARD)
         for cell in cells
     ]
+
+
+def usual_blank(first_cells: Sequence[Any]) -> int | None:
+    """An empty cell is 0, unless the board starts with None in it, or full of -1."""
+    if None in first_cells:
+        return None
+    return -1 if first_cells and all(cell == -1 for cell in first_cells) else 0
 
 
 def display_move_for(state: Game, move: Any, viewer: int) -> str | None:
@@ -139,7 +145,8 @@ def _board_size(value: Any) -> int:
 
 
 def _cells(board: Any) -> list[Any]:
-    return list(board) if _is_row(board) else [cell for row in board for cell in row]
+    rows = board if isinstance(board, list | tuple) else ()
+    return [cell for row in rows for cell in (row if isinstance(row, list | tuple) else [row])]
 
 
 def _words(value: Any) -> set[str]:
@@ -158,7 +165,7 @@ def _draw_field(name: str, value: Any, start: Any = None) -> str:
         piles = (f"  {index}  {format_literal(pile)}" for index, pile in enumerate(value))
         return "\n".join([f"{name}:", *piles])
     if isinstance(value, list | tuple) and not is_pile(value, start):
-        if all(map(_is_row, value)):
+        if all(map(_is_row, value)) and not all(map(_is_square, value)):
             return f"{name}:\n{_grid(value, start, row_step=1)}"
         side = math.isqrt(len(value))
         if _is_row(value) and side * side == len(value) >= _SMALLEST_BOARD:
@@ -180,11 +187,17 @@ def _is_row(value: Any) -> bool:
     return isinstance(value, list | tuple) and all(isinstance(item, cell) for item in value)
 
 
+def _is_square(value: Any) -> bool:
+    """Whether this looks like a row and a column. A list of those says where pieces stand."""
+    return isinstance(value, tuple) and [type(item) for item in value] == [int, int]
+
+
 def _grid(rows: Sequence[Sequence[Any]], start: Any, row_step: int) -> str:
     """Cells under their column's index. A flat list's rows are labelled by their first index."""
     header = [str(column) for column in range(max(map(len, rows)))]
-    is_hole = iter(holes([item for row in rows for item in row], start))
-    table = [header, *([" " if next(is_hole) else _cell(item) for item in row] for row in rows)]
+    is_hole, blank = iter(holes(_cells(rows), start)), usual_blank(_cells(start) or _cells(rows))
+    table = [header]
+    table += ([" " if next(is_hole) else _cell(item, blank) for item in row] for row in rows)
     labels = ["", *(str(index * row_step) for index in range(len(rows)))]
     width = max((len(text) for row in table for text in row), default=1)
     margin = len(labels[-1]) + 2
@@ -194,14 +207,15 @@ def _grid(rows: Sequence[Sequence[Any]], start: Any, row_step: int) -> str:
     )
 
 
-def _cell(item: Any) -> str:
+def _cell(item: Any, blank: int | None) -> str:
     if isinstance(item, Enum):
         if isinstance(item.value, str) and len(item.value) == 1:
-            return _cell(item.value)
-        if item.value in (0, None) or item.name.lower() in ("empty", "none"):
+            return _cell(item.value, blank)
+        named = [member for member in type(item) if member.name.lower() in EMPTY_NAMES]
+        if item in named if named else item.value in (blank, None):
             return "."
         initials = [member.name[0] for member in type(item)]
         return item.name[0] if initials.count(item.name[0]) == 1 else item.name
-    if item is True:
-        return "#"
-    return str(item) if item and item != " " else "."
+    if item in (blank, None, "", " "):
+        return "."
+    return "#" if item is True else "o" if item is False else str(item)

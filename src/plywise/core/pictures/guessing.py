@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from plywise.core.drawing import draw, draw_for, is_board, is_pile
+from plywise.core.drawing import EMPTY_NAMES, draw, draw_for, is_board, is_pile, usual_blank
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.notation import after, legal_moves, names_known_to
@@ -99,7 +99,7 @@ def looks_of(game: type[Game], board: Board) -> list[object]:
         for name, value in (names_known_to(game) | dict(vars(game))).items()
         if type(value) is int and name.isupper()
     }
-    empty = names.get("empty", _usual_blank(game, board))
+    empty = names.get("empty", usual_blank(_first_cells(game, board)))
     named = {names[name]: look for name, look in _LOOKS.items() if name in names}
     if empty in named:  # Those constants are the players' numbers, then, and not cells' values.
         named = {}
@@ -110,11 +110,11 @@ def looks_of(game: type[Game], board: Board) -> list[object]:
     def look(value: Any) -> object:
         if isinstance(value, Enum):
             name = value.name.lower()
-            if name in ("empty", "none", "blank") or value.value in blanks:
+            if name in EMPTY_NAMES or value.value in blanks:
                 return None
             return (_LOOKS | _SYMBOLS).get(name, value.name.replace("_", " ").lower())
         if isinstance(value, bool):
-            return "block" if value else None
+            return "block" if value else "o" if empty is None else None
         if isinstance(value, str):
             # Where `b` and `B` are different pieces, letters say more than discs could.
             twins = value.swapcase() != value and value.swapcase() in board.cells
@@ -168,12 +168,6 @@ def _blanks(game: type[Game], board: Board) -> tuple[str | None, ...]:
 def _first_cells(game: type[Game], board: Board) -> list[Any]:
     start = _as_board("", getattr(game, board.field or "", None))
     return start.cells if start else board.cells
-
-
-def _usual_blank(game: type[Game], board: Board) -> Any:
-    """Zero, unless the game starts with a board that is full of None or of -1."""
-    cells = _first_cells(game, board)
-    return None if None in cells else -1 if set(cells) == {-1} else 0
 
 
 def _as_board(name: str, value: Any) -> Board | None:
