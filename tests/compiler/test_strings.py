@@ -49,6 +49,12 @@ def splitting(word):
     return [*"|".join(parts), *text.upper().zfill(4), text.islower(), text.isdigit()]
 
 
+@cases(*product(WORDS, ("", "x", "-1", "a")))
+def trimming(word, end):
+    text = word + ""
+    return [*text.removeprefix(end), "|", *text.removesuffix(end), (text[:1] + end).isalnum()]
+
+
 @cases(0, 1, 2)
 def a_built_string_is_the_key_that_it_spells(n):
     name = "abc"[n] + str(2 * n % 3 + 1)

@@ -97,6 +97,12 @@ class Text:
             for part in _alternatives(parts)
         )
 
+    def removeprefix(self, prefix: str, /) -> Text:
+        return cut(self, len(prefix) * self.startswith((prefix,)), None)
+
+    def removesuffix(self, suffix: str, /) -> Text:
+        return cut(self, None, len(self) - len(suffix) * self.endswith((suffix,)))
+
     def split(self, sep: Any = None, maxsplit: int = -1) -> list[Text]:
         parts: list[Text] = []
         start = 0
@@ -184,6 +190,9 @@ class Text:
 
     def isalpha(self) -> bool:
         return len(self) > 0 and all(each.isalpha() for each in self)
+
+    def isalnum(self) -> bool:
+        return len(self) > 0 and all(each.isalnum() for each in self)
 
     def isspace(self) -> bool:
         return len(self) > 0 and all(each.isspace() for each in self)
