@@ -71,6 +71,12 @@ def test_a_mistake_is_shown_with_its_line_and_position(mistake, cause, shown, co
     assert isinstance(caught.value.__cause__, cause)
 
 
+@pytest.mark.parametrize("player", [2, -1, "white", None])
+def test_a_position_with_no_such_player_is_not_blamed_on_play(player):
+    with pytest.raises(RulesError, match=r"^player must be one of \[0, 1\] in Faulty\("):
+        search(Faulty(player=player), depth=1)
+
+
 def test_a_mistake_is_reported_from_any_thread():
     with pytest.raises(RulesError, match="IndexError"):
         search(Faulty(mistake=BAD_INDEX), depth=5, threads=2)

@@ -28,6 +28,11 @@ _MOST_MOVES_LISTED = 30
 _NO_MOVE = object()  # None may be a move, such as a pass.
 
 
+def movers(game: type[Game]) -> list[int]:
+    """The values that `player` may have while the game goes on."""
+    return [*range(game.players), *[CHANCE] * hasattr(game, "chances")]
+
+
 def legal_moves(state: Game) -> list[Any]:
     """What may happen next: nothing in a finished game, and the outcomes at a chance node."""
     with running_rules(state):
@@ -208,7 +213,7 @@ def _parse_fields(game: type[Position], text: str) -> Position:
         except PlywiseError as error:
             raise PlywiseError(f"Field {name}: {error}") from None
 
-    seats = [*range(game.players), *[CHANCE] * hasattr(game, "chances")]
+    seats = movers(game)
     if not isinstance(player := fields.get("player", 0), int) or player not in seats:
         raise PlywiseError(f"Field player must be one of {seats}, not {player!r}.")
     if game.__init__ is Game.__init__:

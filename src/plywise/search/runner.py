@@ -10,9 +10,11 @@ from weakref import WeakKeyDictionary
 
 from plywise.compiler import Fault, NotCompilable, Program, compile_methods
 from plywise.compiler.shapes import Misfit
-from plywise.core.errors import PlywiseError
+from plywise.core.blame import running_rules
+from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Wrapper
 from plywise.core.game import CHANCE, Game
+from plywise.core.notation import movers
 from plywise.search import faults, survey
 from plywise.search.broad_rules import BroadRules
 from plywise.search.clock import Clock
@@ -34,6 +36,10 @@ def check_position(state: object) -> None:
     if not isinstance(state, Game):
         raise PlywiseError(f"Expected a position of a Game, not {state!r}.")
     survey.check_fields(state)
+    if state.player not in (seats := movers(type(state))):
+        with running_rules(state):
+            if state.outcome() is None:
+                raise RulesError(f"player must be one of {seats} in {state!r}.")
 
 
 class Runner:
