@@ -307,12 +307,13 @@ class Pvs(Selector):
         if (
             heuristics.use(NULL_MOVE)
             and lead >= 0
-            and depth > 2
+            and depth > 1
             and self.history.trail[ply + 1] != PASS
             and self.rules.make_pass(ply, ply + 1)
         ):
             self.history.follow(ply, PASS)
-            left = max(1, depth - 1 - heuristics.null_move_reduction(lead, depth))
+            # Ending in quiescence hides some mating threats, but the gain in play comes of it.
+            left = max(0, depth - 1 - heuristics.null_move_reduction(lead, depth))
             score = self._descend(ply, start, left, stepped(beta, -1), beta, False)
             return stepped(estimated(beta[1]), max(beta[2], 0)) if score[0] == WIN else score
         return LOWEST
