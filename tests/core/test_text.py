@@ -11,22 +11,6 @@ def test_a_line_past_the_limit_is_refused(tmp_path, monkeypatch):
         list(text.read_lines(tmp_path / "f"))
 
 
-def test_a_write_that_fails_leaves_the_old_file_and_no_other(tmp_path):
-    (tmp_path / "f").write_text("old")
-    with pytest.raises(KeyboardInterrupt), text.write_atomically(tmp_path / "f") as file:
-        file.write("new")
-        raise KeyboardInterrupt
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
-
-
-def test_a_replaced_file_keeps_its_permissions(tmp_path):
-    (tmp_path / "f").touch(0o600)
-    mode = (tmp_path / "f").stat().st_mode
-    with text.write_atomically(tmp_path / "f") as file:
-        file.write("new")
-    assert ((tmp_path / "f").read_text(), (tmp_path / "f").stat().st_mode) == ("new", mode)
-
-
 def test_bytes_that_are_not_utf_8_are_those_of_windows(tmp_path):
     (tmp_path / "f").write_bytes("\u201cé\u2013\n".encode("cp1252") + "\ufeffé".encode())
     assert list(text.read_lines(tmp_path / "f")) == ["\u201cé\u2013", "é"]
@@ -37,11 +21,3 @@ def test_a_whole_text_past_its_limit_is_refused(tmp_path):
     assert text.read_text(tmp_path / "f", 3) == "a\nb"
     with pytest.raises(PlywiseError, match="over 2 characters"):
         text.read_text(tmp_path / "f", 2)
-
-
-def test_a_file_that_may_not_be_written_is_not_replaced(tmp_path, monkeypatch):
-    (tmp_path / "f").write_text("old")
-    monkeypatch.setattr("os.access", lambda *_: False)  # Root may write to any file.
-    with pytest.raises(PlywiseError, match="read-only"), text.write_atomically(tmp_path / "f"):
-        pass
-    assert (tmp_path / "f").read_text() == "old"

@@ -9,7 +9,8 @@ from plywise.books.library import Library, rules_of, weight_of
 from plywise.core.documents import json_lines
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.text import held, write_atomically
+from plywise.core.text import held
+from plywise.core.writing import write_atomically
 
 FORMAT, VERSION = "plywise-book", 1
 

@@ -9,7 +9,7 @@ from plywise.books.library import Library, book_key
 from plywise.core.errors import PlywiseError
 from plywise.core.extras import require
 from plywise.core.game import Game
-from plywise.core.text import write_atomically
+from plywise.core.writing import write_atomically
 
 if TYPE_CHECKING:
     import chess

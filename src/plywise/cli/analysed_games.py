@@ -13,7 +13,8 @@ from plywise.core.drawing import player_name
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.notation import display_move, format_move, format_moves
-from plywise.core.text import FilePath, write_atomically
+from plywise.core.text import FilePath
+from plywise.core.writing import write_atomically
 from plywise.formats.detection import RecordFormat
 from plywise.formats.portable_writing import RESULTS
 from plywise.formats.records import BadGame, GameRecord, Remark

@@ -8,8 +8,9 @@ from plywise.core.documents import Kind, parse_body
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.literals import name_meant
-from plywise.core.text import read_text, write_atomically
+from plywise.core.text import read_text
 from plywise.core.weights import Weights, flatten, layout, unflatten
+from plywise.core.writing import write_atomically
 
 FORMAT = "plywise-weights"
 VERSION = 1

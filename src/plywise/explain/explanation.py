@@ -11,7 +11,7 @@ from typing import Any, Final
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.notation import after, display_moves, format_moves
-from plywise.core.text import write_atomically
+from plywise.core.writing import write_atomically
 from plywise.explain import summary
 from plywise.explain.best_order import fewest_visits
 from plywise.explain.diagram import VERSION, Counts, Diagram, Value, as_json

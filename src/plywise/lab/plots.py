@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.core.errors import PlywiseError
 from plywise.core.extras import require
-from plywise.core.text import write_atomically
+from plywise.core.writing import write_atomically
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

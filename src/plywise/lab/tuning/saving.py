@@ -8,9 +8,9 @@ from typing import Any
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.text import write_atomically
 from plywise.core.weights import Weights
 from plywise.core.weights_file import read_weights, write_weights
+from plywise.core.writing import write_atomically
 
 
 class Destination:

@@ -10,7 +10,8 @@ from plywise.core.documents import Kind, parse_body
 from plywise.core.errors import PlywiseError
 from plywise.core.literals import format_literal, name_meant, plain
 from plywise.core.notation import format_move
-from plywise.core.text import read_text, write_atomically
+from plywise.core.text import read_text
+from plywise.core.writing import write_atomically
 from plywise.search.hidden.rules import view_text
 from plywise.search.hidden.tree import Decision, Tree
 
