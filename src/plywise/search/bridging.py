@@ -73,12 +73,9 @@ def their_result(bridge: Bridge, state: Game, result: Result) -> Result:
     )
 
 
-def reconsidered(bridge: Bridge, state: Game, result: Result, options: Options) -> Result:
-    """An unfinished second ply is dropped by the search, though it may have refuted the move."""
-    if result.depth > 1 or result.proven or result.value or options.among or options.lines > 1:
-        return result
-    move = bridge.reconsidered(state, result.move)
-    return result if move == result.move else replace(result, move=move, line=[move])
+def as_searched(bridge: Bridge, state: Game, options: Options) -> Game:
+    seconds = free_seconds(options)
+    return state if seconds is None else bridge.hurried(state, seconds)
 
 
 def free_seconds(options: Options) -> float | None:

@@ -86,16 +86,14 @@ class Engine:
     def search(self, state: Any, *rest: Any, **overrides: Unpack[Keywords]) -> Result:
         """Search a position. Options given here hold for this call only."""
         state, options, bridge = self._admit(state, rest, self._with(overrides))
-        if bridge and (seconds := bridging.free_seconds(options)) is not None:
-            state = bridge.hurried(state, seconds)
+        if bridge:
+            state = bridging.as_searched(bridge, state, options)
         if options.book is not None and (known := self._books.consult(state, options)):
             result = placed(known, state)
         else:
             limited = options.limits or options.cutoff or options.level
             limits = options.limits if limited else _ONE_SECOND
             result = self._run(run_search, state, options, limits)
-            if bridge:
-                result = bridging.reconsidered(bridge, state, result, options)
         return bridging.their_result(bridge, state, result) if bridge else result
 
     def solve(

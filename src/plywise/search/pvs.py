@@ -80,9 +80,6 @@ class Pvs(Selector):
             key = rules.whole_key(state) if self.exact else rules.key(state)
             self.table.prefetch(key)
         mover = side(state)
-        if hasattr(state, "_skips_last_test") and not goes_on:  # See `adapters.haste`.
-            self.guessed = True
-            return estimated(mover * rules.estimate(state))
         over, utility = rules.judge(state)
         if over:
             self.guessed = utility == 0 and rules.plies_to_draw(state) == 0
