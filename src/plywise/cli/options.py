@@ -43,6 +43,7 @@ SampleGames = Annotated[
     Option(metavar="N", help="Play this many games, not a few seconds' worth."),
 ]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Save a plot: .png, .svg or .pdf.")]
+Force = Annotated[bool, Option("--force", help="Replace the output file, whatever it holds.")]
 Interpret = Annotated[bool, Option("--interpret", help="Run the rules in Python, uncompiled.")]
 Workers = Annotated[
     int | None, Option(metavar="N", help="Use this many processes. By default, one a core.")

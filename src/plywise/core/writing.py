@@ -1,12 +1,63 @@
-"""The one place where a file is replaced."""
+"""The one place where a file is replaced, and where it is decided whether it may be."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TextIO
 
 from plywise.core.errors import PlywiseError
 from plywise.core.text import FilePath
+
+Objection = Callable[[FilePath], str | None]
+"""Why a file must stay, such as "holds a bigger book". None if nothing would be lost with it."""
+
+_BYTES_SEARCHED = 1 << 22
+
+
+def check_output(
+    path: FilePath, objection: Objection, *, force: bool, inputs: Iterable[FilePath | None] = ()
+) -> None:
+    """Refuse a file that cannot be written or, without `force`, one that should not be.
+
+    Call it before the work. A file that is missing or empty is free.
+    """
+    _check_writable(path)
+    if force or not os.path.exists(path):
+        return
+    try:
+        if is_among(path, inputs):
+            reason: str | None = "is also an input"
+        else:
+            reason = objection(path) if os.path.getsize(path) else None
+    except OSError as error:
+        reason = f"cannot be read ({error.strerror})"
+    if reason is not None:
+        raise PlywiseError(
+            f"{os.fspath(path)} {reason}, so it is left as it is. "
+            "Name another file, or replace it with --force (in Python, force=True)."
+        )
+
+
+def unless_marked(mark: bytes, kind: str) -> Objection:
+    """Objects to any file but our own `kind`, which has the pattern `mark` near its start."""
+
+    def objection(path: FilePath) -> str | None:
+        with open(path, "rb") as file:
+            return None if re.search(mark, file.read(_BYTES_SEARCHED)) else f"is not {kind}"
+
+    return objection
+
+
+def is_among(path: FilePath, others: Iterable[FilePath | None]) -> bool:
+    """Whether one of `others` is the same file, by any name or link. It need not exist yet."""
+    return any(
+        os.path.samefile(path, other)
+        if os.path.exists(path) and os.path.exists(other)
+        else os.path.realpath(path) == os.path.realpath(other)
+        for other in others
+        if other is not None
+    )
 
 
 @contextmanager
@@ -15,12 +66,9 @@ def write_atomically(path: FilePath) -> Iterator[TextIO]:
 
     Bytes go to its `buffer`.
     """
+    _check_writable(path)
     target = os.path.realpath(path)
     draft = os.path.join(os.path.dirname(target), f"plywise-{os.urandom(6).hex()}.tmp")
-    if os.path.exists(path) and not os.path.isfile(path):
-        raise PlywiseError(f"Cannot write {os.fspath(path)}: it is not a file.")
-    if os.path.exists(path) and not os.access(path, os.W_OK):
-        raise PlywiseError(f"Cannot write {os.fspath(path)}: it is read-only.")
     try:
         with open(draft, "x", encoding="utf-8", errors="replace", newline="\n") as file:
             with suppress(OSError):
@@ -36,3 +84,18 @@ def write_atomically(path: FilePath) -> Iterator[TextIO]:
     finally:
         with suppress(OSError):
             os.remove(draft)
+
+
+def _check_writable(path: FilePath) -> None:
+    folder = os.path.dirname(path) or os.curdir
+    if os.path.exists(path) and not os.path.isfile(path):
+        problem = "it is a folder" if os.path.isdir(path) else "it is not a file"
+    elif os.path.exists(path) and not os.access(path, os.W_OK):
+        problem = "it is read-only"
+    elif not os.path.isdir(folder):
+        problem = f"there is no folder {folder}"
+    elif not os.access(folder, os.W_OK):
+        problem = f"the folder {folder} is read-only"
+    else:
+        return
+    raise PlywiseError(f"Cannot write {os.fspath(path)}: {problem}.")
