@@ -1,7 +1,6 @@
 """Plywise against easyAI's Negamax, on easyAI's own games, unchanged and at equal time.
 
 python benchmarks/easyai.py [GAME DEPTH GAMES [SEED]]    GAME is connect-four or reversi
-python benchmarks/easyai.py plain                        with the games' own scoring alone
 python benchmarks/easyai.py port                         the speed of a game before and after a port
 
 Negamax searches to a fixed depth. Plywise's limit is the mean time that Negamax has taken for a
@@ -57,14 +56,14 @@ def play(rules, first, second, seed):
     return 0.5 if score == 0 else float(score > 0)
 
 
-def contest(name, depth, games, seed=0, algorithm="auto"):
+def contest(name, depth, games, seed=0):
     rules, ours, theirs, points = GAMES[name], Stopwatch(), Stopwatch(), []
     negamax = theirs.timing(Negamax(depth))
     play(rules, negamax, negamax, "warm-up")
     for number in range(games):
         lead = ours.processor / theirs.mean() - ours.moves  # in moves
         share = 1 / (1 + max(lead, 0) / 30)
-        engine = ours.timing(Engine(time=share * theirs.wall / theirs.moves, algorithm=algorithm))
+        engine = ours.timing(Engine(time=share * theirs.wall / theirs.moves))
         opening = f"{seed} {number // 2}"
         if number % 2:
             points.append(1 - play(rules, negamax, engine, opening))
@@ -127,9 +126,6 @@ def port():
 if __name__ == "__main__":
     if sys.argv[1:] == ["port"]:
         port()
-    elif sys.argv[1:] == ["plain"]:
-        for match in MATCHES:
-            contest(*match, algorithm="pvs")
     elif sys.argv[1:]:
         contest(sys.argv[1], *map(int, sys.argv[2:]))
     else:

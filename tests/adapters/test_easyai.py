@@ -251,54 +251,8 @@ def test_a_search_to_a_depth_gives_negamaxs_value():
     assert (result.move, result.value) == (move, negamax.alpha)
 
 
-def test_against_the_clock_a_game_without_a_real_scoring_blocks_and_prefers_the_centre():
-    def first_answer_from(depth, game):
-        engine, answers = Engine(time=1), []
-
-        def note(result):
-            answers.append(result.move)
-            if result.depth >= depth:
-                engine.stop()
-
-        engine.search(game, progress=note)
-        return answers[-1]
-
-    assert first_answer_from(2, played("ConnectFour", 0, 6, 0, 6, 0)) == 0
-    assert first_answer_from(2, played("ConnectFour")) == 3
-
-
-def test_a_move_that_was_seen_to_lose_is_not_played_when_time_runs_out():
-    engine = Engine(time=1)
-
-    class Interrupted(rules("ConnectFour")):
-        def is_over(self):
-            if self.board[0, 3] and self.lose() and (self.board != 0).sum() == 7:
-                engine.stop()
-            return super().is_over()
-
-    game = Interrupted(humans())
-    for move in 0, 6, 0, 6, 0:
-        game.play_move(move)
-    result = engine.search(game)
-    assert (result.depth, result.move) == (1, 0)
-
-
-def test_against_the_clock_the_rim_counts_only_where_pieces_change_sides():
+def test_against_the_clock_the_estimate_is_the_games_own_scoring():
     game = played("Reversi")
-    game.board[0, 0] = game.board[7, 7] = 1
-    assert search(game, time=0).value > game.scoring() == search(game, nodes=1).value
-    game = played("AweleTactical", "a")
-    assert search(game, time=0).value == game.scoring()
-
-
-def test_the_rim_does_not_count_where_pieces_are_a_burden():
-    reversi = type(played("Reversi"))
-
-    class Losers(reversi):
-        def scoring(self):
-            return -reversi.scoring(self)
-
-    game = Losers([None, None])
     game.board[0, 0] = game.board[7, 7] = 1
     assert search(game, time=0).value == game.scoring()
 

@@ -143,12 +143,6 @@ class EasyAI(Library):
     def shown(self, game: Any) -> Any:
         return _copy(game, attributes_of(game), [attributes_of(p) for p in _players(game)])
 
-    def cells(self, game: Any) -> list[list[Any]] | None:
-        rows: Any = getattr(game, "board", None)
-        rows = rows.tolist() if hasattr(rows, "tolist") else rows
-        is_grid = type(rows) is list and rows and all(type(row) is list and row for row in rows)
-        return rows if is_grid and type(rows[0][0]) in (int, float) else None
-
     def describe(self, game: Any) -> str:
         fields = {name: v for name, v in attributes_of(game).items() if name != "players"}
         for number, player in enumerate(_players(game), 1):

@@ -89,10 +89,6 @@ class Library(ABC):
         """Where a game with secrets begins."""
         raise NotImplementedError
 
-    def cells(self, subject: Any) -> list[list[Any]] | None:
-        """The rows of the board, if there is one on which 1 and 2 are the players' pieces."""
-        return None
-
     def describe(self, subject: Any) -> str:
         return str(self.shown(subject))
 
@@ -137,7 +133,7 @@ class Node:
 
     __slots__ = (
         *("_children", "_codes", "_estimate", "_key", "_moves", "_odds", "_outcome"),
-        *("choices", "library", "player", "subject"),
+        *("library", "player", "subject"),
     )
 
     def __init__(self, library: Library, subject: Any) -> None:
@@ -147,8 +143,6 @@ class Node:
         self._outcome: Utility | None = _UNKNOWN
         self._estimate: Utility = _UNKNOWN
         self.player: int = self.ask(library.mover)
-        self.choices: tuple[int, int] | None = None
-        """How many moves each of two players last had, on the first way here."""
 
     def ask(self, question: Callable[..., Any], *arguments: Any) -> Any:
         try:
@@ -186,24 +180,12 @@ class Node:
         """Children are remembered by key, so that emptying `known` frees them."""
         library, place = self.library, self.codes().index(code)
         if (child := library.known.get(self._children.get(place, -1))) is None:
-            child = library.node(self.play(place))
+            child = library.node(self._play(place))
             if library.transposes:
                 self._children[place] = child.key()
-            if child.choices is None:
-                count = len(self._moves)
-                first, second = self.choices or (count, count)
-                child.choices = (first, count) if self.player else (count, second)
         return child
 
-    def seen(self) -> dict[int, Node]:
-        """By their moves, the children that are remembered. The library is asked nothing."""
-        if self._codes is None:
-            return {}
-        known, codes = self.library.known, self._codes
-        return {codes[place]: known[key] for place, key in self._children.items() if key in known}
-
-    def play(self, place: int) -> Any:
-        """The subject after the move at this place in `codes`."""
+    def _play(self, place: int) -> Any:
         try:
             return self.library.after(self.subject, self._moves[place], place)
         except PlywiseError:

@@ -3,7 +3,6 @@
 import weakref
 from typing import Any
 
-from plywise.adapters.haste import Blind, Habits, safer_move, study
 from plywise.adapters.library import Library, Node
 from plywise.adapters.objects import spelled
 from plywise.adapters.positions import Chancy, Estimated, Position, Secretive
@@ -25,8 +24,7 @@ def crossing(library: Library, subject: object) -> Crossing:
 class OwnCode(Bridge):
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._classes: dict[object, type[Position]] = {}
-        self._habits: Habits | None = None
+        self._classes: dict[bool, type[Position]] = {}
         # Nodes and their library refer to each other, and should not wait for the collector.
         weakref.finalize(self, library.forget)
 
@@ -35,7 +33,7 @@ class OwnCode(Bridge):
         with running_rules():
             if (adopted := library.adopt(subject)) is None:
                 return None
-        return self._at(library.node(adopted), *[Estimated] * library.has_estimate)
+        return self._at(library.node(adopted), library.has_estimate)
 
     def their_position(self, state: Position) -> Any:
         return state.node.ask(self._library.shown)
@@ -50,35 +48,24 @@ class OwnCode(Bridge):
                 return code
         raise IllegalMove(f"{move!r} is illegal. The legal moves are {list(legal.values())}.")
 
-    def hurried(self, state: Position, seconds: float) -> Game:
-        library, node, habits = self._library, state.node, self._habits
-        if library.estimate_is_reward:
-            return self._at(node)
-        is_duel = library.players == 2 and library.zero_sum
-        if not is_duel or library.has_chance or library.has_secrets or node.outcome() is not None:
-            return state
-        if habits is None or (not habits.scores and library.has_estimate and node.estimate()):
-            habits = self._habits = study(node, seconds)
-        return self._at(node, *habits.styles(seconds), swing=habits.swing)
-
-    def reconsidered(self, state: Position, move: int) -> int:
-        return safer_move(state, move) if isinstance(state, Blind) else move
+    def for_playouts(self, state: Position) -> Game:
+        return self._at(state.node, False) if self._library.estimate_is_reward else state
 
     def forget(self) -> None:
         self._library.forget()
 
-    def _at(self, node: Node, *styles: type[Position], swing: float = 0.0) -> Position:
+    def _at(self, node: Node, estimated: bool) -> Position:
         """A position of a class for this game alone, since engines tell games apart by class."""
-        if (styles, swing) not in self._classes:
+        if estimated not in self._classes:
             library = self._library
-            hooks: list[type[Position]] = [Chancy] if library.has_chance else []
-            hooks += [Secretive, *styles] if library.has_secrets else styles
-            constants = {name: getattr(library, name) for name in _CONSTANTS} | {"_swing": swing}
+            has = {Chancy: library.has_chance, Secretive: library.has_secrets, Estimated: estimated}
+            hooks = [hook for hook in has if has[hook]]
+            constants = {name: getattr(library, name) for name in _CONSTANTS}
             if library.has_secrets:  # What may be hidden is worked out from the start.
                 start = library.node(library.start())
                 constants |= {"node": start, "player": start.player}
-            self._classes[styles, swing] = type(library.name, (*hooks, Position), constants)
-        return self._classes[styles, swing].at(node)
+            self._classes[estimated] = type(library.name, (*hooks, Position), constants)
+        return self._classes[estimated].at(node)
 
 
 def _is_same(move: Any, other: Any) -> bool:

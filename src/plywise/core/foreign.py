@@ -34,13 +34,9 @@ class Bridge(ABC):
     def our_move(self, state: Any, move: Any) -> Any:
         """The library's move in this position. `IllegalMove` if it is none."""
 
-    def hurried(self, state: Any, seconds: float) -> Game:
-        """The position under rules that make the most of so much time, at the cost of exactness."""
+    def for_playouts(self, state: Any) -> Game:
+        """The position, without its estimate if that says nothing of the future."""
         return state  # type: ignore[no-any-return]
-
-    def reconsidered(self, state: Any, move: Any) -> Any:
-        """The move to play, if a hurried search has not had time to check the one that it chose."""
-        return move
 
     def forget(self) -> None:  # noqa: B027
         """Drop whatever is remembered of positions."""

@@ -9,6 +9,7 @@ from plywise.core.estimators import NONE
 from plywise.core.foreign import Bridge, Wrapper
 from plywise.core.game import Game
 from plywise.core.result import Result
+from plywise.search.choice import prefers_playouts
 from plywise.search.options import Options
 
 
@@ -74,17 +75,6 @@ def their_result(bridge: Bridge, state: Game, result: Result) -> Result:
 
 
 def as_searched(bridge: Bridge, state: Game, options: Options) -> Game:
-    seconds = free_seconds(options)
-    return state if seconds is None else bridge.hurried(state, seconds)
-
-
-def free_seconds(options: Options) -> float | None:
-    """The time for a move, if the caller asks only for the best play in that time."""
-    fixed = options.depth, options.nodes, options.level, options.evaluate, options.opponent
-    if options.algorithm != "auto" or options.exact or options.without:
-        return None
-    if any(option is not None for option in fixed):
-        return None
-    if options.game_clock:
-        return options.game_clock.usual()
-    return 1.0 if options.limits.time is None else options.limits.time
+    """An estimate that says nothing of the future must not keep `auto` from choosing playouts."""
+    bare = bridge.for_playouts(state)
+    return bare if options.algorithm == "auto" and prefers_playouts(type(bare), options) else state
