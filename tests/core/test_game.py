@@ -1,5 +1,6 @@
 import copy
 import pickle
+import sys
 from dataclasses import field
 from typing import ClassVar, Final
 
@@ -141,3 +142,14 @@ def test_a_game_with_its_own_init_still_gets_defaults():
             self.heaps.append(extra)
 
     assert Sized().after((3, 1)).heaps == [3, 4, 5, 6]
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are evaluated at once")
+def test_annotations_may_name_what_is_defined_later_or_never():
+    class Early(Game):
+        board: list[Later] = []  # noqa: F821
+        last: Later | None = None  # noqa: F821
+        table: ClassVar[dict[Later, int]] = {}  # noqa: F821
+        size: unimported.Final[int] = 3  # noqa: F821
+
+    assert Early._fields == ("board", "last", "player")

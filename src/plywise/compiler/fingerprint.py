@@ -36,7 +36,8 @@ _ANY_NAME = "\0"
 _BOOKKEEPING = frozenset(
     "__dict__ __weakref__ __doc__ __module__ __annotations__ __slotnames__ __orig_bases__ "  # noqa: SIM905
     "__parameters__ __init_subclass__ __reduce__ __repr__ __str__ __builtins__ __spec__ "
-    "__loader__ __cached__ __file__ __path__ __package__ __firstlineno__".split()
+    "__loader__ __cached__ __file__ __path__ __package__ __firstlineno__ "
+    "__annotate__ __annotate_func__ __annotations_cache__".split()
 )
 
 

@@ -32,7 +32,7 @@ from plywise.compiler.shapes import (
     members_of,
 )
 from plywise.core.bits import Bits
-from plywise.core.values import attributes_of, duplicate
+from plywise.core.values import annotations_of, attributes_of, duplicate
 
 MAX_SIZE = 64 * 1024
 MAX_NESTING = 12
@@ -99,8 +99,8 @@ def owner_shape(value: Any) -> Shape:
     final = {
         name
         for base in type(value).__mro__
-        for name, annotation in getattr(base, "__annotations__", {}).items()
-        if "Final" in str(annotation)
+        for name, annotation in annotations_of(base).items()
+        if "Final" in annotation
     }
     fields = (
         ConstantShape(item) if name in final else owner_shape(item)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
 
 from plywise.core.bits import Bits
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
-from plywise.core.values import duplicate, freeze
+from plywise.core.values import annotations_of, duplicate, freeze
 
 if TYPE_CHECKING:
     from plywise.core.pictures import Sketch
@@ -205,8 +205,8 @@ class Game:
         names = [
             name
             for base in reversed(cls.__mro__)
-            for name, annotation in getattr(base, "__annotations__", {}).items()
-            if name not in _ALWAYS_CONSTANT and not _CONSTANT_ANNOTATION.match(str(annotation))
+            for name, annotation in annotations_of(base).items()
+            if name not in _ALWAYS_CONSTANT and not _CONSTANT_ANNOTATION.match(annotation)
         ]
         cls._fields = (*dict.fromkeys(name for name in names if name != "player"), "player")
         cls.prepare()

@@ -1,6 +1,7 @@
 """Copying and comparing the plain data that positions and moves are made of."""
 
 import copy
+import sys
 from collections import OrderedDict, deque
 from collections.abc import Hashable
 from enum import Enum
@@ -69,3 +70,14 @@ def attributes_of(value: object) -> dict[str, Any]:
             if not name.startswith("__") and hasattr(value, name):
                 found[name] = getattr(value, name)
     return found
+
+
+def annotations_of(kind: type) -> dict[str, str]:
+    """A class's own annotations, as text. From Python 3.14 they may name what comes later."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format, get_annotations
+
+        annotations = get_annotations(kind, format=Format.FORWARDREF)
+    else:
+        annotations = getattr(kind, "__annotations__", {})
+    return {name: str(getattr(a, "__forward_arg__", a)) for name, a in annotations.items()}
