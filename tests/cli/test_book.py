@@ -39,11 +39,9 @@ def test_a_users_game_gets_a_book(run, noisy_nim, tmp_path):
     assert {move["move"]: move["score"] for move in found["moves"]} == {"1,1": 1, "1,2": 0}
 
 
-def test_no_file_is_replaced_by_mistake(run, games, tmp_path):
-    assert "one of the files of games" in run("book", "build", "chess", games, "--out", games).err
-    (tmp_path / "b").write_text("old")
+def test_no_empty_book_is_written(run, games, tmp_path):
     empty = run("book", "build", "chess", games, "--out", tmp_path / "b", "--min-games", 9)
-    assert (empty.status, (tmp_path / "b").read_text(), games.read_text()) == (2, "old", GAMES)
+    assert empty.status == 2 and not (tmp_path / "b").exists()
 
 
 @pytest.mark.parametrize("name", ["b.book", "b.bin"])

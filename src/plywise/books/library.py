@@ -16,6 +16,9 @@ class Library(Book):
     """How many it was built from."""
     positions: dict[str, list[BookMove]] = field(default_factory=dict, repr=False)
 
+    def count_moves(self) -> int:
+        return sum(map(len, self.positions.values()))
+
     def entries(self, state: Game) -> list[BookMove]:
         if not isinstance(state, self.game) and rules_of(type(state)) != rules_of(self.game):
             raise PlywiseError(

@@ -2,14 +2,15 @@
 
 import json
 import os
+from contextlib import suppress
 from typing import Any
 
 from plywise.books.book import BookMove, Example
 from plywise.books.library import Library, rules_of, weight_of
-from plywise.core.documents import json_lines
+from plywise.core.documents import json_lines, migrated
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.text import held
+from plywise.core.text import FilePath, held
 from plywise.core.writing import write_atomically
 
 FORMAT, VERSION = "plywise-book", 1
@@ -64,6 +65,25 @@ def read_library(path: str | os.PathLike[str], game: type[Game]) -> Library:
     return library
 
 
+def library_loss(path: FilePath, game: type[Game], new: Library | None) -> str | None:
+    """Why a file should not give way to a new library, or to any if none is built yet."""
+    header = _header(os.fspath(path), next(json_lines(path), (1, ""))[1], game)
+    if header["game"] != rules_of(game):
+        return f"holds a book for {header['game']}"
+    if new is None:
+        return None
+    sizes = {
+        "games": (header["games"], new.games),
+        "positions": (header["positions"], len(new.positions)),
+    }
+    with suppress(PlywiseError):  # A damaged book may be built again.
+        sizes["moves"] = read_library(path, game).count_moves(), new.count_moves()
+    for unit, (before, after) in sizes.items():
+        if before > after:
+            return f"holds a bigger book, with {before:,} {unit} against {after:,}"
+    return None
+
+
 def _header(name: str, line: str, game: type[Game]) -> dict[str, Any]:
     try:
         header = json.loads(line)
@@ -71,11 +91,10 @@ def _header(name: str, line: str, game: type[Game]) -> dict[str, Any]:
         header = None
     if not isinstance(header, dict) or header.get("format") != FORMAT:
         raise PlywiseError(f"{name} is not a book. Make one from games with `plywise book build`.")
-    if header.get("version") != VERSION:
-        raise PlywiseError(
-            f"{name} has version {json.dumps(header.get('version'))}, "
-            f"but this Plywise reads version {VERSION}."
-        )
+    try:
+        header = migrated(header, VERSION)
+    except PlywiseError as error:
+        raise PlywiseError(f"{name}: {error}") from None
     # A subclass may use the book of the game that it extends, if it keeps the options.
     _, colon, options = rules_of(game).partition(":")
     if header.get("game") not in [base.__name__ + colon + options for base in game.__mro__]:

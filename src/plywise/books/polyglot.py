@@ -9,6 +9,7 @@ from plywise.books.library import Library, book_key
 from plywise.core.errors import PlywiseError
 from plywise.core.extras import require
 from plywise.core.game import Game
+from plywise.core.text import FilePath
 from plywise.core.writing import write_atomically
 
 if TYPE_CHECKING:
@@ -55,6 +56,23 @@ class PolyglotBook(Book):
 
 def write_polyglot(path: str | os.PathLike[str], library: Library) -> None:
     """Only moves and weights are kept."""
+    with write_atomically(path) as file:
+        file.buffer.writelines(_ENTRY.pack(*row) for row in _rows(library))
+
+
+def polyglot_loss(path: FilePath, new: Library | None) -> str | None:
+    """The format does not say who wrote a file, so a new book must hold all that the old does."""
+    PolyglotBook(path)  # It refuses any other kind of file.
+    if new is None:
+        return None
+    weights = {(position, move): weight for position, move, weight, _ in _rows(new)}
+    with polyglot.open_reader(path) as old:
+        if any(e.learn or e.weight > weights.get((e.key, e.raw_move), -1) for e in old):
+            return "holds a book with moves or weights that the new one lacks"
+    return None
+
+
+def _rows(library: Library) -> list[tuple[int, int, int, int]]:
     rows = []
     for key, entries in library.positions.items():
         boards = _boards(key)
@@ -64,9 +82,7 @@ def write_polyglot(path: str | os.PathLike[str], library: Library) -> None:
             weight = -(-entry.weight * _HEAVIEST // heaviest)  # Rounded up, so none becomes 0.
             move = _encoded(boards[0], chess.Move.from_uci(entry.move))
             rows += [(position, move, weight, 0) for position in hashes]
-    rows.sort(key=lambda row: (row[0], -row[2], row[1]))
-    with write_atomically(path) as file:
-        file.buffer.writelines(_ENTRY.pack(*row) for row in rows)
+    return sorted(rows, key=lambda row: (row[0], -row[2], row[1]))
 
 
 def _boards(key: str) -> list[chess.Board]:

@@ -37,6 +37,7 @@ def audit(
     depth: Annotated[int, typer.Option(metavar="PLIES", help="The depth of self-play.")] = 2,
     seed: Annotated[int, typer.Option(metavar="N", help="Seed the games.")] = 0,
     plot: options.Plot = None,
+    force: options.Force = False,
     interpret: options.Interpret = False,
     json: options.Json = False,
 ) -> None:
@@ -51,7 +52,7 @@ def audit(
     if weights is not None and evaluate is not None:
         raise PlywiseError("Give --weights or --evaluate, not both.")
     if plot:
-        check_path(plot)
+        check_path(plot, "audit", force)
     with output.json_output(json) as write:
         start = options.position_from(game, position, moves)
         named = OWN if evaluate is None else evaluate
@@ -65,7 +66,7 @@ def audit(
         else:
             _print(report)
         if plot:
-            plot_audit(report, plot)
+            plot_audit(report, plot, force)
             typer.echo(f"\nThe plot is in {plot}.")
     raise typer.Exit(0 if report.ok else output.FAULTS_FOUND)
 

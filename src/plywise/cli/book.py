@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -38,18 +37,17 @@ def build(
     min_games: Annotated[
         int, typer.Option(metavar="N", min=1, help="Keep only moves played in so many games.")
     ] = 1,
+    force: options.Force = False,
     json: options.Json = False,
 ) -> None:
     """Count the openings of recorded games into a book."""
-    from plywise.books import check_suits, save_book
+    from plywise.books import check_book_output, save_book
     from plywise.games.loading import load_rules
     from plywise.lab.book_building import BookBuilder
 
     with output.json_output(json) as write:
         rules = load_rules(game)
-        check_suits(out, rules)
-        if any(out.exists() and file.exists() and os.path.samefile(out, file) for file in files):
-            raise PlywiseError(f"{out} is one of the files of games. Give the book another name.")
+        check_book_output(out, rules, force=force, inputs=files)
         builder, faults = BookBuilder(rules, plies), 0
         for file in files:
             with output.working(f"Reading {file}"):
@@ -62,8 +60,8 @@ def build(
                 f"No move was played in {output.count(min_games, 'game')} of the "
                 f"{library.games:,} that could be read, so {out} was not written."
             )
-        save_book(out, library)
-        positions, moves = len(library.positions), sum(map(len, library.positions.values()))
+        save_book(out, library, force=force)
+        positions, moves = len(library.positions), library.count_moves()
         if json:
             write(
                 {"games": library.games, "positions": positions, "moves": moves, "faults": faults}

@@ -40,6 +40,7 @@ def explain(
         list[Path] | None,
         Option(metavar="FILE", help="Save as .svg, .html, .dot, .json or .txt. May be repeated."),
     ] = None,
+    force: options.Force = False,
     show: Annotated[int, Option(metavar="N", help="Fold a tree of more nodes than this.")] = 2000,
     boards: Annotated[bool, Option(help="Draw a small board at each node of a picture.")] = True,
     steps: Annotated[bool, Option("--steps", help="Also tell each step in a sentence.")] = False,
@@ -48,7 +49,7 @@ def explain(
 ) -> None:
     """Show how minimax, alpha-beta, expectiminimax or max-n searches a tree or a position."""
     from plywise.explain import explain as trace
-    from plywise.explain.explanation import suffix_of
+    from plywise.explain.explanation import check_explanation_output
 
     if sum(source is not None for source in (game, tree, file)) != 1:
         raise PlywiseError('Give one of GAME, --tree "[[3,12,8],[2,4,6]]" and --file FILE.')
@@ -59,7 +60,7 @@ def explain(
     if tree is not None and os.path.isfile(tree) and not tree.isdigit():
         raise PlywiseError(f"--tree takes the tree's text. To read {tree}, use --file.")
     for path in out or []:
-        suffix_of(path)
+        check_explanation_output(path, force, inputs=[file, weights])
     with output.json_output(json) as write, output.working("Searching"):
         subject = file or tree if game is None else options.position_from(game, position, moves)
         found = trace(
@@ -73,7 +74,7 @@ def explain(
             weights=weights,
         )
         for path in out or []:
-            found.save(path)
+            found.save(path, force=force)
         answer = found.to_json(picture=False)
     if json:
         write(answer)

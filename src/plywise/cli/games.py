@@ -1,7 +1,7 @@
 """`plywise games`."""
 
 from plywise.cli.options import Json
-from plywise.cli.output import json_output
+from plywise.cli.output import console, json_output
 
 
 def games(json: Json = False) -> None:
@@ -20,7 +20,6 @@ def games(json: Json = False) -> None:
                 write(dict(zip(("name", "players", "options", "summary"), row)))
         return
 
-    from rich.console import Console
     from rich.table import Column, Table
 
     names = Column("Game", style="bold", no_wrap=True)
@@ -28,4 +27,4 @@ def games(json: Json = False) -> None:
     for name, players, options, summary in rows:
         defaults = ",".join(f"{option}={value}" for option, value in options.items())
         table.add_row(name, str(players), defaults, summary)
-    Console().print(table)
+    console().print(table)

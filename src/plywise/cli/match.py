@@ -80,6 +80,9 @@ def match(
     record: Record = None,
     pgn: Pgn = None,
     sgf: Sgf = None,
+    force: Annotated[
+        bool, Option("--force", help="Begin --record, --pgn and --sgf anew, whatever they hold.")
+    ] = False,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     interpret: options.Interpret = False,
@@ -112,6 +115,7 @@ def match(
                 record=record,
                 pgn=pgn,
                 sgf=sgf,
+                force=force,
                 progress=show,
                 workers=workers,
                 scheduler=scheduler,
@@ -123,7 +127,8 @@ def match(
     for warning in result.warnings:
         typer.secho(f"Warning: {warning}", fg="yellow", err=True)
     if result.interrupted:
-        advice = "Run the same command to resume." if record else "With --record it could resume."
+        again = "Run it without --force" if force else "Run the same command"
+        advice = f"{again} to resume." if record else "With --record it could resume."
         typer.echo(f"The match was interrupted. {advice}", err=True)
         raise typer.Exit(output.INTERRUPTED)
 
@@ -150,11 +155,11 @@ def _progress(open_ended: bool) -> Iterator[Callable[[MatchResult], None]]:
         yield log
         return
 
-    from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-    columns = BarColumn(bar_width=16), TimeRemainingColumn(), TextColumn("{task.description}")
-    console = Console(stderr=True)
+    status = TextColumn("{task.description}", markup=False)
+    columns = BarColumn(bar_width=16), TimeRemainingColumn(), status
+    console = output.console(stderr=True)
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("Starting", total=None)
         yield lambda result: bar.update(

@@ -21,6 +21,8 @@ from plywise.core.notation import (
 )
 
 if TYPE_CHECKING:
+    from rich.console import Console
+
     from plywise.core.result import Result
 
 FAULTS_FOUND, BAD_INPUT, INTERRUPTED = 1, 2, 130  # exit statuses
@@ -42,18 +44,25 @@ def json_output(wanted: bool) -> Iterator[Callable[[dict[str, Any]], None]]:
         yield write
 
 
+def console(*, stderr: bool = False) -> Console:
+    """The only way to Rich. It reads no markup, since a user's paths and names may hold any."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
 @contextmanager
 def working(label: str) -> Iterator[None]:
     """Show a spinner on standard error, if a person is watching."""
     if not sys.stderr.isatty():
         yield
         return
-    from rich.console import Console
     from rich.live import Live
     from rich.spinner import Spinner
+    from rich.text import Text
 
-    spinner = Spinner("dots", label)
-    with Live(spinner, console=Console(stderr=True), transient=True, redirect_stdout=False):
+    spinner = Spinner("dots", Text(label))  # A spinner reads a string as markup on any console.
+    with Live(spinner, console=console(stderr=True), transient=True, redirect_stdout=False):
         yield
 
 

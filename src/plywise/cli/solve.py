@@ -37,6 +37,7 @@ def solve(
         str | None,
         typer.Option("--out", metavar="FILE", help="With hidden information, save the strategy."),
     ] = None,
+    force: options.Force = False,
     time: options.Time = None,
     depth: options.Depth = None,
     nodes: options.Nodes = None,
@@ -72,10 +73,14 @@ def solve(
 
     with output.json_output(json) as write:
         state = options.position_from(game, position, moves)
-        if out is not None and not hasattr(state, "observe"):
-            raise PlywiseError(
-                f"{type(state).__name__} hides nothing, so there is no mixed strategy for --out."
-            )
+        if out is not None:
+            from plywise.search.hidden.strategy_file import check_strategy_output
+
+            if not hasattr(state, "observe"):
+                raise PlywiseError(
+                    f"{type(state).__name__} hides nothing, so it has no mixed strategy for --out."
+                )
+            check_strategy_output(out, type(state), nodes, force)
         with output.working("Solving"):
             result = engine.solve(state, fastest=fastest)
         if json:
@@ -87,7 +92,7 @@ def solve(
         if not result.proven:
             typer.echo(_UNPROVED if result.exploitability is None else _EXPECTED, err=json)
         if out is not None:
-            engine.save_strategy(out)
+            engine.save_strategy(out, force=force)
             typer.echo(f"Saved the strategy in {out}.", err=json)
 
 

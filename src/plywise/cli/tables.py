@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 
 from rich import box
-from rich.console import Console
 from rich.table import Table
 from rich.text import Text
+
+from plywise.cli.output import console
 
 _WIDEST = 100
 
 
 class Page:
-    """Standard output. No text is read as markup, since a user's names and moves may hold any."""
+    """Standard output."""
 
     def __init__(self) -> None:
-        self._console = Console(markup=False, highlight=False, emoji=False)
+        self._console = console()
         self._console.width = min(self._console.width, _WIDEST)
 
     def say(self, text: str, *, wrap: bool = True) -> None:

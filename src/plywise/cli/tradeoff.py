@@ -39,6 +39,7 @@ def tradeoff(
     seed: Annotated[int, typer.Option(metavar="N", help="Seed the games.")] = 0,
     workers: options.Workers = None,
     plot: options.Plot = None,
+    force: options.Force = False,
     interpret: options.Interpret = False,
     json: options.Json = False,
 ) -> None:
@@ -50,7 +51,7 @@ def tradeoff(
     from plywise.lab.tradeoff.plot import plot_tradeoff
 
     if plot:
-        check_path(plot)
+        check_path(plot, "tradeoff", force)
     with output.json_output(json) as write:
         start = options.position_from(game, position, moves)
         with output.working("Playing"):
@@ -74,7 +75,7 @@ def tradeoff(
         else:
             _print(report)
         if plot:
-            plot_tradeoff(report, plot)
+            plot_tradeoff(report, plot, force)
             typer.echo(f"\nThe plot is in {plot}.")
 
 

@@ -62,9 +62,7 @@ def tune(
     ] = 1000,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
-    force: Annotated[
-        bool, Option("--force", help="Replace --out even with weights that have not beaten it.")
-    ] = False,
+    force: options.Force = False,
     interpret: options.Interpret = False,
     json: options.Json = False,
 ) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from plywise.core.errors import PlywiseError
@@ -21,6 +21,9 @@ _HABITS = re.compile(
 )
 _LAST_COMMA = re.compile(rf"({_STRING})|,(?=\s*+[\]}}])")
 
+Migrations = Mapping[int, Callable[[dict[str, Any]], dict[str, Any]]]
+"""For each old version, what makes a document of the next. One that only added entries has none."""
+
 
 class Kind(NamedTuple):
     """A kind of document, and the words that messages use of it."""
@@ -32,34 +35,51 @@ class Kind(NamedTuple):
     subject: str
     shape: str
     """What the body maps, and to what."""
+    migrations: Migrations | None = None
 
 
-def parse_body(text: str, kind: Kind, game: type, advice: str) -> dict[str, Any]:
-    """A document's contents, once its format, version and game have been checked."""
+def migrated(
+    document: dict[str, Any], newest: int, migrations: Migrations | None = None
+) -> dict[str, Any]:
+    """A document, or the first line of one, in the newest version. Only a newer one is refused."""
+    if "version" not in document:
+        raise PlywiseError('The entry "version" is missing.')
+    version = document["version"]
+    is_number = type(version) in (int, float)
+    if is_number and version > newest:
+        raise PlywiseError(
+            f"It has version {version}, but this Plywise reads version {newest} and earlier. "
+            "Upgrade Plywise."
+        )
+    if not is_number or version not in range(1, newest + 1):
+        known = " or ".join(map(str, range(1, newest + 1)))
+        raise PlywiseError(f'The entry "version" must be {known}, not {json.dumps(version):.80}.')
+    for old in range(int(version), newest):
+        if migrations and old in migrations:
+            document = migrations[old](document)
+    return document | {"version": newest}
+
+
+def parse_document(text: str, kind: Kind, game: type, advice: str) -> dict[str, Any]:
+    """A document in the newest version, once its format, game and body have been checked."""
     document, names = _parse(text), ("format", "version", "game", kind.body)
     if isinstance(document, dict):
         document = _without_repeats([(name_meant(key, names), v) for key, v in document.items()])
     if not isinstance(document, dict) or str(document.get("format")).lower() != kind.format:
         raise PlywiseError(f'The entry "format" must be "{kind.format}". {advice}')
+    document = migrated(document, kind.version, kind.migrations)
     for name in names:
         if name not in document:
             raise PlywiseError(f'The entry "{name}" is missing.')
-    version, newest = document["version"], kind.version
-    if type(version) not in (int, float) or not version >= newest:
-        raise PlywiseError(f'The entry "version" must be {newest}, not {json.dumps(version):.80}.')
-    if version > newest:
-        raise PlywiseError(
-            f"It has version {version}, but this Plywise reads version {newest}. Upgrade Plywise."
-        )
     # A subclass may use the files of the game that it extends.
     if _letters(document["game"]) not in [_letters(base.__name__) for base in game.__mro__]:
         raise PlywiseError(
             f'The entry "game" says that {kind.subject} for {document["game"]!s:.80}, '
             f"not {game.__name__}."
         )
-    if not isinstance(body := document[kind.body], dict):
+    if not isinstance(document[kind.body], dict):
         raise PlywiseError(f'The entry "{kind.body}" must map {kind.shape}.')
-    return body
+    return document
 
 
 def json_lines(path: FilePath) -> Iterator[tuple[int, str]]:

@@ -4,7 +4,7 @@ import json
 import os
 from typing import Any
 
-from plywise.core.documents import Kind, parse_body
+from plywise.core.documents import Kind, parse_document
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.literals import name_meant
@@ -29,7 +29,7 @@ def read_weights(path: str | os.PathLike[str], game: type[Game]) -> dict[str, An
         f'"weights": {{"{next(iter(names), "name")}": ...}}}}'
     )
     try:
-        weights = parse_body(text, _KIND, game, advice)
+        weights = parse_document(text, _KIND, game, advice)["weights"]
         for typed in [name for name in weights if name not in names]:
             if (name := name_meant(typed.strip(), names)) not in weights:
                 weights[name] = weights.pop(typed)

@@ -10,8 +10,12 @@ from plywise.core.errors import PlywiseError
 from plywise.core.text import FilePath
 
 Objection = Callable[[FilePath], str | None]
-"""Why a file must stay, such as "holds a bigger book". None if nothing would be lost with it."""
+"""Why a file must stay, such as "holds a bigger book", or None if nothing would be lost with it.
 
+It may instead raise a reader's `PlywiseError`, which says why the file is not of the right kind.
+"""
+
+CURE = "Name another file, or replace it with --force (in Python, force=True)."
 _BYTES_SEARCHED = 1 << 22
 
 
@@ -32,11 +36,10 @@ def check_output(
             reason = objection(path) if os.path.getsize(path) else None
     except OSError as error:
         reason = f"cannot be read ({error.strerror})"
+    except PlywiseError as error:
+        raise PlywiseError(f"{error}\nThe file is left as it is. {CURE}") from None
     if reason is not None:
-        raise PlywiseError(
-            f"{os.fspath(path)} {reason}, so it is left as it is. "
-            "Name another file, or replace it with --force (in Python, force=True)."
-        )
+        raise PlywiseError(f"{os.fspath(path)} {reason}, so it is left as it is. {CURE}")
 
 
 def unless_marked(mark: bytes, kind: str) -> Objection:

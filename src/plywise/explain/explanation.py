@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 from html import escape
@@ -11,7 +11,8 @@ from typing import Any, Final
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.notation import after, display_moves, format_moves
-from plywise.core.writing import write_atomically
+from plywise.core.text import FilePath
+from plywise.core.writing import check_output, unless_marked, write_atomically
 from plywise.explain import summary
 from plywise.explain.best_order import fewest_visits
 from plywise.explain.diagram import VERSION, Counts, Diagram, Value, as_json
@@ -31,6 +32,15 @@ SUFFIXES: Final = (".svg", ".html", ".dot", ".json", ".txt")
 
 _SYNONYMS: Final = {".htm": ".html", ".gv": ".dot"}
 _BOARD_SIZE: Final = 64
+_TITLE: Final = rb"[\w -]+ on (a tree of [\d,]+ node|\S+, to depth \d)"
+_BEGINNINGS: Final = {
+    ".svg": rb'<svg [^>]* aria-label="' + _TITLE,
+    ".html": rb"<!doctype html>\s*<html[^>]*>\s*<head>(\s*<(meta|link)[^>]*>)*\s*<title>" + _TITLE,
+    ".dot": rb'digraph search \{\s*graph \[label="' + _TITLE,
+    ".json": rb'\{"version": \d+, "algorithm": "\w+", "value": ',
+    ".txt": _TITLE,
+}
+"""How a saved explanation is told from any other file."""
 
 
 class Explanation:
@@ -110,10 +120,14 @@ class Explanation:
         }
         return dict(as_json(answer) | (as_json(self._picture) if picture else {}))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the form that the suffix names: .svg, .html, .dot, .json or .txt."""
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write the form that the suffix names: .svg, .html, .dot, .json or .txt.
+
+        Without `force`, it replaces only a saved explanation.
+        """
+        check_explanation_output(path, force)
         writers = self.svg, self.html, self.dot, lambda: json.dumps(self.to_json()), self.text
-        content = writers[SUFFIXES.index(suffix_of(path))]()
+        content = writers[SUFFIXES.index(_suffix_of(path))]()
         with write_atomically(path) as file:
             file.write(content.rstrip("\n") + "\n")
 
@@ -183,7 +197,14 @@ class Explanation:
         return picture
 
 
-def suffix_of(path: str | os.PathLike[str]) -> str:
+def check_explanation_output(
+    path: FilePath, force: bool, inputs: Iterable[FilePath | None] = ()
+) -> None:
+    objection = unless_marked(rb"\A" + _BEGINNINGS[_suffix_of(path)], "a saved explanation")
+    check_output(path, objection, force=force, inputs=inputs)
+
+
+def _suffix_of(path: str | os.PathLike[str]) -> str:
     """Which of `SUFFIXES` a file's name asks for."""
     suffix = os.path.splitext(path)[1].lower()
     if (suffix := _SYNONYMS.get(suffix, suffix)) not in SUFFIXES:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from plywise.core.blame import running_rules
-from plywise.core.documents import json_lines
+from plywise.core.documents import json_lines, migrated
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.move_lists import RESULTS, parse_moves
@@ -64,11 +64,10 @@ def _match_settings(path: FilePath, line: str, game: type[Game]) -> dict[str, An
         options = dict(settings["options"])
     except (ValueError, TypeError, LookupError, RecursionError):
         raise PlywiseError(f"{path}: Its first line is not that of a match record.") from None
-    if settings.get("version") not in range(1, match_record.VERSION + 1):
-        raise PlywiseError(
-            f"{path} has version {json.dumps(settings.get('version'))}, "
-            f"but this Plywise reads up to version {match_record.VERSION}."
-        )
+    try:
+        settings = migrated(settings, match_record.VERSION)
+    except PlywiseError as error:
+        raise PlywiseError(f"{path}: {error}") from None
     _, chosen = vars(game).get("_variant_of") or (game, {})
     rules = (options.keys() | chosen.keys()) - {"evaluation", "weights"}
     same = all(options.get(name) == repr(chosen.get(name)) for name in rules)

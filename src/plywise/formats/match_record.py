@@ -11,7 +11,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from plywise.core.documents import migrated
 from plywise.core.errors import PlywiseError
+from plywise.core.writing import CURE
 
 FORMAT, VERSION = "plywise-match", 1
 RULES, PLY_LIMIT, FORFEIT, ADJUDICATION = "rules", "ply limit", "forfeit", "adjudication"
@@ -60,11 +62,14 @@ class RecordedGame(NamedTuple):
 class MatchRecord:
     """An open record. Read `saved` to its end before calling `append`."""
 
-    def __init__(self, path: str | os.PathLike[str], settings: dict[str, Any]) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str], settings: dict[str, Any], force: bool = False
+    ) -> None:
+        """With `force`, what the file holds is dropped, but only once there is a game to save."""
         if not isinstance(path, str | os.PathLike):
             raise PlywiseError(f"record is the path of a file, not {path!r}.")
         self._path, self._preamble = os.fspath(path), ""
-        self._synced = -math.inf
+        self._synced, self._replacing = -math.inf, force
         self._header = json.dumps({"format": FORMAT, "version": VERSION} | settings, default=float)
         if os.path.exists(path) and not os.path.isfile(path):
             raise PlywiseError(f"Cannot keep a record in {self._path}: it is not a file.")
@@ -88,6 +93,9 @@ class MatchRecord:
 
         The file changes only after all of it has proved sound, and only to mend a torn last line.
         """
+        if self._replacing:
+            self._preamble = f"{self._header}\n"
+            return
         self._file.seek(0)
         started, sound, ended = False, 0, True
         lines = iter(lambda: self._file.readline(_LONGEST_LINE), b"")
@@ -110,6 +118,8 @@ class MatchRecord:
     def append(self, games: list[RecordedGame]) -> None:
         text = self._preamble + "".join(f"{_line(game)}\n" for game in games)
         try:
+            if self._replacing:
+                self._file.truncate(0)
             self._file.write(text.encode())
             self._file.flush()
             # A kill loses nothing now. Against a power cut, the disk is waited for now and then.
@@ -118,7 +128,7 @@ class MatchRecord:
                 self._synced = time.monotonic()
         except OSError as error:
             raise self._unwritable(error) from None
-        self._preamble = ""
+        self._preamble, self._replacing = "", False
 
     def close(self) -> None:
         with suppress(OSError), self._file:
@@ -139,25 +149,26 @@ class MatchRecord:
     def _check_header(self, line: bytes, number: int) -> None:
         place, found = f"{self._path}:{number}", _parsed(line)
         if b"\0" in line[:8]:
-            raise PlywiseError(f"{place}: This is not UTF-8 text, as a match record must be.")
+            raise PlywiseError(
+                f"{place}: This is not UTF-8 text, as a match record must be. {CURE}"
+            )
         if found is None and b"\r" in line:
             raise PlywiseError(f"{place}: Its lines end in CR, and a match record's need LF.")
         if found is None or found.get("format") != FORMAT:
             raise PlywiseError(
                 f"{place}: This is not the first line of a match record, so the file is left as "
-                "it is. Mend the line, or name another file."
+                f"it is. {CURE}"
             )
-        if found.get("version") != VERSION:
-            raise PlywiseError(
-                f"{place}: The record has version {json.dumps(found.get('version'))}, "
-                f"and this Plywise reads only the number {VERSION} there."
-            )
+        try:
+            found = migrated(found, VERSION)
+        except PlywiseError as error:
+            raise PlywiseError(f"{place}: {error}") from None
         wanted = json.loads(self._header)
         # A player may be renamed, and its weights file moved.
         if change := _difference(found | {"names": None}, wanted | {"names": None}, ""):
             raise PlywiseError(
                 f"{place}: This is the record of another match: {change}. "
-                "Use the same settings to resume it, or name another file."
+                f"Only the same settings resume it. {CURE}"
             )
 
     def _game(

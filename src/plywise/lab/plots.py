@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.core.errors import PlywiseError
 from plywise.core.extras import require
-from plywise.core.writing import write_atomically
+from plywise.core.text import FilePath
+from plywise.core.writing import Objection, check_output, unless_marked, write_atomically
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 BLUE, ORANGE, GREY, INK = "#1f6fb2", "#d9730d", "#6b7280", "#1f2328"
 FORMATS = (".png", ".svg", ".pdf")
 
+_CREATOR = "Drawn by plywise {}"  # Every format keeps this as plain text.
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
     "text.color": INK,
@@ -42,22 +43,24 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def check_path(path: str | os.PathLike[str]) -> None:
-    """Refuse now, before any long work, a plot that could not be saved."""
-    file = Path(path)
-    if file.suffix.lower() not in FORMATS:
-        raise PlywiseError(f"{file}: a plot's name must end in one of {', '.join(FORMATS)}.")
-    if file.is_dir():
-        raise PlywiseError(f"{file} is a folder, so a plot cannot be saved as it.")
-    if not file.parent.is_dir():
-        raise PlywiseError(f"{file}: there is no folder {file.parent}.")
+def check_path(path: FilePath, command: str, force: bool) -> None:
+    """Refuse now, before any long work, a plot that could not or should not be saved."""
+    if Path(path).suffix.lower() not in FORMATS:
+        raise PlywiseError(f"{path}: a plot's name must end in one of {', '.join(FORMATS)}.")
+    check_output(path, unless_plot_of(command), force=force)
     require("matplotlib", "plot")
 
 
+def unless_plot_of(command: str) -> Objection:
+    return unless_marked(_CREATOR.format(command).encode(), f"a plot from `plywise {command}`")
+
+
 @contextmanager
-def figure(path: str | os.PathLike[str], panels: int = 1) -> Iterator[tuple[Figure, list[Axes]]]:
+def figure(
+    path: FilePath, command: str, panels: int = 1, force: bool = False
+) -> Iterator[tuple[Figure, list[Axes]]]:
     """A figure with so many panels side by side, saved when the block ends without an error."""
-    check_path(path)
+    check_path(path, command, force)
     import matplotlib
     from matplotlib.figure import Figure  # Not pyplot, which wants a display and keeps figures.
 
@@ -65,7 +68,8 @@ def figure(path: str | os.PathLike[str], panels: int = 1) -> Iterator[tuple[Figu
     with matplotlib.rc_context(_STYLE):
         canvas = Figure(figsize=(2.2 + 4.6 * panels, 4.9), layout="constrained")
         yield canvas, list(canvas.subplots(1, panels, squeeze=False)[0])
-        canvas.savefig(picture, format=file.suffix[1:].lower())
+        metadata = {"Creator": _CREATOR.format(command)}
+        canvas.savefig(picture, format=file.suffix[1:].lower(), metadata=metadata)
     with write_atomically(file) as out:
         out.buffer.write(picture.getvalue())
 

@@ -126,15 +126,18 @@ class Engine:
                 raise report from error
             raise
 
-    def save_strategy(self, path: str | os.PathLike[str]) -> None:
-        """Write the strategy that `cfr` last used, for the option `strategy` to read."""
+    def save_strategy(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write the strategy that `cfr` last used, for the option `strategy` to read.
+
+        Without `force`, it replaces only a saved strategy for the same rules that is no better.
+        """
         with self._busy:
             solution = self._kept.get("solution")
             if solution is None or not solution.has_strategy():
                 raise PlywiseError(
                     "There is no strategy to save. First solve a game with hidden information."
                 )
-            solution.save(path)
+            solution.save(path, force)
 
     def stop(self) -> None:
         """Make the search in progress return its result now. Any thread may call this."""

@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 _CURVE_POINTS = 100
 
 
-def plot_audit(audit: Audit, path: str | os.PathLike[str]) -> None:
+def plot_audit(audit: Audit, path: str | os.PathLike[str], force: bool = False) -> None:
     """Score against estimate; with two players, also apart for each player to move."""
     calibration = audit.calibration
     is_pair = len(calibration.bands_by_player) == 2
-    with plots.figure(path, panels=1 + is_pair) as (_, panels):
+    with plots.figure(path, "audit", force=force, panels=1 + is_pair) as (_, panels):
         whole = panels[0]
         _draw_bands(whole, calibration.bands, plots.INK, "o", "Observed, with 95% interval")
         medians = [band.median for band in calibration.bands if math.isfinite(band.median)]

@@ -10,6 +10,7 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.limits import Limits
 from plywise.core.notation import legal_moves
+from plywise.core.writing import check_output
 from plywise.games.loading import Subject, start_of
 from plywise.lab.match.organiser import Organiser
 from plywise.lab.match.result import MatchResult
@@ -44,6 +45,7 @@ def match(
     record: str | os.PathLike[str] | None = None,
     pgn: str | os.PathLike[str] | None = None,
     sgf: str | os.PathLike[str] | None = None,
+    force: bool = False,
     progress: Callable[[MatchResult], object] | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -70,6 +72,7 @@ def match(
         record: A file to save each game in. If it has games already, the match resumes.
         pgn: A file to add the games of a chess match to, those from `record` among them.
         sgf: The same for Go.
+        force: Begin `record`, `pgn` and `sgf` anew, whatever they hold.
         progress: Called with the result so far, as games end.
         workers: How many games run at once. By default, enough to fill the cores.
         scheduler: The address of a Dask scheduler, to play on its workers.
@@ -78,6 +81,10 @@ def match(
     Limits(time, depth, nodes)
     if progress is not None and not callable(progress):
         raise PlywiseError(f"progress must be a function, not {progress!r}.")
+    inputs = [openings] if isinstance(openings, str | os.PathLike) else []
+    for path in record, pgn, sgf:
+        if isinstance(path, str | os.PathLike) and os.path.isfile(path):
+            check_output(path, lambda _: None, force=force, inputs=inputs)
     named = [first, *more] if second is None else [first, second, *more]
     control = None if clock is None else TimeControl.of(clock)
     given: dict[str, Any] = {"time": time, "depth": depth, "nodes": nodes, "clock": control}
@@ -97,7 +104,7 @@ def match(
     interrupted = False
     try:
         with ExitStack() as stack:
-            organiser.open_files(stack, record, pgn, sgf)
+            organiser.open_files(stack, record, pgn, sgf, force)
             threads = max(player.threads() for player in players)
             with open_pool(start, workers, scheduler, also=players, threads=threads) as pool:
                 organiser.play(pool, progress)

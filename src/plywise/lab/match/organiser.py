@@ -81,14 +81,14 @@ class Organiser:
         self._savers: list[Callable[[list[RecordedGame]], None]] = []
 
     def open_files(
-        self, stack: ExitStack, record: File | None, pgn: File | None, sgf: File | None
+        self, stack: ExitStack, record: File | None, pgn: File | None, sgf: File | None, force: bool
     ) -> None:
         """Count the games that are on record already, and get ready to save the rest."""
         record_file, exports = None, []
         if record is not None:
-            record_file = stack.enter_context(closing(MatchRecord(record, self._settings())))
+            record_file = stack.enter_context(closing(MatchRecord(record, self._settings(), force)))
         for path, kind in _exports(pgn, sgf):
-            exports.append(kind(path, self._terms.start, self._terms.players, self._names))
+            exports.append(kind(path, self._terms.start, self._terms.players, self._names, force))
             stack.callback(exports[-1].close)
             if record is not None and os.path.samefile(record, path):
                 raise PlywiseError(f"record and {kind.option} must be different files.")

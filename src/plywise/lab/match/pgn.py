@@ -17,6 +17,7 @@ _FORFEITS = {"lost on time": "time forfeit", "made an illegal move": "rules infr
 
 class PgnFile(GamesFile):
     option = "pgn"
+    _MARK = rb'\[\w+\s*"|\b1\.\s*N?[a-h][34]|\A\s*\Z'
     _ID_TAG = re.compile(rb'^\[GameId "(\w+)"\]')
     _ENDINGS = b"1-0", b"0-1", b"1/2-1/2"
 

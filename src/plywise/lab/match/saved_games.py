@@ -11,15 +11,20 @@ from typing import ClassVar
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
+from plywise.core.text import FilePath
+from plywise.core.writing import CURE, check_output, unless_marked
+from plywise.formats.detection import detect
 from plywise.formats.match_record import RecordedGame
 from plywise.lab.players import Player
 
 
 class GamesFile(ABC):
-    """Adds games to the end of a file, and never overwrites what is there."""
+    """Adds games to the end of a file of such games. With `force` they replace any file."""
 
     option: ClassVar[str]
     """What `match` calls the file."""
+    _MARK: ClassVar[bytes]
+    """A pattern that any file in the format has."""
     _ID_TAG: ClassVar[re.Pattern[bytes]]
     _ENDINGS: ClassVar[tuple[bytes, ...]]
 
@@ -29,6 +34,7 @@ class GamesFile(ABC):
         start: Game,
         players: Sequence[Player],
         names: Sequence[str],
+        force: bool = False,
     ) -> None:
         if not isinstance(path, str | os.PathLike):
             raise PlywiseError(f"{self.option} is the path of a file, not {path!r}.")
@@ -37,9 +43,11 @@ class GamesFile(ABC):
         self._check_game()
         self._present: set[str] = set()
         self._gap = b""
+        self._replacing = force and os.path.isfile(path)
         try:
-            if os.path.isfile(path):
+            if os.path.isfile(path) and not force:
                 self._survey()
+                check_output(path, self._unless_games, force=False)
             self._file = open(path, "ab")  # noqa: SIM115 (it stays open for the match)
         except OSError as error:
             raise self._unwritable(error) from None
@@ -64,7 +72,7 @@ class GamesFile(ABC):
                 if b"\0" in line:  # UTF-16, most likely.
                     raise PlywiseError(
                         f"{self._path} is not UTF-8, so games cannot be added to it. "
-                        "Save it as UTF-8, or name another file."
+                        f"If it holds games, save it as UTF-8. {CURE}"
                     )
                 if tag := self._ID_TAG.search(line):
                     identity = tag[1].decode()
@@ -72,13 +80,21 @@ class GamesFile(ABC):
                     self._present.add(identity)
                 self._gap = b"" if line.isspace() else b"\n\n"
 
+    def _unless_games(self, path: FilePath) -> str | None:
+        kind = self.option.upper()
+        if detect(path) != self.option:
+            return f"is not {kind}"
+        return unless_marked(self._MARK, kind)(path)
+
     def _write(self, text: str) -> None:
         try:
+            if self._replacing:  # Not sooner, so that a match that cannot start loses nothing.
+                self._file.truncate(0)
             self._file.write(self._gap + text.encode(errors="replace"))
             self._file.flush()
         except OSError as error:
             raise self._unwritable(error) from None
-        self._gap = b""
+        self._gap, self._replacing = b"", False
 
     def _unwritable(self, error: OSError) -> PlywiseError:
         return PlywiseError(f"Cannot write {self._path}: {error.strerror}.")

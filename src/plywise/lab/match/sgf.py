@@ -13,6 +13,7 @@ from plywise.lab.match.saved_games import GamesFile, identity_of
 
 class SgfFile(GamesFile):
     option = "sgf"
+    _MARK = rb"\(\s*;|\A\s*\Z"
     _ID_TAG = re.compile(rb"GAMEID\[(\w+)\]")
     _ENDINGS = (b")",)
 

@@ -17,11 +17,11 @@ _MOST_TICKS = 9
 _COLOURS = {"cheap": plots.BLUE, "costly": plots.ORANGE, None: plots.GREY}
 
 
-def plot_tradeoff(tradeoff: Tradeoff, path: str | os.PathLike[str]) -> None:
+def plot_tradeoff(tradeoff: Tradeoff, path: str | os.PathLike[str], force: bool = False) -> None:
     """The cheap evaluation's Elo against its depth, and against the time that both have."""
     cheap, costly = os.path.basename(tradeoff.cheap), os.path.basename(tradeoff.costly)
     extent = _extent(tradeoff.by_depth + tradeoff.by_time)
-    with plots.figure(path, panels=2) as (canvas, (by_depth, by_time)):
+    with plots.figure(path, "tradeoff", force=force, panels=2) as (canvas, (by_depth, by_time)):
         ticks = [f"{bout.depth}\n{_ms(bout.cheap.seconds)}" for bout in tradeoff.by_depth]
         stride = math.ceil(len(ticks) / _MOST_TICKS)
         ticks = [tick if place % stride == 0 else "" for place, tick in enumerate(ticks)]

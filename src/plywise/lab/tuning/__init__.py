@@ -93,7 +93,7 @@ def tune(
         ridge: How strongly weights are drawn towards the starting ones.
         validation: The most games in each validation match.
         workers, scheduler: Local processes, or the address of a Dask scheduler.
-        force: Replace `out` even with weights that have not beaten its own.
+        force: Replace `out` and its curve, whatever they hold and whatever the verdict.
         compiled: False runs the searches in the interpreter.
         progress: Called with each point of the learning curve.
     """
@@ -105,7 +105,8 @@ def tune(
     _check_fit(state, data)
     rules, first = type(state), _starting_weights(state, weights, zero)
     target = path_text("out", out)
-    destination = None if target is None else Destination(target, rules, force)
+    inputs = [data, os.fspath(weights) if isinstance(weights, str | os.PathLike) else None]
+    destination = None if target is None else Destination(target, rules, force, inputs)
     for module in ("numpy", "scipy"):
         require(module, "tune")
     from plywise.lab.tuning.training import Learner, learn_from_file, learn_from_play

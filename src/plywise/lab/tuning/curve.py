@@ -10,10 +10,17 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from plywise.core.writing import unless_marked
 from plywise.lab import plots
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+CURVE_FILES = {
+    ".csv": unless_marked(rb"\Agames,positions,held_out_positions,", "a learning curve"),
+    ".png": plots.unless_plot_of("tune"),
+}
+"""For each suffix, the objection to replacing a file that has it."""
 
 _MOST_WEIGHTS_DRAWN = 10
 
@@ -55,7 +62,7 @@ def curve_picture(curve: Sequence[Round], game: str) -> bytes:
     names = sorted(last, key=lambda name: -abs(last[name]))[:_MOST_WEIGHTS_DRAWN]
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "curve.png")
-        with plots.figure(file, panels=1 + bool(names)) as (_, panels):
+        with plots.figure(file, "tune", panels=1 + bool(names)) as (_, panels):
             _draw_losses(panels[0], curve, game)
             if names:
                 _draw_weights(panels[1], curve, names)

@@ -1,11 +1,14 @@
 """A game's strategy, from the listing of its tree to its exploitability. An engine keeps one."""
 
-import os
+import copy
 from array import array
 from typing import Any, Final
 
 from plywise.compiler import compile_methods
+from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE, Game
+from plywise.core.text import FilePath
+from plywise.core.writing import check_output
 from plywise.search.clock import Clock
 from plywise.search.hidden.regret import Minimiser
 from plywise.search.hidden.rules import view_of
@@ -18,6 +21,7 @@ TOLERANCE: Final = 1e-5
 POSITIONS_A_VIEW: Final = 5
 """A view takes the memory of so many positions."""
 
+_ROUNDING: Final = 1e-12
 _SMALL: Final = 1000  # positions, which are quicker to list than to estimate
 _DOUBT: Final = 1.5  # How far past a limit an estimate must be for it to be believed.
 _BATCH: Final = 500  # positions between looks at the clock
@@ -94,7 +98,7 @@ class Solution:
         self._call("settle")
         self.exploitability = self._call("appraise")
         reached = self._call("shortfall") if self.tree.forgetful else self.exploitability
-        self.converged = min(reached, self.exploitability) <= self.tolerance() + 1e-12
+        self.converged = min(reached, self.exploitability) <= self.tolerance() + _ROUNDING
 
     def adopt(self, mix: list[float], source: object, compiled: bool) -> None:
         """Take a strategy from elsewhere. Its exploitability is measured, not believed."""
@@ -116,11 +120,29 @@ class Solution:
         reach = numbers.view_reach[decision.number] or 1.0
         return [numbers.view_values[decision.number * players + p] / reach for p in range(players)]
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        from plywise.search.hidden.strategy_file import write_strategy
+    def save(self, path: FilePath, force: bool) -> None:
+        from plywise.search.hidden.strategy_file import check_strategy_output, write_strategy
 
+        check_strategy_output(path, type(self.tree.start), None, force)
+        check_output(path, self._unless_no_better, force=force)
         about = {"iterations": self.iterations, "exploitability": self.exploitability}
         write_strategy(path, self.tree, self._numbers().mix.items.tolist(), about)
+
+    def _unless_no_better(self, path: FilePath) -> str | None:
+        """The file's strategy is measured, since the rules may have changed after it was saved."""
+        from plywise.search.hidden.strategy_file import mix_of, read_strategy
+
+        strategy, saved = read_strategy(path, type(self.tree.start)), copy.copy(self)
+        try:
+            saved.adopt(mix_of(strategy, self.tree, path), path, self.compiled)
+        except PlywiseError:
+            return "holds a strategy for other rules or another start"
+        if saved.exploitability < self.exploitability - _ROUNDING:
+            return (
+                f"holds a better strategy, with exploitability {saved.exploitability:.2g} "
+                f"against {self.exploitability:.2g}"
+            )
+        return None
 
     def _numbers(self) -> Minimiser:
         assert self._minimiser is not None

@@ -6,12 +6,14 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
-from plywise.core.documents import Kind, parse_body
+from plywise.books.library import rules_of
+from plywise.core.documents import Kind, parse_document
 from plywise.core.errors import PlywiseError
+from plywise.core.game import Game
 from plywise.core.literals import format_literal, name_meant, plain
 from plywise.core.notation import format_move
-from plywise.core.text import read_text
-from plywise.core.writing import write_atomically
+from plywise.core.text import FilePath, read_text
+from plywise.core.writing import check_output, write_atomically
 from plywise.search.hidden.rules import view_text
 from plywise.search.hidden.tree import Decision, Tree
 
@@ -22,11 +24,31 @@ _KIND: Final = Kind(FORMAT, VERSION, "strategy", "this strategy is", "each view 
 _ROUNDING: Final = 0.01  # How far from 1 a view's probabilities may sum, as people write 0.333.
 
 
+def check_strategy_output(
+    path: FilePath, game: type[Game], iterations: int | None, force: bool
+) -> None:
+    """Refuse what can be told before solving: `iterations` is the most that there will be."""
+
+    def objection(path: FilePath) -> str | None:
+        document = _read(path, game)
+        about = document.get("about")
+        if not isinstance(about, dict) or type(done := about.get("iterations")) is not int:
+            return "holds a strategy that was written by hand"
+        if document["game"] != game.__name__ or about.get("rules") not in (rules_of(game), None):
+            return f"holds a strategy for {about.get('rules', document['game'])}"
+        if iterations is not None and done > iterations:
+            return f"holds a strategy from {done:,} iterations, and this allows {iterations:,}"
+        return None
+
+    check_output(path, objection, force=force)
+
+
 def write_strategy(
     path: str | os.PathLike[str], tree: Tree, mix: Sequence[float], about: dict[str, Any]
 ) -> None:
     """Save a strategy, whole or not at all, with one view a line."""
     header = {"format": FORMAT, "version": VERSION, "game": type(tree.start).__name__}
+    about = {"rules": rules_of(type(tree.start))} | about
     lines = [f"  {json.dumps(k)}: {json.dumps(v)}," for k, v in (header | {"about": about}).items()]
     rows = []
     for name, decision in _named(tree).items():
@@ -38,9 +60,13 @@ def write_strategy(
 
 def read_strategy(path: str | os.PathLike[str], game: type) -> dict[str, Any]:
     """A file's strategy, checked as far as it can be without the game's tree."""
+    return dict(_read(path, game)["strategy"])
+
+
+def _read(path: FilePath, game: type) -> dict[str, Any]:
     text = read_text(path)
     try:
-        return parse_body(text, _KIND, game, "`plywise solve --out` writes such a file.")
+        return parse_document(text, _KIND, game, "`plywise solve --out` writes such a file.")
     except PlywiseError as error:
         raise PlywiseError(f"{os.fspath(path)}: {error}") from None
 
