@@ -8,7 +8,7 @@ def test_json_is_one_object_for_the_first_player(run, noisy_nim):
     )
     [fields] = done.objects
     assert done.status == 0 and fields["wins"] + fields["losses"] == 20 and fields["wins"] > 10
-    assert fields["elo_low"] < fields["elo"] < fields["elo_high"] and "duplicates" in done.err
+    assert fields["elo_low"] < fields["elo"] < fields["elo_high"] and not fields["duplicates"]
 
 
 def test_a_person_is_told_the_model_and_the_verdict(run):

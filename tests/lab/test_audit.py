@@ -58,8 +58,15 @@ def test_a_broken_evaluation_fails_with_its_fault_named(method, fault, seed):
 def test_a_seesaw_is_caught_even_if_one_side_wins_every_game():
     leads = [[game % 7 - 3 + ply / 10 for ply in range(8)] for game in range(30)]
     turns = [[Turn(ply % 2, x * (-1) ** ply) for ply, x in enumerate(game)] for game in leads]
-    samples = [Sample([], game, 1, 0) for game in turns]
+    samples = [Sample([number], game, 1, 0) for number, game in enumerate(turns)]
     assert assess_calibration(Harvest(), samples, []).verdict.kind == "movers-side"
+
+
+def test_a_game_played_again_narrows_no_band_and_passes_no_test():
+    samples = [Sample([n], [Turn(0, n)], 1 if n > 0 else -1, n) for n in (-2, -1, 1, 2)]
+    once, again = (assess_calibration(Harvest(), samples * n, []) for n in (1, 50))
+    assert again.verdict == once.verdict and once.verdict.kind == "no-data"
+    assert [band.score_low for band in again.bands] == [band.score_low for band in once.bands]
 
 
 def test_steering_the_estimate_up_helps_player_0():

@@ -52,7 +52,7 @@ def test_the_sequential_test_keeps_its_error_rates(elo, wrong, draws, bias):
     rng, chances, test, errors = random.Random(2), pair_chances(elo, draws, bias), Sprt(0, 50), 0
     for _ in range(500):
         counts = [0] * 5
-        while not (verdict := test.verdict(counts)):
+        while not (verdict := test.verdict(test.llr(counts))):
             counts[rng.choices(range(5), chances)[0]] += 1
         errors += verdict == wrong
     assert 0.015 <= errors / 500 <= 0.07
@@ -69,5 +69,6 @@ def test_identical_results_give_finite_figures_and_an_interval_with_width(points
 
 @pytest.mark.parametrize(("points", "verdict"), [(0, "H0"), (2, "H0"), (4, "H1")])
 def test_one_sided_results_end_the_sequential_test_but_not_at_once(points, verdict):
-    verdicts = [Sprt(0, 5).verdict([n * (i == points) for i in range(5)]) for n in (3, 300)]
+    test = Sprt(0, 5)
+    verdicts = [test.verdict(test.llr([n * (i == points) for i in range(5)])) for n in (3, 300)]
     assert verdicts == [None, verdict]

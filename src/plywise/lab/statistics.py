@@ -109,8 +109,8 @@ class Sprt:
         lead = mean_score(counts) - (score0 + score1) / 2
         return sum(counts) * (score1 - score0) * lead / _cautious_moments(counts)[1]
 
-    def verdict(self, counts: Sequence[int]) -> str | None:
-        llr, (lower, upper) = self.llr(counts), self.bounds
+    def verdict(self, llr: float) -> str | None:
+        lower, upper = self.bounds
         return "H1" if llr >= upper else "H0" if llr <= lower else None
 
 

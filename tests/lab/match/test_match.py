@@ -39,7 +39,7 @@ def test_the_result_is_from_the_first_players_side():
     backward = play(Sticks(), timid, Engine(depth=14), openings=[Sticks(9), Sticks(8)])
     assert (forward.wins, forward.draws, forward.losses) == (8, 0, 0)
     assert (backward.wins, backward.draws, backward.losses) == (0, 0, 8)
-    assert forward.elo == pytest.approx(-backward.elo) and forward.elo_low > 0
+    assert forward.elo == pytest.approx(-backward.elo) and forward.elo > 0
     json.dumps(asdict(backward), allow_nan=False)
 
 

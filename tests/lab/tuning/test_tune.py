@@ -3,7 +3,6 @@ import json
 import math
 import random
 import shlex
-from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from plywise.cli import main
 from plywise.core.notation import format_position
 from plywise.core.weights_file import read_weights, write_weights
 from plywise.lab.tuning import Validation
+from tests.lab.match.toys import Sticks, perfect, timid
 
 QUICK = {"games": 60, "depth": 1, "validation": 40, "workers": 1, "compiled": False}
 GOOD, BAD = ({"lead": sign, "deal": [0, 0, 0]} for sign in (1, -1))
@@ -146,13 +146,10 @@ def test_a_file_of_positions_gives_the_weights_behind_its_labels(coins):
     assert result.curve[-1].positions == 72
 
 
-@pytest.mark.parametrize("measure", ["elo", "utility"])
-def test_repeated_games_are_no_evidence(measure):
-    played = plywise.match("pig:goal=2", "random", "random", games=2, workers=1)
-    lead = {"lead": 3, "lead_low": 2, "lead_high": 4}
-    result = replace(played, measure=measure, played=1000, pairs=(0, 0, 400, 0, 100), **lead)
-    assert Validation.of(result).verdict == "better"
-    assert Validation.of(replace(result, duplicates=990)).verdict == "not shown"
+def test_repeated_games_are_no_evidence():
+    with pytest.warns(UserWarning, match="duplicates"):
+        result = plywise.match(Sticks(), perfect, timid, games=200, openings=0, workers=1)
+    assert result.wins == 200 and Validation.of(result).verdict == "not shown"
 
 
 def test_time_ends_a_search_that_is_too_deep(coins):

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from plywise.core.game import Game
 from plywise.core.notation import format_moves
-from plywise.core.values import freeze
-from plywise.lab.audit.samples import FEWEST_GAMES, Sample
+from plywise.lab.audit.samples import FEWEST_GAMES, Sample, distinct
 from plywise.lab.audit.verdict import Grade, Verdict
 from plywise.lab.fitness import is_duel
 
@@ -57,8 +56,8 @@ class _End(NamedTuple):
 
 
 def assess_agreement(start: Game, samples: list[Sample]) -> Agreement:
-    distinct = {freeze(sample.moves): sample for sample in samples}.values()
-    finished = [(s.utility, s.final_estimate, s.moves) for s in distinct if s.utility is not None]
+    samples = distinct(samples)
+    finished = [(s.utility, s.final_estimate, s.moves) for s in samples if s.utility is not None]
     ends = [_End(utility, value, moves) for utility, value, moves in finished if value is not None]
     ends.sort(key=lambda end: len(end.moves))  # The first counter-example is then the shortest.
     decided = [end for end in ends if end.utility] if is_duel(start) else []

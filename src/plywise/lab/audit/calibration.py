@@ -9,8 +9,9 @@ from statistics import correlation, fmean
 from typing import NamedTuple
 
 from plywise.core.game import Game
+from plywise.core.values import freeze
 from plywise.lab.audit.curves import Curve, evidence, fit_curve, ranks, score_interval
-from plywise.lab.audit.samples import FEWEST_GAMES, Sample
+from plywise.lab.audit.samples import FEWEST_GAMES, Sample, distinct
 from plywise.lab.audit.verdict import Grade, Verdict
 from plywise.lab.fitness import is_duel, off_scale
 
@@ -59,15 +60,20 @@ def assess_calibration(
     start: Game, self_played: list[Sample], steered: list[Sample]
 ) -> Calibration:
     scores = _scores(start, self_played)
+    counted, numbers = self_played, list(range(len(self_played)))
+    if not hasattr(start, "chances"):
+        # A game that is played again is one game still, unless dice happened to fall alike.
+        number_of = {freeze(sample.moves): number for number, sample in enumerate(self_played)}
+        counted, numbers = distinct(self_played), [number_of[freeze(s.moves)] for s in self_played]
     points = sorted(
         _Point(turn.estimate, score, number, turn.player)
-        for number, (sample, score) in enumerate(zip(self_played, scores))
+        for number, sample, score in zip(numbers, self_played, scores)
         for turn in sample.turns
     )
     curve = fit_curve([point.estimate for point in points], [point.score for point in points])
     bands = _bands(points, _BANDS, curve)
     return Calibration(
-        _fault(start, self_played, steered) or _quality(start, self_played, bands, curve),
+        _fault(start, counted, steered) or _quality(start, counted, bands, curve),
         len(self_played),
         len(points),
         bands,
@@ -176,7 +182,7 @@ def _seesaws(samples: list[Sample]) -> bool:
 def _quality(start: Game, samples: list[Sample], bands: list[Band], curve: Curve | None) -> Verdict:
     scores = Counter(_scores(start, samples))
     if len(samples) < FEWEST_GAMES:
-        return Verdict(Grade.UNKNOWN, "no-data", "That is too few games to tell. Play more.")
+        return Verdict(Grade.UNKNOWN, "no-data", "That is too few different games to tell.")
     if len(samples) - max(scores.values()) < FEWEST_GAMES // 4:
         message = "Nearly every game had the same result, so there is nothing to foretell."
         return Verdict(Grade.UNKNOWN, "no-data", message)

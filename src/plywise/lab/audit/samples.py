@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE, Game
 from plywise.core.notation import after, legal_moves
+from plywise.core.values import freeze
 from plywise.lab.evaluations import Evaluation
 from plywise.lab.openings import random_move
 from plywise.lab.selfplay import PlayedGame, longest_game, self_play
@@ -44,6 +45,10 @@ class Sample:
     """None if the game did not end."""
     final_estimate: float | None
     """None if the game did not end, or the evaluation fails on a finished game."""
+
+
+def distinct(samples: list[Sample]) -> list[Sample]:
+    return list({freeze(sample.moves): sample for sample in samples}.values())
 
 
 class Sampler:

@@ -4,7 +4,6 @@ import math
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from itertools import takewhile
 from time import time as now
 from typing import Any
 
@@ -14,12 +13,13 @@ from plywise.core.limits import whole_number
 from plywise.core.notation import format_position
 from plywise.formats.match_record import MatchRecord, RecordedGame
 from plywise.lab.match.referee import Fixture, Terms, play_batch
+from plywise.lab.match.repeats import Repeats
 from plywise.lab.match.result import MatchResult
 from plywise.lab.match.saved_games import GamesFile
 from plywise.lab.match.schedule import Schedule
 from plywise.lab.match.tally import Tally
 from plywise.lab.openings import Book, Openings
-from plywise.lab.players import Player
+from plywise.lab.players import FUNCTION, GTP, RANDOM, UCI, Player
 from plywise.lab.pool import Pace, Pool
 from plywise.lab.sources import code_digest
 from plywise.lab.statistics import Sprt
@@ -67,7 +67,8 @@ class Organiser:
         test = None if sprt is None else Sprt.of(sprt)
         self._names = _names(players)
         self._schedule = Schedule(len(players), traits.players, games)
-        self._tally = Tally(self._names, traits, self._schedule, test)
+        repeats = Repeats([traits.chance or _may_gamble(one, type(start)) for one in players])
+        self._tally = Tally(self._names, traits, self._schedule, test, repeats)
         self._book = Book(start, openings, seed)
         self._terms = Terms(
             start,
@@ -114,7 +115,7 @@ class Organiser:
                 pace.observe(len(batch.games), batch.seconds)
                 if progress is not None:
                     progress(tally.result())
-                if tally.verdict:
+                if tally.has_stopped:
                     break
 
     def result(self, *, interrupted: bool = False) -> MatchResult:
@@ -123,7 +124,9 @@ class Organiser:
 
     def _fixtures(self) -> Iterator[Fixture]:
         tally, schedule, deadline = self._tally, self._schedule, self._terms.deadline
-        for game in takewhile(lambda _: not tally.verdict and now() < deadline, tally.missing()):
+        for game in tally.missing():
+            if tally.has_stopped or now() >= deadline:
+                return
             position = self._book.position(schedule.round(game))
             yield Fixture(game, game // schedule.set_size, schedule.players(game), position)
 
@@ -161,6 +164,13 @@ def _checked_seed(seed: int | None) -> int:
     if seed is not None and not hasattr(seed, "__index__"):
         raise PlywiseError(f"seed must be a whole number, not {seed!r}.")
     return int(seed or 0)
+
+
+def _may_gamble(player: Player, game: type[Game]) -> bool:
+    """Whether it may choose its moves at random. Breaking ties by a seed is too little."""
+    if player.name in (RANDOM, FUNCTION, UCI, GTP):
+        return player.name in (RANDOM, FUNCTION)
+    return "level" in player.options or "book" in player.options or player.samples(game)
 
 
 def _names(players: list[Player]) -> list[str]:

@@ -63,7 +63,7 @@ class MatchResult(Score):
     forfeits: list[int]
     """How many games each player forfeited."""
     duplicates: int
-    """Games that repeat an earlier one move for move, with the same players on the same sides."""
+    """Games that repeat an earlier one, and not by chance. They narrow no interval."""
     capped: int
     """Games that reached the ply limit."""
     adjudicated: int

@@ -139,4 +139,4 @@ def _warnings(bouts: list[Bout]) -> list[str]:
     repeats, games = sum(bout.duplicates for bout in bouts), sum(bout.games for bout in bouts)
     if repeats * 10 <= games:
         return []
-    return [f"{repeats:,} of the {games:,} games repeat another, so the intervals are too narrow."]
+    return [f"{repeats:,} of the {games:,} games repeat another, and add no evidence."]

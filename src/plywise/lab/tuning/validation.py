@@ -1,6 +1,5 @@
 """The match that decides whether new weights are better."""
 
-import math
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -9,7 +8,6 @@ from plywise.core.weights import Weights
 from plywise.lab.match.result import MatchResult, Score
 from plywise.lab.pool import Pool
 from plywise.lab.selfplay import compare
-from plywise.lab.statistics import estimate
 from plywise.lab.tuning.samples import frozen
 from plywise.lab.tuning.settings import Budget
 
@@ -25,16 +23,10 @@ class Validation(Score):
 
     @classmethod
     def of(cls, result: MatchResult) -> Self:
-        """A small game has few openings, and a game played again is no further evidence."""
         score = {field.name: getattr(result, field.name) for field in fields(Score)}
-        fresh = 1 - result.duplicates / max(result.played, 1)
-        elo, low, high = estimate([round(count * fresh) for count in result.pairs])
-        score |= {"elo": elo, "elo_low": low, "elo_high": high}
-        if result.lead is not None and result.lead_low is not None:
-            radius = (result.lead - result.lead_low) / math.sqrt(fresh)
-            score |= {"lead_low": result.lead - radius, "lead_high": result.lead + radius}
-            if result.measure == "utility":
-                low, high = score["lead_low"], score["lead_high"]
+        low, high = result.elo_low, result.elo_high
+        if result.measure == "utility" and result.lead_low is not None:
+            low, high = score["lead_low"], score["lead_high"]
         verdict = "better" if low > 0 else "worse" if high < 0 else "not shown"
         return cls(**score, measure=result.measure, verdict=verdict)
 
