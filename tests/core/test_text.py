@@ -11,9 +11,43 @@ def test_a_line_past_the_limit_is_refused(tmp_path, monkeypatch):
         list(text.read_lines(tmp_path / "f"))
 
 
-def test_bytes_that_are_not_utf_8_are_those_of_windows(tmp_path):
-    (tmp_path / "f").write_bytes("\u201cé\u2013\n".encode("cp1252") + "\ufeffé".encode())
-    assert list(text.read_lines(tmp_path / "f")) == ["\u201cé\u2013", "é"]
+GAME = '[White "{}"]\n\n' + "1. e4 e5 2. Nf3 Nc6 {{A good move}}\n" * 20
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Réti", "cp1252"),
+        ("\u201cMuñoz\u201d", "cp1252"),
+        ("½-½", "cp1252"),
+        ("Šťastný", "cp1250"),
+        ("Иванов", "cp1251"),
+        ("小明", "gbk"),
+        ("田中", "cp932"),
+        ("許功蓋", "big5"),
+        ("이세돌", "cp949"),
+    ],
+)
+@pytest.mark.parametrize("lines_before", [0, 3000])
+def test_one_name_among_many_moves_is_read(tmp_path, name, encoding, lines_before):
+    written = f"{'1. e4 ' * 100}\n" * lines_before + GAME.format(name)
+    (tmp_path / "f").write_bytes(written.encode(encoding))
+    assert text.read_text(tmp_path / "f") == written
+
+
+@pytest.mark.parametrize(
+    "written", ["é", "4\x1a", "+AGE- ~{<:Ky~}", "BM e4", "# coding: gbk\n\u0421"]
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_utf_8_is_never_taken_for_anything_else(tmp_path, written, encoding):
+    (tmp_path / "f").write_bytes(written.encode(encoding))
+    assert text.read_text(tmp_path / "f") == written
+
+
+def test_a_byte_that_cannot_be_read_is_refused_and_not_replaced(tmp_path):
+    (tmp_path / "f").write_bytes("Réti ".encode("utf-8-sig") + "Réti".encode("cp1252"))
+    with pytest.raises(PlywiseError, match=r"not all text in one encoding.*Save it as UTF-8"):
+        text.read_text(tmp_path / "f")
 
 
 def test_a_whole_text_past_its_limit_is_refused(tmp_path):

@@ -1,5 +1,6 @@
 """Every reader, given text as people type and save it, mangled, and past the limits."""
 
+import io
 import os
 import random
 import re
@@ -303,13 +304,27 @@ def test_typed_text_past_the_limits_is_refused(name):
             read(text)
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/zero"), reason="it needs /dev/zero")
+@pytest.mark.parametrize("name", FILES)
+def test_a_file_of_zeros_is_refused(saved, name):
+    with pytest.raises(PlywiseError, match="is not a text file"):
+        FILES[name][0](saved("\0" * 4000))
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_endless_input_is_refused(monkeypatch, name):
+    class Endless(io.RawIOBase):
+        def readable(self):
+            return True
+
+        def readinto(self, buffer):
+            buffer[:] = b"4" * len(buffer)
+            return len(buffer)
+
     monkeypatch.setattr(files, "LONGEST_LINE", 1000)
     monkeypatch.setattr(files, "LARGEST_HELD", 1000)
-    with pytest.raises(PlywiseError, match=r"/dev/zero (is not a text file|has over 1,000 bytes)"):
-        FILES[name][0](Path("/dev/zero"))
+    monkeypatch.setattr(files, "_open_bytes", lambda path: io.BufferedReader(Endless()))
+    with pytest.raises(PlywiseError, match=r"over [\d,]+ (bytes|characters)"):
+        FILES[name][0](Path("-"))
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,13 @@
-"""The one place where a user's bytes become text.
-
-Nothing is guessed from statistics, which go wrong on text as short as a position. The first bytes
-tell UTF-16 and UTF-32, all else is UTF-8, and a byte that cannot be is Windows's Latin-1.
-"""
+"""The one place where a user's bytes become text."""
 
 import codecs
 import io
 import json
 import os
+import re
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TextIO
 
 from plywise.core.errors import PlywiseError
@@ -21,27 +18,22 @@ STANDARD_INPUT = "-"
 
 FilePath = str | os.PathLike[str]
 
-_CHUNK = 1 << 20
-_WINDOWS = "plywise-windows"
+_CHUNK = 1 << 16
+_BYTES_EXAMINED = 200_000
+# In East Asian encodings, a character's second byte may be an ASCII sign.
+_FOREIGN_WORD = re.compile(rb"(?:[\w-]{0,20}+[\x80-\xff][@-~]?)+[\w-]*")
 
 
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error(_WINDOWS, _as_windows)
-
-
-def decode(line: bytes | bytearray) -> str:
-    """A line of a protocol."""
-    return line.decode("utf-8-sig", _WINDOWS)
+def encoding_of(path: FilePath, declared: str | None = None) -> str:
+    """The encoding in which a `rereadable` file is read."""
+    with _open_bytes(path) as binary:
+        return _encoding(binary, declared)
 
 
 def read_lines(
     path: FilePath, declared: str | None = None, *, keep_ends: bool = False
 ) -> Iterator[str]:
-    """Stream a file's lines without their ends. An encoding that it `declared` replaces UTF-8."""
+    """Stream a file's lines without their ends. `declared` is the encoding that it names."""
     with _open_text(path, declared, keep_ends) as text:
         while line := text.readline(LONGEST_LINE + 1):
             body = line.rstrip("\r\n")
@@ -56,10 +48,11 @@ def read_lines(
 def read_text(path: FilePath, longest: int = LARGEST_HELD) -> str:
     """A whole file of up to `longest` characters, with line feeds for its line ends."""
     chunks: list[str] = []
+    length = 0
     with _open_text(path) as text:
         while chunk := text.read(_CHUNK):
             chunks.append(_checked(path, chunk.removesuffix("\0")))
-            if sum(map(len, chunks)) > longest:
+            if (length := length + len(chunks[-1])) > longest:
                 raise PlywiseError(f"{path} has over {longest:,} characters, which is the limit.")
     return "".join(chunks)
 
@@ -103,7 +96,7 @@ def _open_bytes(path: FilePath) -> Iterator[io.BufferedReader]:
     if "\0" in os.fspath(path):
         raise PlywiseError(f"{os.fspath(path)!r} is not the name of a file.")
     try:
-        with open(0 if piped else path, "rb", closefd=not piped) as binary:
+        with open(0 if piped else path, "rb", _CHUNK, closefd=not piped) as binary:
             yield binary
     except OSError as error:
         raise PlywiseError(f"Cannot read {path}: {error.strerror}.") from None
@@ -114,11 +107,52 @@ def _open_text(
     path: FilePath, declared: str | None = None, keep_ends: bool = False
 ) -> Iterator[TextIO]:
     with _open_bytes(path) as binary:
-        # JSON's rule holds for all our formats, since each begins with a mark or with ASCII.
-        found = json.detect_encoding(binary.peek(4)[:4])
-        encoding = declared if declared and found == "utf-8" else found
-        with io.TextIOWrapper(binary, encoding, _WINDOWS, "" if keep_ends else None) as text:
-            yield text
+        encoding = _encoding(binary, declared)
+        try:
+            with io.TextIOWrapper(binary, encoding, newline="" if keep_ends else None) as text:
+                yield text
+        except UnicodeDecodeError as error:
+            near = error.object[max(0, error.start - 30) : error.end + 10].decode(
+                encoding, "replace"
+            )
+            raise PlywiseError(
+                f"{path} is not all text in one encoding: it begins as {encoding}, "
+                f"but has {near!a}. Save it as UTF-8."
+            ) from None
+
+
+def _encoding(binary: io.BufferedReader, declared: str | None) -> str:
+    """Unicode is certain, so it comes before what a file declares, and that before a guess."""
+    # JSON's rule holds for all our formats, since each begins with a mark or with ASCII.
+    if (unicode := json.detect_encoding(binary.peek(4)[:4])) != "utf-8":
+        return unicode
+    sample = _foreign_lines(binary)
+    for encoding in filter(None, ("utf-8", declared)):
+        with suppress(UnicodeDecodeError):
+            codecs.getincrementaldecoder(encoding)().decode(sample)  # It may end in mid-letter.
+            return encoding
+
+    import chardet
+
+    # Moves are in no language, and would drown a name or two.
+    words = b"".join(word + b"\n" for word in dict.fromkeys(_FOREIGN_WORD.findall(sample)))
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(words, encoding_era=era, prefer_superset=True)["encoding"] or "utf-8"
+
+
+def _foreign_lines(binary: io.BufferedReader) -> bytes:
+    """The first lines that are not ASCII, or what a pipe holds so far. Nothing is used up."""
+    if not binary.seekable():
+        return binary.peek()
+    start, sample = binary.tell(), b""
+    while len(sample) < _BYTES_EXAMINED and binary.tell() < LARGEST_HELD:
+        if not (chunk := binary.read(_CHUNK) + binary.readline(_CHUNK)):
+            sample += b"\n"  # So that a last byte is not taken for half a letter.
+            break
+        if not chunk.isascii():
+            sample += b"".join(line for line in chunk.splitlines(True) if not line.isascii())
+    binary.seek(start)
+    return sample
 
 
 def _checked(path: FilePath, text: str) -> str:

@@ -1,5 +1,6 @@
 """Lines in and out of a client's pipes."""
 
+import locale
 import re
 import sys
 import threading
@@ -7,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO
 
-from plywise.core.text import LONGEST_LINE, decode
+from plywise.core.text import LONGEST_LINE
 
 _CHUNK = 1 << 16
 _LONGEST_REMARK = 500
@@ -23,13 +24,21 @@ def read_lines(source: IO[bytes], ends: bytes = rb"[\r\n]") -> Iterator[str]:
         while chunk := read(_CHUNK):
             *tails, rest = re.split(ends, chunk)
             for tail in tails:
-                yield decode(unfinished + tail)
+                yield _decode(unfinished + tail)
                 unfinished.clear()
             unfinished += rest
             if len(unfinished) > LONGEST_LINE:
                 print(f"A command has over {LONGEST_LINE:,} characters.", file=sys.stderr)
                 return
-    yield decode(unfinished)
+    yield _decode(unfinished)
+
+
+def _decode(line: bytearray) -> str:
+    """A client that does not send UTF-8 names its files in this computer's own encoding."""
+    try:
+        return line.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return line.decode(locale.getencoding(), "surrogateescape")
 
 
 class Writer:

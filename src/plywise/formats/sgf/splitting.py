@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from plywise.core.errors import PlywiseError
-from plywise.core.text import read_lines
+from plywise.core.text import read_lines, rereadable
 
 LONGEST_GAME = 10_000_000  # characters
 MOST_LINES = 1_000_000  # in a game
@@ -21,6 +21,8 @@ _START = re.compile(r"\((?=\s*(?:;|[A-Za-z]{1,2}\[|$))")
 _ROOT = re.compile(rf"\(\s*;(?=(?:\s*[A-Za-z]*\s*{VALUE}){{0,30}}?\s*(?:GM|FF|SZ)\s*\[)", re.DOTALL)
 _TORN_MOVE = re.compile(r";[BW]\[[a-t]{0,2}\s*\(\s*;")
 _BYTES_EXAMINED = 1 << 20
+# Files that claim a national standard are written in its Windows superset.
+_SUPERSETS = {"gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "iso8859-1": "cp1252"}
 
 
 class Piece(NamedTuple):
@@ -34,7 +36,8 @@ class Piece(NamedTuple):
 def split_games(path: str | os.PathLike[str]) -> Iterator[Piece]:
     parts: list[str] = []
     first_line, length, depth, in_value = 1, 0, 0, False
-    lines = read_lines(path, _declared_encoding(path), keep_ends=True)
+    path = rereadable(path)
+    lines = read_lines(path, declared_encoding(path), keep_ends=True)
     for number, line in enumerate(lines, start=1):
         cut = 0
         for sign in _SIGNS.finditer(line):
@@ -78,22 +81,11 @@ def _torn_apart(piece: Piece) -> Iterator[Piece]:
         line += piece.text.count("\n", start, end)
 
 
-def _declared_encoding(path: str | os.PathLike[str]) -> str | None:
-    """What `CA` names, unless the file has since been saved as UTF-8, as editors do."""
-    with suppress(OSError, LookupError):
-        if not os.path.isfile(path):  # A pipe can be read only once.
-            return None
-        with open(path, "rb") as file:
-            start = file.read(_BYTES_EXAMINED)
-        try:
-            codecs.getincrementaldecoder("utf-8")().decode(start)
-        except UnicodeDecodeError:
-            if named := re.search(rb"\bCA\s*\[\s*([-\w]{1,30})\s*\]", start):
-                name = named[1].decode().lower()
-                # Files that claim a national standard are written in its Windows superset.
-                supersets = {"gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
-                supersets["iso8859-1"] = "cp1252"
-                name = supersets.get(codecs.lookup(name).name, name)
-                with suppress(UnicodeError):
-                    return name if b"(;CA".decode(name) == "(;CA" else None
+def declared_encoding(path: str | os.PathLike[str]) -> str | None:
+    """What `CA` names, if Python knows it. The file must be `rereadable`."""
+    with open(path, "rb") as file:
+        named = re.search(rb"(?<![A-Z])CA\s*\[\s*([-\w]{1,30})\s*\]", file.read(_BYTES_EXAMINED))
+    with suppress(LookupError, UnicodeError):
+        if named and b"(;CA".decode(name := codecs.lookup(named[1].decode()).name) == "(;CA":
+            return _SUPERSETS.get(name, name)
     return None
