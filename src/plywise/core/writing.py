@@ -91,8 +91,10 @@ def write_atomically(path: FilePath) -> Iterator[TextIO]:
 
 def _check_writable(path: FilePath) -> None:
     folder = os.path.dirname(path) or os.curdir
-    if os.path.exists(path) and not os.path.isfile(path):
-        problem = "it is a folder" if os.path.isdir(path) else "it is not a file"
+    if os.path.isdir(os.path.realpath(path)):
+        problem = "it is a folder"
+    elif os.path.exists(path) and not os.path.isfile(path):
+        problem = "it is not a file"
     elif os.path.exists(path) and not os.access(path, os.W_OK):
         problem = "it is read-only"
     elif not os.path.isdir(folder):

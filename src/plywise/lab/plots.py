@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from plywise.core.errors import PlywiseError
 from plywise.core.extras import require
 from plywise.core.text import FilePath
-from plywise.core.writing import Objection, check_output, unless_marked, write_atomically
+from plywise.core.writing import check_output, unless_marked, write_atomically
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 BLUE, ORANGE, GREY, INK = "#1f6fb2", "#d9730d", "#6b7280", "#1f2328"
 FORMATS = (".png", ".svg", ".pdf")
 
-_CREATOR = "Drawn by plywise {}"  # Every format keeps this as plain text.
 _STYLE: dict[Any, Any] = {
     "font.size": 10,
     "text.color": INK,
@@ -47,12 +46,14 @@ def check_path(path: FilePath, command: str, force: bool) -> None:
     """Refuse now, before any long work, a plot that could not or should not be saved."""
     if Path(path).suffix.lower() not in FORMATS:
         raise PlywiseError(f"{path}: a plot's name must end in one of {', '.join(FORMATS)}.")
-    check_output(path, unless_plot_of(command), force=force)
+    objection = unless_marked(signature(command).encode(), f"a plot from `plywise {command}`")
+    check_output(path, objection, force=force)
     require("matplotlib", "plot")
 
 
-def unless_plot_of(command: str) -> Objection:
-    return unless_marked(_CREATOR.format(command).encode(), f"a plot from `plywise {command}`")
+def signature(command: str) -> str:
+    """What a plot gives as its creator, which every format keeps as plain text."""
+    return f"Drawn by plywise {command}"
 
 
 @contextmanager
@@ -68,7 +69,7 @@ def figure(
     with matplotlib.rc_context(_STYLE):
         canvas = Figure(figsize=(2.2 + 4.6 * panels, 4.9), layout="constrained")
         yield canvas, list(canvas.subplots(1, panels, squeeze=False)[0])
-        metadata = {"Creator": _CREATOR.format(command)}
+        metadata = {"Creator": signature(command)}
         canvas.savefig(picture, format=file.suffix[1:].lower(), metadata=metadata)
     with write_atomically(file) as out:
         out.buffer.write(picture.getvalue())

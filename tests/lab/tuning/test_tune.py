@@ -95,6 +95,16 @@ def test_the_curve_is_saved_as_a_table_and_a_plot(coins):
     assert Path("w.curve.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("signed", [True, False])
+def test_an_earlier_plot_of_the_curve_is_no_obstacle(coins, monkeypatch, signed):
+    pytest.importorskip("matplotlib")
+    if not signed:
+        monkeypatch.setattr("plywise.lab.plots.signature", lambda command: "")
+    for _ in range(2):
+        assert "w.curve.png" in tune(coins, games=8, validation=2, out="w.json").curve_files
+        Path("w.json").unlink()
+
+
 def test_a_file_gives_way_to_weights_that_beat_it(coins):
     saved("w.json", BAD)
     result = tune(coins, out="w.json")

@@ -16,9 +16,11 @@ from plywise.lab import plots
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+# The first release did not sign its pictures. They are Matplotlib's, 735 (0x2df) pixels high.
+_OUR_PICTURE = plots.signature("tune").encode() + rb"|(?s:\A.PNG.{16}\0\0\x02\xdf.{,40}Matplotlib)"
 CURVE_FILES = {
     ".csv": unless_marked(rb"\Agames,positions,held_out_positions,", "a learning curve"),
-    ".png": plots.unless_plot_of("tune"),
+    ".png": unless_marked(_OUR_PICTURE, "a learning curve"),
 }
 """For each suffix, the objection to replacing a file that has it."""
 
