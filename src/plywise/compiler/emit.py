@@ -21,8 +21,13 @@ _TEMPLATES = {
     "select": "select {0}, {1}, {2}",
     "offset": "getelementptr i8, {0}, {1}",
 }
-# Loops in games are short, so unrolling one of unknown length only adds code.
-_LOOP_HINTS = {"repeat": "llvm.loop.unroll.runtime.disable", "unroll": "llvm.loop.unroll.full"}
+_LOOP_HINTS = {
+    # Loops in games are short, so unrolling one of unknown length only adds code.
+    "repeat": '!"llvm.loop.unroll.runtime.disable"',
+    # LLVM's unroller reads only the name. The `false` keeps a later pass from complaining on
+    # standard error of a loop that could not be unrolled, for which there is no other switch.
+    "unroll": '!"llvm.loop.unroll.full", i1 false',
+}
 # From 2 KB on, glibc copies by `rep movsb`, which on AMD is very slow between unequal alignments.
 _PIECE, _MOST_PIECES = 1984, 32
 _MEMORY_TYPES = {
@@ -73,7 +78,7 @@ class _Module:
 
     def loop_tag(self, hint: str) -> str:
         node = len(self.metadata)
-        self.metadata += [f"distinct !{{!{node}, !{node + 1}}}", f'!{{!"{hint}"}}']
+        self.metadata += [f"distinct !{{!{node}, !{node + 1}}}", f"!{{{hint}}}"]
         return f", !llvm.loop !{node}"
 
 

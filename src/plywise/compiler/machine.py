@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
 import ctypes
 import functools
 import math
 import os
 import re
-import threading
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +21,6 @@ Entry = Callable[[int, Any], int]
 
 _ENTRY = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p)
 _HOST_SYMBOL = re.compile(abi.HOST_PREFIX.encode() + rb"(\w+)_(\d)")
-_stderr_lock = threading.Lock()
 
 
 @functools.cache
@@ -61,8 +59,7 @@ def assemble(assembly: str, name: str) -> bytes:
     options = llvm.create_pipeline_tuning_options(speed_level=2)
     options.loop_vectorization = options.slp_vectorization = False
     builder = llvm.create_pass_builder(target, options)
-    with _without_unrolling_warnings():
-        builder.getModulePassManager().run(module, builder)
+    builder.getModulePassManager().run(module, builder)
     if dump:
         Path(dump, f"{name}.optimised.ll").write_text(str(module), encoding="utf-8")
         Path(dump, f"{name}.s").write_text(target.emit_assembly(module.clone()), encoding="utf-8")
@@ -71,35 +68,11 @@ def assemble(assembly: str, name: str) -> bytes:
     return code
 
 
-@contextlib.contextmanager
-def _without_unrolling_warnings() -> Iterator[None]:
-    """LLVM complains on standard error of a hint that it did not take, and has no switch for it.
-
-    Whatever else is written there meanwhile is passed on afterwards.
-    """
-    import tempfile  # A warm start compiles nothing, and need not load it.
-
-    with _stderr_lock, contextlib.ExitStack() as stack:
-        try:
-            caught, usual = stack.enter_context(tempfile.TemporaryFile()), os.dup(2)
-        except OSError:
-            yield
-            return
-        os.dup2(caught.fileno(), 2)
-        try:
-            yield
-        finally:
-            os.dup2(usual, 2)
-            os.close(usual)
-            caught.seek(0)
-            if rest := b"".join(line for line in caught if b"loop not unrolled" not in line):
-                os.write(2, rest)
-
-
 class Library:
     """Loaded object code. Its functions are valid for as long as this object lives."""
 
     def __init__(self, code: bytes) -> None:
+        _bind_c_functions()
         for name, arity in set(_HOST_SYMBOL.findall(code)):
             _provide(name.decode(), int(arity))
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
@@ -109,6 +82,15 @@ class Library:
     def function(self, name: str) -> Entry:
         """An exported function. Calling it releases the GIL."""
         return _ENTRY(self._engine.get_function_address(name))
+
+
+@functools.cache
+def _bind_c_functions() -> None:
+    """Windows has two C libraries, whose last digits differ, and LLVM may find the older first."""
+    if sys.platform == "win32":
+        library = ctypes.CDLL("ucrtbase")
+        for name in abi.C_FUNCTIONS:
+            llvm.add_symbol(name, ctypes.cast(library[name], ctypes.c_void_p).value)
 
 
 @functools.cache
