@@ -2,7 +2,10 @@
 
 import ast
 import linecache
+import subprocess
+import sys
 import warnings
+from types import SimpleNamespace
 
 import pytest
 
@@ -73,6 +76,32 @@ def test_a_class_in_a_notebook_compiles_and_follows_a_cell_that_is_run_again(mon
     assert count(namespace["Pile"]) == (SEQUENCES_OF_FOUR, [])
     run_cell("def takes():\n    return 1, 7\n", "<ipython-input-3-9a>", namespace, monkeypatch)
     assert count(namespace["Pile"]) == (1, [])
+
+
+def test_a_class_in_a_timed_cell_compiles_from_the_cell_that_made_it():
+    cells = [f"\n%%time\n{text}" for text in (GAME, GAME.replace("(1, 2)", "(1, 7)"))]
+    history = SimpleNamespace(input_hist_raw=["", *cells, "%%bash\nls -l ."])
+    shell = SimpleNamespace(history_manager=history, transform_cell=str)
+    namespace = {"__name__": "__main__", "get_ipython": lambda: shell}
+    exec(compile(GAME, "<timed exec>", "exec"), namespace)
+    assert count(namespace["Pile"]) == (SEQUENCES_OF_FOUR, [])
+
+
+def test_a_class_typed_at_the_prompt_compiles_or_the_advice_is_to_save_it():
+    typed = GAME.replace("\n\n    ", "\n    ") + "\nimport plywise\nplywise.perft(Pile(), 4)\n"
+    run = subprocess.run([sys.executable, "-i"], input=typed, capture_output=True, text=True)
+    assert run.stdout.split() == [str(SEQUENCES_OF_FOUR)]
+    is_interpreted = sys.version_info < (3, 13)
+    assert ("InterpreterWarning" in run.stderr) == is_interpreted
+    assert ("Save Pile in a file" in run.stderr) == is_interpreted
+
+
+def test_the_advice_never_names_the_prompts_own_file(monkeypatch):
+    monkeypatch.setitem(sys.modules, "prompt", SimpleNamespace(__file__="_pyrepl/__main__.py"))
+    namespace = {"__name__": "prompt"}
+    run_cell(GAME.replace("math.floor(move)", "int(repr(move))"), "<1>", namespace, monkeypatch)
+    _, (warning,) = count(namespace["Pile"])
+    assert warning.endswith("Save Pile in a file, and run `plywise check` on that for details.")
 
 
 @pytest.mark.parametrize("namespace", [{"__name__": "typed_in"}, {}])

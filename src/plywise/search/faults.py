@@ -40,8 +40,13 @@ def warn_interpreted(game: type[Game], reason: str, location: Location | None) -
     lines = [f"{reason}, so {game.__name__} runs in the interpreter (much slower)."]
     if location:
         lines = [f"{location}: {lines[0]}", location.excerpt()]
-    file = getattr(sys.modules.get(game.__module__), "__file__", None) or (location or [""])[0]
-    if file.endswith(".py") and not file.startswith(os.path.join(_PACKAGE, "")):
+    module = sys.modules.get(game.__module__)
+    file = (getattr(module, "__file__", None) or "") if module else (location or [""])[0]
+    if not file.endswith(".py") or os.path.basename(file) == "__main__.py":  # The prompt's own
+        lines.append(
+            f"Save {game.__name__} in a file, and run `plywise check` on that for details."
+        )
+    elif not file.startswith(os.path.join(_PACKAGE, "")):
         lines.append(f"Run `plywise check {os.path.basename(file)}` for details.")
     warn_caller("\n".join(filter(None, lines)), InterpreterWarning)
 

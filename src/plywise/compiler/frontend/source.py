@@ -11,6 +11,7 @@ import types
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -93,19 +94,33 @@ def define(function: types.FunctionType) -> Definition:
     """Find a function's source, and make sure that it is the source of what Python runs."""
     code = function.__code__
     name = function.__qualname__
-    for refresh in (False, True):
-        if refresh:
-            linecache.checkcache(code.co_filename)
-        text = "".join(linecache.getlines(code.co_filename, function.__globals__))
+    for text in _texts(function):
         for node, owner, twin in _functions(text, code.co_filename).get(_identity(code), ()):
             if _same_code(code, twin):
                 return Definition(node, function, owner)
     place = Location(code.co_filename, code.co_firstlineno)
-    if not text:
+    if not linecache.getlines(code.co_filename):
         raise NotCompilable(f"{name}() has no source file and cannot be compiled", place)
     raise NotCompilable(
         f"{name}() has been edited since it was loaded and cannot be compiled", place
     )
+
+
+def _texts(function: types.FunctionType) -> Iterator[str]:
+    """Each text that a function may have come from, the likeliest first."""
+    file = function.__code__.co_filename
+    yield "".join(linecache.getlines(file, function.__globals__))
+    linecache.checkcache(file)
+    yield "".join(linecache.getlines(file, function.__globals__))
+    with suppress(OSError):  # From Python 3.13, this also knows what was typed at the prompt.
+        yield "".join(inspect.findsource(function)[0])
+    if get_shell := function.__globals__.get("get_ipython"):
+        # A cell that starts with a magic such as %%time is kept only in IPython's history.
+        shell = get_shell()
+        for cell in reversed(shell.history_manager.input_hist_raw):
+            magic, _, body = cell.lstrip().partition("\n")
+            if magic.startswith("%%"):
+                yield shell.transform_cell(body)
 
 
 def declaration(kind: type, name: str) -> Location | None:
