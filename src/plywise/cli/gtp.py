@@ -26,6 +26,7 @@ def gtp(
     interpret: options.Interpret = False,
 ) -> None:
     """Be a Go engine for a GUI or a server, speaking GTP on standard input and output."""
+    from plywise.core.waiting import take_stdin
     from plywise.protocols.gtp import serve
     from plywise.search.options import Options
 
@@ -33,7 +34,7 @@ def gtp(
         interpret, time=time, nodes=nodes, level=level, threads=threads, memory=memory, seed=seed
     )
     Options.of(given)  # A bad one is refused now, and not at the first move.
-    source, sink = (open(fd, mode, 0, closefd=False) for fd, mode in [(0, "rb"), (1, "wb")])  # noqa: SIM115
+    source, sink = take_stdin(), open(1, "wb", 0, closefd=False)  # noqa: SIM115
     sys.stdout = sys.stderr  # Only the protocol may reach the client.
     with suppress(KeyboardInterrupt):
         serve(source, sink, resign=resign, **given)

@@ -9,6 +9,7 @@ from collections import deque
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from plywise.core.waiting import OWN_GROUP
 from plywise.web.bounds import Refusal
 
 MOST_SEARCHES = 4
@@ -116,18 +117,18 @@ class _Process:
             self.search.hear({"error": reason, "done": True})
         if self._child is not None and self._child.returncode is None:
             # `Process.kill` may reap a child that has just died, which asyncio then complains of.
-            with suppress(ProcessLookupError):
+            with suppress(ProcessLookupError, PermissionError):  # Windows raises the second.
                 os.kill(self._child.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
     async def _live(self) -> None:
         try:
-            # Its own session keeps the terminal's Ctrl-C from it, and -P the folder's modules.
+            # -P keeps the current folder's modules from it.
             self._child = child = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", "plywise.web.thinker"),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
-                start_new_session=True,
                 limit=_LONGEST_NEWS,
+                **OWN_GROUP,
             )
         except OSError as error:
             return self.kill(f"The engine could not be started: {error.strerror}.")

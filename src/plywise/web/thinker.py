@@ -13,12 +13,13 @@ import sys
 import threading
 import time
 import warnings
-from typing import Any, TextIO
+from typing import IO, Any, TextIO
 
 from plywise.core.blame import describe_exception
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.result import Result
+from plywise.core.waiting import take_stdin
 from plywise.core.weights import Weights
 from plywise.games.loading import load_rules
 from plywise.search import Engine
@@ -41,7 +42,7 @@ class Thinker:
         self._prepared: set[object] = set()
         self._running = self._stopped = 0
 
-    def listen(self, orders: TextIO) -> None:
+    def listen(self, orders: IO[bytes]) -> None:
         for line in orders:
             order = json.loads(line)
             if "stop" in order:
@@ -117,7 +118,7 @@ def main() -> None:
     # A game's own prints go to the terminal, and not among the news.
     thinker = Thinker(os.fdopen(os.dup(sys.stdout.fileno()), "w"))
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    threading.Thread(target=thinker.listen, args=(sys.stdin,), daemon=True).start()
+    threading.Thread(target=thinker.listen, args=(take_stdin(),), daemon=True).start()
     try:
         thinker.work()
     finally:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import chess
 import chess.pgn
+import psutil
 import pytest
 
 from plywise import PlywiseError, load, match
@@ -43,11 +44,9 @@ class Mock:
 
 
 def is_running(pid):
-    stat = Path(f"/proc/{pid}/stat")
     try:
-        os.kill(pid, 0)
-        return not stat.exists() or stat.read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
         return False
 
 
@@ -272,3 +271,21 @@ def test_a_verdict_needs_an_unbroken_run_of_values(leads, score):
     for ply, lead in enumerate(leads):
         adjudicator.note(ply % 2, lead)
     assert (adjudicator.verdict() or [None])[0] == score
+
+
+@pytest.mark.parametrize(
+    ("typed", "arguments"),
+    [
+        (r'--net "C:\My Nets\a.nn" ""', ["--net", r"C:\My Nets\a.nn", ""]),
+        (r'--net="C:\My Nets\a.nn"', [r"--net=C:\My Nets\a.nn"]),
+        (r"C:\Users\O'Neil\#1.cfg \\host\b", [r"C:\Users\O'Neil\#1.cfg", r"\\host\b"]),
+        (r"'C:\My Nets\a.nn'", [r"C:\My Nets\a.nn"]),
+    ],
+)
+def test_on_windows_arguments_lose_their_quotes_and_keep_their_backslashes(
+    monkeypatch, typed, arguments
+):
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "sep", "\\")
+        words = find_program(f'"{sys.executable}" {typed}')
+    assert words[1:] == arguments

@@ -11,10 +11,13 @@ import subprocess
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Coroutine, Mapping
+from concurrent.futures import Future
 from contextlib import ExitStack, suppress
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from plywise.core.errors import PlywiseError
+from plywise.core.waiting import OWN_GROUP, next_in
 from plywise.lab.players import Player
 
 T = TypeVar("T")
@@ -45,12 +48,12 @@ class EngineFault(Exception):
 def find_program(command: str) -> list[str]:
     """A command line as a program's path and its arguments."""
     try:
-        words = [command] if os.path.isfile(command) else shlex.split(command, posix=os.sep == "/")
+        words = [command] if os.path.isfile(command) else _split(command)
     except ValueError as error:
         raise PlywiseError(f"The command cannot be read: {error}.") from None
     if not words:
         raise PlywiseError("It needs a command, as in uci:stockfish.")
-    name = os.path.expanduser(words[0].strip('"'))
+    name = os.path.expanduser(words[0])
     if path := shutil.which(name) or shutil.which(name, path=os.pathsep.join(_GAMES_FOLDERS)):
         return [path, *words[1:]]
     if not os.path.isfile(name):
@@ -58,6 +61,16 @@ def find_program(command: str) -> list[str]:
     if not os.access(name, os.X_OK):
         raise PlywiseError(f"{name} is not executable.")
     return [os.path.abspath(name), *words[1:]]
+
+
+def _split(command: str) -> list[str]:
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if os.sep == "\\":  # Backslashes and apostrophes are parts of paths, as in C:\Users\O'Neil.
+        lexer.escape = ""
+        if not any(word.startswith("'") for word in command.split()):
+            lexer.quotes = '"'
+    return list(lexer)
 
 
 class OutsideEngine(ABC):
@@ -117,8 +130,10 @@ class OutsideEngine(ABC):
     def _wait(self, work: Coroutine[Any, Any, T]) -> T:
         """Do some work on the loop. If it fails, the process is in no known state, and is ended."""
         assert self._loop is not None
+        finished: SimpleQueue[Future[T]] = SimpleQueue()
         try:
-            return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+            asyncio.run_coroutine_threadsafe(work, self._loop).add_done_callback(finished.put)
+            return next_in(finished).result()
         except BaseException:
             self.abort()
             self.close()
@@ -136,7 +151,7 @@ class OutsideEngine(ABC):
 
     def _open_group(self) -> dict[str, Any]:
         if os.name != "posix":
-            return {}
+            return OWN_GROUP
         keeper = subprocess.Popen(_KEEPER, stdin=subprocess.PIPE, process_group=0)
         self._cleanup.enter_context(keeper)
         return {"process_group": keeper.pid}

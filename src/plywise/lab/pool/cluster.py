@@ -10,6 +10,7 @@ from typing import Any
 from plywise.core.errors import PlywiseError
 from plywise.core.extras import require
 from plywise.core.game import Game
+from plywise.core.waiting import next_in
 from plywise.lab.pool.base import Function, ParallelPool, failure_reply, serve_request
 from plywise.lab.pool.engines import release_engines
 from plywise.lab.pool.shipping import Parcel, unpack
@@ -63,7 +64,7 @@ class ClusterPool(ParallelPool):
         future.add_done_callback(self._finished.put)
 
     def _collect(self) -> Any:
-        future = self._finished.get()
+        future = next_in(self._finished)
         self._futures.discard(future)
         try:
             reply = future.result()

@@ -19,6 +19,7 @@ from typing import IO, Any
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
+from plywise.core.waiting import OWN_GROUP, next_in, take_stdin
 from plywise.lab.pool.base import Function, ParallelPool, failure_reply, serve_request
 from plywise.lab.pool.shipping import Parcel, Unshippable, unpack
 
@@ -62,7 +63,7 @@ class ProcessPool(ParallelPool):
 
     def _collect(self) -> Any:
         while True:
-            worker, message = self._messages.get()
+            worker, message = next_in(self._messages)
             if message is None:
                 self._replace(worker)
             elif worker in self._busy:
@@ -102,7 +103,7 @@ class _Worker:
             [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the parent.
+            **OWN_GROUP,
         )
         assert self._process.stdin is not None
         self._pipe = self._process.stdin
@@ -131,8 +132,7 @@ def serve() -> None:
     """A worker's whole life: unpack the parcel, and answer each request."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The pipes move aside, so that what a game prints or reads cannot disturb them.
-    inbox, outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    inbox, outbox = take_stdin(), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     requests: SimpleQueue[bytes] = SimpleQueue()

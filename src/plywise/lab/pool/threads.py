@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from plywise.core.game import Game
+from plywise.core.waiting import next_in
 from plywise.lab.pool.base import Function, ParallelPool, Reply
 from plywise.lab.pool.engines import release_engines
 
@@ -41,7 +42,7 @@ class ThreadPool(ParallelPool):
         self._requests.put((function, task, self._replies, self._abandoned))
 
     def _collect(self) -> Any:
-        return self._replies.get().unwrap()
+        return next_in(self._replies).unwrap()
 
     def _abandon(self) -> None:
         self._abandoned.set()

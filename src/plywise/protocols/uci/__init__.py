@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
+from plywise.core.waiting import take_stdin
 from plywise.protocols.uci.session import serve
 
 __all__ = ["main", "serve"]
@@ -15,7 +16,7 @@ __all__ = ["main", "serve"]
 
 def main() -> NoReturn:
     """The `plywise-uci` executable."""
-    source, sink = (open(fd, mode, 0, closefd=False) for fd, mode in [(0, "rb"), (1, "wb")])  # noqa: SIM115
+    source, sink = take_stdin(), open(1, "wb", 0, closefd=False)  # noqa: SIM115
     sys.stdout = sys.stderr  # Only the protocol may reach the GUI.
     with suppress(KeyboardInterrupt):
         serve(source, sink)

@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import IO, TYPE_CHECKING
 
 from plywise.core.errors import PlywiseError
+from plywise.core.waiting import next_in
 from plywise.protocols.streams import Writer, one_line, read_lines
 from plywise.protocols.uci.commands import Command, Go, parse_setoption
 from plywise.protocols.uci.options import CLEAR_HASH, OPTIONS, find_option
@@ -34,7 +35,7 @@ class _Session:
         loader.shutdown(wait=False)
 
     def run(self) -> None:
-        while command := self._commands.get():
+        while command := next_in(self._commands):
             try:
                 self._obey(command)
             except Exception as error:  # No line may end the engine.
