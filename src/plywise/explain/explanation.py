@@ -67,7 +67,7 @@ class Explanation:
         tree, players = subject.tree, subject.traits.players
         window = NUMBER_WINDOW if subject.state is None else GAME_WINDOW
         pruning = window if subject.algorithm == "alphabeta" else None
-        self._trace = trace(tree, players, pruning, subject.averaged, check)
+        self._trace = trace(subject, pruning, check)
         root = self._trace.root
 
         self.algorithm, self.depth, self.nodes = subject.algorithm, tree.height, root.size

@@ -6,6 +6,7 @@ from typing import Any
 from plywise.explain.diagram import Bound, Node, Step
 from plywise.explain.subjects import Subject
 from plywise.explain.tracing import Visit
+from plywise.explain.tree import exact
 from plywise.explain.wording import ALPHA, BETA, TIMES, Scale, count, odds, printable
 
 _TERMS_SHOWN = 6
@@ -108,11 +109,12 @@ class _Narrator:
         """Tell of a chance node up to its last child, and give the sum that ends it."""
         outcomes = count(len(node.children), "outcome")
         self.add(Step("enter", node.id, ""), f"Chance has {outcomes} at {node.name}.", None)
-        terms, total = [], [0.0] * len(visit.value)
+        terms, total = [], [0] * len(visit.value)
         for child, child_id in zip(visit.children, node.children):
             self.tell(child, self.nodes[child_id], None)
             probability, text = child.tree.probability or 0, self.scale.text(child.value)
-            total = [part + probability * share for part, share in zip(total, child.value)]
+            weight = exact(probability) if self.subject.state is None else probability
+            total = [part + weight * share for part, share in zip(total, child.value)]
             terms.append(f"{odds(probability)} {TIMES} {f'({text})' if text[0] == '-' else text}")
             so_far = self.scale.text(tuple(total))
             step = Step("update", node.id, "", self.scale.number(tuple(total)), None, f"{so_far}…")

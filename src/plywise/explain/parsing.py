@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from plywise.explain.drafts import Draft, Mistake, check_size, checked_number
+from plywise.explain.tree import exact
 
 _CLOSING: Final = {"[": "]", "(": ")", "{": "}"}
 _LONGEST_NUMBER: Final = 100
@@ -173,4 +174,4 @@ def _number(token: _Token) -> float:
         raise Mistake(token.offset, "This fraction divides by zero.")
     if math.isinf(number):
         raise Mistake(token.offset, "This number is too large. Write inf for infinity.")
-    return checked_number(token.offset, number / int(bottom) if bottom else number)
+    return checked_number(token.offset, exact(number) / int(bottom) if bottom else number)

@@ -8,8 +8,10 @@ from typing import Any
 from plywise.compiler import Array
 from plywise.core.game import Game
 from plywise.explain.diagram import Bound, Value
-from plywise.explain.tree import Tree, tidy
+from plywise.explain.subjects import Subject
+from plywise.explain.tree import Tree, exact
 from plywise.search.many.textbook import MaxN
+from plywise.search.many.tuples import Tuples
 from plywise.search.rules import Setup
 from plywise.search.scores import HIGHEST, LOWEST, Score, finished
 from plywise.search.textbook import AlphaBeta, Minimax
@@ -102,16 +104,16 @@ class Trace:
         return line
 
 
-def trace(
-    tree: Tree, players: int, window: Window | None, averaged: bool, check: Callable[[], None]
-) -> Trace:
+def trace(subject: Subject, window: Window | None, check: Callable[[], None]) -> Trace:
     """Alpha-beta if there is a window. Max-n in a zero-sum game is expectiminimax."""
-    game = TreeGame.variant(players=players)
-    kind = _MaxN if averaged else _AlphaBeta if window else _Minimax
+    tree, game = subject.tree, TreeGame.variant(players=subject.traits.players)
+    kind = _MaxN if subject.averaged else _AlphaBeta if window else _Minimax
     worker = kind(Setup(game), Array("int64", 1))
     worker.trace = Trace(check)
     if isinstance(worker, _AlphaBeta) and window:
         worker.window = window
+    if isinstance(worker, _MaxN) and subject.state is None:
+        worker.values = _ExactTuples(game.players)
     worker.rules.states[0] = game(node=tree, player=tree.player)
     worker.decide(tree.height)
     return worker.trace
@@ -154,11 +156,28 @@ class _MaxN(MaxN):
         self.trace.enter(self.rules.states[ply])
         super().value(ply)
         players = range(self.values.players)
-        self.trace.leave(tuple(tidy(self.values.share(ply, player)) for player in players))
+        self.trace.leave(tuple(self.values.share(ply, player) for player in players))
 
     def choose(self, ply: int, action: int) -> None:
         super().choose(ply, action)
         self.trace.choose()
+
+
+class _ExactTuples(Tuples):
+    """A typed tree is averaged in fractions, as on paper, so that rounding breaks no tie."""
+
+    def __init__(self, players: int) -> None:
+        super().__init__(players)
+        self._fractions: dict[tuple[int, int], Any] = {}
+
+    def share(self, ply: int, player: int) -> Any:
+        return self._fractions[ply, player]
+
+    def put(self, ply: int, player: int, share: float) -> None:
+        self._fractions[ply, player] = exact(share)
+
+    def add(self, ply: int, child: int, weight: float) -> None:
+        super().add(ply, child, exact(weight))
 
 
 def _bound(visit: Visit) -> Bound:

@@ -1,11 +1,12 @@
 """A game tree as data, and as the text that `parse_tree` reads."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Final, Self
+from typing import Any, Final, Self
 
 from plywise.core.game import CHANCE
 from plywise.explain.diagram import Value
@@ -15,6 +16,7 @@ MOST_NODES: Final = 100_000
 MOST_PLIES: Final = 200
 
 _WIDTH: Final = 72
+_SHORT_DECIMAL: Final = 12  # characters
 _BARE_NAME: Final = re.compile(r"(?!inf)[a-z_]\w*", re.ASCII | re.IGNORECASE)
 
 
@@ -71,13 +73,26 @@ def seated(tree: Tree, turn: int, players: int) -> Tree:
 
 def tidy(number: float) -> float:
     """Whole numbers as ints, so that none prints as 3.0 or -0.0."""
-    return int(number) if abs(number) < 2**53 and number == int(number) else number
+    return int(number) if abs(number) < 2**53 and number == int(number) else float(number)
+
+
+def exact(number: float) -> Any:
+    """The fraction or the decimal that was typed to give this float: 1/3, or 1/10."""
+    if not isinstance(number, float):
+        return Fraction(number)
+    decimal = Fraction(text := repr(number))
+    if len(text) <= _SHORT_DECIMAL:
+        return decimal
+    # Fractions with denominators this small lie a thousand floats apart, so a match is no accident.
+    largest_denominator = math.ceil(1 / math.sqrt(1000 * math.ulp(number)))
+    fraction = decimal.limit_denominator(largest_denominator)
+    return fraction if float(fraction) == number else decimal
 
 
 def format_probability(probability: float) -> str:
     """The shorter of the decimal and the fraction, so `0.25` but `1/6`."""
-    decimal, fraction = repr(tidy(probability)), Fraction(probability).limit_denominator(10_000)
-    return str(fraction) if len(decimal) > 6 and float(fraction) == probability else decimal
+    decimal, fraction = repr(tidy(probability)), exact(probability)
+    return str(fraction) if len(decimal) > max(6, len(str(fraction))) else decimal
 
 
 def format_tree(tree: Tree) -> str:

@@ -35,8 +35,9 @@ class Scale:
     def number(self, result: Any) -> Value:
         if not self._averaged:
             return tidy(result[1])
-        value: Value = result[0] if self._zero_sum and isinstance(result, tuple) else result
-        return value
+        if not isinstance(result, tuple):
+            return tidy(result)
+        return tidy(result[0]) if self._zero_sum else tuple(map(tidy, result))
 
     def text(self, result: Any, bound: Bound = "exact") -> str:
         return SIGNS[bound] + self._spelt(result)

@@ -12,6 +12,7 @@ Node = dict[str, Any]
 ROUNDING = 0.00501
 """An average may be given to two decimal places."""
 
+_FLOAT_ERROR = 1e-12  # A game is averaged in floats, so its 0 may come out as 2e-16.
 _SIGNS = {"<=": "upper", "≤": "upper", ">=": "lower", "≥": "lower", "=": "exact"}
 _ANSWER = re.compile(r"(<=|≤|>=|≥|=)?\s*[(\[]?(.*?)[)\]]?", re.S)
 _RULES = {
@@ -153,6 +154,6 @@ def _agrees(numbers: list[float], node: Node) -> bool:
     value = node["value"]
     wanted = [float(each) for each in (value if isinstance(value, list) else [value])]
     return len(numbers) == len(wanted) and all(
-        math.isclose(given, true, abs_tol=min(ROUNDING, abs(true) / 20))
+        math.isclose(given, true, abs_tol=min(ROUNDING, abs(true) / 20) + _FLOAT_ERROR)
         for given, true in zip(numbers, wanted)
     )
