@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+from tests.web.tabs import SECRET_WORD
+
 
 def test_the_engine_punishes_a_blunder(run):
     done = run("play", "tic-tac-toe", "--moves", "a1 b2 a2 a3", "--depth", 4, typed="b3\n")
@@ -70,6 +72,23 @@ def test_a_deal_is_shown_only_to_its_player_and_a_folded_hand_to_nobody(run):
     assert out.index("Chance deals unseen") < out.index("Chance gives")
     out = run("play", "kuhn-poker", "--side", "1", "--moves", "K J bet", typed="fold\n").out
     assert "Player 0 wins" in out and "[J]" in out and "K" not in out
+
+
+def test_neither_a_refusal_nor_an_error_tells_a_secret(run, tmp_path):
+    reason = """
+    def parse_move(self, text):
+        raise PlywiseError(f"Not while it is {self.word}.")
+"""
+    (tmp_path / "word.py").write_text(f"from plywise import PlywiseError{SECRET_WORD}{reason}")
+    done = run("play", tmp_path / "word.py", "--interpret", typed="peek\ntrip\n")
+    assert "Legal moves: end" in done.out and "--side none" in done.err and done.status
+    assert "walrus" not in done.out + done.err and "wombat" not in done.out + done.err
+
+
+def test_people_who_share_a_terminal_see_the_end_of_a_hand_in_turn(run, monkeypatch):
+    monkeypatch.setattr("plywise.cli.play.Table._hand_over", lambda *_: print("<clear>"))
+    out = run("play", "kuhn-poker", "--side", "all", "--moves", "K J", typed="bet\nfold\n").out
+    assert not any("[K]" in screen and "[J]" in screen for screen in out.split("<clear>"))
 
 
 def test_several_people_share_a_game_with_the_engine(run):

@@ -1,8 +1,9 @@
 import pytest
 
 from plywise import CHANCE, Bits, PlywiseError, load
-from plywise.core.drawing import display_move_for, draw_for
+from plywise.core.drawing import draw_for
 from plywise.core.notation import format_position, legal_moves
+from plywise.core.secrecy import display_move_for
 from plywise.games.poker import RAISE
 
 

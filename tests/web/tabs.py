@@ -26,7 +26,7 @@ class Subtraction(Game):
             return 1 if self.player == 1 else -1
 '''
 
-# Player 1 is dealt a word, which player 0 must never see before the end.
+# Player 1 is dealt a word, which player 0 must never see.
 SECRET_WORD = """
 from plywise import CHANCE, Game
 

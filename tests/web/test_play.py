@@ -120,7 +120,7 @@ def test_a_broken_edit_shows_its_error_and_loses_nothing(client_for, rules, edit
     assert tab.do("refresh")["position"] == "stones=5, player=1"
 
 
-def test_a_hidden_card_is_in_no_answer_until_the_game_is_over(client_for, tmp_path, caplog):
+def test_a_hidden_card_is_in_no_answer(client_for, tmp_path, caplog):
     (tmp_path / "word.py").write_text(SECRET_WORD)
     client = client_for(tmp_path / "word.py")
     tab = Tab(client, "word.py")
@@ -133,13 +133,31 @@ def test_a_hidden_card_is_in_no_answer_until_the_game_is_over(client_for, tmp_pa
     tab.play("wait")
     assert "only on your turn" in tab.refusal("think", task="hint")
     assert "terminal" in tab.think("move")[-1]["error"]
+    tab.do("undo")
+    tab.play("end")
+    assert tab.do("save")["text"].endswith("# moves: ? end\n") and not tab.view["can_undo"]
     heard = tab.heard + Tab(client, "word.py", resume=tab.view["table"]).heard
     assert "walrus" not in heard and "wombat" not in heard
 
-    tab.do("undo")
-    tab.play("end")
-    assert tab.log[0] in ("walrus", "wombat") and tab.log[0] in tab.do("save")["text"]
-    assert not tab.view["can_undo"]
+
+@pytest.mark.parametrize("position", ["", "Qs Kh"])
+def test_a_folded_hand_stays_secret_and_a_showdown_is_shown(client, monkeypatch, position):
+    def hand(moves):
+        deals = iter([2, 5, 0][2 * bool(position) :])
+        monkeypatch.setattr("plywise.web.table.random_move", lambda *_: next(deals))
+        tab = Tab(client, "leduc-poker", position=position, people=[0])
+        session = client.app.state.sessions.find(tab.view["table"])
+        for move in moves.split():
+            session.replace(session.table.played(move))
+        tab.do("refresh")
+        return tab, tab.do("save")["text"]
+
+    for moves in "bet fold", "check bet fold", "check check bet fold":
+        folded, _ = hand(moves)
+        assert folded.view["ending"] and "Kh" not in folded.heard.replace(folded.view["table"], "")
+    shown, saved = hand("check check check check")
+    assert "[Kh]" in shown.view["board"]
+    assert position or (shown.log[1] == "Kh" and "\nQs Kh check check Js check" in saved)
 
 
 def test_poker_looks_the_same_whichever_card_the_engine_holds(client):

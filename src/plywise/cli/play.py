@@ -13,12 +13,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from plywise.cli import options, output
-from plywise.core.drawing import describe_ending, display_move_for, draw, draw_for, player_name
-from plywise.core.errors import IllegalMove, PlywiseError
+from plywise.core.drawing import describe_ending, draw, draw_for, player_name
+from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.literals import without_comments
 from plywise.core.move_lists import parse_moves
-from plywise.core.notation import after, display_move, format_position, legal_moves, parse_move
+from plywise.core.notation import after, display_move, format_position, parse_move
+from plywise.core.secrecy import display_move_for, moves_to_offer
 from plywise.core.text import STANDARD_INPUT, read_lines
 from plywise.core.weights_file import read_weights
 
@@ -90,9 +91,20 @@ def play(
         typer.echo()
         if isinstance(interruption, KeyboardInterrupt):
             raise typer.Exit(output.INTERRUPTED) from None
+    except PlywiseError as error:
+        raise (_without_secrets(error) if table.has_secrets else error) from None
     finally:
         if table.moves and not table.has_secrets:
             typer.echo(f"To come back here: --moves {shlex.quote(table.told())}")
+
+
+def _without_secrets(error: PlywiseError) -> PlywiseError:
+    if isinstance(error, RulesError):
+        return RulesError(
+            "The rules failed. The details could show hidden cards, so to see them run "
+            "`plywise check` on the game, or play it with --side none."
+        )
+    return PlywiseError(str(error).partition("\nPosition: ")[0])
 
 
 class Table:
@@ -136,7 +148,7 @@ class Table:
         self._greet()
         while True:
             if (scores := utilities_of(self.state)) is not None:
-                self._show(self.people)
+                self._show_ending()
                 typer.secho(describe_ending(self.state, scores, self.people), bold=True)
                 may_undo = sys.stdin.isatty() and self._own_turns() and not self.has_secrets
                 if not (may_undo and self._wants_undo()):
@@ -146,18 +158,18 @@ class Table:
                 self.make(random_move(self.state, self.dice))
                 self._announce("Chance gives", "Chance deals unseen", ".")
             elif self.state.player not in self.people:
-                self._show(())
+                self._show(None)
                 self._let_engine_move()
             else:
-                self._hand_over()
-                self._show([self.state.player])
+                self._hand_over(self.state.player)
+                self._show(self.state.player)
                 if not self._let_person_act():
                     return
 
     def _greet(self) -> None:
         if len(self.people) == 1 and self.state.players > 1:
             typer.echo(f"You are {player_name(self.state, min(self.people))}.")
-        legal = legal_moves(self.state)
+        legal = moves_to_offer(self.state)
         if self.people and legal:
             is_theirs = self.state.player in self.people or not (
                 self.state.player == CHANCE or self.has_secrets
@@ -165,20 +177,34 @@ class Table:
             example = f" such as {display_move(self.state, legal[0])}" * is_theirs
             typer.echo(f"Type a move{example}, or: {', '.join(COMMANDS)}.")
 
-    def _show(self, viewers: Iterable[int]) -> None:
-        """The board, or if it has secrets, what each of these players sees of it."""
+    def _show(self, viewer: int | None) -> None:
+        """The board, or if it has secrets, what this player sees of it."""
         if not self.has_secrets:
             typer.echo(f"\n{_coloured(draw(self.state))}\n")
-            return
-        for view in dict.fromkeys(draw_for(self.state, viewer) for viewer in sorted(viewers)):
-            typer.echo(f"\n{_coloured(view)}\n")
+        elif viewer is not None:
+            typer.echo(f"\n{_coloured(draw_for(self.state, viewer))}\n")
 
-    def _hand_over(self) -> None:
+    def _show_ending(self) -> None:
+        """Each different view in turn, since a folded hand is secret still."""
+        viewers = {draw_for(self.state, seat): seat for seat in sorted(self.people)}
+        if len(viewers) <= 1:
+            self._show(min(self.people, default=None))
+            return
+        for viewer in viewers.values():
+            self._hand_over(viewer)
+            self._show(viewer)
+            if sys.stdin.isatty():
+                input("Press Enter when you have seen this> ")
+
+    def _hand_over(self, viewer: int) -> None:
         """People who share a terminal must not see each other's cards."""
-        last, self._viewer = self._viewer, self.state.player
-        if self.has_secrets and last not in (None, self._viewer) and sys.stdin.isatty():
+        last, self._viewer = self._viewer, viewer
+        if self.has_secrets and last not in (None, viewer) and sys.stdin.isatty():
             typer.echo(_CLEAR_SCREEN, nl=False)
-            input(f"Hand over to {player_name(self.state, self._viewer)}, and press Enter> ")
+            input(f"Hand over to {player_name(self.state, viewer)}, and press Enter> ")
+
+    def _legal(self) -> str:
+        return " ".join(display_move(self.state, move) for move in moves_to_offer(self.state))
 
     def _announce(self, seen: str, unseen: str, remark: str) -> None:
         text = self.told(len(self.moves) - 1, self.people)
@@ -215,6 +241,8 @@ class Table:
                 return True
             except IllegalMove as error:
                 refusal = str(error)
+                if self.has_secrets:  # A game's own reason may rest on a hidden card.
+                    refusal = f"{text!r} is not a legal move. Legal moves: {self._legal()}"
             match _SHORT_FORMS.get(text.lower(), text.lower()):
                 case "quit":
                     return False
@@ -231,11 +259,10 @@ class Table:
                     text = typer.style(display_move(self.state, move), bold=True)
                     typer.echo(f"Hint: {text}{remark}")
                 case "moves" | "":
-                    legal = legal_moves(self.state)
-                    typer.echo(" ".join(display_move(self.state, move) for move in legal))
+                    typer.echo(self._legal())
                 case "position":
                     if self.has_secrets:
-                        self._show([self.state.player])
+                        self._show(self.state.player)
                     else:
                         typer.echo(f"Position: {format_position(self.state)}")
                     typer.echo(f"Moves: {self.told(0, [self.state.player]) or 'none yet'}")

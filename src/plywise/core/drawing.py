@@ -1,7 +1,6 @@
 """A position as lines of text, for the terminal."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from typing import Any
@@ -9,8 +8,6 @@ from typing import Any
 from plywise.core.blame import running_rules
 from plywise.core.game import CHANCE, Game
 from plywise.core.literals import format_literal
-from plywise.core.notation import after, display_move, legal_moves
-from plywise.core.values import freeze
 
 EMPTY_NAMES = ("empty", "none", "blank")
 _SMALLEST_BOARD = 9
@@ -84,24 +81,6 @@ def usual_blank(first_cells: Sequence[Any]) -> int | None:
     return -1 if first_cells and all(cell == -1 for cell in first_cells) else 0
 
 
-def display_move_for(state: Game, move: Any, viewer: int) -> str | None:
-    """A move or a deal as one player may read it, or None if they may not see which it was.
-
-    They may if their next observation tells it from every other move, and its text names nothing
-    that only others know, such as a last card played face down. In doubt it stays hidden.
-    """
-    text = display_move(state, move)
-    if not hasattr(state, "observe") or state.player == viewer:
-        return text
-    child, others = after(state, move), [other for other in legal_moves(state) if other != move]
-    with running_rules(state):
-        seen = child.observe(viewer)
-        if not others or freeze(seen) in (freeze(after(state, m).observe(viewer)) for m in others):
-            return None
-        known = _words([at.observe(seat) for at in (state, child) for seat in range(state.players)])
-    return None if (_words(move) & known) - _words(seen) else text
-
-
 def player_name(state: Game, player: int) -> str:
     """What to call a player: their entry in the constant `player_names`, if the game has it."""
     if player == CHANCE:
@@ -147,10 +126,6 @@ def _board_size(value: Any) -> int:
 def _cells(board: Any) -> list[Any]:
     rows = board if isinstance(board, list | tuple) else ()
     return [cell for row in rows for cell in (row if isinstance(row, list | tuple) else [row])]
-
-
-def _words(value: Any) -> set[str]:
-    return set(re.findall(r"\w+", format_literal(value)))
 
 
 def _symbol(cell: Any) -> str | None:

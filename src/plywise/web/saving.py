@@ -26,7 +26,7 @@ def format_name(table: Table) -> str:
 
 
 def saved_game(table: Table) -> SavedGame:
-    if table.has_secrets:
+    if table.is_hidden and not table.is_over:
         raise Refusal("A game with hidden information can be saved once it is over.", 400)
     kind = format_name(table)
     text = {"pgn": _pgn, "pdn": _pdn, "sgf": _sgf, "txt": _move_list}[kind](table)
@@ -59,10 +59,13 @@ def _sgf(table: Table) -> str:
 
 
 def _move_list(table: Table) -> str:
-    """A list's moves run from the game's own start, so others are written as a comment."""
-    moves = " ".join(turn.text for turn in table.turns)
+    """A list has every move from the game's own start, so any other is written as a comment."""
+    moves = " ".join("?" if turn.is_secret else turn.text for turn in table.turns)
     if table.position:
-        return f"# {table.game}\n# position: {format_position(table.start)}\n# moves: {moves}\n"
+        position = "hidden" if table.is_hidden else format_position(table.start)
+        return f"# {table.game}\n# position: {position}\n# moves: {moves}\n"
+    if any(turn.is_secret for turn in table.turns):
+        return f"# {table.game}\n# moves: {moves}\n"
     return f"# {table.game}\n{moves}\n"
 
 

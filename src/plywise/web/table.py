@@ -6,10 +6,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
-from plywise.core.drawing import display_move_for
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import CHANCE, Game
 from plywise.core.notation import after, display_move, format_move, parse_move
+from plywise.core.secrecy import display_move_for, still_secret
 from plywise.lab.match.referee import utilities_of
 from plywise.lab.openings import random_move
 from plywise.web.bounds import Refusal
@@ -29,6 +29,7 @@ class Turn(NamedTuple):
     shown: str
     """As people read it."""
     is_secret: bool
+    """Whether the person may not know it. The end of the game may change that."""
 
 
 @dataclass(frozen=True)
@@ -68,10 +69,6 @@ class Table:
         return utilities_of(self.state) is not None
 
     @property
-    def has_secrets(self) -> bool:
-        return self.is_hidden and not self.is_over
-
-    @property
     def awaits_person(self) -> bool:
         return self.state.player in self.people and not self.is_over
 
@@ -94,7 +91,7 @@ class Table:
 
     def undo_point(self) -> int | None:
         """How many turns an undo keeps: those before a person's last, if a person plays."""
-        if self.is_hidden and self.is_over:  # The cards have been shown.
+        if self.is_hidden and self.is_over:  # Cards may have been shown.
             return None
         movers = self.people or range(self.state.players)
         plies = reversed(range(len(self.turns)))
@@ -147,7 +144,15 @@ class Table:
         state = self.state
         secret = self.is_hidden and display_move_for(state, move, min(self.people)) is None
         turn = Turn(state, move, format_move(state, move), display_move(state, move), secret)
-        return replace(self, state=after(state, move), turns=(*self.turns, turn))
+        table = replace(self, state=after(state, move), turns=(*self.turns, turn))
+        return table._disclosed() if table.is_hidden and table.is_over else table
+
+    def _disclosed(self) -> Self:
+        moves = [turn.move for turn in self.turns]
+        unseen = {ply for ply, turn in enumerate(self.turns) if turn.is_secret}
+        secret = still_secret(self.start, moves, unseen, min(self.people))
+        turns = (turn._replace(is_secret=ply in secret) for ply, turn in enumerate(self.turns))
+        return replace(self, turns=tuple(turns))
 
 
 def _seats(state: Game, people: list[Any]) -> frozenset[int]:

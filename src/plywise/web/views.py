@@ -1,12 +1,13 @@
-"""What the page is told of a table. While a game has secrets, they are left out here."""
+"""What the page is told of a table. What the person may not see is left out here."""
 
 from typing import Any
 
 from plywise.core.blame import running_rules
 from plywise.core.drawing import describe_ending, player_name
 from plywise.core.game import Game
-from plywise.core.notation import display_move, format_move, format_position, legal_moves
+from plywise.core.notation import display_move, format_move, format_position
 from plywise.core.pictures import board_svg, gestures
+from plywise.core.secrecy import moves_to_offer
 from plywise.core.terms import estimate_terms, term_fields
 from plywise.core.weights import Weights, is_weighted
 from plywise.lab.match.referee import utilities_of
@@ -20,9 +21,9 @@ _TURNS_LISTED = 400
 def view_of(table: Table) -> dict[str, Any]:
     state, scores = table.state, utilities_of(table.state)
     viewer = min(table.people) if table.is_hidden else None
-    is_open = not table.has_secrets
+    is_open = not table.is_hidden
     recent = table.turns[-_TURNS_LISTED:]
-    last = recent[-1].move if recent and (is_open or not recent[-1].is_secret) else None
+    last = recent[-1].move if recent and not recent[-1].is_secret else None
     return {
         "game": table.game,
         "players": [player_name(state, seat) for seat in range(state.players)],
@@ -33,7 +34,7 @@ def view_of(table: Table) -> dict[str, Any]:
         "ending": None if scores is None else describe_ending(state, scores, table.people),
         "board": board_svg(state, viewer=viewer, last_move=last, flipped=table.people == {1}),
         "moves": _moves(state) if table.awaits_person else [],
-        "log": [_entry(turn, is_open) for turn in recent],
+        "log": [_entry(turn) for turn in recent],
         "plies": len(table.turns),
         "can_undo": table.undo_point() is not None,
         "position": format_position(state) if is_open else None,
@@ -44,15 +45,14 @@ def view_of(table: Table) -> dict[str, Any]:
 
 def _moves(state: Game) -> list[dict[str, Any]]:
     spots, moves = gestures(state), []
-    for move in legal_moves(state):
+    for move in moves_to_offer(state):
         text = format_move(state, move)
         moves.append({"text": text, "shown": display_move(state, move), "spots": spots[text]})
     return moves
 
 
-def _entry(turn: Turn, is_open: bool) -> dict[str, Any]:
-    seen = is_open or not turn.is_secret
-    return {"player": turn.before.player, "shown": turn.shown if seen else None}
+def _entry(turn: Turn) -> dict[str, Any]:
+    return {"player": turn.before.player, "shown": None if turn.is_secret else turn.shown}
 
 
 def _estimate(state: Game, weights: Weights | None) -> dict[str, Any] | None:

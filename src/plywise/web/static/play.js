@@ -64,7 +64,7 @@ function show(next, report = null) {
   showActivity(report ? `What the engine saw when it played ${report.shown}.` : idleText());
   byId("legal").replaceChildren(...view.moves.map((move) => new Option(move.shown)));
   byId("position").value = view.position ?? "";
-  byId("position").placeholder = view.position === null ? "Hidden until the game is over" : "";
+  byId("position").placeholder = view.position === null ? "Hidden" : "";
   byId("save").textContent = view.format === "txt" ? "Save" : `Save ${view.format.toUpperCase()}`;
   const place = new URLSearchParams({ game: view.game, position: view.position });
   byId("laboratory").href = view.is_hidden ? "/lab" : `/lab?${place}`;
@@ -101,7 +101,8 @@ function showControls() {
   allow("undo", view.can_undo);
   allow("laboratory", isLive);
   for (const id of ["hint", "play"]) allow(id, view.moves.length > 0);
-  for (const id of ["copy", "save"]) allow(id, view.position !== null);
+  allow("copy", view.position !== null);
+  allow("save", !(view.is_hidden && isLive));
 }
 
 async function search(task) {
