@@ -6,6 +6,7 @@ from collections import defaultdict, namedtuple
 import pytest
 
 from plywise import Engine, PlywiseError, RulesError, explain, perft, search, solve
+from plywise.adapters.source import cancels
 
 pytestmark = pytest.mark.filterwarnings("error::plywise.InterpreterWarning")
 
@@ -270,3 +271,100 @@ def test_an_exception_in_the_game_is_a_rules_error():
     with pytest.raises(RulesError, match="KeyError: 'aa'") as caught:
         solve(game)
     assert isinstance(caught.value.__cause__, KeyError)
+
+
+class Coins(Base):
+    """Take a coin from either end of the row. `utility` is the lead so far."""
+
+    initial = State("A", 0, (1, *[2] * 30, 9), ["left", "right"])
+
+    def actions(self, state):
+        return state.moves if state.board else []
+
+    def result(self, state, end):
+        row, is_a = state.board, state.to_move == "A"
+        coin, row = (row[0], row[1:]) if end == "left" else (row[-1], row[:-1])
+        return State("AB"[is_a], state.utility + (coin if is_a else -coin), row, state.moves)
+
+    def utility(self, state, player):
+        return state.utility if player == "A" else -state.utility
+
+
+def test_utility_is_the_estimate():
+    result = search(Coins(), depth=1)
+    assert (result.move, result.value, result.proven) == ("right", 9, False)
+    assert explain(Coins(), depth=1).value == 9
+    assert search(Coins(), nodes=20).algorithm == "pvs"
+
+
+def test_a_utility_that_says_nothing_until_the_end_leaves_the_search_to_playouts():
+    assert search(Noughts(5, 4), nodes=40).algorithm == "mcts"
+    assert search(Race(), Rolled("W", 90, 1), nodes=40).algorithm == "mcts"
+    assert search(TwoPlies(), depth=1).value == 0
+
+
+@pytest.mark.parametrize("leftover", ["start", 0, (), State("Z", 0, (), [])])
+def test_initial_may_be_a_leftover_when_a_state_is_given(leftover):
+    game = Coins()
+    game.initial = leftover
+    result = solve(game, Coins.initial._replace(board=(1, 2, 9)))
+    assert (result.move, result.values) == ("right", (8, -8))
+
+
+class Deal(Base):
+    """One pair of offers in 400 is good for both, and minimax would prune it."""
+
+    initial = ()
+
+    def to_move(self, offers):
+        return len(offers) % 2
+
+    def actions(self, offers):
+        return range(20) if len(offers) < 2 else []
+
+    def result(self, offers, offer):
+        return (*offers, offer)
+
+    def utility(self, offers, player):
+        if offers == (19, 19):
+            return 5
+        return 0 if len(offers) < 2 or offers[0] == 0 else (-1, 1)[player]
+
+
+def test_no_proof_rests_on_the_guess_that_utilities_cancel():
+    for result in solve(Deal()), search(Deal()), search(Deal(), depth=2):
+        assert (result.move, result.values, result.proven) == (19, (5, 5), True)
+    assert not search(Deal(), depth=2, nodes=150).proven
+    assert perft(Deal(), 3) == 0
+
+
+def test_utilities_that_plainly_cancel_are_not_checked_leaf_by_leaf():
+    def signed(self, state, player):
+        lead = state.utility
+        if player == "A":
+            return lead
+        return -lead
+
+    def winner(self, state, player):
+        if state.winner is None:
+            return 0
+        return 1 if player == state.winner else -1
+
+    def loser(self, state, player):
+        return -1 if player == state.loser else 1
+
+    def reassigned(self, state, player):
+        if player == "A":
+            lead = 1
+            return lead
+        lead = 2
+        return -lead
+
+    def shared(self, state, player):
+        if state.is_deal:
+            return 5
+        return state.utility if player == "A" else -state.utility
+
+    utilities = Coins.utility, signed, winner, loser, reassigned, shared
+    found = [cancels(utility.__get__(Coins()), ["A", "B"]) for utility in utilities]
+    assert found == [True, True, True, False, False, False]

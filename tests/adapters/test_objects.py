@@ -44,8 +44,16 @@ def test_values_that_differ_have_different_names_and_their_copies_the_same():
     assert [name_of(copied(value, {})) for value in distinct_values()] == names
 
 
-def test_the_order_in_which_a_board_was_filled_does_not_matter():
-    assert name_of({(0, 1): "X", (1, 1): "O"}) == name_of({(1, 1): "O", (0, 1): "X"})
+def test_a_dicts_order_matters_and_a_sets_does_not():
+    assert name_of({1: "X", 2: "O"}) != name_of({2: "O", 1: "X"})
+    assert name_of({1: ["X"], 2: ["O"]}) != name_of({2: ["O"], 1: ["X"]})
+    assert name_of({0, 8, 16}) == name_of({16, 8, 0})
+
+
+def test_it_matters_which_of_two_equal_objects_is_shared():
+    for make in list, dict, set, SimpleNamespace, lambda: np.zeros(2):
+        first, second = make(), make()
+        assert len({name_of([first, second, third]) for third in (first, second, make())}) == 3
 
 
 def test_a_copy_keeps_aliases_and_cycles_and_shares_only_what_cannot_be_copied():

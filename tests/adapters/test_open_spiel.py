@@ -1,7 +1,9 @@
+import random
+
 import numpy as np
 import pytest
 
-from plywise import Engine, PlywiseError, explain, perft, search, solve
+from plywise import Engine, PlywiseError, RulesError, explain, perft, search, solve
 
 pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is not installed")
 
@@ -115,3 +117,34 @@ def test_the_bot_plays_in_either_evaluate_bots(in_python):
     assert play(state_of("tic_tac_toe", 4, 1), bot, bot) == [1, -1]
     bot = OpenSpielBot(nodes=50)
     assert abs(play(state_of("kuhn_poker"), bot, bot)[0]) in (1, 2)
+
+
+@pytest.fixture
+def python_games():
+    from open_spiel.python.games import kuhn_poker, tic_tac_toe
+
+    return kuhn_poker, tic_tac_toe
+
+
+def test_a_reused_engine_follows_a_python_games_rules(python_games, monkeypatch):
+    state, engine = state_of("python_tic_tac_toe", 0, 3, 1, 4, 8), Engine()
+    assert engine.solve(state).values == (-1, 1)
+    monkeypatch.setattr(python_games[1], "_line_exists", lambda board: None)
+    assert engine.solve(state).values == (0, 0)
+    monkeypatch.setattr(type(state), "returns", lambda self: [1, 1])
+    with pytest.raises(RulesError, match="says that it is zero-sum"):
+        engine.solve(state)
+
+
+def test_a_python_game_must_deal_at_chance_nodes(python_games, monkeypatch):
+    game = pyspiel.load_game("python_kuhn_poker")
+    assert solve(game.new_initial_state()).value == pytest.approx(-1 / 18, abs=1e-4)
+
+    def dealt(self):
+        state = python_games[0].KuhnPokerState(self)
+        state.cards = random.sample(range(3), 2)
+        return state
+
+    monkeypatch.setattr(type(game), "new_initial_state", dealt)
+    with pytest.raises(RulesError, match="Deal at chance nodes"):
+        search(game.new_initial_state())

@@ -120,3 +120,34 @@ def test_explain_and_perft_take_a_board():
     explanation = explain(board_of("f3 e5 g4"), depth=1)
     assert explanation.move == chess.Move.from_uci("d8h4") and "Qh4#" in explanation.text()
     assert perft(chess.Board(), 2, compiled=False) == 400
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        variant.AtomicBoard("7k/8/8/8/8/8/8/rR4K1 w - - 0 1"),
+        variant.KingOfTheHillBoard("7k/8/8/8/8/3K4/8/R7 w - - 149 90"),
+        chess.Board("7k/8/8/8/8/8/1r6/K7 w - - 0 1"),
+        chess.Board("7k/8/8/8/8/8/8/K7 w - - 0 1"),
+        chess.Board("7k/8/8/8/8/8/8/KR6 w - - 149 90"),
+    ],
+)
+def test_perft_goes_on_past_a_draw_as_python_chess_does(board):
+    def count(depth):
+        total = 0
+        for move in list(board.legal_moves):
+            board.push(move)
+            total += 1 if depth == 1 else count(depth - 1)
+            board.pop()
+        return total
+
+    assert perft(board, 3, compiled=False) == count(3)
+
+
+def test_a_subclass_that_changes_any_rule_runs_its_own_code():
+    class Corner(chess.Board):
+        def is_variant_loss(self):
+            return self.king(not self.turn) == chess.A1
+
+    result = search(Corner("7k/7p/8/8/8/8/7P/1K6 w - - 0 1"), depth=1)
+    assert (result.move.uci(), result.value, result.proven) == ("b1a1", 1, True)

@@ -11,12 +11,17 @@ from typing import Any, Final, NamedTuple
 from plywise.adapters.library import Library, Node
 from plywise.adapters.objects import Memo, attributes_of, copied, fill, is_record, name_of, shell
 from plywise.adapters.own_code import crossing
-from plywise.adapters.source import class_members, ignores_last_argument
+from plywise.adapters.source import cancels, class_members, ignores_last_argument, promise
+from plywise.adapters.surroundings import Surroundings
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
-from plywise.core.foreign import Crossing
+from plywise.core.foreign import Crossing, Misjudged
 from plywise.core.game import CHANCE, Utility
 
+_HOOKS: Final = (
+    *("to_move", "actions", "result", "terminal_test", "is_terminal", "utility"),
+    *("chances", "outcome", "probability", "utility_range", "zero_sum"),
+)
 _PLAYOUTS: Final = 4
 _PLAYOUT_PLIES: Final = 16
 
@@ -25,6 +30,13 @@ class Turn(NamedTuple):
     state: Any
     is_unrolled: bool = False
     """In a stochastic game, chance comes before every move."""
+
+
+class _Playout(NamedTuple):
+    turns: list[Turn]
+    labels: list[Any]
+    """Who moved at each turn."""
+    end: Turn | None = None
 
 
 def adapt(given: Any) -> Crossing:
@@ -42,13 +54,14 @@ def adapt(given: Any) -> Crossing:
 class Aima(Library):
     """A subject is a `Turn`. The rules are a copy of the caller's game, which they may change."""
 
-    def __init__(self, game: Any, state: Any) -> None:
+    has_estimate = True
+
+    def __init__(self, given: Any, state: Any) -> None:
         super().__init__()
+        self._game = game = _copy(given, is_game=True)
         self.name = type(game).__name__
         self.has_chance = all(hasattr(game, name) for name in ("chances", "outcome", "probability"))
-        self.utility_range = getattr(game, "utility_range", self.utility_range)
-        self._kind, self._rules_name = type(game), _rules_name(game)
-        self._game = game = _copy(game)
+        self.utility_range = promise(game, "utility_range") or self.utility_range
         # States that the game looks up by identity, as the nodes of a tree may be.
         tables = (class_members(game) | attributes_of(game)).values()
         keys = (key for table in tables if isinstance(table, dict) for key in table)
@@ -56,22 +69,40 @@ class Aima(Library):
         test = _most_derived(game, "terminal_test", "is_terminal")
         self._is_over = test or (lambda state: not game.actions(state))
         self._to_move = getattr(game, "to_move", None) or (lambda state: state.to_move)
-        self._labels: list[Any] = []
-        start = getattr(game, "initial", None)
-        starts = [state] if start is None else [start, state]
-        ended = [self._meet_players(self._turn(s), n) for s in starts for n in range(_PLAYOUTS)]
+        playouts = self._playouts(state)
+        self._labels = _movers(playouts)
+        # `initial` says who is player 0, unless it is a mere leftover beside the state.
+        with contextlib.suppress(Exception):
+            opening = self._playouts(game.initial)
+            if not self._labels or any(label in self._labels for label in _movers(opening)):
+                playouts = opening + playouts
+        self._labels = _movers(playouts) or [self._to_move(state)]
         # An opponent who has not moved yet may still come.
-        self.players = max(len(self._labels), 1 if all(ended) else 2)
+        self.players = max(len(self._labels), 1 if all(p.end for p in playouts) else 2)
         self.player_names = tuple(map(str, self._labels))
         self._scores_one_side = self.players == 2 and ignores_last_argument(game.utility)
+        self._is_foreseeing = False
+        if (declared := promise(game, "zero_sum")) is not None:
+            self.zero_sum = declared
+        elif self.players == 2 and not self._scores_one_side:
+            self.guesses_zero_sum = not cancels(game.utility, self._labels)
+            with contextlib.suppress(Misjudged):  # That only corrects the guess.
+                for turns, _, end in playouts:
+                    for turn in filter(None, [*turns, end]):
+                        self.estimate(turn)
+        self._rules_name = name_of(given)
 
     def adopt(self, given: Any) -> Turn | None:
         game = given[0] if type(given) is tuple and len(given) == 2 else given
-        if type(game) is not self._kind or _rules_name(game) != self._rules_name:
+        if type(game) is not type(self._game) or name_of(game) != self._rules_name:
             return None
         turn = self._turn(self._copy(_split(given)[1]))
         # Only a caller who has rolled names a state, unless the state itself says otherwise.
         return turn._replace(is_unrolled=self.has_chance) if game is given else turn
+
+    def surroundings_of(self, turn: Turn) -> Surroundings:
+        game = self._game
+        return Surroundings(game, turn.state, _HOOKS, attributes_of(game))
 
     def key(self, turn: Turn) -> int:
         state = turn.state
@@ -115,9 +146,33 @@ class Aima(Library):
         state = node.subject.state
         if not self._is_over(state):
             return None
-        if self._scores_one_side or len(self._labels) < self.players:
-            return float(self._game.utility(state, self._labels[0]))
-        return tuple([float(self._game.utility(state, label)) for label in self._labels])
+        utility = self._utility(state)
+        if isinstance(utility, tuple) and self.guesses_zero_sum and utility[0] != -utility[1]:
+            self._misjudged(utility)
+        return utility
+
+    def estimate(self, turn: Turn) -> Utility:
+        """`utility()`, as in aima's search with a cutoff."""
+        utility = self._live_utility(turn)
+        if not isinstance(utility, tuple) or self.players != 2 or not self.zero_sum:
+            return utility
+        first, second = utility
+        is_idle = first == second and not self._is_over(turn.state)  # Nobody has won yet.
+        if self.guesses_zero_sum and first != -second and not is_idle:
+            self._misjudged(utility)
+        return float(first - second) / 2
+
+    def foresees(self, node: Node) -> bool:
+        """Many a `utility()` is the same until the end, or tells only whose turn it is."""
+        if not self._is_foreseeing:
+            playouts = self._playouts(node.subject.state)
+            live = [step for playout in playouts for step in zip(playout.turns, playout.labels)]
+            scores = {(repr(label), self._live_utility(turn)) for turn, label in live}
+            self._is_foreseeing = len(scores) > len({label for label, _ in scores})
+        return self._is_foreseeing
+
+    def count_only(self) -> None:
+        self.guesses_zero_sum = False
 
     def shown(self, turn: Turn) -> Any:
         return self._copy(turn.state)
@@ -128,20 +183,46 @@ class Aima(Library):
     def _turn(self, state: Any) -> Turn:
         return Turn(state, self.has_chance and getattr(state, "chance", True) is None)
 
-    def _meet_players(self, turn: Turn, seed: int) -> bool:
-        """Note who moves in one playout, and say whether it came to the end."""
-        dice = random.Random(seed)
-        if not self._labels:
-            self._labels.append(self._to_move(turn.state))
+    def _utility(self, state: Any) -> Utility:
+        if self._scores_one_side or len(self._labels) < self.players:
+            return float(self._game.utility(state, self._labels[0]))
+        return tuple([float(self._game.utility(state, label)) for label in self._labels])
+
+    def _live_utility(self, turn: Turn) -> Utility:
+        try:
+            return self._utility(turn.state)
+        except Exception:  # It need only work in a finished game.
+            return (0.0,) * self.players
+
+    def _misjudged(self, utility: Utility) -> None:
+        self.zero_sum = self.guesses_zero_sum = False
+        raise Misjudged(
+            f"{self.name}.utility() gives {utility}, which does not cancel. "
+            "Give the game the attribute zero_sum = False."
+        )
+
+    def _playouts(self, state: Any) -> list[_Playout]:
+        return [self._playout(self._turn(state), seed) for seed in range(_PLAYOUTS)]
+
+    def _playout(self, turn: Turn, seed: int) -> _Playout:
+        dice, playout = random.Random(seed), _Playout([], [])
         with contextlib.suppress(Exception):  # The search will report it, if it gets there.
             for _ in range(_PLAYOUT_PLIES * (1 + self.has_chance)):
                 if self._is_over(turn.state):
-                    return True
-                if (label := self._to_move(turn.state)) not in self._labels:
-                    self._labels.append(label)
+                    return playout._replace(end=turn)
+                label = self._to_move(turn.state)
                 moves = self._game.chances if turn.is_unrolled else self._game.actions
-                turn = self.after(turn, dice.choice(list(moves(self._copy(turn.state)))), 0)
-        return False
+                child = self.after(turn, dice.choice(list(moves(self._copy(turn.state)))), 0)
+                playout.turns.append(turn)
+                playout.labels.append(label)
+                turn = child
+        return playout
+
+
+def _movers(playouts: list[_Playout]) -> list[Any]:
+    """The players, in the order in which they first move."""
+    labels = [label for playout in playouts for label in playout.labels]
+    return [label for place, label in enumerate(labels) if label not in labels[:place]]
 
 
 def _split(given: Any) -> tuple[Any, Any]:
@@ -154,10 +235,6 @@ def _split(given: Any) -> tuple[Any, Any]:
     return given, given.initial
 
 
-def _rules_name(game: Any) -> int:
-    return name_of([game, class_members(game)])
-
-
 def _most_derived(game: Any, *names: str) -> Any:
     """Of several names for one method, the one that the game itself has filled in."""
     for base in type(game).__mro__:
@@ -167,10 +244,10 @@ def _most_derived(game: Any, *names: str) -> Any:
     return None
 
 
-def _copy(value: Any) -> Any:
+def _copy(value: Any, *, is_game: bool = False) -> Any:
     """aima's methods should change nothing, so objects within are shared: they may be constants."""
     memo: Memo = {}
     twin = copied(value, memo, deep=False)
-    if twin is value and is_record(value) and (held := attributes_of(value)):
-        fill(twin := shell(value, memo), held, memo, deep=False)
+    if twin is value and is_record(value) and (is_game or attributes_of(value)):
+        fill(twin := shell(value, memo), attributes_of(value), memo, deep=False)
     return twin

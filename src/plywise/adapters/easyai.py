@@ -4,8 +4,10 @@
 several of easyAI's own `ttentry`s leave out whose turn it is.
 """
 
+import copy
 import math
 from collections.abc import Iterable
+from numbers import Number
 from typing import Any, Final
 
 from plywise.adapters import source
@@ -17,18 +19,21 @@ from plywise.adapters.objects import (
     fill,
     is_plain,
     is_record,
-    name_of,
     name_of_owners,
     shell,
 )
 from plywise.adapters.own_code import crossing
+from plywise.adapters.surroundings import LARGE, Snapshot, Surroundings
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Crossing
 from plywise.search.utilities import possible_returns
 
 _VAST: Final = 1e15  # in place of an infinite score, which could not be averaged
-_NOT_RULES: Final = frozenset({"play", "show"})
+_HOOKS: Final = (
+    *("possible_moves", "make_move", "switch_player", "is_over", "scoring", "lose", "win"),
+    "utility_range",
+)
 _HAS_NO_MOVE: Final = frozenset(
     form.format("self.possible_moves()")
     for form in ("{} == []", "not {}", "len({}) == 0", "not len({})")
@@ -49,8 +54,6 @@ class EasyAI(Library):
         self.name = type(game).__name__
         self.has_estimate = hasattr(game, "scoring")
         self._kind = type(game)
-        self._members = source.class_members(game)
-        self._rules_name = name_of(self._members)
         self._given = game
         # Before version 2 it was `nplayer`.
         is_old = hasattr(type(game), "nopponent") or not hasattr(game, "current_player")
@@ -58,41 +61,38 @@ class EasyAI(Library):
         if not hasattr(game, self._turn):
             raise PlywiseError(f"{self.name} must set current_player to 1 or 2, as easyAI needs.")
 
-        rules = [m for name, m in self._members.items() if name not in _NOT_RULES]
-        steps = source.instructions(getattr(member, "fget", member) for member in rules)
-        uses = {step.opname for step in steps if step.argval == "nmove"}
+        with running_rules():
+            self._constants = self._tables(game)
+            rules = self.surroundings_of(self._private(game))
+        reads_count = "nmove" in rules.names
         # easyAI's `play` counts the moves. Were that in every key, little would ever transpose.
-        self._ignored = {"ai_move"} if uses else {"ai_move", "nmove"}
-        self._counts_moves = bool(uses) and "STORE_ATTR" not in uses
+        self._ignored = {"ai_move"} if reads_count else {"ai_move", "nmove"}
+        self._counts_moves = reads_count and "nmove" not in rules.written
 
-        test = source.sole_expression(self._members.get("is_over"))
+        members = source.class_members(game)
+        test = source.sole_expression(members.get("is_over"))
         if test in ("self.lose()", "self.win()"):
-            test = source.sole_expression(self._members.get(test[5:-2]))
+            test = source.sole_expression(members.get(test[5:-2]))
         self._ends_when_stuck = test in _HAS_NO_MOVE
-        self.utility_range = getattr(game, "utility_range", None) or self._range(game)
+        self._declared = source.promise(game, "utility_range")
+        self.utility_range = self._declared or self._range(game)
 
     def adopt(self, given: Any) -> Any:
-        # easyAI's own examples set methods on a class after it is made.
-        if (
-            type(given) is not self._kind
-            or name_of(source.class_members(given)) != self._rules_name
+        if type(given) is not self._kind or self._declared != source.promise(
+            given, "utility_range"
         ):
             return None
+        if any(getattr(given, name, None) is not table for name, table in self._constants.items()):
+            return None
         self._given = given
-        # State that is kept on the class would be changed for the caller too.
-        shared = {
-            name: value
-            for name, value in self._members.items()
-            if hasattr(type(value), "__setitem__") and name.islower()
-        }
-        players = [
-            {name: None if _is_brain(name, value) else value for name, value in held.items()}
-            for held in map(attributes_of, _players(given))
-        ]
-        return _copy(given, shared | attributes_of(given), players)
+        return self._private(given)
+
+    def surroundings_of(self, game: Any) -> Surroundings:
+        held = [value for name, value in attributes_of(game).items() if name not in self._constants]
+        return Surroundings(game, held, _HOOKS, self._constants)
 
     def key(self, game: Any) -> int:
-        return name_of_owners([game, *_players(game)], self._ignored)
+        return name_of_owners([game, *_players(game)], self._ignored, self._constants.values())
 
     def mover(self, game: Any) -> int:
         if (number := getattr(game, self._turn)) not in (1, 2):
@@ -141,16 +141,50 @@ class EasyAI(Library):
         return -score if self.mover(game) else score
 
     def shown(self, game: Any) -> Any:
-        return _copy(game, attributes_of(game), [attributes_of(p) for p in _players(game)])
+        players = [attributes_of(player) for player in _players(game)]
+        return _copy(game, attributes_of(game), players, self._shared())
 
     def describe(self, game: Any) -> str:
-        fields = {name: v for name, v in attributes_of(game).items() if name != "players"}
+        left_out = {"players", *self._constants}
+        fields = {name: v for name, v in attributes_of(game).items() if name not in left_out}
         for number, player in enumerate(_players(game), 1):
             for name, value in attributes_of(player).items():
                 if name not in ("AI_algo", "name", "move"):
                     fields[f"{name} {number}"] = value
         texts = {name: str(value) for name, value in fields.items()}
         return "\n".join(n + (":\n" if "\n" in t else ": ") + t for n, t in texts.items())
+
+    def _private(self, game: Any) -> Any:
+        return _copy(game, _attributes(game), _brainless(game), self._shared())
+
+    def _shared(self) -> Memo:
+        return {id(table): table for table in self._constants.values()}
+
+    def _tables(self, game: Any) -> dict[str, Any]:
+        """The attributes that all positions can share, since copying a table for each is slow.
+
+        Like any other surroundings they are watched, in case the rules change one after all.
+        """
+        attributes, own, twin = _attributes(game), attributes_of(game), _own_copy(game)
+        snapshots = {
+            name: Snapshot(value)
+            for name, value in attributes.items()
+            if name != "players" and not isinstance(value, Number | str | None)
+        }
+        held = [_brainless(game), *(snapshot.met for snapshot in snapshots.values())]
+        moved = Surroundings(game, held, ["make_move"], {}).names
+        tables = {}
+        for name, snapshot in snapshots.items():
+            is_shared = name not in own or getattr(twin, name, None) is own[name]
+            is_large = len(snapshot.text) >= LARGE
+            is_idle_data = name not in moved and not snapshot.met
+            if (is_shared and is_large) or (is_idle_data and (is_shared or is_large)):
+                tables[name] = attributes[name]
+        # A table may still change through a part of it that another attribute holds.
+        memo = {id(table): table for table in tables.values()}
+        _copy(game, attributes, _brainless(game), memo)
+        parts = memo.keys() - map(id, tables.values())
+        return {n: v for n, v in tables.items() if parts.isdisjoint(snapshots[n].memo.copy())}
 
     def _range(self, game: Any) -> tuple[float, float]:
         """A win is proven only if no greater one is possible, which the source often shows."""
@@ -174,8 +208,30 @@ def _is_brain(name: str, value: object) -> bool:
     return name == "AI_algo" or type(value).__module__.startswith(("easyAI.AI", "plywise.search"))
 
 
-def _copy(game: Any, attributes: dict[str, Any], held: list[dict[str, Any]]) -> Any:
-    memo: Memo = {}
+def _brainless(game: Any) -> list[dict[str, Any]]:
+    """What each player holds of the position."""
+    return [
+        {name: None if _is_brain(name, value) else value for name, value in held.items()}
+        for held in map(attributes_of, _players(game))
+    ]
+
+
+def _attributes(game: Any) -> dict[str, Any]:
+    """With the containers on its class, in which state would be changed for the caller too."""
+    members = source.class_members(game).items()
+    shared = {n: v for n, v in members if hasattr(type(v), "__setitem__") and n.islower()}
+    return shared | attributes_of(game)
+
+
+def _own_copy(game: Any) -> Any:
+    """A copy made the game's own way, if it has one. That shows what its author means to share."""
+    method = getattr(type(game), "copy", None)
+    if method is not None and not method.__module__.startswith("easyAI"):
+        return game.copy()
+    return copy.deepcopy(game) if hasattr(game, "__deepcopy__") else None
+
+
+def _copy(game: Any, attributes: dict[str, Any], held: list[dict[str, Any]], memo: Memo) -> Any:
     twin = shell(game, memo)
     twins = [memo.get(id(player)) or shell(player, memo) for player in _players(game)]
     for player, its_attributes in zip(twins, held):

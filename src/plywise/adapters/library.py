@@ -12,6 +12,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any, ClassVar, Final, Self
 
 from plywise.adapters.objects import copied, is_plain, spelled
+from plywise.adapters.surroundings import Surroundings
 from plywise.core.blame import describe_exception
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import CHANCE, Utility
@@ -21,6 +22,9 @@ _MOVES_A_NODE: Final = (
     32  # So many listed moves count as another node, for the room that they take.
 )
 _LONGEST_DESCRIPTION: Final = 2000
+_FIRST_PLAYS: Final = 8
+_REPLAYS: Final = 32  # Of a search's first move. The second gets half as many, and so on.
+_REPLAY_EVERY: Final = 4
 _UNKNOWN: Final[Any] = object()
 _OWN_NAMES: Final = frozenset({int, str, tuple})
 
@@ -35,10 +39,10 @@ class Library(ABC):
     players = 2
     player_names: tuple[str, ...] = ()
     zero_sum = True
+    guesses_zero_sum = False
+    """Whether the utilities are only taken to cancel, until a position shows otherwise."""
     utility_range = -math.inf, math.inf
     has_chance = has_secrets = has_estimate = False
-    estimate_is_reward = False
-    """Whether the estimate is only what has been won so far, which says nothing of the future."""
     transposes: ClassVar[bool] = True
     """Whether positions are worth remembering by their keys."""
 
@@ -49,10 +53,16 @@ class Library(ABC):
         self.listed: list[Any] = []
         """Each move that has been seen. A search knows a move by its place here."""
         self._places: dict[Hashable, int] = {}
+        self.surroundings: Surroundings | None = None
+        self.plays = 0
+        """The moves that this search has asked the library to make."""
 
     @abstractmethod
     def adopt(self, given: Any) -> Any:
         """A private copy of what the caller gave, or None if it is not this game's."""
+
+    @abstractmethod
+    def surroundings_of(self, subject: Any) -> Surroundings: ...
 
     @abstractmethod
     def key(self, subject: Any) -> int:
@@ -78,6 +88,13 @@ class Library(ABC):
 
     def estimate(self, subject: Any) -> Utility:
         raise NotImplementedError
+
+    def foresees(self, node: Node) -> bool:
+        """Whether the estimate says anything of the future, so that it can replace playouts."""
+        return self.has_estimate
+
+    def count_only(self) -> None:  # noqa: B027
+        """Moves are to be counted, so nothing matters of a game's end but that it has no move."""
 
     def chances(self, subject: Any) -> Iterable[tuple[Any, float]]:
         raise NotImplementedError
@@ -181,9 +198,34 @@ class Node:
         library, place = self.library, self.codes().index(code)
         if (child := library.known.get(self._children.get(place, -1))) is None:
             child = library.node(self._play(place))
+            self._inspect(place, child)
             if library.transposes:
                 self._children[place] = child.key()
         return child
+
+    def _inspect(self, place: int, child: Node) -> None:
+        """Refuse rules that rest on more than the position. Later moves are only sampled."""
+        library = self.library
+        library.plays += 1
+        if (surroundings := library.surroundings) is None:
+            return
+        if library.plays <= _FIRST_PLAYS or library.plays.bit_count() == 1:
+            surroundings.check(library.name, quickly=True)
+        if surroundings.may_draw():
+            is_sampled = library.plays % _REPLAY_EVERY == 0
+            for _ in range(max(_REPLAYS // library.plays, 1 if is_sampled else 0)):
+                if Node(library, self._play(place))._facts() != child._facts():
+                    raise RulesError(
+                        f"{library.name} draws random numbers, so a search would take one draw "
+                        "for certain. Write it as a plywise.Game, which lists the odds in "
+                        f"chances().{surroundings.line_of_draw()}\nPosition: {self!r}"
+                    )
+
+    def _facts(self) -> object:
+        """All that a proof rests on. Shuffled moves and a noisy estimate do no harm."""
+        key, outcome = self.key(), self.outcome()
+        moves = self._moves if outcome is None and self.codes() else []
+        return key, outcome, {spelled(move, {}) for move in moves}
 
     def _play(self, place: int) -> Any:
         try:

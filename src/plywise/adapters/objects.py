@@ -10,6 +10,7 @@ import hashlib
 import marshal
 import sys
 from collections import OrderedDict, defaultdict, deque
+from collections.abc import Iterable
 from enum import Enum
 from functools import lru_cache
 from itertools import chain
@@ -20,12 +21,14 @@ from plywise.core import values
 from plywise.search import Engine
 
 _ATOMS: Final = frozenset({int, bool, float, complex, str, bytes, type(None)})
-_ROWS: Final = frozenset({list, tuple})
 _NOT_STATE: Final = (type, ModuleType, BuiltinFunctionType, Enum, Engine)
 _WITHOUT_REFERENCES: Final = 2  # Later versions of marshal write a shared object differently.
 
 Memo = dict[int, Any]
 """As in `copy.deepcopy`: the copy of each object, by the original's `id`."""
+
+Seen = dict[int, tuple[int, object]]
+"""By `id`, the number of each object that has been spelled, and the object, to keep it alive."""
 
 
 def attributes_of(owner: Any) -> dict[str, Any]:
@@ -98,51 +101,55 @@ def fill(twin: Any, attributes: dict[str, Any], memo: Memo, deep: bool = True) -
 
 def name_of(value: Any, *known: object) -> int:
     """128 bits that stand for all that a value holds, short of the `known` objects."""
-    return hashed(spelled(value, {id(other): place for place, other in enumerate(known)}))
+    return hashed(spelled(value, _numbered(known)))
 
 
-def name_of_owners(owners: list[Any], ignored: set[str]) -> int:
+def name_of_owners(owners: list[Any], ignored: set[str], known: Iterable[object]) -> int:
     """`name_of` for the attributes of a few objects, which are mostly atoms."""
-    seen = {id(owner): place for place, owner in enumerate(owners)}
+    seen = _numbered([*owners, *known])
     atoms: list[tuple[int, str, Any]] = []
     for place, owner in enumerate(owners):
-        for name, value in attributes_of(owner).items():
+        for name, value in sorted(attributes_of(owner).items()):
             if name not in ignored:
                 atoms.append(
                     (place, name, value if type(value) in _ATOMS else [spelled(value, seen)])
                 )
-    return hashed(marshal.dumps(sorted(atoms), _WITHOUT_REFERENCES))
+    return hashed(marshal.dumps(atoms, _WITHOUT_REFERENCES))
 
 
 def hashed(text: bytes) -> int:
     return int.from_bytes(hashlib.blake2b(text, digest_size=16).digest())
 
 
-def spelled(value: Any, seen: dict[int, int]) -> bytes:
-    """`seen` numbers the objects on the way to this one, so that a cycle ends."""
+def spelled(value: Any, seen: Seen) -> bytes:
+    """An object that comes up again is spelled as its number, since rules can see the sharing."""
     kind = type(value)
-    if kind in _ATOMS or (kind in _ROWS and _is_flat(value)) or (kind is dict and not value):
+    if kind in _ATOMS or (kind is tuple and _is_frozen(value)):
         return marshal.dumps(value, _WITHOUT_REFERENCES)
     if id(value) in seen:
-        return b"^%d;" % seen[id(value)]
-    seen[id(value)] = len(seen)
-    try:
-        parts = _parts(value, seen)
-    finally:
-        del seen[id(value)]
+        return b"^%d;" % seen[id(value)][0]
+    if not isinstance(value, tuple | frozenset) and not _is_numeric_scalar(value):
+        seen[id(value)] = len(seen), value
+    if (kind is list and _is_frozen(value)) or (kind is dict and _is_frozen_dict(value)):
+        return marshal.dumps(value, _WITHOUT_REFERENCES)
+    parts = _parts(value, seen)
     return b"<%b %d:%b" % (kind.__qualname__.encode(), len(parts), b"".join(parts))
 
 
-def _parts(value: Any, seen: dict[int, int]) -> list[bytes]:
+def _numbered(objects: Iterable[object]) -> Seen:
+    return {id(other): (number, other) for number, other in enumerate(objects)}
+
+
+def _parts(value: Any, seen: Seen) -> list[bytes]:
     if _is_numeric_array(value):
         return [marshal.dumps((value.dtype.str, value.shape, value.tobytes()), _WITHOUT_REFERENCES)]
-    if isinstance(value, dict) and not isinstance(value, OrderedDict):
-        if _is_frozen(value) and _ATOMS.issuperset(map(type, value.values())):
-            parts = sorted([marshal.dumps(item, _WITHOUT_REFERENCES) for item in value.items()])
-        else:
-            parts = sorted([spelled(k, seen) + spelled(item, seen) for k, item in value.items()])
-    elif isinstance(value, set | frozenset):
+    if isinstance(value, dict):  # Rules can see a dict's order.
+        parts = [spelled(key, seen) + spelled(item, seen) for key, item in value.items()]
+    elif isinstance(value, set | frozenset) and _is_frozen(value):
         parts = sorted([spelled(item, seen) for item in value])
+    elif isinstance(value, set | frozenset):
+        items = sorted(value, key=lambda item: spelled(item, seen.copy()))
+        parts = [spelled(item, seen) for item in items]
     elif isinstance(value, list | tuple | deque):
         parts = [spelled(item, seen) for item in value]
     else:
@@ -180,7 +187,7 @@ def _copied_dict(value: dict[Any, Any], memo: Memo, deep: bool) -> Any:
     """`deepcopy` loses the attributes of a `defaultdict`, where aima's notebook keeps the turn."""
     twin: Any = dict.__new__(type(value))
     memo[id(value)] = twin
-    if _is_frozen(value) and _ATOMS.issuperset(map(type, value.values())):
+    if _is_frozen_dict(value):
         dict.update(twin, dict.items(value))
     else:
         pairs = [(copied(k, memo, deep), copied(item, memo, deep)) for k, item in dict.items(value)]
@@ -217,12 +224,12 @@ def _is_frozen(items: Any) -> bool:
     )
 
 
-def _is_flat(items: Any) -> bool:
-    """Whether these are all atoms, or all rows of atoms."""
-    kinds = set(map(type, items))
-    return kinds <= _ATOMS or (
-        kinds <= _ROWS and _ATOMS.issuperset(map(type, chain.from_iterable(items)))
-    )
+def _is_frozen_dict(value: dict[Any, Any]) -> bool:
+    return _is_frozen(value) and _is_frozen(value.values())
+
+
+def _is_numeric_scalar(value: Any) -> bool:
+    return isinstance(value, getattr(sys.modules.get("numpy"), "generic", ()))
 
 
 def _is_numeric_array(value: Any) -> bool:

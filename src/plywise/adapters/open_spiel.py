@@ -6,12 +6,19 @@ from typing import Any, Final
 import pyspiel  # type: ignore[import-not-found, unused-ignore]
 
 from plywise.adapters.library import Library, Node
-from plywise.adapters.objects import hashed
+from plywise.adapters.objects import attributes_of, hashed, name_of
 from plywise.adapters.own_code import crossing
-from plywise.core.errors import PlywiseError
+from plywise.adapters.surroundings import Surroundings
+from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Crossing
 from plywise.core.game import CHANCE, Utility
 
+_HOOKS: Final = (
+    *("current_player", "_legal_actions", "_apply_action", "chance_outcomes"),
+    *("is_terminal", "returns"),
+)
+_STARTS: Final = 32  # So many must agree, or else the game deals as it starts.
+_ROUNDING: Final = 1e-6
 _TEXT_TELLS_ALL: Final = frozenset({"connect_four", "mnk", "nim", "tic_tac_toe"})
 """In general a state's text leaves things out, and only its history is a safe key."""
 
@@ -35,7 +42,7 @@ class OpenSpiel(Library):
         self.has_chance = kind.chance_mode != kinds.ChanceMode.DETERMINISTIC
         self.has_secrets = kind.information != kinds.Information.PERFECT_INFORMATION
         has_rewards = kind.reward_model == kinds.RewardModel.REWARDS
-        self.has_estimate = self.estimate_is_reward = has_rewards and not self.has_secrets
+        self.has_estimate = has_rewards and not self.has_secrets
         self._is_named_by_text = _is_built_in(game) and self.name in _TEXT_TELLS_ALL
         if kind.dynamics == kinds.Dynamics.SIMULTANEOUS:
             raise PlywiseError(
@@ -61,9 +68,14 @@ class OpenSpiel(Library):
         state = _state(given)
         return state.clone() if _identity(state.get_game()) == self._identity else None
 
+    def surroundings_of(self, state: Any) -> Surroundings:
+        return Surroundings(state, attributes_of(state), _HOOKS, attributes_of(self._game))
+
     def key(self, state: Any) -> int:
         past = state.current_player() if self._is_named_by_text else state.history_str()
-        return hashed(f"{past}\n{state}".encode())
+        key = hashed(f"{past}\n{state}".encode())
+        # A state that is written in Python may hold more than its text shows.
+        return key ^ name_of(held, self._game) if (held := attributes_of(state)) else key
 
     def mover(self, state: Any) -> int:
         player = state.current_player()
@@ -84,13 +96,29 @@ class OpenSpiel(Library):
     def estimate(self, state: Any) -> Utility:
         """The rewards so far."""
         returns = tuple(map(float, state.returns()))
-        return returns[0] if self.zero_sum and self.players <= 2 else returns
+        if not self.zero_sum or self.players > 2:
+            return returns
+        if self.players == 2 and state.is_terminal() and abs(sum(returns)) > _ROUNDING:
+            raise RulesError(
+                f"{self.name} says that it is zero-sum, yet returns {returns}. "
+                "Make its GameType's utility GENERAL_SUM."
+            )
+        return returns[0]
+
+    def foresees(self, node: Node) -> bool:
+        return False
 
     def observe(self, state: Any, player: int) -> object:
         return state.information_state_string(player)
 
     def start(self) -> Any:
-        return self._game.new_initial_state()
+        starts = [self._game.new_initial_state() for _ in range(_STARTS)]
+        if len(set(map(self.key, starts))) > 1:
+            raise RulesError(
+                f"{self.name} deals in new_initial_state(), so a search would take one deal for "
+                "known. Deal at chance nodes."
+            )
+        return starts[0]
 
     def shown(self, state: Any) -> Any:
         return state.clone()

@@ -12,6 +12,7 @@ import chess
 from plywise.adapters.library import Library, Node
 from plywise.adapters.objects import hashed
 from plywise.adapters.own_code import crossing
+from plywise.adapters.surroundings import Surroundings
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.foreign import Bridge, Crossing
 from plywise.games.chess import Chess
@@ -19,10 +20,7 @@ from plywise.games.chess.notation import format_uci
 from plywise.games.chess.pieces import VALUES
 
 _GRACE: Final = 50  # plies from the draw that may be claimed to the one that needs no claim
-_RULES: Final = (
-    *("generate_legal_moves", "generate_pseudo_legal_moves", "generate_castling_moves", "push"),
-    *("outcome", "is_checkmate", "is_stalemate", "is_insufficient_material", "is_variant_end"),
-)
+_NOT_RULES: Final = frozenset({"starting_fen", "copy", "unicode", "_repr_svg_"})
 _MATERIAL_MISLEADS: Final = frozenset({"antichess", "giveaway", "suicide", "racingkings"})
 
 
@@ -61,10 +59,14 @@ class Variant(Library):
         self._kind = type(board), board.chess960
         self.name = "Chess960" if board.chess960 else type(board).__name__
         self.has_estimate = board.uci_variant not in _MATERIAL_MISLEADS
+        self._ignores_draws = False
 
     def adopt(self, given: Any) -> chess.Board | None:
         is_ours = isinstance(given, chess.Board) and (type(given), given.chess960) == self._kind
         return given.copy() if is_ours and _as_ours(given) is None else None
+
+    def surroundings_of(self, board: chess.Board) -> Surroundings:
+        return Surroundings(board, None, _additions(board), {})
 
     def key(self, board: chess.Board) -> int:
         quiet = board.move_stack[len(board.move_stack) - _quiet_plies(board) :]
@@ -74,7 +76,7 @@ class Variant(Library):
         return int(board.turn == chess.BLACK)
 
     def moves(self, board: chess.Board) -> Iterable[chess.Move]:
-        return board.generate_legal_moves()
+        return board.legal_moves
 
     def after(self, board: chess.Board, move: chess.Move, place: int) -> chess.Board:
         child = board.copy(stack=_quiet_plies(board))
@@ -82,6 +84,8 @@ class Variant(Library):
         return child
 
     def outcome(self, node: Node) -> int | None:
+        if self._ignores_draws:
+            return None if node.codes() else 0
         if (outcome := node.subject.outcome()) is None:
             return None
         return {chess.WHITE: 1, chess.BLACK: -1, None: 0}[outcome.winner]
@@ -92,6 +96,9 @@ class Variant(Library):
             for kind in chess.PIECE_TYPES
             for colour, sign in ((chess.WHITE, 1), (chess.BLACK, -1))
         )
+
+    def count_only(self) -> None:
+        self._ignores_draws = True
 
     def shown(self, board: chess.Board) -> chess.Board:
         return board.copy()
@@ -109,8 +116,7 @@ class Variant(Library):
 
 def _as_ours(board: chess.Board) -> Chess | None:
     """The board with its history, or None if our rules would not agree with its own."""
-    kind = type(board)
-    if any(getattr(kind, name) is not getattr(chess.Board, name) for name in _RULES):
+    if any(hasattr(chess.Board, name) for name in _additions(board) - _NOT_RULES):
         return None
     if (board.chess960 and board.clean_castling_rights()) or (state := _parsed(board)) is None:
         return None
@@ -123,6 +129,12 @@ def _as_ours(board: chess.Board) -> Chess | None:
     if not is_over:
         state.repetitions = min(state.repetitions, 1)
     return state if (state.outcome() is not None) == is_over else None
+
+
+def _additions(board: chess.Board) -> set[str]:
+    """The names that subclasses of `chess.Board` define."""
+    bases = (base for base in type(board).__mro__ if base not in chess.Board.__mro__)
+    return {name for base in bases for name in vars(base) if not name.startswith("__")}
 
 
 def _recall(state: Chess, board: chess.Board) -> None:

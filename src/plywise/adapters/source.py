@@ -4,7 +4,6 @@ import ast
 import dis
 import inspect
 import textwrap
-from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any
@@ -20,18 +19,18 @@ def class_members(game: object) -> dict[str, Any]:
     }
 
 
-def instructions(functions: Iterable[Any]) -> Iterator[dis.Instruction]:
-    """All that these functions do, with their inner functions and the global ones they name."""
-    waiting = [(f.__code__, f.__globals__) for f in functions if isinstance(f, FunctionType)]
-    seen = {code for code, _ in waiting}
-    while waiting:
-        code, names = waiting.pop()
-        yield from dis.get_instructions(code)
-        called = [names.get(name) for name in code.co_names]
-        inner = [c for c in code.co_consts if isinstance(c, CodeType)]
-        inner += [f.__code__ for f in called if getattr(f, "__globals__", None) is names]  # type: ignore[union-attr]
-        waiting += [(other, names) for other in inner if other not in seen]
-        seen.update(inner)
+def promise(game: object, name: str) -> Any:
+    """What a game declares of its rules. A subclass that changes them inherits no such promise."""
+    if name in getattr(game, "__dict__", ()):
+        return getattr(game, name)
+    bases = type(game).__mro__
+    for place, base in enumerate(bases):
+        if name in vars(base):
+            return getattr(game, name)
+        inherited = {member for later in bases[place + 1 :] for member in vars(later)}
+        if any(not member.startswith(("__", "_abc")) for member in inherited & vars(base).keys()):
+            return None
+    return None
 
 
 def ignores_last_argument(method: Any) -> bool:
@@ -45,18 +44,77 @@ def ignores_last_argument(method: Any) -> bool:
 
 def sole_expression(function: Any) -> str | None:
     """What a function returns, if it does nothing else."""
-    return _sole_expression(function.__code__) if isinstance(function, FunctionType) else None
-
-
-@lru_cache(maxsize=64)
-def _sole_expression(code: CodeType) -> str | None:
-    try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(code))).body[0]
-    except (OSError, SyntaxError):
-        return None
-    if not isinstance(tree, ast.FunctionDef) or tree.name != code.co_name:
-        return None
-    match tree.body[ast.get_docstring(tree) is not None :]:
+    match _body(function):
         case [ast.Return(value)] if value:
             return ast.unparse(value)
     return None
+
+
+def cancels(utility: Any, labels: list[Any]) -> bool:
+    """Whether `utility(state, player)` plainly gives one of two players what the other loses.
+
+    It is enough that the two never sum to more than 0. Where minimax shows each player sure of
+    their share of a zero sum, neither can then get more.
+    """
+    if (body := _body(getattr(utility, "__func__", None))) is None:
+        return False
+    player = utility.__code__.co_varnames[utility.__code__.co_argcount - 1]
+
+    def is_impartial(node: ast.AST) -> bool:
+        return not any(getattr(part, "id", None) == player for part in ast.walk(node))
+
+    def result(steps: list[ast.stmt], *, is_shared: bool = True) -> ast.expr:
+        """The statements as one expression, or the player's name if they are not that simple."""
+        match steps:
+            case [ast.Return(value), *_] if value:
+                return value
+            case [ast.If(test, yes, no), *rest] if isinstance(yes[-1], ast.Return):
+                is_shared = is_shared and is_impartial(test)  # Whether both players get here.
+                branches = (result(branch, is_shared=is_shared) for branch in (yes, no + rest))
+                return ast.IfExp(test, *branches)
+            case [ast.Assign() as step, *rest] if is_shared and is_impartial(step):
+                return result(rest)
+        return ast.Name(player)
+
+    def is_balanced(value: ast.expr) -> bool:
+        match value:
+            case ast.Constant(0):
+                return True
+            case ast.IfExp(test, yes, no) if is_impartial(test):
+                return is_balanced(yes) and is_balanced(no)
+            case ast.IfExp(ast.Compare(left, [ast.Eq()], [right]), yes, no):
+                other, own = (left, right) if is_impartial(left) else (right, left)
+                if ast.unparse(own) != player or not all(map(is_impartial, (other, yes, no))):
+                    return False
+                is_label = isinstance(other, ast.Constant) and other.value in labels
+                is_gain = isinstance(yes, ast.Constant)  # A negative number is no constant.
+                return (is_label or is_gain) and (_negates(yes, no) or _negates(no, yes))
+        return False
+
+    return is_balanced(result(body))
+
+
+def _negates(one: ast.expr, other: ast.expr) -> bool:
+    return ast.dump(one) == ast.dump(ast.UnaryOp(ast.USub(), other))
+
+
+def _body(function: Any) -> list[ast.stmt] | None:
+    return _statements(function.__code__) if isinstance(function, FunctionType) else None
+
+
+@lru_cache(maxsize=64)
+def _statements(code: CodeType) -> list[ast.stmt] | None:
+    """A function's statements, if its file still holds the code that runs."""
+    try:
+        module = ast.parse(textwrap.dedent(inspect.getsource(code)))
+        compiled = compile(module, code.co_filename, "exec").co_consts
+    except (OSError, SyntaxError):
+        return None
+    twins = [_steps(twin) for twin in compiled if isinstance(twin, CodeType)]
+    if not isinstance(tree := module.body[0], ast.FunctionDef) or _steps(code) not in twins:
+        return None
+    return tree.body[ast.get_docstring(tree) is not None :]
+
+
+def _steps(code: CodeType) -> list[tuple[str, Any]]:
+    return [(step.opname, step.argval) for step in dis.get_instructions(code)]

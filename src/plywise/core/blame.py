@@ -45,6 +45,11 @@ def running_rules(position: Game | None = None) -> Iterator[None]:
         raise RulesError(describe_exception(error) + place) from error
 
 
+def is_users_file(file: str) -> bool:
+    """Whether a file is neither Plywise's, nor Python's, nor an installed package's."""
+    return _ownership(file) == 3
+
+
 def _ownership(file: str) -> int:
     """How likely a file is to hold the mistake: Plywise, Python, a package, and then the rest."""
     if file.startswith(_PACKAGE):

@@ -9,10 +9,15 @@ from typing import Any
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
+from plywise.core.result import Result
 
 
 class Wrapper(Game):
     """A position that runs another library's code. Nobody expects it to compile."""
+
+
+class Misjudged(PlywiseError):
+    """A library's game has turned out not to be zero-sum, so its search must start again."""
 
 
 class Bridge(ABC):
@@ -37,6 +42,21 @@ class Bridge(ABC):
     def for_playouts(self, state: Any) -> Game:
         """The position, without its estimate if that says nothing of the future."""
         return state  # type: ignore[no-any-return]
+
+    def for_counting(self, state: Any) -> Game:
+        """The position under rules that go on for as long as there is a move."""
+        return state  # type: ignore[no-any-return]
+
+    def afresh(self, state: Any) -> Game:
+        """The position under the rules as they are now known to be, after `Misjudged`."""
+        return state  # type: ignore[no-any-return]
+
+    def confirmed(self, state: Any, result: Result, gives_up: Callable[[int], bool]) -> Result:
+        """A result, once what its search assumed has been checked.
+
+        `gives_up(ply)` is asked at each position that the check visits.
+        """
+        return result
 
     def forget(self) -> None:  # noqa: B027
         """Drop whatever is remembered of positions."""

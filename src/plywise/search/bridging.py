@@ -6,10 +6,12 @@ from typing import Any
 
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.estimators import NONE
-from plywise.core.foreign import Bridge, Wrapper
+from plywise.core.foreign import Bridge, Misjudged, Wrapper
 from plywise.core.game import Game
+from plywise.core.limits import Limits
 from plywise.core.result import Result
-from plywise.search.choice import prefers_playouts
+from plywise.search.choice import Driver, prefers_playouts
+from plywise.search.job import Job
 from plywise.search.options import Options
 
 
@@ -75,6 +77,39 @@ def their_result(bridge: Bridge, state: Game, result: Result) -> Result:
 
 
 def as_searched(bridge: Bridge, state: Game, options: Options) -> Game:
-    """An estimate that says nothing of the future must not keep `auto` from choosing playouts."""
+    """An estimate that says nothing of the future must not take the place of playouts."""
+    if options.algorithm not in ("auto", "mcts") or options.playout is not None:
+        return state
     bare = bridge.for_playouts(state)
-    return bare if options.algorithm == "auto" and prefers_playouts(type(bare), options) else state
+    return bare if options.algorithm == "mcts" or prefers_playouts(type(bare), options) else state
+
+
+def run_across(
+    bridge: Bridge,
+    run: Callable[[Driver, Game, Options, Limits], Result],
+    driver: Driver,
+    state: Game,
+    options: Options,
+    limits: Limits,
+) -> Result:
+    """Run a driver, check what it assumed of the library's rules, and answer in their terms."""
+    seconds = 0.0
+
+    def checked(job: Job) -> Result:
+        nonlocal seconds
+
+        def gives_up(ply: int) -> bool:
+            job.spent += 1
+            return job.is_over() or ply > (job.limits.depth or ply)
+
+        try:
+            return bridge.confirmed(job.state, driver(job), gives_up)
+        finally:
+            seconds = job.runner.clock.elapsed()
+
+    try:
+        result = run(checked, state, options, limits)
+    except Misjudged:
+        left = None if limits.time is None else max(limits.time - seconds, 0)
+        result = run(checked, bridge.afresh(state), options, replace(limits, time=left))
+    return their_result(bridge, state, result)

@@ -30,7 +30,8 @@ class Counter(Worker):
 def perft(state: Any, depth: int, *, compiled: bool = True) -> int:
     """The number of move sequences of exactly this length. A chance outcome counts as a move."""
     if crossing := cross(state):
-        state = crossing[1]
+        bridge, position = crossing
+        state = bridge.for_counting(position)
     check_position(state)
     depth = whole_number("depth", depth, least=0, most=MAX_PLY)
     if depth == 0:

@@ -90,11 +90,10 @@ class Engine:
             state = bridging.as_searched(bridge, state, options)
         if options.book is not None and (known := self._books.consult(state, options)):
             result = placed(known, state)
-        else:
-            limited = options.limits or options.cutoff or options.level
-            limits = options.limits if limited else _ONE_SECOND
-            result = self._run(run_search, state, options, limits)
-        return bridging.their_result(bridge, state, result) if bridge else result
+            return bridging.their_result(bridge, state, result) if bridge else result
+        limited = options.limits or options.cutoff or options.level
+        run = partial(bridging.run_across, bridge, self._run) if bridge else self._run
+        return run(run_search, state, options, options.limits if limited else _ONE_SECOND)
 
     def solve(
         self, state: Any, *rest: Any, fastest: bool = False, **overrides: Unpack[Keywords]
@@ -109,8 +108,8 @@ class Engine:
         if options.lines > 1 or options.among:
             raise PlywiseError("solve gives one best move of all. lines and among are for search.")
         state, options, bridge = self._admit(state, rest, options)
-        result = self._run(partial(run_solve, fastest=fastest), state, options, options.limits)
-        return bridging.their_result(bridge, state, result) if bridge else result
+        run = partial(bridging.run_across, bridge, self._run) if bridge else self._run
+        return run(partial(run_solve, fastest=fastest), state, options, options.limits)
 
     def estimate(self, state: Any, *rest: Any, **overrides: Unpack[Keywords]) -> float:
         """The estimate for player 0 that a search would use at its horizon. Nothing is compiled."""
