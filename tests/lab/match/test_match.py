@@ -189,6 +189,24 @@ def test_a_deadline_ends_even_a_search_without_end():
     assert result.games == 0 and math.isfinite(result.elo_low)
 
 
+def test_an_estimate_on_another_scale_than_pawns_adjudicates_nothing():
+    class Boastful(Sticks):
+        def evaluate(self):
+            return -50
+
+    def played(depth):
+        players = [f"alphabeta:depth={depth}"] * 2
+        return play(Boastful(sticks=17), *players, adjudicate=True, openings=0, games=2)
+
+    assert (played(1).adjudicated, played(12).adjudicated) == (0, 2)
+
+
+def test_timed_games_do_not_share_an_interpreter(monkeypatch):
+    monkeypatch.setattr("plywise.lab.pool._cores", lambda: 4)
+    monkeypatch.delattr("plywise.lab.pool.ThreadPool")
+    assert play(Sticks(), lambda state: 1, "random", time=9, workers=None).games == 8
+
+
 def test_memory_does_not_grow_with_the_games():
     held = {}
 

@@ -106,7 +106,10 @@ def match(
         with ExitStack() as stack:
             organiser.open_files(stack, record, pgn, sgf, force)
             threads = max(player.threads() for player in players)
-            with open_pool(start, workers, scheduler, also=players, threads=threads) as pool:
+            timed = any({"time", "clock"} & player.options.keys() for player in players)
+            with open_pool(
+                start, workers, scheduler, also=players, threads=threads, timed=timed
+            ) as pool:
                 organiser.play(pool, progress)
     except KeyboardInterrupt:
         interrupted = True

@@ -23,7 +23,7 @@ from plywise.formats.match_record import (
     RecordedGame,
 )
 from plywise.games.registry import is_go
-from plywise.lab.match.adjudication import Adjudicator
+from plywise.lab.match.adjudication import Adjudicator, counts_pawns
 from plywise.lab.match.seats import (
     EngineSeat,
     Forfeit,
@@ -119,6 +119,7 @@ class _Referee:
         self._terms = terms
         self._seats = seats
         self._over = over
+        self._in_pawns = counts_pawns(type(terms.start), terms.players)
         self._last_opening: tuple[int, list[str], Game] = -1, [], terms.start
 
     def play(self, fixture: Fixture) -> RecordedGame | None:
@@ -131,7 +132,7 @@ class _Referee:
         for side, seat in enumerate(seats):
             seat.begin(f"{terms.seed}/{fixture.game}/{side}", sheet)
         dice = random.Random(f"{terms.seed}/{luck}/dice") if hasattr(state, "chances") else None
-        adjudicator, stalling = Adjudicator(), Stalling(state, terms.max_plies)
+        adjudicator, stalling = Adjudicator(self._in_pawns), Stalling(state, terms.max_plies)
         ending, reason, score = PLY_LIMIT, None, 0.5
 
         utilities = utilities_of(state)

@@ -26,26 +26,31 @@ def open_pool(
     *,
     also: object = None,
     threads: int = 1,
+    timed: bool = False,
 ) -> Iterator[Pool]:
     """Workers that each hold `state`. By default they fill the cores, at `threads` a worker.
 
     `also` holds any of the user's own functions that the tasks will mention. Where they or the game
-    exist only in this process, as in a notebook, the workers are threads.
+    exist only in this process, as in a notebook, the workers are threads. Those take turns in
+    the interpreter, so `timed` tasks then get one worker by default.
     """
     refuse_while_unpacking()
     if scheduler is not None and workers is not None:
         raise PlywiseError("Give workers or scheduler, not both: a cluster has its own workers.")
+    may_use_threads = workers is not None or not timed
     if workers is None:
         workers = max(1, min(_cores(), MAX_WORKERS) // threads)
     workers = whole_number("workers", workers, least=1, most=MAX_WORKERS)
     try:
-        with closing(_pool_for(state, workers, scheduler, also)) as pool:
+        with closing(_pool_for(state, workers, scheduler, also, may_use_threads)) as pool:
             yield pool
     finally:
         release_engines()
 
 
-def _pool_for(state: Game, workers: int, scheduler: str | None, also: object) -> Pool:
+def _pool_for(
+    state: Game, workers: int, scheduler: str | None, also: object, may_use_threads: bool
+) -> Pool:
     if scheduler is not None:
         from plywise.lab.pool.cluster import ClusterPool
 
@@ -55,7 +60,7 @@ def _pool_for(state: Game, workers: int, scheduler: str | None, also: object) ->
     try:
         return ProcessPool(state, pack(state, also), workers)
     except Unshippable:
-        return ThreadPool(state, workers)
+        return ThreadPool(state, workers) if may_use_threads else Pool(state)
 
 
 def _cores() -> int:

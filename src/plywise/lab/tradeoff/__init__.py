@@ -52,7 +52,7 @@ def tradeoff(
         if not 0 < amount("time", time, "seconds") < math.inf:
             raise PlywiseError(f"time must be above 0 seconds and finite, not {time}.")
     rivals = evaluation_named(type(start), cheap), evaluation_named(type(start), costly)
-    with open_pool(start, workers) as pool:
+    with open_pool(start, workers, timed=True) as pool:
         arena = _Arena(start, *rivals, pool, games, seed, compiled)
         by_depth = list(arena.climb(depth, deepest))
         times = sorted(set(times)) or arena.usual_times(by_depth[0])
