@@ -1,4 +1,5 @@
 import io
+import re
 
 import chess.pgn
 import pytest
@@ -151,3 +152,81 @@ def test_a_mate_that_the_suite_rules_out_is_flagged(analyse):
 def test_a_file_with_nothing_to_analyse_is_bad_input(analyse, text, name, message):
     result = analyse(text, "--json", name=name)
     assert (result.status, result.out, message in result.err) == (2, "", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Šťastný Źrebiec", "cp1250"), ("Иванов", "cp1251"), ("表", "cp932")]
+)
+def test_a_file_in_an_old_encoding_stays_in_it(run, tmp_path, name, encoding):
+    (path := tmp_path / "g.pgn").write_bytes(SCHOLAR.replace("mine", name).encode(encoding))
+    assert run("analyse", path, "--depth", 1, "--out", path).status == 0
+    assert re.search(f"{name}.*plywise", path.read_text(encoding), re.DOTALL)
+
+
+def test_what_the_format_has_no_place_for_is_still_kept(analyse):
+    tags = '[Annotator "Ann"]\n[Annotator "Bob"]\n[Result "1-0 (forfeit)"]\n'
+    written = analyse(f'{tags}1 e4 1985 1... e5 1-0\n[Result "1-0"]\n1. e4 0-1', depth=1).out
+    assert all(part in written for part in (*tags.splitlines(), "{1985}", "{0-1}"))
+    assert "{*}" in analyse("1. 11-15* 22-18 *", name="in.pdn", depth=1).out
+
+
+@pytest.mark.parametrize("change", ["longer", "shorter", "promoted"])
+def test_a_best_line_whose_moves_were_changed_is_kept(analyse, change):
+    game = chess.pgn.read_game(io.StringIO(analyse(SCHOLAR).out))
+    fork = list(game.mainline())[4]
+    end = fork.variations[1].end()
+    if change == "longer":
+        end.add_variation(next(iter(end.board().legal_moves)))
+    elif change == "shorter":
+        end.parent.variations.clear()
+    else:
+        fork.variations.reverse()
+    theirs = fork.variations[1].end().board().move_stack
+    again = chess.pgn.read_game(io.StringIO(analyse(str(game)).out))
+    assert list(again.mainline())[4].variations[1].end().board().move_stack == theirs
+
+
+def test_a_line_with_no_checksum_is_the_users(analyse):
+    edited = SCHOLAR.replace("Nf6", "Nf6 (3... Nh6 {[%plywise best]} 4. d3 d6 5. Bxh6)")
+    assert "Bxh6" in analyse(edited).out
+
+
+@pytest.mark.parametrize("null", ["--", "Z0", "0000"])
+def test_a_null_move_is_passed_over(analyse, null):
+    text = f"1. e4 e5 2. Nf3 Nc6 3. Bb5 {null} 4. Bxc6 *"
+    (game,) = analyse(text, "--json", depth=1).objects
+    assert [move["player"] for move in game["moves"]] == [0, 1, 0, 1, 0, 0]
+    assert "-- 4. Bxc6 " in " ".join(analyse(text, depth=1).out.split())
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "best"),
+    [
+        ("in.pdn", '[FEN "B:W18,27:B14,K1"]\n*', "14x32"),
+        ("in.pgn", '[FEN "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1"]\n*', "a1a8"),
+    ],
+)
+def test_a_position_without_moves_gets_its_best_move(analyse, name, text, best):
+    assert analyse(text, "--json", name=name).objects[0]["best"] == best
+    once = analyse(text, name=name).out
+    assert "Best move: " in once and analyse(once, name=name).out == once
+
+
+def test_only_a_lesser_analysis_of_the_same_games_is_replaced(analyse, tmp_path):
+    out = tmp_path / "out.pgn"
+    for depth in 1, 2, 2:
+        assert analyse(SCHOLAR, "--out", out, depth=depth).status == 0
+    ours = out.read_text()
+    for before, text, depth, cause in [
+        (ours, SCHOLAR, 1, "depth=2, which may be better"),
+        (ours, "1. d4 *", 2, "games or notes"),
+        (ours.replace("mine", "mine, and more"), SCHOLAR, 2, "games or notes"),
+        (SCHOLAR, SCHOLAR, 2, "is not an analysis"),
+        ("\0", SCHOLAR, 2, "is not an analysis"),
+    ]:
+        out.write_text(before)
+        refused = analyse(text, "--out", out, depth=depth)
+        assert (refused.status, refused.out, out.read_text()) == (2, "", before)
+        assert cause in " ".join(refused.err.split())
+    assert analyse(SCHOLAR, "--out", out, "--force", depth=2).status == 0
+    assert out.read_text() == ours

@@ -1,3 +1,4 @@
+import pytest
 from sgfmill import sgf
 
 # Whoever plays E5 wins the race between two large chains. Black plays elsewhere.
@@ -40,3 +41,36 @@ def test_a_book_is_built_from_games_of_any_komi(run, tmp_path):
     [move] = run("book", "show", "go", book, "--json").objects[0]["moves"]
     assert (move["move"], move["wins"], move["losses"]) == ("E5", 1, 1)
     assert move["examples"][0]["players"] == ["A", "B"]
+
+
+def test_moves_and_words_added_to_ours_are_kept(run, tmp_path):
+    (path := tmp_path / "game.sgf").write_text(BLUNDER)
+    run("analyse", path, "--depth", 5, "--out", path)
+    tree = sgf.Sgf_game.from_string(path.read_text())
+    played, _, end = tree.get_root()
+    played.set("C", played.get("C") + " I agree.")
+    while len(end):
+        end = end[0]
+    end.new_child().set_raw("B", b"tt")
+    path.write_bytes(tree.serialise())
+    run("analyse", path, "--depth", 1, "--out", path)
+    assert "I agree." in path.read_text() and "B[tt]" in path.read_text()
+
+
+@pytest.mark.parametrize("declaration", ["", "CA[Shift_JIS]"])
+def test_a_file_in_an_old_encoding_keeps_its_letters_and_moves(run, tmp_path, declaration):
+    text = f"(;{declaration}SZ[9]PB[田中]EV[発表];B[ee]C[可能];W[cc];B[gg];W[cg])"
+    (path := tmp_path / "game.sgf").write_bytes(text.encode("cp932"))
+    for _ in range(2):
+        [game] = run("analyse", path, "--nodes", 20, "--out", path, "--json").objects
+        assert (len(game["moves"]), game["tags"]["Black"]) == (4, "田中")
+    written = path.read_text("cp932")
+    assert "C[可能" in written and declaration in written and "UTF-8" not in written
+
+
+def test_a_problem_gets_its_best_move_and_a_longer_analysis_stays(run, tmp_path):
+    path, out = tmp_path / "problem.sgf", tmp_path / "out.sgf"
+    path.write_text(BLUNDER.partition("\n(;B")[0] + ")")
+    for depth, status in (4, 0), (5, 0), (1, 2):
+        assert run("analyse", path, "--depth", depth, "--out", out).status == status
+    assert "Best move: E5." in out.read_text()

@@ -52,8 +52,8 @@ def test_a_position_may_hold_commas_and_a_result_may_be_a_margin(read):
 
 
 def test_results_for_the_mover_are_turned_to_player_0(read):
-    file = read("44 3\n444 3\n", for_mover=True)
-    assert [labelled.utility for labelled in file.positions] == [3, -3]
+    file = read("44 1\n444 1\n", for_mover=True)
+    assert [labelled.utility for labelled in file.positions] == [1, -1]
     with pytest.raises(PlywiseError, match="first player's side"):
         read("444 1-0\n", for_mover=True)
 
@@ -105,3 +105,28 @@ def test_reading_ends_at_the_deadline_and_says_so(read):
 def test_bad_input_names_the_file_and_the_line(read, text, message):
     with pytest.raises(PlywiseError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(("word", "utility"), [("draw", 0), ("1-0", 1), ("loss", -1)])
+def test_a_result_in_words_changes_no_number(read, word, utility):
+    assert [u for _, u in labels(read(f"4 1\n5 0\n6 0.5\n7 {word}\n"))] == [1, -1, 0, utility]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("4 1\n5 0\n6 0.5\n7 5\n", ":4: The result 5 is outside the game's range, -1 to 1"),
+        ("4 1\n5 0\n6 0.5\n7 -1\n", ":4: The result -1 is unlike the rest"),
+        ("4 1\n5 0\n7 0.05\n", ":3: The result 0.05 is unlike the rest"),
+        ("4 1\n5 0\n" * 20 + "7 -1\n", ":41: The result -1 is unlike the rest"),
+    ],
+)
+def test_an_odd_number_is_refused_with_its_line(read, text, message):
+    with pytest.raises(PlywiseError, match=message):
+        read(text)
+
+
+def test_a_later_position_that_lacks_its_result_is_refused(read):
+    fen = "4k3/P7/8/8/8/8/8/4K2R w K - 0 1"
+    with pytest.raises(PlywiseError, match=r":2: .* not a position followed by a result"):
+        read(f"{fen} 0.5\n{fen}\n", type(load("chess")))

@@ -90,7 +90,7 @@ def test_text_between_games_is_a_remark(read):
         (CLEAN.replace("Nc6", "Nc5"), "move 2... Nc5: It is illegal in "),
         (CLEAN.replace("Nf3", "Sf3"), "move 2. Sf3: It is not a move"),
         (CLEAN.replace("Nf3", "Nf9"), "move 2. Nf9: It is not a move"),
-        (CLEAN.replace("Nf3", "--"), "move 2. --: A null move"),
+        (f"{TAGS}1. e4 f5 2. Qh5+ -- *", "move 2... --: A null move cannot answer"),
         (CLEAN.replace("Nf3", "Nf3 (2. Ke3)"), "move 2. Ke3 in a variation: It is illegal"),
         (f"{TAGS}1. Nf3 e5 2. d3 e4 3. Nd2 *", "move 3. Nd2: It is ambiguous"),
         (f"{TAGS}1. Nf3 e5 2. b3 Bb4 3. a3 Bc3 4. a4 a6 5. Bxc3 *", "move 5. Bxc3: It is illegal"),
@@ -180,3 +180,8 @@ def test_published_games_read_as_python_chess_reads_them(shared, read, name, gam
         for record in records:
             ours = chess.pgn.read_game(io.StringIO(pgn.format_game(record)))
             assert str(ours).split() == str(chess.pgn.read_game(file)).split()
+
+
+@pytest.mark.parametrize("end", ["Nf6*", "Nf6!*", "Nf61-0", "Nf6+0-1", "Ng8-f61/2-1/2"])
+def test_a_result_may_cling_to_the_last_move(read, end):
+    assert [line_of(game) for game in read(CLEAN.replace("Nf6 1-0", end) * 2)] == [UCI] * 2

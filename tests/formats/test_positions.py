@@ -77,3 +77,34 @@ def test_the_best_of_a_list_of_scored_moves_is_the_score(read):
     *good, bad = read(type(load("othello")), text)
     assert [(entry.text, entry.score) for entry in good] == [(position, n) for n in (64, None, -4)]
     assert "file:4:" in str(bad)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "score,position\n-2,4453\n,44",
+        'id,Position,best,score,note\n1,4453,4,-2,"a, b"\n2,44',
+        'My suite\nscore;position\n"-2,0";4453\n;44',
+        "\tscore\tposition\n0\t-2\t4453\n\t\t44",
+        "| id | position | value |\n|---|---|--:|\n| 1 | 4453 | -2 |\n| 2 | 44 | |",
+        "# score position\n-2 4453\n? 44",
+        "# position and score\n4453 -2\n44",
+    ],
+)
+def test_a_header_says_which_column_is_which(read, text):
+    entries = read(type(load("connect-four")), text)
+    assert [(entry.text, entry.score) for entry in entries] == [("4453", -2), ("44", None)]
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "position"),
+    [
+        ("checkers", '[FEN "B:W18,27:B14,K1"]\n1. 14x32 *', "B:W18,27:B14,K1"),
+        ("chess", '[Event "?"]\n1. e4 -- 2. Ke2 *', None),
+        ("go:size=3", "(;SZ[3]KM[0.5]AB[aa]PL[W];W[bb])", "x../.../... w komi=0.5"),
+    ],
+)
+def test_a_record_gives_its_set_up_position_or_else_its_last(read, game, text, position):
+    [entry] = read(type(load(game)), text)
+    position = position or "rnbqkbnr/pppppppp/8/8/4P3/8/PPPPKPPP/RNBQ1BNR b kq - 1 2"
+    assert entry.text == load(game, position).format_position()

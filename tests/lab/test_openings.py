@@ -4,7 +4,7 @@ import pytest
 
 from plywise import PlywiseError, load
 from plywise.core.move_lists import play_moves
-from plywise.lab.openings import Book, random_opening, usual_plies
+from plywise.lab.openings import Book, random_opening, usual_plies, was_read_whole
 from tests.lab.match.toys import Ring, Sticks
 
 
@@ -42,3 +42,43 @@ def test_a_bad_file_is_named_with_its_line(text, message, tmp_path):
     (tmp_path / "book").write_text(text)
     with pytest.raises(PlywiseError, match=message):
         Book(load("connect-four"), tmp_path / "book", seed=0)
+
+
+FILES = {
+    "book.pgn": ("chess", '[Event "?"]\n[Result "*"]\n\n1. {} *\n\n', ["e4 e5", "d4 d5"]),
+    "book.pdn": ("checkers", "1. {} *\n", ["11-15 22-18", "9-13"]),
+    "book.sgf": ("go:size=5", "(;SZ[5]\n;B[{}])\n", ["cc", "bb"]),
+    "book.csv": ("connect-four", "7,{},x\n", ["4453", "445"]),
+}
+
+
+def write_book(tmp_path, name, times, extra=""):
+    game, form, openings = FILES[name]
+    text = "".join(form.format(opening) * times for opening in openings) + extra
+    (tmp_path / name).write_text("id,moves,note\n" * name.endswith("csv") + text)
+    lines = ["C3", "B4"] if name.endswith("sgf") else openings
+    return load(game), {load(game, moves=moves).format_position() for moves in lines}
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("times", [1, 600])
+def test_openings_may_be_recorded_games_or_a_table(tmp_path, name, times):
+    start, wanted = write_book(tmp_path, name, times)
+    book = Book(start, tmp_path / name, seed=0)
+    assert len(book.positions) == min(2 * times, 20), "A large file is read only as it is needed."
+    assert {book.position(turn).format_position() for turn in range(30)} == wanted
+
+
+def test_a_bad_opening_deep_in_a_large_file_is_named_and_left_out(tmp_path):
+    start, _ = write_book(tmp_path, "book.pdn", 600, extra="1. 11-14 22-18 *\n")
+    book = Book(start, tmp_path / "book.pdn", seed=0)
+    with pytest.warns(UserWarning, match=r"book\.pdn:1201: move 1\. 11-14"):
+        assert book.position(1200) == book.position(0)
+
+
+def test_a_match_that_read_a_large_file_whole_can_be_resumed(tmp_path):
+    start, _ = write_book(tmp_path, "book.csv", 600)
+    for whole in True, False:
+        description = Book(start, tmp_path / "book.csv", 0, whole=whole).description()
+        (tmp_path / "record").write_text(f'{{"openings": "{description}"}}\n')
+        assert was_read_whole(tmp_path / "record") == whole

@@ -23,6 +23,7 @@ def analyse(
         Path | None,
         typer.Option(metavar="FILE", help="Write the annotated games here, not to the screen."),
     ] = None,
+    force: options.Force = False,
     interpret: options.Interpret = False,
     json: options.Json = False,
 ) -> None:
@@ -43,9 +44,14 @@ def analyse(
         ),
     )
     if kind in detection.GAMES:
-        from plywise.cli.analysed_games import analyse_games
+        from plywise.cli.analysed_games import Analysis
 
-        raise typer.Exit(analyse_games(source, detection.record_format(kind), engine, out, json))
+        given = {"time": time, "depth": depth, "nodes": nodes}
+        limits = {name: value for name, value in given.items() if value is not None} or {"time": 1}
+        analysis = Analysis(source, detection.record_format(kind), engine, limits)
+        if out is not None:
+            analysis.check_output(out, force, weights)
+        raise typer.Exit(analysis.run(out, json))
     if kind != detection.EPD:
         raise PlywiseError(
             f"{file} does not look like PGN, PDN, SGF or EPD. If it is, give its name that suffix."

@@ -2,7 +2,9 @@
 
 import sys
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import nullcontext
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -12,72 +14,122 @@ from plywise.cli import output
 from plywise.core.drawing import player_name
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
-from plywise.core.notation import display_move, format_move, format_moves
-from plywise.core.text import FilePath
-from plywise.core.writing import write_atomically
+from plywise.core.notation import display_move, format_move, format_moves, legal_moves
+from plywise.core.result import Result
+from plywise.core.text import FilePath, encoding_of
+from plywise.core.writing import check_output, is_among, write_atomically
 from plywise.formats.detection import RecordFormat
 from plywise.formats.portable_writing import RESULTS
-from plywise.formats.records import BadGame, GameRecord, Remark
-from plywise.formats.replay import start_of
+from plywise.formats.records import BadGame, Entry, GameRecord, Remark
+from plywise.formats.replay import set_up_position, start_of
 from plywise.games.loading import load_rules
-from plywise.lab.analysis.annotating import annotate
 from plywise.lab.analysis.judging import MISTAKES, SCALES, Judgement, judge_game, mate_in
+from plywise.lab.analysis.replacing import format_limits, unless_outdone
 from plywise.search import Engine
 
 _PLURALS = {"inaccuracy": "inaccuracies"}
 
 
-def analyse_games(
-    path: FilePath, form: RecordFormat, engine: Engine, out: Path | None, json: bool
-) -> int:
-    """Gives the exit status. Whatever is not annotated, even after Ctrl-C, is still written."""
-    game = load_rules(form.game)
-    games = faults = 0
-    interrupted = False
-    if not sys.stdout.isatty() and hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(encoding="utf-8")  # It may be a file, which must lose no name.
-    destination = write_atomically(out) if out else nullcontext(None if json else sys.stdout)
-    with destination as file, output.json_output(json) as write:
-        for entry in form.read_games(path):
-            games += not isinstance(entry, Remark)
-            problem = entry.problem if isinstance(entry, BadGame) else None
-            if isinstance(entry, GameRecord) and not interrupted:
-                problem = _refusal(path, entry, game)
-                try:
-                    if problem is None:
-                        with output.working(f"Game {entry.number}"):
-                            judgements = _annotate(entry, form.game, engine)
-                        if json:
-                            write(_game_fields(entry, judgements))
-                        elif out:
-                            typer.echo(_summary(entry, start_of(entry, game), judgements))
-                except KeyboardInterrupt:
-                    if out is None:
-                        raise
-                    interrupted = True
-            if problem is not None:
-                faults += 1
-                output.complain(PlywiseError(problem))
-            if file is not None:
-                if isinstance(entry, GameRecord):
-                    file.write(form.format_game(entry))
-                else:
-                    file.write(f"{entry.text}\n\n")
-                file.flush()
-        if not games:
-            raise PlywiseError(f"{path} has no games.")
-    return output.INTERRUPTED if interrupted else output.BAD_INPUT if faults else 0
+class Analysis:
+    """`limits` are those of the engine."""
 
+    def __init__(
+        self, path: FilePath, form: RecordFormat, engine: Engine, limits: Mapping[str, float]
+    ) -> None:
+        self._path, self._form, self._engine, self._limits = path, form, engine, limits
+        self._is_go = form.game == "go"  # Its annotator needs the `go` extra.
+        self._annotator = import_module(
+            f"plywise.lab.analysis.{'go' if self._is_go else 'annotating'}"
+        )
 
-def _annotate(record: Any, name: str, engine: Engine) -> list[Judgement]:
-    if name == "go":
-        from plywise.lab.analysis import go  # It needs the `go` extra.
+    def check_output(self, out: Path, force: bool, weights: FilePath | None) -> None:
+        in_place = is_among(out, [self._path])
+        objection = unless_outdone(
+            self._path, self._form, self._annotator.remove_ours, self._limits
+        )
+        check_output(out, objection, force=force or in_place, inputs=[weights])
 
-        go.annotate(record, judgements := go.judge_game(record, engine))
-    else:
-        judgements = list(judge_game(record, load_rules(name), engine, SCALES[name]))
-        annotate(record, judgements)
-    return judgements
+    def run(self, out: Path | None, json: bool) -> int:
+        """Gives the exit status. Whatever is not annotated, even after Ctrl-C, is still written."""
+        game = load_rules(self._form.game)
+        games = faults = 0
+        interrupted = False
+        if not sys.stdout.isatty() and hasattr(sys.stdout, "reconfigure"):
+            sys.stdout.reconfigure(encoding="utf-8")  # It may be a file, which must lose no name.
+        encoding = self._encoding_to_keep(out)
+        destination = write_atomically(out) if out else nullcontext(None if json else sys.stdout)
+        with destination as file, output.json_output(json) as write:
+            for entry in self._form.read_games(self._path):
+                games += not isinstance(entry, Remark)
+                problem = entry.problem if isinstance(entry, BadGame) else None
+                if isinstance(entry, GameRecord) and not interrupted:
+                    problem = _refusal(self._path, entry, game)
+                    try:
+                        if problem is None:
+                            with output.working(f"Game {entry.number}"):
+                                fields, summary = self._annotate(entry, game)
+                            if json:
+                                write(fields)
+                            elif out:
+                                typer.echo(summary)
+                    except KeyboardInterrupt:
+                        if out is None:
+                            raise
+                        interrupted = True
+                if problem is not None:
+                    faults += 1
+                    output.complain(PlywiseError(problem))
+                if file is not None:
+                    if encoding is None:
+                        file.write(self._text(entry))
+                    else:
+                        file.buffer.write(self._encoded(entry, encoding))
+                    file.flush()
+            if not games:
+                raise PlywiseError(f"{self._path} has no games.")
+        return output.INTERRUPTED if interrupted else output.BAD_INPUT if faults else 0
+
+    def _annotate(self, record: GameRecord, game: type[Game]) -> tuple[dict[str, Any], str]:
+        """Gives the game's JSON and its summary."""
+        limits = format_limits(self._limits)
+        state = None if record.moves else set_up_position(record, game)
+        if state is not None and legal_moves(state):
+            self._engine.clear()
+            best = self._engine.search(state)
+            self._annotator.annotate_problem(record, state, best, limits)
+            advice = f"play {display_move(state, best.move)}: {output.verdict(state, best)}"
+            fields = _game_fields(record, []) | _best_fields(state, best)
+            return fields, f"Game {record.number}: {advice}"
+        if self._is_go:
+            judgements = self._annotator.judge_game(record, self._engine)
+        else:
+            judgements = list(judge_game(record, game, self._engine, SCALES[self._form.game]))
+        self._annotator.annotate(record, judgements, limits)
+        summary = _summary(record, start_of(record, game), judgements)
+        return _game_fields(record, judgements), summary
+
+    def _encoding_to_keep(self, out: Path | None) -> str | None:
+        """An old encoding may be misjudged. Written back in it, each letter is still as it was."""
+        if out is None or not is_among(out, [self._path]):
+            return None
+        declared = None
+        if self._is_go:
+            from plywise.formats.sgf.splitting import declared_encoding
+
+            declared = declared_encoding(self._path)
+        encoding = encoding_of(self._path, declared)
+        return None if encoding.lower().startswith("utf") else encoding
+
+    def _text(self, entry: Entry) -> str:
+        if isinstance(entry, GameRecord):
+            return self._form.format_game(entry)
+        return f"{entry.text}\n\n"
+
+    def _encoded(self, entry: Entry, encoding: str) -> bytes:
+        text = self._text(entry)
+        if isinstance(entry, GameRecord) and hasattr(entry, "declaration"):
+            text = text.replace("CA[UTF-8]", entry.declaration, 1)
+        return text.encode(encoding)
 
 
 def _refusal(path: FilePath, record: GameRecord, game: type[Game]) -> str | None:
@@ -101,7 +153,7 @@ def _game_fields(record: GameRecord, judgements: list[Judgement]) -> dict[str, A
 
 
 def _move_fields(judgement: Judgement) -> dict[str, Any]:
-    state, played, best = judgement.state, judgement.played, judgement.best
+    state, played = judgement.state, judgement.played
     return {
         "move": format_move(state, judgement.move),
         "display": display_move(state, judgement.move),
@@ -109,13 +161,19 @@ def _move_fields(judgement: Judgement) -> dict[str, Any]:
         "value": played.value,
         "proven": played.proven,
         "mate": mate_in(played),
+        **_best_fields(state, judgement.best),
+        "depth": played.depth,
+        "loss": round(judgement.loss, 4),
+        "mistake": judgement.mistake,
+    }
+
+
+def _best_fields(state: Game, best: Result) -> dict[str, Any]:
+    return {
         "best": output.move_text(state, best),
         "best_value": best.value,
         "best_mate": mate_in(best),
         "line": format_moves(state, best.line),
-        "depth": played.depth,
-        "loss": round(judgement.loss, 4),
-        "mistake": judgement.mistake,
     }
 
 

@@ -45,11 +45,20 @@ def read_lines(
             yield bare + line[len(body) :] * keep_ends
 
 
-def read_text(path: FilePath, longest: int = LARGEST_HELD) -> str:
+def numbered_lines(
+    path: FilePath, declared: str | None = None, *, keep_ends: bool = False
+) -> Iterator[tuple[int, str]]:
+    """`read_lines`, each with its number. `path` may be an `Excerpt`."""
+    if isinstance(path, Excerpt):
+        return ((number, line + "\n" * keep_ends) for number, line in path.lines)
+    return enumerate(read_lines(path, declared, keep_ends=keep_ends), start=1)
+
+
+def read_text(path: FilePath, longest: int = LARGEST_HELD, declared: str | None = None) -> str:
     """A whole file of up to `longest` characters, with line feeds for its line ends."""
     chunks: list[str] = []
     length = 0
-    with _open_text(path) as text:
+    with _open_text(path, declared) as text:
         while chunk := text.read(_CHUNK):
             chunks.append(_checked(path, chunk.removesuffix("\0")))
             if (length := length + len(chunks[-1])) > longest:
@@ -67,6 +76,19 @@ def held(path: FilePath) -> FilePath:
     path = rereadable(path)
     _check_size(path, os.path.getsize(path))
     return path
+
+
+class Excerpt(os.PathLike[str]):
+    """Some numbered lines of a file, which a reader takes for all of it."""
+
+    def __init__(self, path: FilePath, lines: list[tuple[int, str]]) -> None:
+        self._path, self.lines = path, lines
+
+    def __fspath__(self) -> str:
+        return os.fspath(self._path)
+
+    def __str__(self) -> str:
+        return str(self._path)
 
 
 class _Copy(os.PathLike[str]):
@@ -96,7 +118,7 @@ def _open_bytes(path: FilePath) -> Iterator[io.BufferedReader]:
     if "\0" in os.fspath(path):
         raise PlywiseError(f"{os.fspath(path)!r} is not the name of a file.")
     try:
-        with open(0 if piped else path, "rb", _CHUNK, closefd=not piped) as binary:
+        with open(0 if piped else path, "rb", closefd=not piped) as binary:
             yield binary
     except OSError as error:
         raise PlywiseError(f"Cannot read {path}: {error.strerror}.") from None

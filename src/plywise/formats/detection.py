@@ -7,12 +7,13 @@ from importlib import import_module
 from itertools import islice
 from typing import Any, NamedTuple, cast
 
-from plywise.core.errors import PlywiseError
+from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.literals import plain
-from plywise.core.text import read_lines, rereadable
+from plywise.core.text import FilePath, read_lines, rereadable
 from plywise.formats import game_lines, match_record
-from plywise.formats.records import Entry, GameRecord
+from plywise.formats.records import BadGame, Entry, GameRecord
+from plywise.formats.replay import final_position, set_up_position
 from plywise.games.registry import BUILT_INS, is_go
 
 EPD, MATCH, MOVE_LISTS = "epd", "match", "move lists"
@@ -43,10 +44,11 @@ def detect(path: str | os.PathLike[str]) -> str:
         return MATCH
     if re.search(r"^\(\s*;\s*([A-Za-z]+\s*\[|;)", start, re.MULTILINE):
         return "sgf"
-    if re.search(r'^\[\w+ *"', start, re.MULTILINE):
+    has_fens = re.search(r"^\w+(/\w+){7}\s+[wbWB]\s", start, re.MULTILINE)
+    if any(tag != "FEN" or not has_fens for tag in re.findall(r'(?m)^\[(\w+) *"', start)):
         checkers = r'^\[GameType|^\[FEN "[BW]:|^\d+\.+ *\d\d?[-x]\d'
         return "pdn" if re.search(checkers, start, re.MULTILINE) else "pgn"
-    return EPD if re.search(r"^\w+(/\w+){7}\s+[wbWB]\s", start, re.MULTILINE) else MOVE_LISTS
+    return EPD if has_fens else MOVE_LISTS
 
 
 def read_any(path: str | os.PathLike[str], game: type[Game]) -> Iterator[Entry]:
@@ -62,6 +64,41 @@ def read_any(path: str | os.PathLike[str], game: type[Game]) -> Iterator[Entry]:
         from plywise.formats.sgf import read_plain_games
 
         return read_plain_games(path, cast(Any, game))
-    if not issubclass(game, BUILT_INS[GAMES[name]].rules()):
+    return _read_records(path, name, game)
+
+
+def read_record_positions(
+    path: FilePath, name: str, game: type[Game], *, as_problems: bool
+) -> Iterator[Game | PlywiseError]:
+    """Where each game of a file in the format `name` ends, or else its error.
+
+    The moves of a problem are its solution, so `as_problems` gives a set-up position itself.
+    """
+    for entry in _read_records(path, name, game):
+        if isinstance(entry, BadGame):
+            yield PlywiseError(entry.problem)
+        elif isinstance(entry, GameRecord):
+            try:
+                state = set_up_position(entry, game) if as_problems else None
+                state = final_position(entry, game) if state is None else state
+                yield _in_go(state, game, "KM" in entry.tags) if name == "sgf" else state
+            except RulesError:
+                raise
+            except PlywiseError as error:
+                yield PlywiseError(f"{path}: game {entry.number}: {error}")
+
+
+def _read_records(path: FilePath, name: str, game: type[Game]) -> Iterator[Entry]:
+    if not (is_go(game) if name == "sgf" else issubclass(game, BUILT_INS[GAMES[name]].rules())):
         raise PlywiseError(f"{path} is {name.upper()}, for {GAMES[name]}, not {game.__name__}.")
     return record_format(name).read_games(path)
+
+
+def _in_go(state: Any, game: Any, has_komi: bool) -> Game:
+    """The position under the user's own rules and options."""
+    if state.size != game.size:
+        raise PlywiseError(
+            f"Its board has size {state.size}, not {game.size}. Name the game go:size={state.size}."
+        )
+    komi = state.komi if has_komi else game().komi
+    return cast(Game, game.with_stones(state.stones(0), state.stones(1), state.player, komi))

@@ -9,7 +9,7 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.literals import LONGEST_TEXT, check_size, is_cell_error, plain, without_comments
 from plywise.core.notation import format_position
-from plywise.core.text import FilePath, read_lines
+from plywise.core.text import FilePath, numbered_lines
 
 T = TypeVar("T")
 
@@ -50,7 +50,8 @@ def parse_lines(
 def epd_lines(path: FilePath) -> Iterator[tuple[int, str]]:
     """Each line of EPD and its number. One that was wrapped inside quotes is joined again."""
     first, text, quotes = 0, "", 0
-    for number, line in enumerate(map(plain, read_lines(path)), start=1):
+    for number, line in numbered_lines(path):
+        line = plain(line)
         if text and line and not _BOARD.match(line) and len(text) < LONGEST_TEXT:
             text += f" {line}"
         else:

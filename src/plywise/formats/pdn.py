@@ -17,7 +17,8 @@ _SCORES = RESULTS | {"2-0": 1.0, "1-1": 0.5, "0-2": 0.0}
 _ENGLISH = "21"
 _MOST_READINGS = 64
 # Some files have lost the braces and spaces of a comment, which then clings to its move.
-_CLINGING_COMMENT = re.compile(r"(\d\d?(?:[-x]\d\d?)+)([A-Za-z]{4}.*)")
+# So does the star of an only move.
+_CLINGING_COMMENT = re.compile(r"(\d\d?(?:[-x]\d\d?)+)([A-Za-z]{4}.*|\*)")
 
 
 class _Reading(NamedTuple):
@@ -35,9 +36,8 @@ def read_games(path: str | os.PathLike[str]) -> Iterator[Entry]:
 
 def format_game(record: GameRecord) -> str:
     """A game as PDN that ends in a blank line."""
-    tags = {"Event": "?"} | record.tags | {"Result": record.tags.get("Result", "*")}
-    if record.score is not None and _SCORES.get(tags["Result"]) != record.score:
-        tags["Result"] = portable_writing.RESULTS[record.score]
+    tags = {"Event": "?"} | record.tags
+    tags.setdefault("Result", portable_writing.RESULTS[record.score])
     start = _start(record)
     if start != Checkers() and "FEN" not in tags:
         tags["FEN"] = start.format_position()

@@ -33,9 +33,7 @@ def read_games(path: str | os.PathLike[str]) -> Iterator[Entry]:
 
 def format_game(record: GameRecord) -> str:
     """A game whose moves are in UCI, as PGN that ends in a blank line."""
-    tags = _ROSTER | {"Result": "*"} | record.tags
-    if record.score is not None:
-        tags["Result"] = portable_writing.RESULTS[record.score]
+    tags = _ROSTER | {"Result": portable_writing.RESULTS[record.score]} | record.tags
     if record.start not in (None, chess.STARTING_FEN) and "FEN" not in tags:
         tags |= {"SetUp": "1", "FEN": record.start}
     board = chess.Board(record.start or chess.STARTING_FEN)
@@ -59,8 +57,8 @@ def _replay_line(line: list[Ply], board: chess.Board, in_variation: bool) -> Non
     for ply in line:
         try:
             move = parse_move(board, ply.move)
-            if not move and not in_variation:
-                raise IllegalMove("A null move can only stand in a variation.")
+            if not move and not in_variation and board.is_check():
+                raise IllegalMove("A null move cannot answer a check.")
         except IllegalMove as error:
             raise portable_reading.bad_move(board.ply(), ply.move, error, in_variation) from None
         for variation in ply.variations:

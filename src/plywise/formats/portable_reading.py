@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping
+from itertools import zip_longest
 
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.literals import plain
@@ -40,7 +41,8 @@ _MARKED_MOVE = re.compile(
 )
 _KNOWN_TAGS = ("Event", "Site", "Date", "Round", "White", "Black", "Result", "FEN", "SetUp")
 _USUAL_CASE = {name.lower(): name for name in (*_KNOWN_TAGS, "Variant", "GameType")}
-_LIKE_A_MOVE = re.compile(r"[A-Za-z]?[a-h1-8]{0,2}[-x]?[a-h][1-8]\S{0,3}|\d\d?([-x]\d\d?)+")
+_STRAY = re.compile(r"N|e\.p\.|ep|[!?]*|(?!0000)\d+")  # Kept as comments
+_LIKE_A_MOVE = re.compile(r"[A-Za-z]?[a-h1-8]{0,2}[-x]?[a-h][1-8]\S{0,3}|\d\d?([-x]\d\d?)+\*?")
 
 
 def read_games(
@@ -99,12 +101,21 @@ def _marks_apart(tokens: list[Token]) -> Iterator[Token]:
             yield token
 
 
+def _is_move_number(text: str, following: Token | None) -> bool:
+    """Without its dot, it is known from a year or a time by the move that follows."""
+    if following is None or not re.fullmatch(r"\d{1,3}", text):
+        return False
+    return following.kind is Kind.WORD or not following.text.strip(".\u2026")
+
+
 def _fill(record: GameRecord, tokens: list[Token], scores: Mapping[str, float | None]) -> None:
     """Put the tags and the tree of moves, as they are written, into a record."""
     line = record.moves
     outer_lines: list[list[Ply]] = []
     waiting = record.comments  # Where a comment goes while the line has no move.
-    for token in _marks_apart(tokens):
+    results: list[str] = []
+    words = [token for token in _marks_apart(tokens) if token.kind is not Kind.SPACE]
+    for token, following in zip_longest(words, words[1:]):
         kind, text = token.kind, token.text
         if kind is Kind.WORD:
             if text in _NAGS or re.fullmatch(r"\$\d{1,3}", text):
@@ -112,16 +123,22 @@ def _fill(record: GameRecord, tokens: list[Token], scores: Mapping[str, float | 
                     line[-1].nags.append(_NAGS.get(text) or int(text[1:]))
                 else:
                     waiting.append(text)
-            elif text in scores or text in ("N", "e.p.", "ep") or not text.strip("!?"):
+            elif not text.strip("+#") or _is_move_number(text, following):
+                continue
+            elif text in scores or _STRAY.fullmatch(text):
                 (line[-1].comments if line else waiting).append(text)
-            elif text.strip("+#") and not text.isdigit():  # A move's number may have no dot.
+            else:
                 line.append(Ply(text, preface=waiting if outer_lines and not line else []))
         elif kind is Kind.COMMENT:
             (line[-1].comments if line else waiting).append(text)
         elif kind is Kind.TAG:
             name, value = tag_parts(token)
-            record.tags[_USUAL_CASE.get(name.lower(), name)] = value
+            name = _USUAL_CASE.get(name.lower(), name)
+            if record.tags.get(name, value) != value:
+                record.repeated_tags.append((name, record.tags[name]))
+            record.tags[name] = value
         elif kind is Kind.RESULT:
+            results.append(text)
             record.score = scores[text]
         elif kind is Kind.OPEN:
             if not line:
@@ -147,4 +164,6 @@ def _fill(record: GameRecord, tokens: list[Token], scores: Mapping[str, float | 
     # The tag is what databases sort by, so it holds where the two disagree.
     if (tagged := scores.get(plain(record.tags.get("Result", "")))) is not None:
         record.score = tagged
+    overruled = [text for text in results if scores[text] not in (None, record.score)]
+    (line[-1].comments if line else record.comments).extend(overruled)
     record.start = plain(record.tags.get("FEN", "")) or None

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from plywise.core.errors import PlywiseError
 from plywise.core.literals import plain
-from plywise.core.text import read_lines
+from plywise.core.text import numbered_lines
 
 LONGEST_GAME = 4_000_000  # characters
 MOST_TOKENS = 500_000  # in a game
@@ -48,12 +48,17 @@ _TAG = (
     rf"\[\s*[\w+#=:-]+\s*(?:[{_QUOTE}].{{0,1000}}?[{_QUOTE}]\s*\](?=\s*$|\s*[\[{{;*]|\s*\d+\.)"
     r'|"(?:\\.|[^"\\])*+"\s*\])'
 )
+# A chess move with the result clinging to it, as in `Nc6*` and `Qh4#0-1`.
+_LAST_MOVE = (
+    r"(?:[A-Za-z1-8-]{0,4}?[a-h][1-8]=?[QRBN]?|[O0](?:-[O0]){1,2})[+#]?"
+    r"(?=(?:\*|1-0|0-1|1/2-1/2|\u00bd-\u00bd)\s*(?:$|[\[{;]))"
+)
 _TOKEN = re.compile(
     rf"[{_GAP}]*+(?:(?P<TAG>{_TAG})|(?P<COMMENT>\{{[^}}]*\}}|;.*)|(?P<UNCLOSED>\{{)"
     r"|(?P<BAD_TAG>\[ *[A-Za-z][^\]]*\]?)"
     r"|(?P<NUMBER>\d*[.\u2026]++(?!5\s?-))|(?P<OPEN>\()|(?P<CLOSE>\))"
     r"|(?P<WORD>\d\d?(?:/2)?(?: ?[-x] ?\d\d?)++(?:/2)?(?!\S)"  # Also `11 - 15` and `1 - 0`.
-    rf"|[!?]+|\$\d+|[^{_GAP}{{}}();$!?\[]+|.)|(?P<SPACE>$))"
+    rf"|{_LAST_MOVE}|[!?]+|\$\d+|[^{_GAP}{{}}();$!?\[]+|.)|(?P<SPACE>$))"
 )
 _TAG_LINE = re.compile(rf"[{_GAP}]*{_TAG}")
 # A mate's sign may be wrapped on to the line of the result.
@@ -77,14 +82,15 @@ def split_games(path: str | os.PathLike[str], results: Container[str]) -> Iterat
     names: set[str] = set()
     size = depth = ended_at = 0
     tagged = in_moves = False
-    for token in _tokens(read_lines(path)):
+    for token in _tokens(numbered_lines(path)):
         kind = token.kind
         if kind is Kind.WORD and not depth and token.text in results:
             token = token._replace(kind=(kind := Kind.RESULT))
         if kind is Kind.TAG:
             name = tag_parts(token)[0]
             after_gap = len(game) > 1 and game[-1].kind is game[-2].kind is Kind.SPACE
-            begins = in_moves or not tagged or (name in names and (after_gap or name == "Event"))
+            begins_again = name in names and (after_gap or name in ("Event", "FEN"))
+            begins = in_moves or not tagged or begins_again
         elif kind is Kind.BAD_TAG:
             begins = bool(ended_at)
         else:
@@ -113,7 +119,7 @@ def split_games(path: str | os.PathLike[str], results: Container[str]) -> Iterat
         yield game
 
 
-def _tokens(lines: Iterable[str]) -> Iterator[Token]:
+def _tokens(lines: Iterable[tuple[int, str]]) -> Iterator[Token]:
     source = _Lines(lines)
     while (line := source.take()) is not None:
         if remark := _COMMENT_LINE.match(line):
@@ -171,15 +177,17 @@ def _rest_of_comment(source: "_Lines") -> tuple[list[str], bool]:
 class _Lines:
     """Numbered lines that can be read ahead of."""
 
-    def __init__(self, lines: Iterable[str]) -> None:
+    def __init__(self, lines: Iterable[tuple[int, str]]) -> None:
         self.number = 0
-        self._lines, self._ahead = iter(lines), deque[str]()
+        self._lines, self._ahead = iter(lines), deque[tuple[int, str]]()
 
     def take(self) -> str | None:
-        line = self._ahead.popleft() if self._ahead else next(self._lines, None)
-        self.number += line is not None
+        following = self._ahead.popleft() if self._ahead else next(self._lines, None)
+        if following is None:
+            return None
+        self.number, line = following
         return line
 
     def put_back(self, lines: list[str]) -> None:
-        self._ahead.extendleft(reversed(lines))
         self.number -= len(lines)
+        self._ahead.extendleft(reversed(list(enumerate(lines, start=self.number + 1))))

@@ -42,7 +42,9 @@ def format_game(
             board, ply, interrupted = after, ply + 1, bool(move.comments or move.variations)
 
     words = [*map(_comment, record.comments), *words_of(record.moves, board, first_ply)]
-    head = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in tags.items())
+    places = {name: place for place, name in enumerate(tags)}
+    pairs = sorted([*record.repeated_tags, *tags.items()], key=lambda pair: places[pair[0]])
+    head = "".join(f'[{name} "{_escaped(value)}"]\n' for name, value in pairs)
     result = tags["Result"] if tags["Result"] in ("2-0", "1-1", "0-2") else RESULTS[record.score]
     return f"{head}\n{_wrapped([*words, result])}\n\n"
 

@@ -1,5 +1,6 @@
 """Files with one position or opening a line, each optionally followed by a score."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -12,15 +13,19 @@ from plywise.core.game import Game
 from plywise.core.literals import check_size, plain, unquoted
 from plywise.core.move_lists import parse_moves
 from plywise.core.notation import after, format_position, legal_moves, parse_position
-from plywise.core.text import FilePath, read_lines
-from plywise.formats.lines import epd_lines, parse_lines
+from plywise.core.text import FilePath, numbered_lines
+from plywise.formats.detection import GAMES, detect, read_record_positions
+from plywise.formats.lines import epd_lines
+from plywise.formats.tables import Header, parse_rows
 
 T = TypeVar("T")
 
-_SCORED = re.compile(
-    r'(?P<position>.*?[^\s,;=:])[\s,;]++"?'
-    r'(?P<score>[-+]?\d{1,15}+(?:\.\d++)?+(?:[eE][-+]\d\d?)?+)"?'
-)
+_POSITION_HEADINGS = ("position", "fen", "epd", "board", "moves", "opening", "pgn")
+_SCORE_HEADINGS = ("score", "value", "result", "outcome", "utility", "eval")
+COLUMNS = dict.fromkeys(_POSITION_HEADINGS, "position") | dict.fromkeys(_SCORE_HEADINGS, "result")
+
+_NUMBER = r"[-+]?\d{1,15}+(?:\.\d++)?+(?:[eE][-+]\d\d?)?+"
+_SCORED = re.compile(rf'(?P<position>.*?[^\s,;=:])[\s,;]++"?(?P<score>{_NUMBER})"?')
 _SCORED_MOVE = re.compile(r";\s*\w+:\s*([-+]?\d{1,15})\s*(?=;|$)")
 _DECIMAL_COMMA = re.compile(r'([;\t] *+"?[-+]?\d++),(\d++"?)$')
 
@@ -35,16 +40,27 @@ class Entry(NamedTuple):
 
 def read_positions(path: FilePath, game: type[Game]) -> Iterator[Entry | PlywiseError]:
     """Each position in a file. A bad line yields its error, so that the rest are still read."""
+    # A pipe is not looked into first, so that it can be of any length.
+    if os.path.isfile(path) and (name := detect(path)) in GAMES:
+        for state in read_record_positions(path, name, game, as_problems=True):
+            if isinstance(state, PlywiseError):
+                yield state
+            else:
+                yield Entry(format_position(state), state, None)
+        return
     one_word = _writes_one_word(game)
-    return _read(path, game, lambda text: _entry(game, text, one_word))
+
+    def parse(text: str, score: str | None) -> Entry:
+        if score is None:
+            return _entry(game, text, one_word)
+        return Entry(text, parse_position(game, text), _score(score.replace(",", ".")))
+
+    yield from _read(path, game, parse)
 
 
-def read_openings(path: FilePath, start: Game) -> Iterator[Game]:
-    """Where each line of a file of openings leads. The first bad line raises its error."""
-    for opening in _read(path, type(start), lambda text: parse_opening(start, text)):
-        if isinstance(opening, PlywiseError):
-            raise opening
-        yield opening
+def read_openings(path: FilePath, start: Game) -> Iterator[Game | PlywiseError]:
+    """Where each line of a file of openings leads, or else its error."""
+    return _read(path, type(start), lambda text, _: parse_opening(start, text))
 
 
 def parse_opening(start: Game, text: str) -> Game:
@@ -73,14 +89,39 @@ def parse_opening(start: Game, text: str) -> Game:
 
 
 def _read(
-    path: FilePath, game: type[Game], parse: Callable[[str], T]
+    path: FilePath, game: type[Game], parse: Callable[[str, str | None], T]
 ) -> Iterator[T | PlywiseError]:
-    is_epd = str(path).lower().endswith(".epd")
-    lines = epd_lines(path) if is_epd else enumerate(read_lines(path), start=1)
-    for number, value in parse_lines(lines, game, lambda text: parse(text.rstrip(",; \t"))):
+    """`parse` gets a line and None, or a table's cells for the position and the score."""
+    lines = epd_lines(path) if str(path).lower().endswith(".epd") else numbered_lines(path)
+    rows = parse_rows(lines, game, COLUMNS, lambda text, header: parse(*_cells(text, header)))
+    for number, value in rows:
         yield (
             PlywiseError(f"{path}:{number}: {value}") if isinstance(value, PlywiseError) else value
         )
+
+
+def _cells(line: str, header: Header | None) -> tuple[str, str | None]:
+    if header is None:
+        return line.rstrip(",; \t"), None
+    headings, cells = header.headings, header.cells(line)
+    position = next(name for name in _POSITION_HEADINGS if name in headings)
+    score = next((name for name in _SCORE_HEADINGS if name in headings), None)
+    if headings[0] == position and len(headings) == 2:
+        if len(cells) != 2:  # The position has the delimiter in it, or is all that there is.
+            return _cells(line, None)
+        score = headings[1]
+    named = dict(zip(headings, cells))
+    if len(cells) > len(headings) or position not in named:
+        raise header.mismatch(cells)
+    if not named[position]:
+        raise PlywiseError(f"Its {position} is empty.")
+    return named[position], named.get(score, "") if score else ""
+
+
+def _score(text: str) -> float | None:
+    if not re.fullmatch(_NUMBER, text):
+        return None
+    return int(score) if (score := float(text)).is_integer() else score
 
 
 def _entry(game: type[Game], text: str, one_word: bool) -> Entry:
@@ -115,8 +156,7 @@ def _entry(game: type[Game], text: str, one_word: bool) -> Entry:
         if one_word and re.fullmatch(r"\d\d+[\s,;]+[\d\s,;]*\b\d", text):
             raise PlywiseError(f"{text!r:.200} may be one position, or one and several numbers.")
         return Entry(text, whole, None)
-    score = float(scored["score"])
-    return Entry(head, state, int(score) if score.is_integer() else score)
+    return Entry(head, state, _score(scored["score"]))
 
 
 def _writes_one_word(game: type[Game]) -> bool:

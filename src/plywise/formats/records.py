@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+NULL_MOVE = "0000"
+"""In chess, a turn that the record leaves out."""
+
 
 @dataclass(slots=True)
 class Ply:
@@ -33,6 +36,8 @@ class GameRecord:
     """Comments that come before the first move."""
     number: int = 0
     """Its place in the file that it was read from, counting from 1."""
+    repeated_tags: list[tuple[str, str]] = field(default_factory=list)
+    """Tags that a later one of the same name overrides."""
 
 
 class BadGame(NamedTuple):

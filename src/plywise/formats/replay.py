@@ -1,13 +1,13 @@
 """Playing a record's moves by a game's own rules."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from plywise.core.blame import running_rules
 from plywise.core.errors import IllegalMove
 from plywise.core.game import Game
 from plywise.core.notation import after, format_move, legal_moves, parse_move, parse_position
-from plywise.formats.records import GameRecord
+from plywise.formats.records import NULL_MOVE, GameRecord, Ply
 from plywise.games.draw_rules import DrawRules
 
 
@@ -18,14 +18,48 @@ def start_of(record: GameRecord, game: type[Game]) -> Game:
         return game()
 
 
+def set_up_position(record: GameRecord, game: type[Game]) -> Game | None:
+    """The record's first position, unless it is the usual one."""
+    if hasattr(record, "positions"):
+        first: Any = record.positions()[0]
+        return first if first.stones(0) or first.stones(1) else None
+    return None if record.start is None else start_of(record, game)
+
+
+def final_position(record: GameRecord, game: type[Game]) -> Game:
+    if hasattr(record, "positions"):
+        return cast(Game, record.positions()[-1])
+    *_, (state, _) = steps(record, game)
+    return state
+
+
 def steps(record: GameRecord, game: type[Game]) -> Iterator[tuple[Game, Any]]:
-    """Each position of the main line, with the move that was played in it."""
+    """Each position of the main line, with the move that was played in it.
+
+    A null move is not among them. Last comes the final position, with None.
+    """
     state = start_of(record, game)
     for number, ply in enumerate(record.moves, start=1):
         state = played_on(state)
-        move = move_named(state, ply.move, number)
-        yield state, move
-        state = after(state, move)
+        if is_null(ply, state):
+            state = _after_null_move(state)
+        else:
+            move = move_named(state, ply.move, number)
+            yield state, move
+            state = after(state, move)
+    yield state, None
+
+
+def is_null(ply: Ply, state: Game) -> bool:
+    return ply.move == NULL_MOVE and hasattr(state, "hand_over")
+
+
+def _after_null_move(state: Any) -> Any:
+    state = state.copy()
+    state.move_number += state.player
+    state.hand_over()
+    state.note(state.key, state.key, progress=True)
+    return state
 
 
 def played_on(state: Game) -> Game:

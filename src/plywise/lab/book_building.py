@@ -11,7 +11,7 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE, Game
 from plywise.core.notation import format_move
 from plywise.formats.records import GameRecord
-from plywise.formats.replay import move_named, start_of
+from plywise.formats.replay import is_null, move_named, start_of
 
 EXAMPLES_A_MOVE = 3
 
@@ -86,6 +86,8 @@ class BookBuilder:
         key, played = book_key(state), 0
         path: list[_Edge] = []
         for number, ply in enumerate(record.moves[: self._plies], start=1):
+            if is_null(ply, state):
+                break
             edges = self._positions.setdefault(key, {})
             edge = edges.get(ply.move)
             if edge is None:

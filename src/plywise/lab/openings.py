@@ -4,20 +4,21 @@ import hashlib
 import math
 import os
 import random
-import re
 import statistics
+import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import whole_number
-from plywise.core.literals import plain
-from plywise.core.notation import after, format_position, legal_moves, parse_position
-from plywise.core.text import held, read_lines
-from plywise.formats.lines import COMMENT_MARKS
-from plywise.formats.positions import parse_opening, read_openings
+from plywise.core.notation import after, format_position, legal_moves
+from plywise.core.text import LONGEST_LINE
+from plywise.formats.openings import OpeningsFile
+from plywise.formats.positions import parse_opening
 from plywise.games.registry import is_go
 
 Openings = int | str | os.PathLike[str] | Iterable[Game | str | Iterable[Any]]
@@ -28,7 +29,8 @@ _LONGEST_DEFAULT = 20
 _ATTEMPTS = 10
 _SAMPLE_GAMES = 9
 _ENOUGH_TRIES = 20
-_FEN = re.compile(r"\s*[1-8pnbrqk]+(/[1-8pnbrqk]+){7}\s+[wb]\s+[-a-z]", re.IGNORECASE)
+_MOST_READ_AT_ONCE = 1000
+_FIRST_READ = 20
 
 
 def random_move(state: Game, rng: random.Random) -> Any:
@@ -113,15 +115,27 @@ def _needs_variety(start: Game) -> bool:
 
 
 class Book:
-    """A match's openings: `plies` random ones from the start, or else given `positions`."""
+    """A match's openings: `plies` random ones from the start, or else given `positions`.
 
-    def __init__(self, start: Game, openings: Openings | None, seed: int) -> None:
+    Those of a large file are read as they are needed, unless it is wanted `whole`.
+    """
+
+    def __init__(
+        self, start: Game, openings: Openings | None, seed: int, *, whole: bool = False
+    ) -> None:
         self.plies = 0
         self.positions: list[Game] = []
+        self._unread: Iterator[Game | PlywiseError] = iter(())
+        self._digest = None
         if openings is None:
             self.plies = usual_plies(start) if _needs_variety(start) else 0
         elif isinstance(openings, str | os.PathLike):
-            self.positions = list(_read(held(openings), start))
+            file = OpeningsFile(openings, start)
+            if whole or len(file.parts) <= _MOST_READ_AT_ONCE:
+                self.positions = list(map(_sound, file.in_order()))
+            else:
+                self._unread, self._digest = file.shuffled(seed), file.digest()
+                self.positions = list(map(_sound, islice(self._unread, _FIRST_READ)))
             if not self.positions:
                 raise PlywiseError(f"{os.fspath(openings)} has no openings in it.")
         elif isinstance(openings, Iterable):
@@ -134,35 +148,37 @@ class Book:
         random.Random(seed).shuffle(self.positions)
 
     def position(self, turn: int) -> Game | None:
+        while turn >= len(self.positions) and (opening := next(self._unread, None)) is not None:
+            if isinstance(opening, PlywiseError):
+                # To stop now would cost the games so far: a mended file is another match's.
+                warnings.warn(f"An opening is left out. {opening}", stacklevel=2)
+            else:
+                self.positions.append(opening)
         return self.positions[turn % len(self.positions)] if self.positions else None
 
     def description(self) -> str:
         """Equal for equal books, wherever their files lie."""
+        if self._digest is not None:
+            return f"a large file, digest {self._digest}"
         if not self.positions:
             return f"{self.plies} random plies"
         digest = hashlib.sha256("\n".join(sorted(map(format_position, self.positions))).encode())
         return f"{len(self.positions)} positions, digest {digest.hexdigest()[:16]}"
 
 
-def _read(path: str | os.PathLike[str], start: Game) -> Iterator[Game]:
-    """Chess books are EPD, which may have operations, and is too long to try as moves first."""
-    tidied = map(plain, read_lines(path))
-    lines = (line for line in tidied if line and not line.startswith(COMMENT_MARKS))
-    if not (_FEN.match(format_position(start)) and all(map(_FEN.match, lines))):
-        yield from read_openings(path, start)
-        return
-    from plywise.formats.epd import read_epd  # It needs the `chess` extra.
+def was_read_whole(record: str | os.PathLike[str] | None) -> bool:
+    """Whether a match that is on record began with all its openings read, and so must resume."""
+    if not isinstance(record, str | os.PathLike) or not os.path.isfile(record):
+        return False
+    with suppress(OSError), open(record, "rb") as file:
+        return b" positions, digest " in file.readline(LONGEST_LINE)
+    return False
 
-    for entry in read_epd(path):
-        if isinstance(entry, PlywiseError):
-            raise entry
-        try:
-            state = parse_position(type(start), entry.fen)
-            if state.outcome() is not None:
-                raise PlywiseError("The game is already over in this opening.")
-        except PlywiseError as error:
-            raise PlywiseError(f"{path}:{entry.line}: {error}") from None
-        yield state
+
+def _sound(opening: Game | PlywiseError) -> Game:
+    if isinstance(opening, PlywiseError):
+        raise opening
+    return opening
 
 
 def _given(start: Game, number: int, opening: Game | str | Iterable[Any]) -> Game:

@@ -32,6 +32,7 @@ TAG_NAMES = {
 """These tags go by PGN's names, and the rest by SGF's."""
 
 _OTHER_TAGS = ("SZ", "KM", "HA", "RU", "GN", "BR", "WR", "TM", "OT")
+_DECLARATION = re.compile(r"(?<![A-Z])CA\s*\[[^\\\]]*\]")
 _LIKE_SGF = re.compile(r";\s*[A-Za-z]{1,2}\s*\[")
 
 
@@ -48,6 +49,8 @@ class SgfGame(GameRecord):
     """A list of moves cannot hold all that SGF can, so `tree`, an `Sgf_game`, is the record."""
 
     tree: Any = None
+    declaration: str = ""
+    """`CA[...]` as the file had it. The tree itself is in UTF-8."""
 
     def steps(self) -> Iterator[Step]:
         """The main line. The last step has no node and no move, and holds the final position."""
@@ -164,6 +167,7 @@ def read_plain_games(path: str | os.PathLike[str], game: type[Go]) -> Iterator[E
 
 def _fill(record: SgfGame, text: str) -> None:
     record.tree = parse_tree(text)
+    record.declaration = found[0] if (found := _DECLARATION.search(text)) else ""
     for node in record.tree.main_sequence_iter():  # Merged games have their tags further down.
         for name, values in node.get_raw_property_map().items():
             if name in TAG_NAMES or name in _OTHER_TAGS:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from plywise.core.errors import PlywiseError
-from plywise.core.text import read_lines, rereadable
+from plywise.core.text import numbered_lines, rereadable
 
 LONGEST_GAME = 10_000_000  # characters
 MOST_LINES = 1_000_000  # in a game
@@ -35,11 +35,10 @@ class Piece(NamedTuple):
 
 def split_games(path: str | os.PathLike[str]) -> Iterator[Piece]:
     parts: list[str] = []
-    first_line, length, depth, in_value = 1, 0, 0, False
+    first_line, length, depth, in_value = 0, 0, 0, False
     path = rereadable(path)
-    lines = read_lines(path, declared_encoding(path), keep_ends=True)
-    for number, line in enumerate(lines, start=1):
-        cut = 0
+    for number, line in numbered_lines(path, declared_encoding(path), keep_ends=True):
+        first_line, cut = first_line or number, 0
         for sign in _SIGNS.finditer(line):
             if in_value:
                 in_value = sign[0] != "]"

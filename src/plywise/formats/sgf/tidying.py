@@ -13,7 +13,8 @@ _POINTS = ("B", "W", "AB", "AW", "AE")
 _SCALARS = ("GM", "FF", "SZ", "KM", "HA", "PL")
 _TOKEN = re.compile(
     rf"(?P<value>{VALUE})|(?P<name>[A-Za-z]+)|(?P<sign>[;()])"
-    r"|(?:\s+|,|\d+\.*|(?:#|%|//)[^\n\[\];]*$)"  # Spaces, commas, move numbers and comment lines.
+    r"|(?P<remark>(?:#|%|//)[^\n\[\];]*$)"
+    r"|(?:\s+|,|\d+\.*)"  # Spaces, commas and move numbers.
     r"|(?P<stray>.)",
     re.DOTALL | re.MULTILINE,
 )
@@ -22,12 +23,17 @@ _TOKEN = re.compile(
 def parse_tree(text: str) -> Any:
     """An `Sgf_game` in UTF-8, whatever the file was in."""
     try:
-        coarse = sgf_grammar.parse_sgf_game("".join(_tokens(text)).encode(errors="replace"))
+        tokens, remarks = _tokens(text)
+        coarse = sgf_grammar.parse_sgf_game("".join(tokens).encode())
     except ValueError as error:
         cause = "it is cut short, or lacks a bracket" if "end of" in str(error) else error
         raise PlywiseError(f"It is not well-formed SGF: {cause}.") from None
     root = coarse.sequence[0]
     root["CA"] = [b"UTF-8"]
+    if remarks:  # SGF has no place for them between nodes.
+        first, *others = root.get("C", [b""])
+        lines = [first, *(sgf_grammar.escape_text(remark.encode()) for remark in remarks)]
+        root["C"] = [b"\n".join(filter(None, lines)), *others]
     if (kind := root.get("GM", [b""])[0]) not in (b"", b"1"):
         raise PlywiseError(f"Its GM is {kind.decode():.20}. Only 1, Go, is read.")
     size = root.get("SZ", [b""])[0].decode() or "19"
@@ -39,8 +45,10 @@ def parse_tree(text: str) -> Any:
     return sgf.Sgf_game.from_coarse_game_tree(coarse)
 
 
-def _tokens(text: str) -> list[str]:
+def _tokens(text: str) -> tuple[list[str], list[str]]:
+    """The tokens of clean SGF, and the comment lines that were typed among them."""
     tokens: list[str] = []
+    remarks: list[str] = []
     name = ""
     for token in _TOKEN.finditer(re.sub(r"\r\n|\n\r|\r", "\n", text)):
         if token["stray"] == "[":
@@ -57,6 +65,8 @@ def _tokens(text: str) -> list[str]:
             tokens.append("".join(token["value"].split()).lower().replace("[pass]", "[]"))
         elif token["value"] and name in _SCALARS:
             tokens.append("".join(plain(token["value"]).split()).upper())
+        elif token["remark"]:
+            remarks.append(token["remark"])
         elif token.lastgroup:
             tokens.append(token[0])
-    return tokens
+    return tokens, remarks

@@ -15,6 +15,7 @@ SQUARE_NAMES = [file + rank for rank in "12345678" for file in "abcdefgh"]
 SIDE_NAMES = ("White", "Black")
 
 _RIGHTS = "KQkq"
+_ROOK_FILES = str.maketrans("HAha", _RIGHTS)
 _DEFAULTS = ["w", "-", "-", "0", "1"]
 _MOST_DIGITS = 9
 _LABEL = re.compile(r'^(?:\[?FEN "(.*)"\]?|FEN:? (.*))$', re.IGNORECASE)
@@ -38,10 +39,11 @@ def format_fen(board: Board) -> str:
     return f"{placement} {turn} {rights or '-'} {passing} {board.idle} {board.move_number}"
 
 
-def parse_fen(game: type[Position], text: str) -> Position:
+def parse_fen(game: type[Position], text: str, *, lenient: bool = False) -> Position:
     """Fields may be missing from the end. `startpos`, or no text at all, is the start.
 
     It may be PGN's tag, or a line of EPD, of whose operations only the clocks count.
+    If `lenient`, rights that the board rules out are dropped, and `HAha` stands for `KQkq`.
     """
     line = re.sub(" ?/ ?", "/", _LABEL.sub(r"\1\2", " ".join(text.split())))
     fields = (found[1] if (found := _EPD.match(line)) else line).split()
@@ -53,7 +55,7 @@ def parse_fen(game: type[Position], text: str) -> Position:
     if " ".join(fields).lower() in ("", "start", "startpos"):
         return game()
     try:
-        return _read(game, fields)
+        return _read(game, fields, lenient)
     except _Flaw as flaw:
         raise PlywiseError(f"The FEN {text.strip()!r} is impossible: {flaw}.") from None
 
@@ -82,7 +84,7 @@ def _status(board: Board) -> str:
     return f"{mover} to move" + ", in check" * bool(board.checkers)
 
 
-def _read(game: type[Position], fields: list[str]) -> Position:
+def _read(game: type[Position], fields: list[str], lenient: bool) -> Position:
     squares = _read_placement(fields[0])
     if len(fields) > 6:
         raise _Flaw(f"it has {len(fields)} fields, and a FEN has 6")
@@ -93,8 +95,8 @@ def _read(game: type[Position], fields: list[str]) -> Position:
     board = game(
         squares=squares,
         player=player,
-        castling=_read_rights(rights, squares),
-        en_passant=_read_en_passant(passing.lower(), squares, player),
+        castling=_read_rights(rights, squares, lenient),
+        en_passant=_read_en_passant(passing.lower(), squares, player, lenient),
         idle=_read_count(idle, "halfmove clock"),
         move_number=max(1, _read_count(number, "move number")),
     )
@@ -130,14 +132,16 @@ def _read_placement(text: str) -> list[int]:
     return squares
 
 
-def _read_rights(text: str, squares: list[int]) -> int:
-    rights = 0
-    for letter in "" if text == "-" else text:
-        if letter not in _RIGHTS or text.count(letter) > 1:
+def _read_rights(text: str, squares: list[int], lenient: bool) -> int:
+    rights, letters = 0, "" if text == "-" else text.translate(_ROOK_FILES if lenient else {})
+    for letter in letters:
+        if letter not in _RIGHTS or letters.count(letter) > 1:
             raise _Flaw(f"the castling rights must be - or some of KQkq, not {text!r}")
         right = _RIGHTS.index(letter)
         (king, rook), side = CASTLING_SQUARES[right], right // 2
         if (squares[king], squares[rook]) != (piece_of(KING, side), piece_of(ROOK, side)):
+            if lenient:
+                continue
             raise _Flaw(
                 f"the castling right {letter} needs {SIDE_NAMES[side]}'s king on "
                 f"{SQUARE_NAMES[king]} and a rook on {SQUARE_NAMES[rook]}"
@@ -146,15 +150,19 @@ def _read_rights(text: str, squares: list[int]) -> int:
     return rights
 
 
-def _read_en_passant(text: str, squares: list[int], player: int) -> int:
+def _read_en_passant(text: str, squares: list[int], player: int, lenient: bool) -> int:
     if text == "-":
         return 0
     rank, step = ("6", 8) if player == WHITE else ("3", -8)
     if text not in SQUARE_NAMES or text[1] != rank:
+        if lenient and text in SQUARE_NAMES:
+            return 0
         raise _Flaw(f"the en passant square must be - or on rank {rank}, not {text!r}")
     square = SQUARE_NAMES.index(text)
     has_arrived = squares[square - step] == piece_of(PAWN, 1 - player)
     if not has_arrived or squares[square] or squares[square + step]:
+        if lenient:
+            return 0
         raise _Flaw(f"no pawn can just have passed the en passant square {text}")
     return square
 

@@ -16,6 +16,7 @@ from plywise.core.result import Result
 from plywise.formats.sgf import SgfGame, add_line
 from plywise.games.go import Go
 from plywise.games.go.practice import margin_without
+from plywise.lab.analysis.annotating import checksum
 from plywise.lab.analysis.judging import MISTAKES, Judgement
 from plywise.search import Engine
 
@@ -23,8 +24,14 @@ _SIMULATIONS_A_PLY = 200
 _SHARE_OF_BEST = 0.25  # Roughly how many of a search's simulations its value rests on.
 _MARKS = {"blunder": ("BM", b"2"), "mistake": ("BM", b"1"), "inaccuracy": ("DO", b"")}
 _MOVE_MARKS = ("BM", "DO", "IT", "TE")
-_OUR_MARK = "PLYWISE"  # A private property, which names the mark that we added.
-_OUR_COMMENT = re.compile(rb"(?:\n\n|^)Plywise: (?:Best line\. )?Black \d+%\..*", re.MULTILINE)
+# A private property, which names the mark that we added, or holds a best line's checksum.
+_OUR_MARK = "PLYWISE"
+_OUR_LIMITS = "PLYWISELIMITS"
+_OUR_COMMENT = re.compile(
+    rb"(?:\n\n|^)Plywise: (?:Best line\. )?Black \d+%\."
+    rb"(?: (?:Blunder|Mistake|Inaccuracy): \w+ gives \d+%\.| Best move: \w+\.)?",
+    re.MULTILINE,
+)
 _BEST = "Best line. "
 _LONGEST_LINE = 8
 
@@ -63,11 +70,12 @@ def judge_game(record: SgfGame, engine: Engine) -> list[Judgement]:
     return judgements
 
 
-def annotate(record: SgfGame, judgements: list[Judgement]) -> None:
+def annotate(record: SgfGame, judgements: list[Judgement], limits: str) -> None:
     """Replace any earlier annotations of ours. All else stays."""
+    remove_ours(record)
+    record.tree.get_root().set_raw(_OUR_LIMITS, limits.encode())
     nodes = [node for node in record.tree.get_main_sequence() if node.get_raw_move()[0]]
     for node, judgement in zip(nodes, judgements, strict=True):
-        _remove_ours(node)
         state, best, mistake = cast(Go, judgement.state), judgement.best, judgement.mistake
         remark = f"Black {_chance(judgement.played, state)}."
         if mistake:
@@ -80,7 +88,24 @@ def annotate(record: SgfGame, judgements: list[Judgement]) -> None:
             if node.parent is not None and not node.has_setup_stones():
                 line = add_line(node.parent, state, best.line[:_LONGEST_LINE])
                 _add_comment(line[0], f"{_BEST}Black {_chance(best, state)}.")
+                line[0].set_raw(_OUR_MARK, _seal(line))
         _add_comment(node, remark)
+
+
+def annotate_problem(record: SgfGame, state: Go, best: Result, limits: str) -> None:
+    """Give the best move of a record that is only a position."""
+    remove_ours(record)
+    record.tree.get_root().set_raw(_OUR_LIMITS, limits.encode())
+    remark = f"Black {_chance(best, state)}. Best move: {state.format_move(best.move)}."
+    _add_comment(record.tree.get_last_node(), remark)
+
+
+def remove_ours(record: SgfGame) -> str | None:
+    """Take out our annotations, and give the limits under which they were made."""
+    for node in record.tree.get_main_sequence():
+        _remove_from(node)
+    limits = record.tree.get_root().get_raw_property_map().pop(_OUR_LIMITS, None)
+    return None if limits is None else str(limits[0].decode())
 
 
 def _worth(state: Go, move: int, search: Callable[[Go], Result]) -> Result:
@@ -112,11 +137,14 @@ def _add_comment(node: Any, remark: str) -> None:
     node.set_raw_list("C", [*others, last + b"\n\n" * bool(last) + f"Plywise: {remark}".encode()])
 
 
-def _remove_ours(node: Any) -> None:
+def _remove_from(node: Any) -> None:
     for sibling in list(node.parent or ())[1:]:
         if sibling.has_property("C") and f"Plywise: {_BEST}".encode() in sibling.get_raw("C"):
+            line = _first_line(sibling)
+            is_sealed = sibling.get_raw_property_map().pop(_OUR_MARK, None) == [_seal(line)]
             _remove_comment(sibling)
-            if _is_bare(sibling):  # A line that someone has since written about is theirs.
+            # A line that someone has since changed, or written about, is theirs.
+            if is_sealed and all(map(_is_bare, line)):
                 sibling.delete()
     if node.has_property(_OUR_MARK):
         for name in {node.get_raw(_OUR_MARK).decode()} & set(_MOVE_MARKS) & set(node.properties()):
@@ -134,8 +162,17 @@ def _remove_comment(node: Any) -> None:
             node.unset("C")
 
 
+def _first_line(node: Any) -> list[Any]:
+    line = [node]
+    while len(line[-1]):
+        line.append(line[-1][0])
+    return line
+
+
+def _seal(line: list[Any]) -> bytes:
+    return checksum(node.get_raw_move() for node in line).encode()
+
+
 def _is_bare(node: Any) -> bool:
-    """Whether a variation is moves and nothing more."""
-    while len(node) == 1 and len(node.properties()) == 1:
-        node = node[0]
-    return len(node) == 0 and len(node.properties()) == 1
+    """Whether it is a move and nothing more."""
+    return len(node) <= 1 and len(node.properties()) == 1

@@ -38,6 +38,8 @@ def judge_game(
     """Each move of the main line. `scale` is the game's entry in `SCALES`."""
     engine.clear()  # So that a game's values do not depend on the games before it.
     for state, move in steps(record, game):
+        if move is None:
+            return
         best = played = engine.search(state)
         if not legal_moves(state):  # They played on, though neither side could win.
             yield Judgement(state, move, played, best, 0.0)

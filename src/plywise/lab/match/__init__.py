@@ -100,6 +100,7 @@ def match(
         max_plies=max_plies,
         adjudicate=adjudicate,
         sprt=sprt,
+        record=record,
     )
     interrupted = False
     try:

@@ -18,7 +18,7 @@ from plywise.lab.match.result import MatchResult
 from plywise.lab.match.saved_games import GamesFile
 from plywise.lab.match.schedule import Schedule
 from plywise.lab.match.tally import Tally
-from plywise.lab.openings import Book, Openings
+from plywise.lab.openings import Book, Openings, was_read_whole
 from plywise.lab.players import FUNCTION, GTP, RANDOM, UCI, Player
 from plywise.lab.pool import Pace, Pool
 from plywise.lab.sources import code_digest
@@ -50,6 +50,7 @@ class Organiser:
         adjudicate: bool = False,
         sprt: Sequence[float] | None = None,
         deadline: float | None = None,
+        record: File | None = None,
     ) -> None:
         traits, seed = traits_of(type(start)), _checked_seed(seed)
         if len(players) == 1 < traits.players:
@@ -69,7 +70,7 @@ class Organiser:
         self._schedule = Schedule(len(players), traits.players, games)
         repeats = Repeats([traits.chance or _may_gamble(one, type(start)) for one in players])
         self._tally = Tally(self._names, traits, self._schedule, test, repeats)
-        self._book = Book(start, openings, seed)
+        self._book = Book(start, openings, seed, whole=was_read_whole(record))
         self._terms = Terms(
             start,
             players,

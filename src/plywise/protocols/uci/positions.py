@@ -3,8 +3,9 @@
 from typing import Any
 
 from plywise.core.errors import IllegalMove
-from plywise.core.notation import after, parse_position
+from plywise.core.notation import after
 from plywise.games.chess import Chess
+from plywise.games.chess.fen import parse_fen
 
 
 class Positions:
@@ -18,7 +19,8 @@ class Positions:
     def reach(self, fen: str | None, moves: list[str]) -> Chess:
         """Where the moves lead. They may go on past a draw, since a GUI need not claim it."""
         if fen != self._fen:
-            self._states = [Chess() if fen is None else parse_position(Chess, fen)]
+            # A GUI's position editor leaves in rights that the pieces no longer have.
+            self._states = [Chess() if fen is None else parse_fen(Chess, fen, lenient=True)]
             self._fen, self._moves = fen, []
         differences = (ply for ply, (a, b) in enumerate(zip(moves, self._moves)) if a != b)
         shared = next(differences, min(len(moves), len(self._moves)))
