@@ -218,6 +218,8 @@ def test_what_might_be_misread_as_moves_is_refused(name, text, message):
         *((name, "#N/A,1", "spreadsheet") for name in ("positions", "labelled", "move lists")),
         ("table", "position,result\n4,1\n#REF!,1", "file:3: .*spreadsheet"),
         ("positions", "4453 #DIV/0!", "file:1"),
+        ("positions", "position,score\n4453,#DIV/0!", "file:2: The score"),
+        ("positions", "score,position\n(2),4453", "file:2: The score"),
         ("epd", "#N/A", "does not begin with a position"),
         ("positions", "4453 2 3", "one and several numbers"),
         ("positions", "4453.0", "file:1"),

@@ -10,8 +10,8 @@ from typing import NamedTuple, TypeVar
 from plywise.core.blame import running_rules
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import Game
-from plywise.core.literals import check_size, plain, unquoted
-from plywise.core.move_lists import parse_moves
+from plywise.core.literals import check_size, is_cell_error, plain, unquoted
+from plywise.core.move_lists import RESULTS, parse_moves
 from plywise.core.notation import after, format_position, legal_moves, parse_position
 from plywise.core.text import FilePath, numbered_lines
 from plywise.formats.detection import GAMES, detect, read_record_positions
@@ -109,7 +109,8 @@ def _cells(line: str, header: Header | None) -> tuple[str, str | None]:
     if headings[0] == position and len(headings) == 2:
         if len(cells) != 2:  # The position has the delimiter in it, or is all that there is.
             return _cells(line, None)
-        score = headings[1]
+        if re.fullmatch(_NUMBER, cells[1]):
+            score = headings[1]
     named = dict(zip(headings, cells))
     if len(cells) > len(headings) or position not in named:
         raise header.mismatch(cells)
@@ -119,9 +120,12 @@ def _cells(line: str, header: Header | None) -> tuple[str, str | None]:
 
 
 def _score(text: str) -> float | None:
-    if not re.fullmatch(_NUMBER, text):
-        return None
-    return int(score) if (score := float(text)).is_integer() else score
+    """None for an empty cell, or one such as `win` or `1-0`."""
+    if re.fullmatch(_NUMBER, text):
+        return int(score) if (score := float(text)).is_integer() else score
+    if is_cell_error(text) or (re.match(r"[-+(]?\d", text) and text not in RESULTS):
+        raise PlywiseError(f"The score {text!r:.40} is not a number.")
+    return None
 
 
 def _entry(game: type[Game], text: str, one_word: bool) -> Entry:
