@@ -206,8 +206,9 @@ class _Reader:
         """All the game's methods, provided that none hands `self` to code that could change it."""
         for base in self.game.__mro__:
             members = {} if base in Game.__mro__ else vars(base)
-            # A picture is drawn from a copy, so what its helpers do cannot matter.
-            for member in (members[name] for name in members if name != "sketch_board"):
+            # A picture is drawn from a copy, and Python 3.14 keeps annotations in a function.
+            harmless = "sketch_board", "__annotate_func__"
+            for member in (members[name] for name in members if name not in harmless):
                 accessors = (member.fget, member.fset) if isinstance(member, property) else [member]
                 for method in filter(inspect.isfunction, accessors):
                     scope = _scope(method, is_method=True)
