@@ -66,6 +66,8 @@ class Variant(Library):
         return given.copy() if is_ours and _as_ours(given) is None else None
 
     def surroundings_of(self, board: chess.Board) -> Surroundings:
+        if type(board).__module__ in ("chess", "chess.variant"):  # There is nothing to watch.
+            return Surroundings(None, None, (), {})
         return Surroundings(board, None, _additions(board), {})
 
     def key(self, board: chess.Board) -> int:

@@ -28,6 +28,7 @@ LARGE: Final = 1024
 _DRAWS: Final = frozenset({*random.__all__, "secrets", "urandom", "integers", "permutation"})
 _READS: Final = frozenset({"LOAD_GLOBAL", "LOAD_DEREF", "LOAD_ATTR", "LOAD_METHOD", "LOAD_CONST"})
 _WRITES: Final = frozenset({"STORE_GLOBAL", "STORE_DEREF", "STORE_ATTR"})
+_UNCHANGING: Final = (int, float, str, type(None), type, FunctionType, ModuleType)
 _OPERATORS: Final = frozenset(  # Methods that run without being named.
     f"__{name}__" for name in ("call", "getitem", "setitem", "contains", "iter", "len", "eq", "lt")
 )
@@ -41,7 +42,7 @@ class Snapshot(pickle.Pickler):
         self.met: list[Any] = []
         """All within the value that is not plain data."""
         self.entries = len(value) if isinstance(value, dict) else None
-        self.is_none = value is None
+        self.value = value
         try:
             self.dump(dict(value) if isinstance(value, dict) else value)
         except RecursionError:
@@ -117,7 +118,9 @@ class Surroundings:
         self, game: object, position: object, hooks: Iterable[str], constants: Mapping[str, Any]
     ) -> None:
         self.names = set(hooks)
+        """Every name in the code that is reached."""
         self.written: set[str] = set()
+        """Those of them that it assigns to."""
         packages = {_package(base) for base in type(game).__mro__}
         self._packages = packages - sys.stdlib_module_names
         self._draws = set(_DRAWS)
@@ -149,9 +152,11 @@ class Surroundings:
     def check(self, game: str, *, quickly: bool) -> None:
         """Refuse rules that have changed a variable, unless it cannot affect their answers."""
         for place, (variable, before) in self._variables.items():
-            if quickly and len(before.text) >= LARGE:
+            value = variable.value()
+            is_fixed = value is before.value and isinstance(value, _UNCHANGING)
+            if is_fixed or (quickly and len(before.text) >= LARGE):
                 continue
-            now = Snapshot(value := variable.value())
+            now = Snapshot(value)
             if now.text == before.text:
                 continue
             readers = sum(variable.name in _uses(code).reads for code in self._codes)
@@ -169,8 +174,8 @@ class Surroundings:
             seen = Snapshot(variable.value())
             self._variables[id(owner), name] = variable, seen
             self._waiting += seen.met
-            if str(getattr(variable.value(), "__name__", "")) in _DRAWS:  # It was renamed.
-                self._draws.add(name)
+            if str(getattr(seen.value, "__name__", "")) in _DRAWS:
+                self._draws.add(name)  # As after `from random import randint as roll`.
 
     def _visit(self, value: Any) -> None:
         if id(value) in self._met:
@@ -215,7 +220,7 @@ def _is_memo(before: Snapshot, value: Any) -> bool:
     """Whether a value was only filled in, as by a function that remembers its own answers."""
     if isinstance(value, dict) and before.entries is not None:
         return Snapshot(dict(islice(value.items(), before.entries))).text == before.text
-    return before.is_none
+    return before.value is None
 
 
 class _Uses(NamedTuple):

@@ -5,6 +5,7 @@ import sysconfig
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
@@ -45,6 +46,7 @@ def running_rules(position: Game | None = None) -> Iterator[None]:
         raise RulesError(describe_exception(error) + place) from error
 
 
+@cache
 def is_users_file(file: str) -> bool:
     """Whether a file is neither Plywise's, nor Python's, nor an installed package's."""
     return _ownership(file) == 3
