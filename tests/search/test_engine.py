@@ -90,13 +90,11 @@ def test_the_interpreter_stops_on_time_though_its_rules_starve_the_watchdog(monk
     assert search(ConnectFour(), time=0.01, nodes=20_000, compiled=False).nodes < 20_000
 
 
-@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
 def test_ctrl_c_interrupts_compiled_code():
     assert perft(ConnectFour(), 2) == 49
-    main = threading.main_thread().ident
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        threading.Timer(0.3, signal.pthread_kill, (main, signal.SIGINT)).start()
+        threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
         with pytest.raises(KeyboardInterrupt):
             perft(ConnectFour(), 30)
     finally:
