@@ -20,8 +20,8 @@ FilePath = str | os.PathLike[str]
 
 _CHUNK = 1 << 16
 _BYTES_EXAMINED = 200_000
-# In East Asian encodings, a character's second byte may be an ASCII sign.
-_FOREIGN_WORD = re.compile(rb"(?:[\w-]{0,20}+[\x80-\xff][@-~]?)+[\w-]*")
+# Of tags and comments. In East Asian encodings, a brace may also be a character's second byte.
+_DELIMITER = re.compile(rb'"|[{}] | [{}]')
 
 
 def encoding_of(path: FilePath, declared: str | None = None) -> str:
@@ -148,7 +148,7 @@ def _encoding(binary: io.BufferedReader, declared: str | None) -> str:
     # JSON's rule holds for all our formats, since each begins with a mark or with ASCII.
     if (unicode := json.detect_encoding(binary.peek(4)[:4])) != "utf-8":
         return unicode
-    sample = _foreign_lines(binary)
+    sample = _sample(binary)
     for encoding in filter(None, ("utf-8", declared)):
         with suppress(UnicodeDecodeError):
             codecs.getincrementaldecoder(encoding)().decode(sample)  # It may end in mid-letter.
@@ -157,13 +157,13 @@ def _encoding(binary: io.BufferedReader, declared: str | None) -> str:
     import chardet
 
     # Moves are in no language, and would drown a name or two.
-    words = b"".join(word + b"\n" for word in dict.fromkeys(_FOREIGN_WORD.findall(sample)))
+    passages = b"".join(part + b"\n" for part in _DELIMITER.split(sample) if not part.isascii())
     era = chardet.EncodingEra.MODERN_WEB
-    return chardet.detect(words, encoding_era=era, prefer_superset=True)["encoding"] or "utf-8"
+    return chardet.detect(passages, encoding_era=era, prefer_superset=True)["encoding"] or "utf-8"
 
 
-def _foreign_lines(binary: io.BufferedReader) -> bytes:
-    """The first lines that are not ASCII, or what a pipe holds so far. Nothing is used up."""
+def _sample(binary: io.BufferedReader) -> bytes:
+    """The first stretches that are not ASCII, or what a pipe holds so far. Nothing is used up."""
     if not binary.seekable():
         return binary.peek()
     start, sample = binary.tell(), b""
@@ -172,7 +172,7 @@ def _foreign_lines(binary: io.BufferedReader) -> bytes:
             sample += b"\n"  # So that a last byte is not taken for half a letter.
             break
         if not chunk.isascii():
-            sample += b"".join(line for line in chunk.splitlines(True) if not line.isascii())
+            sample += chunk
     binary.seek(start)
     return sample
 
