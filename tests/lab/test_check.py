@@ -167,10 +167,6 @@ WARNINGS = {
         changed(play=also(lambda self: setattr(self, "player", 0))),
         "player-never-set",
     ),
-    "global": (
-        changed(play=lambda self, move: TALLY.append(Race.play(self, move))),
-        "global-state",
-    ),
     "over at once": (changed(outcome=lambda self: 0), "over"),
     "circles": (
         changed(play=lambda self, move: setattr(self, "player", 1 - self.player)),
@@ -201,7 +197,7 @@ SOUND = {
         format_move=lambda self, move: "+" * move, parse_move=lambda self, text: int(text)
     ),
     "stuck": changed(moves=lambda self: [1] * (self.steps[1] < 3), stuck=lambda self: 0),
-    "an attribute that never changes": changed(__init__=lambda self: setattr(self, "size", [9])),
+    "a counter": changed(play=lambda self, move: TALLY.append(Race.play(self, move))),
 }
 
 

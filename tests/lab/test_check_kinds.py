@@ -82,7 +82,7 @@ class Guided(Centipede):
         (Indiscreet, "observation", "gives a secret away"),
         (DealsOwnCard, "redeal", "looks different"),
         (DealsNothing, "redeal", "keeps something"),
-        (Short, "evaluate", "each of the 3 players"),
+        (Short, "outcome", "each of the 3 players"),
         (Miscalled, "evaluate", "declares zero_sum"),
         (Modest, "zero-sum", "cancelled in every game"),
         (NegativePrior, "hint", "move_prior"),

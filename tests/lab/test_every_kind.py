@@ -46,9 +46,8 @@ def test_features_of_the_wrong_form_are_explained(game, hook, advice):
     assert advice in str(refusal.value)
 
 
-def test_an_averaged_estimate_on_another_scale_is_pointed_out():
-    assert [w.kind for w in check(RawDuel, games=12, compiled=False).warnings] == ["estimate-scale"]
-    assert audit(RawDuel(), games=24, compiled=False).calibration.verdict.kind == "off-scale"
+def test_an_averaged_estimate_may_have_any_scale():
+    assert not check(RawDuel, games=12, compiled=False).findings
     assert not any(check(game, games=12, compiled=False).findings for game in SOUND)
 
 

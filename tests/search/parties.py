@@ -31,10 +31,11 @@ class Party(Game):
         return self.shares(2) if self.node >= self.size else None
 
     def evaluate(self):
-        return self.shares(30)
+        return self.shares(30, 0.25)
 
-    def shares(self, salt):
-        return [noise(self.seed, self.node, salt + seat) % 5 - 1 for seat in range(self.players)]
+    def shares(self, salt, size=1):
+        seats = range(self.players)
+        return [size * (noise(self.seed, self.node, salt + seat) % 5 - 1) for seat in seats]
 
 
 def hero_of(state):

@@ -51,8 +51,8 @@ def test_paranoid_is_a_proof_in_a_zero_sum_game_with_chance():
     class Duel(Party):
         players = 2
 
-        def shares(self, salt):
-            return super().shares(salt)[0]
+        def shares(self, salt, size=1):
+            return super().shares(salt, size)[0]
 
     for seed in range(10):
         result = search(Duel(seed=seed), algorithm="paranoid", depth=20, compiled=False)

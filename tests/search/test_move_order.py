@@ -59,10 +59,9 @@ def test_a_tree_that_is_used_again_bars_the_right_moves():
         assert engine.search(opened(Pots, order), among=[0]).move == 0
 
 
-def test_check_refuses_rules_that_depend_on_the_order_of_a_plain_dict():
-    (error,) = check(Queue, games=20, compiled=False).errors
-    assert "order of a dict" in error.message
-    assert check(Pots, games=20, compiled=False).ok
+def test_rules_may_go_by_the_order_of_a_plain_dict():
+    assert check(Queue, games=20, compiled=False).ok
+    assert Engine(compiled=False).solve(Queue()).value == 2
 
 
 def test_the_order_of_an_ordered_dict_is_part_of_the_position():

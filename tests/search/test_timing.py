@@ -1,12 +1,13 @@
 from plywise import Game
 from plywise.search.clock import Clock
+from plywise.search.profile import profile_of
 from plywise.search.rules import Setup
 from plywise.search.runner import Runner
 from plywise.search.timing import Repeater, measure_costs
 from tests.lab.harvest import Harvest
 
 STEPS = [(Harvest(), 0), (Harvest().after(1), 1), (Harvest(lead=10**12), 0)]
-SETUP = Setup(Harvest, evaluate=Harvest.standing)
+SETUP = Setup(profile_of(Harvest), evaluate=Harvest.standing)
 
 
 def test_every_round_calls_the_hook_on_every_position():
@@ -41,6 +42,6 @@ def test_a_game_that_does_not_compile_has_no_compiled_costs(recwarn):
         def outcome(self):
             return None
 
-    assert measure_costs(Setup(Loose), [(Loose(), 0)], compiled=True) is None
+    assert measure_costs(Setup(profile_of(Loose)), [(Loose(), 0)], compiled=True) is None
     assert "interpreter" in str(recwarn[0].message)
-    assert measure_costs(Setup(Loose), [(Loose(), 0)], compiled=False).move > 0
+    assert measure_costs(Setup(profile_of(Loose)), [(Loose(), 0)], compiled=False).move > 0

@@ -107,7 +107,7 @@ def count(number: int, singular: str, plural: str = "") -> str:
 
 def verdict(state: Game, result: Result) -> str:
     """The value in words: `+1 for X, a proven win in 5 plies`."""
-    from plywise.search.traits import traits_of
+    from plywise.search.profile import traits_of
 
     side = player_name(state, 0 if state.player == CHANCE else state.player)
     digits = 6 if result.proven else 4

@@ -8,6 +8,7 @@ reads, which costs a rebuild at worst.
 from __future__ import annotations
 
 import functools
+import gc
 import hashlib
 import operator
 import os
@@ -19,16 +20,16 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import Any
 
-from plywise.compiler.errors import NotCompilable
+from plywise.compiler.errors import Location, NotCompilable
 from plywise.compiler.shapes import Shape
 from plywise.core.bits import Bits
-from plywise.core.values import attributes_of
+from plywise.core.values import attributes_of, freeze
+from plywise.reflection.reach import is_library
 
 MAX_OBJECTS = 500_000
 """Numbers and strings are not counted, so only code that reaches a whole library meets this."""
 
 _ATOMS = frozenset({int, bool, float, complex, str, bytes, range, Bits, type(None), type(...)})
-_FIXED_PACKAGES = sys.stdlib_module_names | {"numpy"}
 _REFLECTION = frozenset({"getattr", "hasattr"})
 _ANY_NAME = "\0"
 """Counts as named once a user's code calls one of those, whose argument may be computed."""
@@ -107,15 +108,6 @@ def _is_fixed(module_name: object) -> bool:
     """Whether a module changes only with the versions that the key already holds."""
     name = str(module_name)
     return name.startswith("plywise.compiler") or is_library(name)
-
-
-def is_library(name: str) -> bool:
-    """Whether a module is NumPy's or the standard library's. The compiler never reads those."""
-    if name.partition(".")[0] not in _FIXED_PACKAGES or name not in sys.modules:
-        return False
-    # A user's own file may have the name of a standard module.
-    file = getattr(sys.modules[name], "__file__", None)
-    return file is None or name.startswith("numpy") or file.startswith(sys.base_prefix)
 
 
 class _Walk:
@@ -202,8 +194,11 @@ class _Walk:
             return [value.func, value.args, value.keywords]
         if hasattr(type(value), "tolist"):
             return [type(value), str(getattr(value, "dtype", "")), value.tolist()]
-        if isinstance(value, staticmethod | classmethod) or hasattr(type(value), "cache_info"):
+        if isinstance(value, staticmethod | classmethod):
             return [value.__wrapped__]
+        if hasattr(type(value), "cache_info"):
+            _refuse_stale_cache(value)
+            return [value.__wrapped__, value.cache_parameters()["typed"]]
         if isinstance(value, slice):
             return [value.start, value.stop, value.step]
         if type(value).__module__ == "fractions":
@@ -264,6 +259,27 @@ class _Walk:
         fields = vars(owner).get("_fields")
         self.names.update(fields if isinstance(fields, tuple) else ())  # for their defaults
         return [type(owner), *owner.__bases__, *members, fields]
+
+
+def _refuse_stale_cache(cached: Any) -> None:
+    """Compiled code works out afresh what Python would take from a `functools.cache`."""
+    function = cached.__wrapped__
+    if str(cached.__module__).startswith("plywise.") or is_library(str(cached.__module__)):
+        return
+    # The cache shows its keys only to the garbage collector.
+    tables = (part for part in gc.get_referents(cached) if type(part) is dict)
+    keys = [key for table in tables if table is not vars(cached) for key in table]
+    for key in keys:
+        arguments = key if type(key) is tuple else (key,)
+        if any(type(argument) in (object, type) for argument in arguments):
+            continue  # These mark keyword arguments, and the classes under `typed`.
+        kept, fresh = cached(*arguments), function(*arguments)
+        if freeze(kept) != freeze(fresh) and repr(kept) != repr(fresh):
+            raise NotCompilable(
+                f"{function.__name__}(), whose cache holds an answer that it would no longer give "
+                "(call its cache_clear()), cannot be compiled",
+                Location(function.__code__.co_filename, function.__code__.co_firstlineno),
+            )
 
 
 _OPEN_BOXES = ("SimpleNamespace", "Namespace", "Field", "_DataclassParams")

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any
 
 from plywise.compiler.errors import NotCompilable, with_article
-from plywise.compiler.fingerprint import is_library, strings_known_to
+from plywise.compiler.fingerprint import strings_known_to
 from plywise.compiler.memory import Array, Slots
 from plywise.compiler.shapes import (
     ASCII,
@@ -33,6 +33,7 @@ from plywise.compiler.shapes import (
 )
 from plywise.core.bits import Bits
 from plywise.core.values import annotations_of, attributes_of, duplicate
+from plywise.reflection.reach import is_library
 
 MAX_SIZE = 64 * 1024
 MAX_NESTING = 12

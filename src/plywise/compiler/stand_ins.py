@@ -186,13 +186,31 @@ def dict_shape(kind: type, universe: stored.Universe, item: Shape, factory: obje
 def incidental_spans(shape: Shape, offset: int = 0) -> Iterator[range]:
     """The bytes in which equal values may differ, which say how each dict came about."""
     if isinstance(shape, RecordShape) and shape.kind is stored.Arrivals:
-        yield range(offset, offset + shape.size)
+        start = offset + shape.offsets[shape.names.index("changes")]
+        yield range(start, start + NUMBERS[Bits].size)
     elif isinstance(shape, RecordShape | TupleShape | UnionShape):
-        for part, start in zip(shape.parts, shape.offsets):
-            yield from incidental_spans(part, offset + start)
+        for index, (part, start) in enumerate(zip(shape.parts, shape.offsets)):
+            if isinstance(part, DictShape) and not _sees_order(shape, index):
+                yield from _spans_with_order(part, offset + start)
+            else:
+                yield from incidental_spans(part, offset + start)
     elif isinstance(shape, SequenceShape) and any(incidental_spans(shape.item)):
         for index in range(shape.capacity):
             yield from incidental_spans(shape.item, offset + index * shape.item.size)
+
+
+def _sees_order(holder: Any, index: int) -> bool:
+    """Only a position can say that the order of one of its dicts does not matter."""
+    ask = getattr(getattr(holder, "kind", None), "_sees_order_of", None)
+    return ask is None or bool(ask(holder.names[index]))
+
+
+def _spans_with_order(shape: DictShape, offset: int) -> Iterator[range]:
+    for name, part, start in zip(shape.names, shape.parts, shape.offsets):
+        if name == "arrivals":
+            yield range(offset + start, offset + start + part.size)
+        else:
+            yield from incidental_spans(part, offset + start)
 
 
 class _Unbounded(Exception):

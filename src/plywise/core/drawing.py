@@ -7,6 +7,7 @@ from typing import Any
 
 from plywise.core.blame import running_rules
 from plywise.core.game import CHANCE, Game
+from plywise.core.inheritance import offers
 from plywise.core.literals import format_literal
 
 EMPTY_NAMES = ("empty", "none", "blank")
@@ -31,7 +32,7 @@ def draw_for(state: Game, viewer: int) -> str:
     if not hasattr(state, "observe"):
         return draw(state)
     with running_rules(state):
-        if hasattr(state, "format_view"):
+        if offers(type(state), "format_view"):
             return str(state.format_view(viewer)).rstrip("\n")
         seen = state.observe(viewer)
     title = f"{player_name(state, viewer)} sees"

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
 
 from plywise.core.bits import Bits
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
+from plywise.core.hooks import HOOKS, SEARCH_HOOKS
 from plywise.core.values import annotations_of, duplicate, freeze
 
 if TYPE_CHECKING:
@@ -21,7 +23,7 @@ Utility = float | Sequence[float]
 
 _ALWAYS_CONSTANT = frozenset({"players", "weights"})
 _CONSTANT_ANNOTATION = re.compile(r"['\"]?(\w+\.)?(ClassVar|Final)\b")
-_variants: dict[tuple[type, object], type] = {}
+_variants: dict[object, tuple[type[Game], object]] = {}
 
 
 class Game:
@@ -38,6 +40,10 @@ class Game:
 
     _fields: ClassVar[tuple[str, ...]] = ("player",)
     _variant_of: ClassVar[tuple[type[Game], dict[str, Any]] | None] = None
+    _prepared_names: ClassVar[frozenset[str]] = frozenset()
+    """The attributes that `prepare` set."""
+    _standing_options: ClassVar[dict[str, Any]] = {}
+    """The options that stand although `prepare` sets them too."""
 
     def moves(self) -> Iterable[Any]:
         """The legal moves. Their order breaks ties."""
@@ -51,7 +57,7 @@ class Game:
         """None while the game goes on, and then its utility."""
         raise RulesError(f"{type(self).__name__} needs an outcome() method.")
 
-    # Optional hooks exist only where a game defines them, so `hasattr` tells what it offers.
+    # Optional hooks exist only where a game defines them. `core.hooks` has their table.
     if TYPE_CHECKING:
 
         def stuck(self) -> Utility:
@@ -82,7 +88,7 @@ class Game:
             """A diagram of the position that shows only what that player may see."""
 
         zero_sum: ClassVar[bool]
-        """False if two players' utilities need not cancel. Play usually shows this unaided."""
+        """Whether two players' utilities always cancel, where `outcome` gives one for each."""
 
         def expected_utility(self, estimate: float) -> float:
             """What a player expects from an estimate in their favour, if it has another scale."""
@@ -190,13 +196,7 @@ class Game:
         merged = earlier | constants
         if not merged:
             return cls
-        key = (base, tuple((name, repr(merged[name])) for name in sorted(merged)))
-        if key not in _variants:
-            namespace = {"__module__": base.__module__, "__doc__": base.__doc__}
-            _variants[key] = type(
-                base.__name__, (base,), namespace | merged | {"_variant_of": (base, merged)}
-            )
-        return _variants[key]
+        return _variant(base, merged)  # type: ignore[return-value]
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -209,7 +209,7 @@ class Game:
             if name not in _ALWAYS_CONSTANT and not _CONSTANT_ANNOTATION.match(annotation)
         ]
         cls._fields = (*dict.fromkeys(name for name in names if name != "player"), "player")
-        cls.prepare()
+        _prepare(cls)
 
     def __new__(cls, *values: Any, **fields: Any) -> Self:
         # Defaults are copied here so that a game with an __init__ of its own gets them too.
@@ -274,10 +274,31 @@ class Game:
     def __eq__(self, other: object) -> bool:
         if type(other) is not type(self):
             return NotImplemented
-        return _contents(self) == _contents(other)
+        return self._frozen_fields() == other._frozen_fields()
 
     def __hash__(self) -> int:
-        return hash(_contents(self))
+        return hash(self._frozen_fields())
+
+    def _frozen_fields(self, without: Collection[str] = ()) -> tuple[Hashable, ...]:
+        """What tells positions apart. A dict's order counts if the rules can see it."""
+        contents = []
+        for name in self._fields:
+            if name not in without:
+                value = getattr(self, name)
+                frozen: Any = freeze(value, ordered=True)
+                is_mapping = isinstance(value, dict) and not self._sees_order_of(name)
+                contents.append(frozenset(frozen) if is_mapping else frozen)
+        return tuple(contents)
+
+    @classmethod
+    @lru_cache(maxsize=1024)
+    def _sees_order_of(cls, field: str) -> bool:
+        from plywise.reflection.dict_order import may_see_order
+        from plywise.reflection.reach import Reach
+
+        reach = Reach(cls, SEARCH_HOOKS)
+        escapes = reach.names & {"vars", "__dict__", "_fields", "repr"}
+        return bool(escapes) or may_see_order(reach.functions, field)
 
     def __reduce__(self) -> tuple[Any, ...]:
         base, constants = vars(type(self)).get("_variant_of") or (type(self), {})
@@ -294,8 +315,62 @@ class Game:
         return position_svg(self)
 
 
-def _contents(position: Any) -> object:
-    return freeze([getattr(position, name) for name in position._fields])
+def _variant(base: type[Game], options: dict[str, Any]) -> type[Game]:
+    """Equal options give the same class, so that its positions compare and pickle."""
+    from plywise.reflection.snapshot import copy_containers
+
+    def settings(game: type[Game]) -> object:
+        return _identity({name: getattr(game, name) for name in options})
+
+    key = base, _identity(options)
+    if key not in _variants or settings(_variants[key][0]) != _variants[key][1]:
+        namespace = {"__module__": base.__module__, "__doc__": base.__doc__}
+        namespace |= copy_containers(options) | {"_variant_of": (base, copy_containers(options))}
+        game = type(base.__name__, (base,), namespace)
+        _variants[key] = game, settings(game)
+    return _variants[key][0]
+
+
+def _identity(options: dict[str, Any]) -> object:
+    """Contents tell large arrays apart, and text tells 1 from 1.0 and a list from a tuple."""
+    pairs = sorted(options.items())
+    return freeze(pairs, ordered=True), re.sub(r" at 0x\w+", "", repr(pairs))
+
+
+def _prepare(game: type[Game]) -> None:
+    """Run `prepare`, and see that it does not undo an option that a subclass or variant sets."""
+    before = dict(vars(game))
+    options = {}
+    if "prepare" not in before:
+        options = game._standing_options | {
+            name: value
+            for name, value in before.items()
+            if not name.startswith("_") and not hasattr(value, "__get__")
+        }
+    game.prepare()
+    derived = {n for n, value in vars(game).items() if n not in before or before[n] is not value}
+    game._standing_options = {}
+    for name in sorted(derived & options.keys()):
+        if name in before and not _ignores(game, name, options):
+            continue
+        if name not in game._fields and name not in HOOKS:
+            raise PlywiseError(
+                f"{game.__name__}.prepare() works out {name} from the other constants, so it "
+                "cannot be set. Change those, or override prepare() in a subclass."
+            )
+        game._standing_options[name] = options[name]
+        setattr(game, name, options[name])
+    game._prepared_names = frozenset(derived - (game._standing_options.keys() & before.keys()))
+
+
+def _ignores(game: type[Game], option: str, options: dict[str, Any]) -> bool:
+    """Whether `prepare` gives the same without the option. If not, it has only tidied it."""
+    prepared = freeze(getattr(game, option))
+    if prepared == freeze(options[option]):
+        return False
+    others = {name: value for name, value in options.items() if name != option}
+    sibling = type(game.__name__, game.__bases__, others)
+    return hasattr(sibling, option) and freeze(getattr(sibling, option)) == prepared
 
 
 def _fresh(default: Any) -> Any:

@@ -36,19 +36,24 @@ def duplicate(value: T) -> T:
     return copy.deepcopy(value)
 
 
-def freeze(value: object) -> Hashable:
-    """A hashable stand-in: equal for values with equal contents, mutable ones included."""
+def freeze(value: object, ordered: bool = False) -> Hashable:
+    """A hashable stand-in: equal for values with equal contents, mutable ones included.
+
+    With `ordered`, the order of a dict's keys counts too. A position decides that for itself.
+    """
     if type(value) in _IMMUTABLE or isinstance(value, Enum | type) or callable(value):
         return value
     if isinstance(value, list | tuple | deque):
         if _IMMUTABLE.issuperset(map(type, value)):
             return tuple(value)
-        return tuple(map(freeze, value))
+        return tuple([freeze(item, ordered) for item in value])
     if isinstance(value, set):
         return frozenset(value)
     if isinstance(value, dict):
-        items = ((key, freeze(item)) for key, item in value.items())
-        return tuple(items) if isinstance(value, OrderedDict) else frozenset(items)
+        items = ((key, freeze(item, ordered)) for key, item in value.items())
+        return tuple(items) if ordered or isinstance(value, OrderedDict) else frozenset(items)
+    if hasattr(value, "_sees_order_of"):
+        return type(value).__qualname__, *value._frozen_fields()  # type: ignore[attr-defined]
     if hasattr(value, "tolist"):  # NumPy's arrays and the standard library's
         return freeze(value.tolist())
     if isinstance(value, bytearray):
@@ -57,8 +62,29 @@ def freeze(value: object) -> Hashable:
         return freeze(value.getstate())
     attributes = attributes_of(value)
     if attributes or type(value).__hash__ is None:
-        return type(value).__qualname__, *(freeze(attributes[name]) for name in sorted(attributes))
+        parts = (freeze(attributes[name], ordered) for name in sorted(attributes))
+        return type(value).__qualname__, *parts
     return value
+
+
+def shared_parts(fields: dict[str, Any]) -> tuple[str, str] | None:
+    """Two fields that hold one mutable object, which a copy would part. They may be one field."""
+    holders: dict[int, str] = {}
+    for name, field in fields.items():
+        pending = [field]
+        while pending:
+            value = pending.pop()
+            if type(value) in _IMMUTABLE or isinstance(value, Enum) or callable(value):
+                continue
+            if not isinstance(value, Hashable) or type(value).__eq__ is object.__eq__:
+                if id(value) in holders:
+                    return holders[id(value)], name
+                holders[id(value)] = name
+            if isinstance(value, list | tuple | deque):
+                pending += () if _IMMUTABLE.issuperset(map(type, value)) else value
+            else:
+                pending += (value if isinstance(value, dict) else attributes_of(value)).values()
+    return None
 
 
 def attributes_of(value: object) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from typing import Any
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
+from plywise.core.inheritance import own_estimate
 
 Weights = Mapping[str, Any]
 """Each name's number, or its list of numbers."""
@@ -26,11 +27,8 @@ _MOST_PAIRS = 1_000_000
 
 
 def is_weighted(game: type[Game]) -> bool:
-    """Whether a game's own estimate is its features. The class that speaks last decides."""
-    for base in game.__mro__:
-        if "evaluate" in vars(base) or "features" in vars(base):
-            return "evaluate" not in vars(base)
-    return False
+    """Whether a game's own estimate is its features."""
+    return own_estimate(game) == "features"
 
 
 def layout(game: type[Game]) -> dict[str, int | None]:

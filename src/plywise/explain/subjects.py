@@ -1,7 +1,7 @@
 """What is explained, a typed tree or a game's position, made ready to trace."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from typing import Any
 
@@ -9,16 +9,16 @@ from plywise.core.drawing import player_name
 from plywise.core.errors import PlywiseError
 from plywise.core.foreign import Bridge
 from plywise.core.game import CHANCE, Game
-from plywise.core.weights import is_weighted
 from plywise.explain import algorithms
 from plywise.explain.reading import read_tree
 from plywise.explain.tree import Tree, seated
 from plywise.explain.unfolding import Unfolder
 from plywise.search.clock import Clock
 from plywise.search.options import Options
-from plywise.search.rules import NotZeroSum
+from plywise.search.profile import traits_of
 from plywise.search.runner import Runner, check_position
-from plywise.search.traits import Traits, note_utility, traits_of
+from plywise.search.traits import Traits
+from plywise.search.utilities import utility_range
 from plywise.search.weighing import SetupMaker
 
 
@@ -87,21 +87,18 @@ def position(
             "players cannot. Use solve (cfr) or search (ismcts) for it."
         )
     setup = SetupMaker().make(game, options)
+    setup = replace(setup, utility_range=utility_range(state).extremes)
     runner = Runner(setup, Clock(), compiled=False)
-    has_estimate = bool(setup.evaluate or hasattr(game, "evaluate") or is_weighted(game))
 
     def unfold() -> Subject:
-        traits = traits_of(game)
+        traits = runner.traits
         chosen = algorithms.fitting(algorithm, traits, game.__name__)
-        unfolder = Unfolder(runner.interpreted_rules(), state, check)
+        runner.calibrate(setup.profile.survey_from(state).positions[0])
+        unfolder = Unfolder(runner.interpreted_rules(), state, traits.zero_sum, check)
         tree = unfolder.unfold(depth or unfolder.usual_depth(), algorithms.averages(chosen, traits))
-        return Subject(tree, traits, chosen, state.player, state, has_estimate)
+        return Subject(tree, traits, chosen, state.player, state, setup.has_estimate)
 
-    try:
-        return runner.run(state, unfold)
-    except NotZeroSum as surprise:
-        note_utility(game, surprise.utility)
-        return runner.run(state, unfold)
+    return runner.run(state, unfold)
 
 
 def _starter(first: str | int | None, players: int) -> int:

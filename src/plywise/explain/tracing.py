@@ -12,6 +12,7 @@ from plywise.explain.subjects import Subject
 from plywise.explain.tree import Tree, exact
 from plywise.search.many.textbook import MaxN
 from plywise.search.many.tuples import Tuples
+from plywise.search.profile import profile_of
 from plywise.search.rules import Setup
 from plywise.search.scores import HIGHEST, LOWEST, Score, finished
 from plywise.search.textbook import AlphaBeta, Minimax
@@ -108,7 +109,7 @@ def trace(subject: Subject, window: Window | None, check: Callable[[], None]) ->
     """Alpha-beta if there is a window. Max-n in a zero-sum game is expectiminimax."""
     tree, game = subject.tree, TreeGame.variant(players=subject.traits.players)
     kind = _MaxN if subject.averaged else _AlphaBeta if window else _Minimax
-    worker = kind(Setup(game), Array("int64", 1))
+    worker = kind(Setup(profile_of(game)), Array("int64", 1))
     worker.trace = Trace(check)
     if isinstance(worker, _AlphaBeta) and window:
         worker.window = window

@@ -15,7 +15,6 @@ from plywise.core.values import freeze
 from plywise.explain.diagram import Value
 from plywise.explain.tree import MOST_NODES, MOST_PLIES, Tree, tidy
 from plywise.search.broad_rules import BroadRules
-from plywise.search.traits import traits_of
 
 MOST_VISITS: Final = 1_000_000
 """The most nodes in a game's tree, counting a position once for each way to reach it."""
@@ -28,10 +27,12 @@ _A_QUICK_COUNT: Final = 20_000  # A huge tree is counted only to find a depth to
 
 
 class Unfolder:
-    def __init__(self, rules: BroadRules, state: Game, check: Callable[[], None]) -> None:
+    def __init__(
+        self, rules: BroadRules, state: Game, zero_sum: bool, check: Callable[[], None]
+    ) -> None:
         """`check` is called often, and raises if the work must end."""
         self._rules, self._state, self._check = rules, state, check
-        self._zero_sum = traits_of(type(state)).zero_sum
+        self._zero_sum = zero_sum
         self._known: dict[tuple[int, Hashable], Tree] = {}
 
     def usual_depth(self) -> int:

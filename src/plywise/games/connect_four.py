@@ -21,6 +21,7 @@ class ConnectFour(Game):
 
     width = 7
     height = 6
+    zero_sum = True
     utility_range = (-1, 1)
     player_names = ("X", "O")
 

@@ -1,7 +1,6 @@
 """Draws by repetition and by lack of progress, for any game whose pieces can go back."""
 
 from plywise import Bits, Game
-from plywise.core.values import freeze
 
 _HISTORY = ("earlier", "repetitions", "repeated")
 
@@ -37,7 +36,7 @@ class DrawRules(Game):
             return
         if self.idle < self.patience:
             self.earlier[self.idle] = before
-            for ply in range(self.idle - 1, -1, -2):
+            for ply in range(self.idle + 1):
                 self.repetitions += self.earlier[ply] == after
         self.idle += 1
         if self.repetitions:
@@ -68,4 +67,4 @@ class DrawRules(Game):
         return hash(self._present())
 
     def _present(self) -> object:
-        return freeze([getattr(self, name) for name in self._fields if name not in _HISTORY])
+        return self._frozen_fields(without=_HISTORY)

@@ -7,11 +7,13 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from importlib.machinery import FileFinder, SourceFileLoader
 from importlib.util import decode_source, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import CodeType, ModuleType
+from typing import Any
 
 from plywise.core.blame import describe_exception
 from plywise.core.errors import PlywiseError, RulesError
@@ -19,10 +21,13 @@ from plywise.core.game import Game
 
 LARGEST_SOURCE = 32_000_000  # bytes
 
-# For each file that has run: its module, and the text of it and of each helper as they were then.
+# For each file that has run: its module, and a hash of it, its helpers and its data.
 _loaded: dict[Path, tuple[ModuleType, dict[Path, bytes]]] = {}
-# The modules that were imported from beside a game's file, with the text that each was run from.
+# The modules that were imported from beside a game's file, with a hash of each one's text.
 _helpers: dict[str, tuple[Path, bytes]] = {}
+_helpers_data: dict[Path, bytes] = {}
+# For each file that is running now, the files that it has opened.
+_reads: list[set[str]] = []
 
 
 def game_in_file(file: str, name: str | None = None) -> type[Game]:
@@ -64,11 +69,11 @@ def _is_whole(game: type[Game]) -> bool:
 
 
 def _module_for(file: str) -> ModuleType:
-    """Run a file, unless it and its helpers are as they were when it last ran."""
+    """Run a file, unless it and all that it read are as they were when it last ran."""
     path, source = _source_of(file)
     if path in _loaded:
-        module, texts = _loaded[path]
-        if all(_has_text(*entry) for entry in texts.items()):
+        module, hashes = _loaded[path]
+        if all(_is_unchanged(*entry) for entry in hashes.items()):
             return module
 
     # The name depends on the path alone, so any process that loads the file can unpickle positions.
@@ -79,13 +84,14 @@ def _module_for(file: str) -> ModuleType:
     assert spec is not None
     module = sys.modules[name] = module_from_spec(spec)
     try:
-        with _importing_from(path.parent):
+        with _importing_from(path.parent), _noting_reads() as data:
             loader.exec_module(module)
     except (Exception, SystemExit) as error:
         del sys.modules[name]
         _loaded.pop(path, None)
         raise RulesError(describe_exception(error)) from error
-    _loaded[path] = module, {path: source} | dict(_helpers.values())
+    _helpers_data.update(data if _helpers else {})
+    _loaded[path] = module, data | _helpers_data | {path: _hash(source)} | dict(_helpers.values())
     return module
 
 
@@ -107,8 +113,44 @@ def _source_of(file: str) -> tuple[Path, bytes]:
     raise PlywiseError(f"{file} is not in an encoding that Python runs. Save it as UTF-8.")
 
 
-def _has_text(path: Path, text: bytes) -> bool:
-    return path.is_file() and path.read_bytes() == text
+def _hash(contents: bytes) -> bytes:
+    return hashlib.sha256(contents).digest()
+
+
+def _hash_of_file(path: Path) -> bytes:
+    return _hash(path.read_bytes()) if path.is_file() else b""
+
+
+def _is_unchanged(path: Path, hashed: bytes) -> bool:
+    return _hash_of_file(path) == hashed
+
+
+@contextmanager
+def _noting_reads() -> Iterator[dict[Path, bytes]]:
+    """Gives, once the block ends, a hash of each data file that it opened or looked for."""
+    _listen_for_reads()
+    data: dict[Path, bytes] = {}
+    _reads.append(opened := set[str]())
+    try:
+        yield data
+    finally:
+        _reads.pop()
+    installed = sys.prefix, sys.base_prefix
+    for name in opened:
+        if not name.startswith(installed) and not name.endswith((".py", ".pyc")):
+            with suppress(OSError):
+                data[Path(name)] = _hash_of_file(Path(name))
+
+
+@cache
+def _listen_for_reads() -> None:
+    def listen(event: str, details: tuple[Any, ...]) -> None:
+        if _reads and event == "open":
+            file, _, flags = details
+            if not isinstance(file, int) and not flags & (os.O_WRONLY | os.O_RDWR):
+                _reads[-1].add(os.path.abspath(os.fsdecode(file)))
+
+    sys.addaudithook(listen)  # It cannot be removed, so there is only ever one.
 
 
 class _FreshLoader(SourceFileLoader):
@@ -121,7 +163,7 @@ class _FreshLoader(SourceFileLoader):
 
 class _HelperLoader(_FreshLoader):
     def get_code(self, fullname: str) -> CodeType:
-        _helpers[fullname] = Path(self.path), self.get_data(self.path)
+        _helpers[fullname] = Path(self.path), _hash(self.get_data(self.path))
         return super().get_code(fullname)
 
 
@@ -129,12 +171,13 @@ class _HelperLoader(_FreshLoader):
 def _importing_from(folder: Path) -> Iterator[None]:
     """Let a game import the files beside it, as a script can."""
     # Helpers are dropped together, since one may hold values that it took from another.
-    if not all(
-        folder in path.parents and _has_text(path, text) for path, text in _helpers.values()
-    ):
+    is_theirs = all(folder in path.parents for path, _ in _helpers.values())
+    files = [*_helpers.values(), *_helpers_data.items()]
+    if not is_theirs or not all(_is_unchanged(*file) for file in files):
         for name in _helpers:
             sys.modules.pop(name, None)
         _helpers.clear()
+        _helpers_data.clear()
     importlib.invalidate_caches()
     entry = str(folder)
     sys.path_importer_cache[entry] = FileFinder(entry, (_HelperLoader, [".py"]))

@@ -25,6 +25,7 @@ class Kalah(Game):
 
     pits = 6
     seeds = 4
+    zero_sum = True
     player_names = ("South", "North")
 
     # Set by hand. Stored seeds are safe; one in a row is a little more likely to stay that side's.

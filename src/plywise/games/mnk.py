@@ -11,6 +11,7 @@ class MNK(GridGame):
     """X and O take turns to mark a cell. The first with `k` in a line wins; a full board draws."""
 
     m = n = k = 4
+    zero_sum = True
     utility_range = (-1, 1)
 
     lines_through: ClassVar[list[list[int]]]

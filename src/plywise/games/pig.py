@@ -27,6 +27,7 @@ class Pig(Game):
     """
 
     goal = 100
+    zero_sum = True
     utility_range = (-1, 1)
     estimate_range = (-1, 1)
 

@@ -8,6 +8,7 @@ from typing import Any
 from plywise.core.errors import PlywiseError
 from plywise.core.estimators import NONE, estimator
 from plywise.core.game import Game
+from plywise.core.inheritance import own_estimate
 from plywise.core.weights_file import read_weights
 
 OWN = "own"
@@ -37,7 +38,7 @@ def evaluation_named(game: type[Game], name: str | os.PathLike[str]) -> Evaluati
     if not isinstance(name, str | os.PathLike):
         raise PlywiseError(f"An evaluation is named by text, not by {name!r}.")
     if name == OWN:
-        if not (hasattr(game, "evaluate") or hasattr(game, "features")):
+        if not own_estimate(game):
             raise PlywiseError(
                 f"{game.__name__} has no evaluation of its own. "
                 "Give it evaluate(), or `weights` and features()."

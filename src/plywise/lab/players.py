@@ -30,6 +30,7 @@ from plywise.lab.sources import code_digest
 from plywise.search import Engine
 from plywise.search.choice import prefers_playouts
 from plywise.search.options import ALGORITHMS, Keywords, Options
+from plywise.search.profile import profile_of
 
 RANDOM, FUNCTION, UCI, GTP = "random", "function", "uci", "gtp"
 USUAL_SECONDS = 0.1
@@ -98,7 +99,7 @@ class Player:
         """Whether an engine draws random numbers as it searches, and so needs a seed to repeat."""
         options = Options.of(self.engine_options(game))
         if options.algorithm == "auto" and not hasattr(game, "observe"):
-            return options.opponent is None and prefers_playouts(game, options)
+            return options.opponent is None and prefers_playouts(profile_of(game), options)
         return options.algorithm == "mcts" or hasattr(game, "observe")
 
     def threads(self) -> int:

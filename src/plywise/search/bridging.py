@@ -13,6 +13,7 @@ from plywise.core.result import Result
 from plywise.search.choice import Driver, prefers_playouts
 from plywise.search.job import Job
 from plywise.search.options import Options
+from plywise.search.profile import profile_of
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ def as_searched(bridge: Bridge, state: Game, options: Options) -> Game:
     if options.algorithm not in ("auto", "mcts") or options.playout is not None:
         return state
     bare = bridge.for_playouts(state)
-    return bare if options.algorithm == "mcts" or prefers_playouts(type(bare), options) else state
+    profile = profile_of(type(bare))
+    return bare if options.algorithm == "mcts" or prefers_playouts(profile, options) else state
 
 
 def run_across(

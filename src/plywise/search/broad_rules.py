@@ -18,6 +18,7 @@ from plywise.search.rules import (
     check_player,
     number,
 )
+from plywise.search.scale import expected
 from plywise.search.scores import MAX_PLY
 
 _ROUNDING: Final = 1e-6  # How far probabilities may be from summing to 1.
@@ -26,12 +27,20 @@ _ROUNDING: Final = 1e-6  # How far probabilities may be from summing to 1.
 class BroadRules(Rules):
     """Utilities and estimates come one a player, and are left in `shares`."""
 
+    is_mirrored: Final[bool]
+
     def __init__(self, setup: Setup, positions: int = MAX_PLY + 2) -> None:
         super().__init__(setup, positions)
         self.shares: Array[float] = Array("float64", setup.game.players)
         self.odds: Array[float] = Array("float64", MOVE_STACK)
         """The probability of each chance outcome in `moves`."""
         self.least_estimate, self.most_estimate = _estimate_range(setup)
+        self.is_mirrored = setup.profile.traits.zero_sum and setup.game.players == 2
+        self.plies_to_check = self.check_interval = 0
+
+    def reweigh(self, setup: Setup) -> None:
+        super().reweigh(setup)
+        self.low, self.high, self.centre, self.spread = map(float, setup.scale)
 
     @boundary
     def judge_all(self, state: Game) -> bool:
@@ -63,13 +72,16 @@ class BroadRules(Rules):
     def expectation(self, state: Game) -> float:
         """Player 0's estimate as an expected utility, in a one-player or zero-sum game."""
         value = _finite(self.estimate(state), "evaluate")
-        if hasattr(state, "expected_utility"):
+        if "expected_utility" in self.hooks:
             value = _finite(state.expected_utility(value), "expected_utility")
-        if hasattr(state, "estimate_range") and not (
+        if "estimate_range" in self.hooks and not (
             self.least_estimate <= value <= self.most_estimate
         ):
             raise Breach("evaluate", f"gave {value:g}, outside the estimate_range")
-        return value
+        return self.on_scale(value)
+
+    def on_scale(self, estimate: float) -> float:
+        return expected(estimate, self.low, self.high, self.centre, self.spread)
 
     @boundary
     def expand_outcomes(self, state: Game, start: int) -> int:
@@ -88,15 +100,21 @@ class BroadRules(Rules):
                 self.shares[player] = self._weigh(state, player)
         elif self.weighted:
             self._share(state, self._weigh(state, 0), "features")
-        elif hasattr(state, "evaluate"):
+        elif "evaluate" in self.hooks:
             self._share(state, state.evaluate(), "evaluate")
         else:
             for player in range(state.players):
                 self.shares[player] = 0.0
-        if hasattr(state, "expected_utility"):
+        if "expected_utility" in self.hooks:
             for player in range(state.players):
-                expected = state.expected_utility(self.shares[player])
-                self.shares[player] = number(expected, "expected_utility")
+                converted = state.expected_utility(self.shares[player])
+                self.shares[player] = number(converted, "expected_utility")
+        if self.is_mirrored and self.shares[0] == -self.shares[1]:
+            self.shares[0] = self.on_scale(self.shares[0])
+            self.shares[1] = -self.shares[0]
+        else:
+            for player in range(state.players):
+                self.shares[player] = self.on_scale(self.shares[player])
 
     @boundary
     def expand_chance(self, state: Game, start: int) -> int:
@@ -119,7 +137,7 @@ class BroadRules(Rules):
     def weigh_moves(self, state: Game, start: int, end: int) -> None:
         """Put in `odds` each listed move's share of the priors. With no weight, all are equal."""
         total = 0.0
-        if hasattr(state, "move_prior"):
+        if "move_prior" in self.hooks:
             for index in range(start, end):
                 weight = _finite(state.move_prior(self.moves[index]), "move_prior")
                 if weight < 0:
@@ -131,8 +149,22 @@ class BroadRules(Rules):
 
     @inline
     def suggest(self, state: Game, dice: Bits, index: int) -> None:
-        """Put the game's choice for a playout in `moves[index]`. It is trusted to be legal."""
+        """Put the game's choice for a playout in `moves[index]`.
+
+        Listing the legal moves is what the hook saves, so its choice is checked ever more seldom.
+        """
         self._suggest(state, state, dice, index)
+        self.plies_to_check -= 1
+        if self.plies_to_check < 0:
+            self.plies_to_check = self.check_interval = self.check_interval + 1
+            self._check_suggestion(state, index)
+
+    @boundary
+    def _check_suggestion(self, state: Game, index: int) -> None:
+        for place in range(index + 1, self.expand(state, index + 1)):
+            if self.moves[place] == self.moves[index]:
+                return
+        raise Breach("playout_move", f"gave {self.moves[index]!r}, which is not a legal move")
 
     @boundary
     def _suggest(self, state: Game, _same: Game, dice: Bits, index: int) -> None:
@@ -158,7 +190,7 @@ def _estimate_range(setup: Setup) -> tuple[float, float]:
     """A game's promise covers another estimate only if its `expected_utility` has the last word."""
     game = setup.game
     is_own = setup.evaluate is None and setup.coefficients is None
-    if not hasattr(game, "estimate_range") or not (is_own or hasattr(game, "expected_utility")):
+    if "estimate_range" not in setup.hooks or not (is_own or "expected_utility" in setup.hooks):
         return -math.inf, math.inf
     with contextlib.suppress(TypeError, ValueError):
         low, high = game.estimate_range

@@ -6,16 +6,20 @@ from importlib import import_module
 from typing import NamedTuple
 
 from plywise.core.errors import PlywiseError
-from plywise.core.game import Game
 from plywise.core.result import Result
 from plywise.search.deepening import solve_by_deepening
-from plywise.search.job import Job
+from plywise.search.job import Job, unproven
 from plywise.search.levels import limited_to_level, run_level
 from plywise.search.options import Options
+from plywise.search.profile import GameProfile
 from plywise.search.solving import run_solver
-from plywise.search.traits import Traits, traits_of
+from plywise.search.traits import Traits
+from plywise.search.worker import NO_NODE_LIMIT
 
 Driver = Callable[[Job], Result]
+
+_CONFIRMING_NODES = 200_000
+_POSITIONS_TO_TEST_HINTS = 300
 
 
 class Algorithm(NamedTuple):
@@ -38,8 +42,45 @@ _ALGORITHMS = {
 
 
 def run_search(job: Job) -> Result:
-    game, options = type(job.state), job.options
-    traits = _checked_traits(game, options)
+    return _confirmed(job, _search(job))
+
+
+def run_solve(job: Job, fastest: bool) -> Result:
+    return _confirmed(job, _solve(job, fastest), insist=not job.limits)
+
+
+def _confirmed(job: Job, result: Result, insist: bool = False) -> Result:
+    """A proof that presumed a zero sum stands only once every ending has been seen to have one."""
+    claims = result.proven or any(other.proven for other in result.alternatives)
+    if not (claims and job.runner.presumes_zero_sum and job.traits.zero_sum):
+        return result
+    from plywise.search.expectation import solve_within
+
+    job.runner.clock.allow(job.limits.time)
+    if solve_within(job, NO_NODE_LIMIT if insist else _CONFIRMING_NODES) is not None:
+        return result
+    if insist and not job.runner.clock.was_stopped():
+        raise PlywiseError(
+            f"{type(job.state).__name__}.outcome() gives a utility for each player, and the game "
+            "is too large to see whether they always cancel. If they do, give player 0's alone, "
+            "or declare `zero_sum = True`."
+        )
+    return unproven(result)
+
+
+def _prepare(job: Job, samples: bool, positions: int) -> None:
+    profile = job.runner.setup.profile
+    if profile.has_hints_to_test(positions):
+        with job.runner.clock.paused():
+            profile.test_promises(job.state, positions)
+    averages = samples or job.options.opponent is not None or not job.traits.is_plain()
+    if averages and not job.traits.hidden:
+        job.runner.calibrate(profile.survey_from(job.state).positions[0])
+
+
+def _search(job: Job) -> Result:
+    profile, options = job.runner.setup.profile, job.options
+    traits = _checked_traits(job)
     samples = traits.hidden or options.algorithm == "mcts"
     if options.opponent is not None:
         driver = "opponents:run_against_model"
@@ -47,12 +88,15 @@ def run_search(job: Job) -> Result:
         driver = _ALGORITHMS[options.algorithm].driver
     elif traits.hidden:
         driver = "hidden:run_any"
-    elif prefers_playouts(game, options):
+    elif options.asks_for_sampling():
+        driver, samples = _ALGORITHMS["mcts"].driver, True
+    elif prefers_playouts(profile, options):
         driver, samples = "mcts:run_with_proofs", True
     elif (options.lines > 1 or options.among) and not traits.is_plain():
         driver = _ALGORITHMS["mcts"].driver
     else:
         driver = _ALGORITHMS[_usual(traits)].driver
+    _prepare(job, samples, _POSITIONS_TO_TEST_HINTS)
     if not options.level:
         return _imported(driver)(job)
     if driver == _ALGORITHMS["pvs"].driver:
@@ -60,10 +104,13 @@ def run_search(job: Job) -> Result:
     return _imported(driver)(limited_to_level(job, samples))
 
 
-def run_solve(job: Job, fastest: bool) -> Result:
+def _solve(job: Job, fastest: bool) -> Result:
     """An algorithm that deepens, if it is asked for, goes on until it has a proof."""
     game, options = type(job.state), job.options
-    traits, algorithm = _checked_traits(game, options), options.algorithm
+    traits, algorithm = _checked_traits(job), options.algorithm
+    if algorithm == "auto" and options.asks_for_sampling():
+        algorithm = "ismcts" if traits.hidden else "mcts"
+    _prepare(job, algorithm == "mcts", 10 * _POSITIONS_TO_TEST_HINTS)
     if algorithm == "ismcts":
         raise PlywiseError("ismcts only samples, so it cannot solve a game. Use cfr.")
     if options.opponent is not None:
@@ -81,10 +128,12 @@ def run_solve(job: Job, fastest: bool) -> Result:
     return _imported(_ALGORITHMS[_usual(traits) if algorithm == "auto" else algorithm].driver)(job)
 
 
-def prefers_playouts(game: type[Game], options: Options) -> bool:
+def prefers_playouts(profile: GameProfile, options: Options) -> bool:
     """With no estimate, a search that stops short of the end learns nothing, and playouts do."""
-    estimates = hasattr(game, "evaluate") or hasattr(game, "features") or options.evaluate
-    if options.level and traits_of(game).is_plain() and not hasattr(game, "playout_move"):
+    estimates = profile.hooks & {"evaluate", "features"} or options.evaluate or options.weights
+    if options.asks_for_sampling():
+        return True
+    if options.level and profile.traits.is_plain() and "playout_move" not in profile.hooks:
         return False  # Seeing less far makes a more human opponent than sampling less does.
     return not (estimates or options.limits.depth or options.exact or options.without)
 
@@ -98,8 +147,8 @@ def _usual(traits: Traits) -> str:
     return "pvs" if traits.is_plain() else "expectimax" if traits.zero_sum else "maxn"
 
 
-def _checked_traits(game: type[Game], options: Options) -> Traits:
-    traits = traits_of(game)
+def _checked_traits(job: Job) -> Traits:
+    game, options, traits = type(job.state), job.options, job.traits
     if (options.lines > 1 or options.among) and traits.hidden:
         raise PlywiseError(f"lines and among are not for {game.__name__}, which hides information.")
     if options.opponent is not None and traits.hidden:

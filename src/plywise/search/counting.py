@@ -5,6 +5,7 @@ from typing import Any
 from plywise.core.foreign import cross
 from plywise.core.limits import whole_number
 from plywise.search.clock import Clock
+from plywise.search.profile import profile_of
 from plywise.search.rules import Setup
 from plywise.search.runner import Runner, check_position
 from plywise.search.scores import MAX_PLY
@@ -37,7 +38,7 @@ def perft(state: Any, depth: int, *, compiled: bool = True) -> int:
     if depth == 0:
         return 1
     clock = Clock()
-    runner = Runner(Setup(type(state)), clock, compiled=compiled, scored=False)
+    runner = Runner(Setup(profile_of(type(state))), clock, compiled=compiled, scored=False)
 
     def count() -> int:
         (counter,) = runner.workers(Counter, 1, lambda: Counter(runner.setup, clock.halt))

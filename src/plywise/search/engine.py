@@ -8,21 +8,22 @@ from functools import partial
 from typing import Any, Self, Unpack
 
 from plywise.core.errors import PlywiseError
-from plywise.core.foreign import Bridge, cross, subject_of
+from plywise.core.foreign import Bridge, Wrapper, cross, subject_of
 from plywise.core.game import Game
 from plywise.core.limits import Limits
 from plywise.core.result import Result, placed
+from plywise.reflection.reach import Reach
+from plywise.reflection.snapshot import Snapshot
 from plywise.search import bridging, faults
 from plywise.search.choice import run_search, run_solve
 from plywise.search.clock import Clock
 from plywise.search.job import Job
 from plywise.search.options import Keywords, Options
-from plywise.search.rules import NotZeroSum, Rules, Setup
+from plywise.search.rules import Rules, Setup
 from plywise.search.runner import Runner, check_position
 from plywise.search.shelf import Shelf
 from plywise.search.table import Memory
-from plywise.search.traits import note_utility, traits_of
-from plywise.search.utilities import UtilityRange, utility_range
+from plywise.search.utilities import UtilityRange, presumes_zero_sum, utility_range
 from plywise.search.weighing import SetupMaker
 
 _ONE_SECOND = Limits(time=1.0)
@@ -72,6 +73,7 @@ class Engine:
         self._runner_is_for: object = None
         self._memory: Memory | None = None
         self._utilities = UtilityRange()
+        self._callbacks: Snapshot | None = None
         self._jobs = 0
         self._setups = SetupMaker(self._options.weights)
         self._books = Shelf()
@@ -201,11 +203,10 @@ class Engine:
                     Job(state, options, limits, runner, memory, self._jobs, 0, self._kept)
                 )
 
-            try:
-                return placed(runner.run(state, job), state)
-            except NotZeroSum as surprise:
-                note_utility(type(state), surprise.utility)
-                return placed(runner.run(state, job), state)
+            result = placed(runner.run(state, job), state)
+            if self._callbacks is not None and not runner.compiled:
+                self._watch_callbacks(state, runner.setup)  # What they note is no change to them.
+            return result
         finally:
             self._clock.finish()
             self._busy.release()
@@ -215,22 +216,32 @@ class Engine:
         game = type(state)
         setup = self._setups.make(game, options)
         estimate = setup.evaluate, setup.coefficients is None, setup.table_sizes
-        purpose = game, estimate, setup.cutoff, setup.opponent, options.compiled, options.memory
+        callbacks = setup.cutoff, setup.opponent
+        purpose = setup.profile, estimate, callbacks, options.compiled, options.memory
         suits = purpose == self._runner_is_for and self._utilities.holds_from(state)
+        suits = suits and (self._callbacks is None or self._callbacks.is_current())
         if self._runner is None or self._memory is None or not suits:
-            traits_of(game)  # This checks `players`, which all else relies on.
+            if self._runner is not None and self._runner.setup.profile is not setup.profile:
+                self._kept.clear()
             self._runner = self._memory = None  # Free the old table before making the new.
             with self._clock.paused():
                 self._utilities = utility_range(state)
                 setup = replace(setup, utility_range=self._utilities.extremes)
                 self._runner = Runner(setup, self._clock, compiled=options.compiled)
+                self._runner.presumes_zero_sum = presumes_zero_sum(setup.profile, state)
                 self._memory = Memory(options.memory)
+                self._watch_callbacks(state, setup)
             self._runner_is_for = purpose
         elif setup.coefficients and (setup.coefficients,) != (self._runner.setup.coefficients,):
             # Inside tuples, identity is tried first, which spares comparing thousands of weights.
             self._runner.reweigh(setup.coefficients)
             self._forget()
         return self._runner, self._memory
+
+    def _watch_callbacks(self, state: Game, setup: Setup) -> None:
+        functions = [f for f in (setup.evaluate, setup.cutoff, setup.opponent) if f is not None]
+        is_ours = functions and not isinstance(state, Wrapper)
+        self._callbacks = Snapshot(Reach(setup.game, (), *functions)) if is_ours else None
 
 
 def search(state: Any, *rest: Any, **options: Unpack[Keywords]) -> Result:

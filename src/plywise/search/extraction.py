@@ -8,8 +8,8 @@ from plywise.compiler import Array, NotCompilable, boundary
 from plywise.compiler.shapes import Misfit
 from plywise.core.game import Game
 from plywise.core.weights import flatten, layout
-from plywise.search import survey
 from plywise.search.clock import Clock
+from plywise.search.profile import GameProfile, profile_of
 from plywise.search.rules import Setup
 from plywise.search.runner import Runner
 from plywise.search.worker import BroadWorker
@@ -88,7 +88,7 @@ class FeatureReader:
 
     def __init__(self, game: type[Game], *, compiled: bool = True) -> None:
         zeros, sizes = (0.0,) * len(flatten(game)), tuple(layout(game).values())
-        self._setup = Setup(game, coefficients=zeros, table_sizes=sizes)
+        self._setup = Setup(profile_of(game), coefficients=zeros, table_sizes=sizes)
         self._runner = Runner(self._setup, Clock(), compiled=compiled)
 
     @property
@@ -104,7 +104,9 @@ class FeatureReader:
         try:
             return self._runner.run(state, lambda: self._read(state, line, player))
         except Misfit:  # The runner makes room for positions, but knows nothing of the line.
-            self._runner = Runner(self._setup, Clock(), compiled=_widened(state, line))
+            self._runner = Runner(
+                self._setup, Clock(), compiled=_widened(self._setup.profile, state, line)
+            )
             return self._runner.run(state, lambda: self._read(state, line, player))
 
     def _read(self, state: Game, line: Sequence[Any], player: int) -> Row | None:
@@ -122,10 +124,10 @@ class FeatureReader:
         return Row(array("i", indices.tobytes()), array("d", amounts.tobytes()))
 
 
-def _widened(state: Game, moves: Sequence[Any]) -> bool:
+def _widened(profile: GameProfile, state: Game, moves: Sequence[Any]) -> bool:
     """Make the game's layouts hold these moves, if any can."""
     try:
-        survey.widen(type(state), survey.shapes_for(state), [state], list(moves))
+        profile.widen(profile.layouts_for(state), [state], list(moves))
     except NotCompilable:
         return False
     return True

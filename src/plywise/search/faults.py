@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Callable, Iterable
 from types import FrameType
 from typing import Any
-from weakref import WeakSet
 
 from plywise.compiler import Location
 from plywise.core.blame import users_frame
@@ -25,18 +24,12 @@ _CALLERS.add(os.path.join(_PACKAGE, "search", "hidden", "rules.py"))
 """The files whose functions call a game's hooks. Each names the position `state`."""
 _CALLERS.add(os.path.join(_PACKAGE, "search", "opponents", "model.py"))  # It is imported late.
 
-_warned: WeakSet[type[Game]] = WeakSet()
-
 
 class InterpreterWarning(UserWarning):
     """A game cannot be compiled, so its searches are much slower."""
 
 
 def warn_interpreted(game: type[Game], reason: str, location: Location | None) -> None:
-    """Say, once for each game, why it runs in the interpreter."""
-    if game in _warned:
-        return
-    _warned.add(game)
     lines = [f"{reason}, so {game.__name__} runs in the interpreter (much slower)."]
     if location:
         lines = [f"{location}: {lines[0]}", location.excerpt()]
@@ -87,7 +80,7 @@ def rules_error(error: Exception, evaluate: Callable[[Any], Any] | None) -> Rule
 
 
 def endless_error(location: Location | None, state: Game | None) -> RulesError:
-    return RulesError(_report("this loop does not seem to end.", location, state))
+    return report("this loop does not seem to end.", location, state)
 
 
 def unending_game_error(state: Game, plies: int) -> RulesError:
@@ -95,7 +88,7 @@ def unending_game_error(state: Game, plies: int) -> RulesError:
         f"{type(state).__name__} is still going after {plies:,} plies. "
         "Make outcome() end every game, or give the search a limit."
     )
-    return RulesError(_report(problem, _returning_line(type(state).outcome, state), state))
+    return report(problem, _returning_line(type(state).outcome, state), state)
 
 
 def _misshapen_features(state: Game) -> str | None:
@@ -106,6 +99,10 @@ def _misshapen_features(state: Game) -> str | None:
     except RulesError as error:
         return None if error.__cause__ else str(error)
     return None
+
+
+def report(problem: str, location: Location | None, state: Game | None) -> RulesError:
+    return RulesError(_report(problem, location, state))
 
 
 def _report(problem: str, location: Location | None, state: Game | None) -> str:

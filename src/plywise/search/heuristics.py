@@ -58,9 +58,11 @@ def heuristics_named(names: str | Iterable[str]) -> int:
     return flags
 
 
-def offered_by(game: type[Game]) -> int:
+def offered_by(game: type[Game], hooks: frozenset[str]) -> int:
     """The heuristics that a game opts into. Pruning takes an opponent for granted."""
-    flags = sum(flag for flag, hook in _NAMES_AND_HOOKS.values() if getattr(game, hook, None))
+    flags = sum(
+        flag for flag, hook in _NAMES_AND_HOOKS.values() if hook in hooks and getattr(game, hook)
+    )
     return flags if game.players == 2 else flags & ~NULL_MOVE
 
 
@@ -69,10 +71,10 @@ class Heuristics:
 
     offered: Final[int]
 
-    def __init__(self, game: type[Game]) -> None:
-        self.offered = offered_by(game)
+    def __init__(self, game: type[Game], hooks: frozenset[str]) -> None:
+        self.offered = offered_by(game, hooks)
         self.allowed = EVERYTHING
-        margin = getattr(game, "quiet_margin", None) or 0.0
+        margin = game.quiet_margin if "quiet_margin" in hooks else 0.0
         if not isinstance(margin, int | float) or not 0 <= margin < math.inf:
             raise RulesError(f"{game.__name__}.quiet_margin must be above 0, not {margin!r}.")
         self.margin = float(margin)

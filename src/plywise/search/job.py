@@ -11,6 +11,7 @@ from plywise.search.options import Options
 from plywise.search.rules import side
 from plywise.search.runner import Runner
 from plywise.search.table import Memory
+from plywise.search.traits import Traits
 from plywise.search.worker import NO_NODE_LIMIT
 
 
@@ -27,6 +28,10 @@ class Job:
     """Nodes used by the stages of this job that have ended."""
     kept: dict[str, Any] = field(default_factory=dict)
     """What the engine has learnt that holds for every game it plays, such as a strategy."""
+
+    @property
+    def traits(self) -> Traits:
+        return self.runner.traits
 
     def nodes_left(self) -> int:
         return min(self.limits.nodes or NO_NODE_LIMIT, NO_NODE_LIMIT) - self.spent
@@ -84,7 +89,12 @@ class Job:
 
     def report(self, result: Result) -> None:
         if self.options.progress is not None:
-            self.options.progress(result)
+            self.options.progress(unproven(result) if self.runner.presumes_zero_sum else result)
+
+
+def unproven(result: Result) -> Result:
+    alternatives = tuple(map(unproven, result.alternatives))
+    return replace(result, proven=False, plies=None, alternatives=alternatives)
 
 
 def _tidy(value: float) -> float:

@@ -6,6 +6,7 @@ from plywise.compiler import Array, Fault, NotCompilable, boundary, compile_meth
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
 from plywise.search import survey
+from plywise.search.profile import Layouts, profile_of
 from plywise.search.rules import MAX_MOVES, Rules, Setup
 
 _NONE: Final = -1
@@ -46,9 +47,9 @@ class Probe:
 
     @boundary
     def _list_moves(self, state: Game, kind: int) -> int:
-        if hasattr(state, "proof_moves") and kind == _FOR_PROOF:
+        if "proof_moves" in self.rules.hooks and kind == _FOR_PROOF:
             return self.rules.push(state.proof_moves(), 0)
-        if hasattr(state, "noisy_moves") and kind == _NOISY:
+        if "noisy_moves" in self.rules.hooks and kind == _NOISY:
             return self.rules.push(state.noisy_moves(), 0)
         if hasattr(state, "chances") and state.player == CHANCE:
             return self.rules.push([move for move, _ in state.chances()], 0)
@@ -56,7 +57,7 @@ class Probe:
 
     @boundary
     def _key(self, state: Game) -> Bits:
-        return Bits(state.table_key() if hasattr(state, "table_key") else 0)
+        return Bits(state.table_key() if "table_key" in self.rules.hooks else 0)
 
     @boundary
     def _view(self, state: Game, player: int) -> Bits:
@@ -64,39 +65,39 @@ class Probe:
 
     @boundary
     def _sample(self, state: Game, twin: Game, player: int, dice: Bits) -> None:
-        if hasattr(state, "playout_move") and player == _NONE:
+        if "playout_move" in self.rules.hooks and player == _NONE:
             self.rules.moves[0] = state.playout_move(dice)
-        elif hasattr(state, "redeal"):
+        elif "redeal" in self.rules.hooks:
             twin.redeal(player, dice)
 
     @boundary
     def _ask(self, state: Any, hook: int, player: int) -> int:
         if hasattr(state, "stuck") and hook == _STUCK:
             return self._write(state.stuck())
-        if hasattr(state, "evaluate") and hook == _EVALUATE:
+        if "evaluate" in self.rules.hooks and hook == _EVALUATE:
             return self._write(state.evaluate())
-        if hasattr(state, "features") and hook == _FEATURES:
+        if "features" in self.rules.hooks and hook == _FEATURES:
             entries = state.features(player) if state.players > 2 else state.features()
             return self._write(_spread(entries))
         if hasattr(state, "chances") and hook == _CHANCES:
             return self._write([float(chance) for _, chance in state.chances()])
-        if hasattr(state, "value_bounds") and hook == _BOUNDS:
+        if "value_bounds" in self.rules.hooks and hook == _BOUNDS:
             return self._write(state.value_bounds())
-        if hasattr(state, "plies_to_win") and hook == _PLIES:
+        if "plies_to_win" in self.rules.hooks and hook == _PLIES:
             return self._write(state.plies_to_win(player))
-        if hasattr(state, "move_priority") and hook == _PRIORITY:
+        if "move_priority" in self.rules.hooks and hook == _PRIORITY:
             return self._write(state.move_priority(self.rules.moves[0]))
-        if hasattr(state, "move_gain") and hook == _GAIN:
+        if "move_gain" in self.rules.hooks and hook == _GAIN:
             return self._write(state.move_gain(self.rules.moves[0]))
-        if hasattr(state, "must_respond") and hook == _RESPOND:
+        if "must_respond" in self.rules.hooks and hook == _RESPOND:
             return self._write(bool(state.must_respond()))
         if hasattr(state, "repeats") and hook == _REPEATS:
             return self._write(bool(state.repeats()))
         if hasattr(state, "plies_to_draw") and hook == _DRAW:
             return self._write(state.plies_to_draw())
-        if hasattr(state, "move_prior") and hook == _PRIOR:
+        if "move_prior" in self.rules.hooks and hook == _PRIOR:
             return self._write(state.move_prior(self.rules.moves[0]))
-        if hasattr(state, "expected_utility") and hook == _EXPECTED:
+        if "expected_utility" in self.rules.hooks and hook == _EXPECTED:
             return self._write(state.expected_utility(float(self.numbers[0])))
         return self._write(state.outcome())
 
@@ -137,10 +138,10 @@ class CompiledRules:
     """
 
     def __init__(self, state: Game) -> None:
-        shapes = survey.shapes_for(state)
+        self._profile = profile_of(type(state))
+        shapes = self._profile.layouts_for(state)
         if shapes is None:
             raise NotCompilable("no move could be played")
-        self._game = type(state)
         self._build(shapes)
 
     def moves(self, state: Game) -> list[Any]:
@@ -214,7 +215,7 @@ class CompiledRules:
         self._call(state, [], "sample", player, dice.signed())
         return self._probe.rules.states[1]
 
-    def view(self, state: Game, player: int) -> tuple[survey.Shapes, int]:
+    def view(self, state: Game, player: int) -> tuple[Layouts, int]:
         """A hash of what the player observes, with the layouts that it holds for."""
         hashed = self._call(state, [], "view", player)
         return self._shapes, hashed
@@ -246,14 +247,14 @@ class CompiledRules:
                     raise
 
     def _widen(self, states: list[Game], moves: list[Any], fault: Fault | None = None) -> bool:
-        shapes = survey.widen(self._game, self._shapes, states, moves, fault)
+        shapes = self._profile.widen(self._shapes, states, moves, fault)
         if shapes == self._shapes:
             return False
         self._build(shapes)
         return True
 
-    def _build(self, shapes: survey.Shapes) -> None:
-        probe = Probe(Setup(self._game, *shapes))
+    def _build(self, shapes: Layouts) -> None:
+        probe = Probe(Setup(self._profile, *shapes))
         self._program = compile_methods(probe, "list_moves", "play", "key", "view", "sample", "ask")
         self._probe, self._shapes = probe, shapes
 

@@ -177,13 +177,15 @@ class Options:
             raise PlywiseError("A search against an opponent takes neither exact nor threads.")
 
     def _check_sampling(self) -> None:
-        """`exploration` and `playout` belong to mcts, so under `auto` they choose it."""
+        """`exploration` and `playout` belong to the searches that sample."""
         if self.exploration is None and self.playout is None:
             return
         if math.isinf(amount("exploration", self.exploration or 0, "utility ranges")):
             raise PlywiseError("exploration must be finite.")
         if self.playout not in (None, math.inf):
             self.playout = whole_number("playout", self.playout, least=0)
-        if self.algorithm not in ("auto", "mcts") or self.opponent is not None:
-            raise PlywiseError("exploration and playout are options of mcts.")
-        self.algorithm = "mcts"
+        if self.algorithm not in ("auto", "mcts", "ismcts") or self.opponent is not None:
+            raise PlywiseError("exploration and playout are options of mcts and ismcts.")
+
+    def asks_for_sampling(self) -> bool:
+        return self.exploration is not None or self.playout is not None

@@ -200,7 +200,7 @@ class Prover(Scout):
             best = max(best, score)
             if score >= target:
                 self.chosen, first = child, min(child - start, _NO_MOVE)
-            if not hasattr(state, "move_priority"):
+            if "move_priority" not in self.rules.hooks:
                 self._learn(mover, child, ply, score >= target, self._effort() - began)
 
         # 5. Remember the new bound beside the old one.
@@ -294,7 +294,7 @@ class Prover(Scout):
         if least < -MAX_UTILITY:
             return -INFINITE
         soonest, latest = 1, SOME_TIME
-        if hasattr(state, "plies_to_win") and state.players == 2:
+        if "plies_to_win" in self.rules.hooks and state.players == 2:
             if least < 0:
                 soonest = max(0, min(self.rules.plies_to_win(state, 1 - player)[0], MAX_PLY))
             elif least > 0:
@@ -304,14 +304,14 @@ class Prover(Scout):
 
     def _priority(self, state: Game, move: int, ply: int) -> float:
         """A move's merit, so far as it can be told without making the move."""
-        if hasattr(state, "move_priority"):
+        if "move_priority" in self.rules.hooks:
             return self.rules.priority(state, self.rules.moves[move])
         return self.history.merit(self.history.index(side(state), self.rules.moves[move]), ply)
 
     def _merit(self, node: int, child: int, ply: int) -> float:
         rules, state = self.rules, self.rules.states[node]
         merit = self._priority(state, child, ply)
-        if not hasattr(state, "move_priority"):
+        if "move_priority" not in self.rules.hooks:
             # History only breaks ties in the estimate, whatever scale that has.
             estimate = side(state) * rules.estimate(rules.states[child])
             merit = estimate + merit * 1e-9 * (abs(estimate) + 1e-9)

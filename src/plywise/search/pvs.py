@@ -163,7 +163,7 @@ class Pvs(Selector):
         end = rules.expand(state, start) if self.exact else rules.expand_for_proof(state, start)
         self.rank(ply, start, end, first)
         # History is dear to look up, and in most cuts a noisy move gets there first.
-        history_waits = hasattr(state, "noisy_moves")
+        history_waits = "noisy_moves" in self.rules.hooks
         if not history_waits:
             self.rank_by_history(ply, start, end)
         sharing = self.table.threads > 1 and depth >= _SHARING_DEPTH

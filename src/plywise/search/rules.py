@@ -8,13 +8,17 @@ import math
 from array import array
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from plywise.compiler import Array, Shape, Slots, boundary, digest, inline
 from plywise.core.bits import Bits
 from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE, Game
+from plywise.search.scale import AS_GIVEN, Scale
 from plywise.search.scores import MAX_PLY
+
+if TYPE_CHECKING:
+    from plywise.search.profile import GameProfile
 
 MAX_MOVES: Final = 65_535
 """The most moves that one position may have."""
@@ -41,14 +45,13 @@ class NotZeroSum(PlywiseError):
 
     def __init__(self, utility: Any) -> None:
         super().__init__(f"The game gave {utility}, where one number or a zero sum is needed.")
-        self.utility = utility
 
 
 @dataclass(frozen=True)
 class Setup:
     """What a search is specialised for. The shapes are None in the interpreter."""
 
-    game: type[Game]
+    profile: "GameProfile"
     position_shape: Shape | None = None
     move_shape: Shape | None = None
     evaluate: Callable[[Any], Any] | None = None
@@ -60,29 +63,46 @@ class Setup:
     table_sizes: tuple[int | None, ...] = ()
     """For each feature, the length of its table, or None if it is a plain number."""
     opponent: Callable[[Any], Any] | None = None
+    scale: Scale = AS_GIVEN
+
+    @property
+    def game(self) -> type[Game]:
+        return self.profile.game
+
+    @property
+    def hooks(self) -> frozenset[str]:
+        return self.profile.hooks
+
+    @property
+    def has_estimate(self) -> bool:
+        return (
+            self.evaluate is not None or self.coefficients is not None or "evaluate" in self.hooks
+        )
 
 
 class Rules:
     """One thread's stacks of positions and moves, and the game's hooks to use on them."""
 
+    hooks: Final[frozenset[str]]
     weighted: Final[bool]
     table_sizes: Final[tuple[int, ...]]
 
     def __init__(self, setup: Setup, positions: int = MAX_PLY + 2) -> None:
         self.states: Slots[Game] = Slots(setup.position_shape, positions)
         self.moves: Slots[Any] = Slots(setup.move_shape, MOVE_STACK)
+        self.hooks = setup.hooks
         self.evaluate = setup.evaluate
         self.cutoff = setup.cutoff
         self.lowest, self.highest = setup.utility_range
         self.floor, self.ceiling = rounded_down(self.lowest), -rounded_down(-self.highest)
         self.weighted = setup.coefficients is not None
         self.coefficients: Array[float] = Array("float64", len(setup.coefficients or ()))
-        self.reweigh(setup.coefficients or ())
+        self.reweigh(setup)
         self.table_sizes = tuple(_NO_TABLE if size is None else size for size in setup.table_sizes)
 
-    def reweigh(self, coefficients: tuple[float, ...]) -> None:
+    def reweigh(self, setup: Setup) -> None:
         """Take new weights, as many as before. Not for compiled code."""
-        self.coefficients.items[:] = array("d", coefficients)
+        self.coefficients.items[:] = array("d", setup.coefficients or ())
 
     def make(self, parent: int, move: int, child: int) -> None:
         """Put in `states[child]` the position that `moves[move]` leads to."""
@@ -136,7 +156,7 @@ class Rules:
     @boundary
     def expand_for_proof(self, state: Game, start: int) -> int:
         """Like `expand`, less the moves that the game says a proof may skip."""
-        if hasattr(state, "proof_moves"):
+        if "proof_moves" in self.hooks:
             end = self.push(state.proof_moves(), start, "proof_moves")
             if end == start:
                 raise Breach("proof_moves", "gave no move. It must keep a best one")
@@ -151,7 +171,7 @@ class Rules:
             value = first_value(self.evaluate(state), state.players, "evaluate")
         elif self.weighted:
             value = self._weigh(state, 0)
-        elif hasattr(state, "evaluate"):
+        elif "evaluate" in self.hooks:
             value = first_value(state.evaluate(), state.players, "evaluate")
         else:
             value = 0.0
@@ -164,7 +184,7 @@ class Rules:
     @boundary
     def key(self, state: Game) -> int:
         """A position's name in the table. Different `table_key`s always get different names."""
-        if hasattr(state, "table_key"):
+        if "table_key" in self.hooks:
             mixed = Bits(state.table_key()) * MIXER
             mixed ^= mixed >> 32
         else:
@@ -173,20 +193,20 @@ class Rules:
 
     @inline
     def whole_key(self, state: Game) -> int:
-        """Like `key`, but it tells apart the histories that draw rules tell apart."""
-        if hasattr(state, "repeats") or hasattr(state, "plies_to_draw"):
+        """Like `key`, but it tells apart what draw rules, or another estimate, tell apart."""
+        if "repeats" in self.hooks or "plies_to_draw" in self.hooks or self.evaluate is not None:
             return digest(state).signed()
         return self.key(state)
 
     @boundary
     def priority(self, state: Game, move: Any) -> float:
-        if hasattr(state, "move_priority"):
+        if "move_priority" in self.hooks:
             return number(state.move_priority(move), "move_priority")
         return 0.0
 
     @boundary
     def expand_noisy(self, state: Game, start: int) -> int:
-        if hasattr(state, "noisy_moves"):
+        if "noisy_moves" in self.hooks:
             return self.push(state.noisy_moves(), start, "noisy_moves")
         return start
 
@@ -196,7 +216,7 @@ class Rules:
 
     @boundary
     def must_respond(self, state: Game) -> bool:
-        return hasattr(state, "must_respond") and bool(state.must_respond())
+        return "must_respond" in self.hooks and bool(state.must_respond())
 
     def make_pass(self, parent: int, child: int) -> bool:
         """Put in `states[child]` the position after a null move, if the game allows one here."""
@@ -221,7 +241,7 @@ class Rules:
     @boundary
     def value_bounds(self, state: Game) -> tuple[int, int]:
         """Whole numbers between which player 0's value in a live position lies."""
-        if hasattr(state, "value_bounds"):
+        if "value_bounds" in self.hooks:
             least, most = state.value_bounds()
             if not least <= most:
                 raise Breach("value_bounds", f"gave {least} as the least and {most} as the most")

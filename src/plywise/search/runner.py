@@ -1,33 +1,35 @@
 """Running an algorithm on a game: compiled where that is possible, and otherwise interpreted."""
 
+import random
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
 
-from plywise.compiler import Fault, NotCompilable, Program, compile_methods
+from plywise.compiler import Fault, NotCompilable, Program, compile_methods, digest
 from plywise.compiler.shapes import Misfit
+from plywise.core.bits import Bits
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Wrapper
 from plywise.core.game import CHANCE, Game
 from plywise.core.notation import movers
-from plywise.search import faults, survey
+from plywise.search import faults
 from plywise.search.broad_rules import BroadRules
 from plywise.search.clock import Clock
-from plywise.search.rules import Setup
+from plywise.search.profile import Layouts
+from plywise.search.purity import check_fields
+from plywise.search.rules import NotZeroSum, Setup
 from plywise.search.scores import MAX_PLY
-from plywise.search.traits import traits_of
+from plywise.search.traits import Traits
 from plywise.search.worker import Worker
 
 T = TypeVar("T")
 W = TypeVar("W", bound=Worker)
 
-_declined: WeakKeyDictionary[type[Game], set[object]] = WeakKeyDictionary()
-_surveyed: WeakKeyDictionary[type[Game], bool] = WeakKeyDictionary()
+_REDEALS = 200
 
 
 def check_position(state: object) -> None:
@@ -35,7 +37,7 @@ def check_position(state: object) -> None:
         raise PlywiseError(f"Pass a position, not the class: {state.__name__}().")
     if not isinstance(state, Game):
         raise PlywiseError(f"Expected a position of a Game, not {state!r}.")
-    survey.check_fields(state)
+    check_fields(state)
     if state.player not in (seats := movers(type(state))):
         with running_rules(state):
             if state.outcome() is None:
@@ -51,6 +53,11 @@ class Runner:
         self.clock = clock
         self._may_compile = compiled and not issubclass(setup.game, Wrapper)
         self._scored = scored
+        self.is_general_sum = False
+        """Set once the job in hand has met utilities that do not cancel."""
+        self.presumes_zero_sum = False
+        """Whether utilities that do not cancel may lie on a line that a search skips."""
+        self._calibrated_for: object = None
         self._workers: dict[type[Worker], list[Any]] = {}
         self._programs: dict[type[Worker], Program] = {}
 
@@ -58,18 +65,30 @@ class Runner:
     def compiled(self) -> bool:
         return self.setup.position_shape is not None
 
+    @property
+    def traits(self) -> Traits:
+        traits = self.setup.profile.traits
+        return traits._replace(zero_sum=False) if self.is_general_sum else traits
+
     def run(self, state: Game, job: Callable[[], T]) -> T:
         """Do a job, starting it again whenever the game outgrows its compiled form."""
-        admitted = self.compiled  # Hoping that the position fits saves encoding it twice.
+        # Whether the position fits shows when it is stored, so it need not be tested first.
+        admitted, self.is_general_sum = self.compiled, False
+        if purity := self.setup.profile.purity:
+            purity.examine_root(state)
         try:
             while True:
                 try:
                     if not admitted:
                         self.admit(state)
-                    return job() if self.compiled else self._interpret(job)
+                    return job() if self.compiled else self._interpret(state, job)
                 except Misfit:
                     if not admitted:
                         raise
+                except NotZeroSum:
+                    if self.is_general_sum:
+                        raise
+                    self.is_general_sum = True
                 except Fault as fault:
                     with self.clock.paused():
                         self._recover(fault)
@@ -98,10 +117,23 @@ class Runner:
 
     def reweigh(self, coefficients: tuple[float, ...]) -> None:
         """Give every worker new weights, which are data to compiled code."""
-        self.setup = replace(self.setup, coefficients=coefficients)
+        self._calibrated_for = None
+        self._update(coefficients=coefficients)
+
+    def calibrate(self, start: Game) -> None:
+        """Have estimates read as expected utilities, going by games from `start`."""
+        from plywise.search.calibration import calibrated
+
+        if self._calibrated_for != start:
+            with self.clock.paused():
+                self._update(scale=calibrated(self.setup, start))
+            self._calibrated_for = start.copy()
+
+    def _update(self, **changes: Any) -> None:
+        self.setup = replace(self.setup, **changes)
         for crew in self._workers.values():
             for worker in crew:
-                worker.rules.reweigh(coefficients)
+                worker.rules.reweigh(self.setup)
 
     def call(self, worker: Worker, method: str, *arguments: float) -> Any:
         if self.compiled:
@@ -165,13 +197,11 @@ class Runner:
         shape = self.setup.position_shape
         if shape is not None and shape.fits(state):
             return
-        if self._may_compile:
-            with self.clock.paused():
-                self._use(survey.shapes_for(state))
-        elif type(state) not in _surveyed and not isinstance(state, Wrapper):
-            with self.clock.paused():
-                survey.sample(state)
-            _surveyed[type(state)] = True
+        with self.clock.paused():
+            if self._may_compile:
+                self._use(self.setup.profile.layouts_for(state))
+            else:
+                self.setup.profile.survey_from(state)
 
     def _compile(self, worker: Worker) -> None:
         kind, setup = type(worker), self.setup
@@ -179,7 +209,7 @@ class Runner:
         given = setup.evaluate, setup.cutoff, setup.opponent
         hooks = [getattr(hook, "__code__", type(hook)) for hook in given]
         attempt = (kind, setup.position_shape, setup.coefficients is None, *hooks)
-        declined = _declined.setdefault(setup.game, set())
+        declined = setup.profile.declined
         if attempt in declined:
             raise NotCompilable("it was declined before")
         try:
@@ -188,13 +218,10 @@ class Runner:
             declined.add(attempt)
             raise
 
-    def _interpret(self, job: Callable[[], T]) -> T:
-        constants = survey.Constants(self.setup.game)
-        try:
-            with _deep_recursion:
-                return job()
-        finally:
-            constants.check()
+    def _interpret(self, state: Game, job: Callable[[], T]) -> T:
+        purity = self.setup.profile.purity
+        with purity.watching(state) if purity else nullcontext(), _deep_recursion:
+            return job()
 
     def _recover(self, fault: Fault) -> None:
         """Find out in the interpreter what a guard meant: a mistake, or just too tight a fit."""
@@ -203,9 +230,15 @@ class Runner:
         position_shape, move_shape = self.setup.position_shape, self.setup.move_shape
         if isinstance(fault.subject, Game) and position_shape and move_shape:
             shapes = position_shape, move_shape
-            children, moves = self._exercise(fault.subject)
             try:
-                wider = survey.widen(self.setup.game, shapes, children, moves, fault)
+                children, moves = self._exercise(fault.subject)
+            except NotZeroSum:
+                if self.is_general_sum:
+                    raise
+                self.is_general_sum = True
+                return None
+            try:
+                wider = self.setup.profile.widen(shapes, children, moves, fault)
             except NotCompilable as refusal:
                 return self._fall_back(NotCompilable(refusal.reason, fault.location))
             if wider != shapes:
@@ -216,7 +249,7 @@ class Runner:
         """Call every hook on a position. Returns its children and the moves to them."""
         rules = self.interpreted_rules()
         rules.states[0] = state
-        zero_sum = traits_of(type(state)).zero_sum
+        zero_sum = self.traits.zero_sum
         if not self._scored:
             over = rules.is_over(state)
         elif zero_sum and hasattr(state, "chances"):
@@ -230,9 +263,14 @@ class Runner:
 
             view_of(state)
         children, moves = [], []
+        if "redeal" in rules.hooks and self._scored:
+            dice = random.Random(0)
+            for _ in range(_REDEALS):
+                children.append(state.copy())
+                children[-1].redeal(max(state.player, 0), Bits(dice.getrandbits(64)))
         for index in range((rules.expand_outcomes if self._scored else rules.expand)(state, 0)):
             rules.make(0, index, 1)
-            survey.check_fields(rules.states[1])
+            check_fields(rules.states[1])
             children.append(rules.states[1])
             moves.append(rules.moves[index])
         if self._scored:
@@ -245,22 +283,27 @@ class Runner:
             rules.value_bounds(state)
             for index in range(rules.expand_for_proof(state, 0)):
                 rules.priority(state, rules.moves[index])
-                if hasattr(state, "move_gain"):
+                if "move_gain" in rules.hooks:
                     rules.gain(state, rules.moves[index])
+            if "playout_move" in rules.hooks:
+                for roll in range(_REDEALS):
+                    rules.plies_to_check = 0
+                    rules.suggest(state, digest(roll), 0)
             rules.repeats(state)
             rules.plies_to_draw(state)
             if not rules.must_respond(state):
                 moves += [rules.moves[index] for index in range(rules.expand_noisy(state, 0))]
-                if hasattr(state, "pass_turn") and rules.make_pass(0, 1):
+                if "pass_turn" in rules.hooks and rules.make_pass(0, 1):
                     children.append(rules.states[1])
         return children, moves
 
     def _fall_back(self, cause: NotCompilable | Fault) -> None:
         self._may_compile = False
         self._use(None)
-        faults.warn_interpreted(self.setup.game, cause.reason, cause.location)
+        if self.setup.profile.is_first("interpreter"):
+            faults.warn_interpreted(self.setup.game, cause.reason, cause.location)
 
-    def _use(self, shapes: survey.Shapes | None) -> None:
+    def _use(self, shapes: Layouts | None) -> None:
         position_shape, move_shape = shapes or (None, None)
         self.setup = replace(self.setup, position_shape=position_shape, move_shape=move_shape)
         self._workers.clear()

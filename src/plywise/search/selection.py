@@ -28,7 +28,7 @@ class Selector(Worker):
 
     def __init__(self, setup: Setup, halt: Array[int]) -> None:
         super().__init__(setup, halt)
-        self.heuristics = Heuristics(setup.game)
+        self.heuristics = Heuristics(setup.game, setup.hooks)
         selective = self.heuristics.offered & SELECTIVE
         self.queue = Queue(thorough=bool(selective))
         self.history: Any = Replies() if selective else History()
@@ -101,7 +101,7 @@ class Selector(Worker):
         """The game's priority for a move. It is asked once, and also tells whether it is noisy."""
         state = self.rules.states[ply]
         priority = self.rules.priority(state, self.rules.moves[move])
-        if hasattr(state, "noisy_moves"):
+        if "noisy_moves" in self.rules.hooks:
             self.noisy[move] = priority >= 1
         return priority
 

@@ -9,11 +9,9 @@ from typing import Any, Final
 
 from plywise.compiler import Array, NotCompilable
 from plywise.core.game import Game
-from plywise.search import survey
 from plywise.search.clock import Clock
 from plywise.search.rules import Setup
 from plywise.search.runner import Runner
-from plywise.search.traits import traits_of
 from plywise.search.worker import BroadWorker
 
 _SHORTEST_RUN = 0.004  # seconds; a call from Python takes about a thousandth of it
@@ -45,7 +43,7 @@ class Repeater(BroadWorker):
     def __init__(self, setup: Setup, halt: Array[int], count: int) -> None:
         super().__init__(setup, halt, 2 * count)
         self.count = count
-        self.is_plain = traits_of(setup.game).is_plain()
+        self.is_plain = setup.profile.traits.is_plain()
 
     def estimate(self, rounds: int) -> float:
         rules, total = self.rules, 0.0
@@ -91,7 +89,7 @@ def measure_costs(
     states, moves = [state for state, _ in steps], [move for _, move in steps]
     if compiled:
         with contextlib.suppress(NotCompilable):  # The runner meets it again, and says why.
-            survey.widen(setup.game, survey.shapes_for(states[0]), states, moves)
+            setup.profile.widen(setup.profile.layouts_for(states[0]), states, moves)
     clock = Clock()
     runner = Runner(setup, clock, compiled=compiled)
 

@@ -7,19 +7,21 @@ reading is not sure of leaves the range unbounded, which costs time and never co
 
 import ast
 import contextlib
+import dis
 import inspect
 import math
 import operator
-import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
-from itertools import product
+from itertools import pairwise, product
 from numbers import Real
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from plywise.core.errors import RulesError
 from plywise.core.game import Game
+from plywise.core.inheritance import offers
+from plywise.reflection.syntax import syntax_of
+from plywise.search.profile import GameProfile
 
 _MOST_VALUES = 4096
 _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
@@ -31,6 +33,10 @@ _OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
 }
+
+
+_ANYTHING = math.nan
+_ANY_PAIR = (_ANYTHING, _ANYTHING)
 
 
 class UtilityRange(NamedTuple):
@@ -45,7 +51,7 @@ class UtilityRange(NamedTuple):
 def utility_range(state: Game) -> UtilityRange:
     """Bounds on player 0's utility in every game that goes on from this position."""
     game = type(state)
-    if hasattr(game, "utility_range"):
+    if offers(game, "utility_range"):
         with contextlib.suppress(TypeError, ValueError):
             low, high = game.utility_range
             if low <= high:
@@ -56,15 +62,30 @@ def utility_range(state: Game) -> UtilityRange:
         )
     reader = _Reader(state)
     try:
-        hooks = [getattr(game, name) for name in ("outcome", "stuck") if hasattr(game, name)]
-        results = [value for hook in hooks for value in reader.returns(hook, is_method=True)]
+        results = reader.utilities()
+        if reader.fields and offers(game, "observe"):
+            return UtilityRange()  # It would rest on what a player may not see.
         firsts = [value[0] if isinstance(value, tuple | list) else value for value in results]
         utilities = [float(value) for value in firsts if value is not None]
         if not all(map(math.isfinite, utilities)):
             return UtilityRange()
         return UtilityRange((min(utilities), max(utilities)), tuple(reader.fields.items()))
-    except (_Unsure, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+    except _FAILURES:
         return UtilityRange()
+
+
+def presumes_zero_sum(profile: GameProfile, state: Game) -> bool:
+    """Whether a game of two gives pairs of utilities, which nothing shows always to cancel."""
+    traits = profile.traits
+    is_duel = traits.players == 2 and traits.zero_sum and not traits.hidden
+    if not is_duel or "zero_sum" in profile.hooks or profile.purity is None:
+        return False
+    results = _PairReader(state).utilities()
+    pairs = [result for result in results if isinstance(result, tuple | list) and len(result) == 2]
+    if any(not isinstance(one, Real) or one != -other for one, other in pairs):
+        return True
+    met = profile.survey_from(state).utilities
+    return _ANYTHING in results and any(isinstance(utility, tuple | list) for utility in met)
 
 
 def possible_returns(owner: Any, method: str) -> list[float] | None:
@@ -72,12 +93,15 @@ def possible_returns(owner: Any, method: str) -> list[float] | None:
     try:
         values = _Reader(owner).returns(getattr(type(owner), method), is_method=True)
         return [float(value) for value in values if value is not None]
-    except (_Unsure, ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+    except _FAILURES:
         return None
 
 
 class _Unsure(Exception):
     """The source does not show every value that something can have."""
+
+
+_FAILURES = _Unsure, ArithmeticError, AttributeError, LookupError, TypeError, ValueError
 
 
 class _Scope(NamedTuple):
@@ -97,6 +121,12 @@ class _Reader:
         self.game = type(state)
         self.fields: dict[str, list[Any]] = {}
         self._reading: set[ast.AST] = set()
+
+    def utilities(self) -> list[Any]:
+        hooks = [
+            getattr(self.game, name) for name in ("outcome", "stuck") if hasattr(self.game, name)
+        ]
+        return [value for hook in hooks for value in self.returns(hook, is_method=True)]
 
     def returns(self, function: object, *, is_method: bool) -> list[Any]:
         scope = _scope(function, is_method)
@@ -196,7 +226,7 @@ class _Reader:
             if isinstance(constant, property):
                 return self.returns(constant.fget, is_method=True)
             return [constant]
-        values = _numbers([getattr(self.state, name)])
+        values = self._stored([getattr(self.state, name)])
         for scope in self._methods():
             values += self._assigned(lambda node: getattr(node, "attr", None) == name, scope)
         self.fields[name] = values
@@ -215,7 +245,7 @@ class _Reader:
                     nodes = list(ast.walk(scope.tree))
                     owners = [node.value for node in nodes if isinstance(node, ast.Attribute)]
                     if sum(map(scope.is_self, nodes)) != sum(map(scope.is_self, owners)):
-                        raise _Unsure
+                        self._doubt()
                     yield scope
 
     def _assigned(self, is_target: Callable[[ast.AST], bool], scope: _Scope) -> list[Any]:
@@ -235,32 +265,81 @@ class _Reader:
                 case ast.Name(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()) if is_target(node):
                     unexplained += 1
         if unexplained:
-            raise _Unsure
-        return _numbers(values)
+            self._doubt()
+        return self._stored(values)
 
-
-def _numbers(values: list[Any]) -> list[Any]:
-    """Only these are safe in a variable: a container might be changed after it was stored."""
-    if not all(value is None or isinstance(value, Real) for value in values):
+    def _doubt(self) -> None:
+        """There may be more values than the source shows."""
         raise _Unsure
-    return values
+
+    def _stored(self, values: list[Any]) -> list[Any]:
+        """Only numbers are safe in a variable: a container might be changed after it was stored."""
+        if not all(value is None or isinstance(value, Real) for value in values):
+            raise _Unsure
+        return values
+
+
+class _PairReader(_Reader):
+    """Reads on past what it cannot know, to find out whether an answer may be a pair."""
+
+    def returns(self, function: object, *, is_method: bool) -> list[Any]:
+        try:
+            return super().returns(function, is_method=is_method)
+        except _Unsure:
+            return [_ANY_PAIR if _builds_pairs(function) else _ANYTHING]
+
+    def _values(self, node: ast.expr, scope: _Scope) -> list[Any]:
+        match node:
+            case ast.Tuple([one, other]) | ast.List([one, other]) if _are_opposite(one, other):
+                return [(0, 0)]
+            case ast.ListComp() | ast.Call(ast.Name("tuple" | "list")):
+                return [_ANY_PAIR]
+        try:
+            return super()._values(node, scope)
+        except _FAILURES:
+            return [_ANY_PAIR if isinstance(node, ast.Tuple | ast.List) else _ANYTHING]
+
+    def _doubt(self) -> None:
+        pass
+
+    def _stored(self, values: list[Any]) -> list[Any]:
+        return list(map(_blanked, values))
+
+
+def _blanked(value: Any) -> Any:
+    """The same nest of containers, since a variable's may later hold any numbers."""
+    if isinstance(value, dict):
+        return {key: _blanked(item) for key, item in value.items()}
+    return list(map(_blanked, value)) if isinstance(value, tuple | list) else _ANYTHING
+
+
+def _are_opposite(one: ast.expr, other: ast.expr) -> bool:
+    """Whether two expressions are `x` and `-x`, or `x - y` and `y - x`."""
+    match one, other:
+        case (ast.UnaryOp(ast.USub(), first), second) | (second, ast.UnaryOp(ast.USub(), first)):
+            return ast.dump(first) == ast.dump(second)
+        case ast.BinOp(a, ast.Sub(), b), ast.BinOp(c, ast.Sub(), d):
+            return (ast.dump(a), ast.dump(b)) == (ast.dump(d), ast.dump(c))
+    return False
+
+
+def _builds_pairs(function: object) -> bool:
+    """For a function whose source cannot be read: whether its bytecode returns one that it made."""
+    if not isinstance(function, FunctionType):
+        return False
+    return any(
+        isinstance(step.argval, tuple) or step.opname in ("BUILD_TUPLE", "BUILD_LIST")
+        for step, following in pairwise(dis.get_instructions(function))
+        if step.opname == "RETURN_CONST" or following.opname == "RETURN_VALUE"
+    )
 
 
 def _scope(function: object, is_method: bool) -> _Scope:
-    if not isinstance(function, FunctionType):
-        raise _Unsure
-    tree = _parse(function.__code__, function.__code__.co_filename)
-    return _Scope(function, tree, function.__code__.co_varnames[0] if is_method else None)
-
-
-@lru_cache(maxsize=256)
-def _parse(code: CodeType, _file: str) -> ast.FunctionDef:
     """A function's syntax, unless it has inner functions, whose names and returns are their own."""
-    try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(code))).body[0]
-    except (OSError, SyntaxError) as error:
-        raise _Unsure from error
-    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
-    if functions != [tree] or functions[0].name != code.co_name:
+    if not isinstance(function, FunctionType) or (syntax := syntax_of(function)) is None:
         raise _Unsure
-    return functions[0]
+    tree = syntax.node
+    if [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)] != [tree]:
+        raise _Unsure
+    assert isinstance(tree, ast.FunctionDef)
+    return _Scope(function, tree, function.__code__.co_varnames[0] if is_method else None)

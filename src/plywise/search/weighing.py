@@ -11,6 +11,7 @@ from plywise.core.values import duplicate
 from plywise.core.weights import Weights, flatten, is_weighted, layout
 from plywise.core.weights_file import read_weights
 from plywise.search.options import Options
+from plywise.search.profile import profile_of
 from plywise.search.rules import Setup
 
 
@@ -24,7 +25,7 @@ class SetupMaker:
         self._last: tuple[object, Setup] | None = None
 
     def make(self, game: type[Game], options: Options) -> Setup:
-        weights = options.weights
+        profile, weights = profile_of(game), options.weights
         if isinstance(weights, str | os.PathLike):
             weights = self._from_file(weights, game)
         model = options.opponent if callable(options.opponent) else None
@@ -35,17 +36,17 @@ class SetupMaker:
         own = getattr(game, "weights", None)
         tables = weights, own if weights is None else layout(game)
         with suppress(ValueError):  # NumPy's arrays refuse to be compared this way.
-            if self._last is not None and self._last[0] == (game, hooks, tables):
+            if self._last is not None and self._last[0] == (profile, hooks, tables):
                 return self._last[1]
         evaluate = options.evaluate
         if isinstance(evaluate, str):
             evaluate = estimator(game, evaluate)
-        setup = Setup(game, evaluate=evaluate, cutoff=options.cutoff, opponent=model)
+        setup = Setup(profile, evaluate=evaluate, cutoff=options.cutoff, opponent=model)
         if weights is not None or (options.evaluate is None and is_weighted(game)):
             sizes = tuple(layout(game).values())
             setup = replace(setup, coefficients=flatten(game, weights), table_sizes=sizes)
         copies = tuple(duplicate(dict(t)) if isinstance(t, Mapping) else t for t in tables)
-        self._last = (game, hooks, copies), setup
+        self._last = (profile, hooks, copies), setup
         return setup
 
     def _from_file(self, path: str | os.PathLike[str], game: type[Game]) -> Weights:

@@ -25,7 +25,7 @@ from plywise.games.loading import load_rules
 from plywise.search import Engine
 from plywise.search.choice import prefers_playouts
 from plywise.search.options import Options
-from plywise.search.traits import traits_of
+from plywise.search.profile import profile_of, traits_of
 from plywise.web.reports import report_of
 
 CANDIDATES = 4
@@ -110,7 +110,7 @@ def _lines(state: Game, order: dict[str, Any]) -> int:
     traits = traits_of(type(state))
     if traits.hidden or order["level"]:
         return 1
-    keeps_algorithm = traits.is_plain() or prefers_playouts(type(state), Options())
+    keeps_algorithm = traits.is_plain() or prefers_playouts(profile_of(type(state)), Options())
     return CANDIDATES if keeps_algorithm or order["task"] == "analyse" else 1
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from plywise.core.blame import running_rules
 from plywise.core.drawing import describe_ending, player_name
 from plywise.core.game import Game
+from plywise.core.inheritance import own_estimate
 from plywise.core.notation import display_move, format_move, format_position
 from plywise.core.pictures import board_svg, gestures
 from plywise.core.secrecy import moves_to_offer
@@ -58,7 +59,7 @@ def _entry(turn: Turn) -> dict[str, Any]:
 def _estimate(state: Game, weights: Weights | None) -> dict[str, Any] | None:
     """Player 0's estimate with no search, and its terms if it has them."""
     with running_rules(state):
-        if weights is None and hasattr(state, "evaluate"):
+        if weights is None and own_estimate(type(state)) == "evaluate":
             value: Any = state.copy().evaluate()
             total, terms = value[0] if isinstance(value, tuple | list) else value, {}
         elif weights is not None or is_weighted(type(state)):

@@ -8,7 +8,6 @@ import types
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from plywise.compiler.fingerprint import is_library
 from plywise.compiler.frontend import (
     attributes,
     construction,
@@ -38,6 +37,7 @@ from plywise.compiler.frontend.values import (
     make_tuple,
 )
 from plywise.compiler.prelude import builtins, lists
+from plywise.reflection.reach import is_library
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
@@ -89,7 +89,7 @@ def call(
         keys = [*map(Known, target.__reduce__()[1])]
         return call(code, call(code, Known(type(target)), keys), arguments)
     if hasattr(type(target), "cache_info"):
-        return memoising.call(code, target.__wrapped__, arguments, keywords)
+        return memoising.call(code, target, arguments, keywords)
     if isinstance(getattr(target, "__objclass__", None), type) and arguments:  # as in `str.upper`
         receiver, *rest = arguments
         if isinstance(receiver, Spread):

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from plywise.compiler import ir
 from plywise.compiler.frontend import calls, conversion, effects, iteration, operators, outlining
 from plywise.compiler.frontend.builder import Dead, Restart
-from plywise.compiler.frontend.source import Comprehension, FunctionNode
+from plywise.compiler.frontend.source import Comprehension
 from plywise.compiler.frontend.types import (
     BITS,
     BOOL,
@@ -42,6 +42,7 @@ from plywise.compiler.frontend.values import (
 )
 from plywise.compiler.prelude import sets
 from plywise.compiler.prelude.primitives import UNORDERED
+from plywise.reflection.syntax import FunctionNode
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow

@@ -25,7 +25,7 @@ from plywise.compiler.frontend import (
     strings,
 )
 from plywise.compiler.frontend.builder import Dead
-from plywise.compiler.frontend.source import Comprehension, FunctionNode
+from plywise.compiler.frontend.source import Comprehension
 from plywise.compiler.frontend.types import INT
 from plywise.compiler.frontend.values import (
     NOTHING,
@@ -43,6 +43,7 @@ from plywise.compiler.frontend.values import (
 )
 from plywise.compiler.prelude import arithmetic, dicts, sets
 from plywise.compiler.prelude.builtins import count_ones
+from plywise.reflection.syntax import FunctionNode
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.calls import Argument

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from plywise.compiler.errors import Location, NotCompilable
 from plywise.compiler.frontend import calls, effects, flow, heap, tables
 from plywise.compiler.frontend.builder import Dead
-from plywise.compiler.frontend.types import Layout, ListType, Type
+from plywise.compiler.frontend.types import LONG, Layout, ListType, Scalar, TupleType, Type
 from plywise.compiler.frontend.values import Known, Runtime, Value, type_of
 from plywise.compiler.prelude.primitives import TIED, UNORDERED
 
@@ -26,8 +26,11 @@ class Memo(NamedTuple):
     location: Location
 
 
-def call(code: Flow, function: Any, arguments: Sequence[Argument], keywords: Keywords) -> Value:
+def call(code: Flow, cached: Any, arguments: Sequence[Argument], keywords: Keywords) -> Value:
     """Call a cached function. With constant arguments, it is a table that is made now."""
+    function = cached.__wrapped__
+    if not cached.cache_parameters()["typed"]:
+        _refuse_equal_keys(code, function, [*enumerate(arguments), *keywords.items()])
     is_constant = all(map(_is_constant, [*arguments, *keywords.values()]))
     if not is_constant or not _is_repeatable(code, function, arguments, keywords):
         return _afresh(code, function, arguments, keywords)
@@ -38,6 +41,25 @@ def call(code: Flow, function: Any, arguments: Sequence[Argument], keywords: Key
     if key not in results:
         results[key] = tables.fold(code, lambda *own: function(*own, **named), *values)
     return results[key]
+
+
+def _refuse_equal_keys(code: Flow, function: Any, arguments: list[tuple[object, Any]]) -> None:
+    """Python's cache answers a call with 5.0 or True by an earlier one with 5 or 1."""
+    classes: dict[object, type] = code.program.remember("number classes", function, dict)
+    for place, argument in arguments:
+        value = argument.sequence if isinstance(argument, calls.Spread) else argument
+        for path, kind in _numbers_in(type_of(value), (place,)):
+            if classes.setdefault(path, kind) is not kind:
+                kinds = f"{classes[path].__name__} and {kind.__name__}"
+                code.refuse(f"a cached function without typed=True that is given both {kinds}")
+
+
+def _numbers_in(held: Type, path: tuple[object, ...]) -> Iterator[tuple[object, type]]:
+    if isinstance(held, Scalar) and issubclass(held.kind, int | float):
+        yield path, getattr(held.kind, "stands_for", held.kind)
+    elif held != LONG:
+        for index, part in enumerate(held.inner):
+            yield from _numbers_in(part, (*path, index) if isinstance(held, TupleType) else path)
 
 
 def _is_constant(argument: Argument) -> bool:

@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 import ast
-import dis
-import inspect
 import linecache
 import sys
 import types
-import warnings
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from plywise.compiler.errors import Location, NotCompilable
+from plywise.reflection.syntax import FunctionNode, syntax_of
 
-FunctionNode = ast.FunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 PRELUDE = "plywise.compiler.prelude"
 FIRST_ITERABLE = ".0"
@@ -94,33 +90,14 @@ def define(function: types.FunctionType) -> Definition:
     """Find a function's source, and make sure that it is the source of what Python runs."""
     code = function.__code__
     name = function.__qualname__
-    for text in _texts(function):
-        for node, owner, twin in _functions(text, code.co_filename).get(_identity(code), ()):
-            if _same_code(code, twin):
-                return Definition(node, function, owner)
+    if found := syntax_of(function):
+        return Definition(found.node, function, found.owner)
     place = Location(code.co_filename, code.co_firstlineno)
     if not linecache.getlines(code.co_filename):
         raise NotCompilable(f"{name}() has no source file and cannot be compiled", place)
     raise NotCompilable(
         f"{name}() has been edited since it was loaded and cannot be compiled", place
     )
-
-
-def _texts(function: types.FunctionType) -> Iterator[str]:
-    """Each text that a function may have come from, the likeliest first."""
-    file = function.__code__.co_filename
-    yield "".join(linecache.getlines(file, function.__globals__))
-    linecache.checkcache(file)
-    yield "".join(linecache.getlines(file, function.__globals__))
-    with suppress(OSError):  # From Python 3.13, this also knows what was typed at the prompt.
-        yield "".join(inspect.findsource(function)[0])
-    if get_shell := function.__globals__.get("get_ipython"):
-        # A cell that starts with a magic such as %%time is kept only in IPython's history.
-        shell = get_shell()
-        for cell in reversed(shell.history_manager.input_hist_raw):
-            magic, _, body = cell.lstrip().partition("\n")
-            if magic.startswith("%%"):
-                yield shell.transform_cell(body)
 
 
 def declaration(kind: type, name: str) -> Location | None:
@@ -143,98 +120,6 @@ def declaration(kind: type, name: str) -> Location | None:
                     end = line.annotation.end_col_offset or 0
                     return Location(file, line.lineno, line.col_offset, end)
     return None
-
-
-def _identity(code: types.CodeType) -> tuple[str, int]:
-    return code.co_name, code.co_firstlineno
-
-
-_Found = tuple[FunctionNode, str | None, types.CodeType]
-
-
-@lru_cache(maxsize=64)
-def _functions(text: str, file: str) -> dict[tuple[str, int], list[_Found]]:
-    """Each function in a file with its class and bytecode, by name and first line."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            tree = ast.parse(text, file)
-            module = compile(tree, file, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, True)
-    except (SyntaxError, ValueError):
-        return {}
-    codes: dict[tuple[str, int], list[types.CodeType]] = {}
-    for code in _nested_code(module):
-        codes.setdefault(_identity(code), []).append(code)
-    found: dict[tuple[str, int], list[_Found]] = {}
-    for node, owner in _function_nodes(tree, None):
-        first = [*getattr(node, "decorator_list", ()), node][0]
-        identity = getattr(node, "name", "<lambda>"), first.lineno
-        for code in codes.get(identity, ()):
-            if isinstance(node, ast.FunctionDef) or _is_code_of(code, node):
-                found.setdefault(identity, []).append((node, owner, code))
-    for candidates in found.values():
-        candidates.reverse()  # A lambda inside another lies within both, and is the inner one.
-    return found
-
-
-def _nested_code(code: types.CodeType) -> Iterator[types.CodeType]:
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield constant
-            yield from _nested_code(constant)
-
-
-def _function_nodes(tree: ast.AST, owner: str | None) -> Iterator[tuple[FunctionNode, str | None]]:
-    for node in ast.iter_child_nodes(tree):
-        if isinstance(node, FunctionNode):
-            yield node, owner
-        yield from _function_nodes(node, node.name if isinstance(node, ast.ClassDef) else owner)
-
-
-def _is_code_of(code: types.CodeType, node: Any) -> bool:
-    """Whether bytecode lies within a lambda's body, since a line may hold several lambdas."""
-    body = node.body
-    start, end = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
-    spans = [
-        ((p.lineno, p.col_offset), (p.end_lineno, p.end_col_offset))
-        for instruction in dis.get_instructions(code)
-        if (p := instruction.positions)
-        and p.end_col_offset
-        and instruction.opname != "RETURN_VALUE"
-    ]
-    return all(start <= first and last <= end for first, last in spans)
-
-
-def _same_code(live: types.CodeType, twin: types.CodeType) -> bool:
-    if live == twin:
-        return True
-    if "_pytest.assertion.rewrite" in sys.modules and "@pytest_ar" in _all_names(live):
-        return True  # pytest has rewritten its assertions
-    return _essence(live) == _essence(twin)
-
-
-def _all_names(code: types.CodeType) -> set[str]:
-    return {name for each in (code, *_nested_code(code)) for name in each.co_names}
-
-
-_CALL_PLUMBING = frozenset({"PUSH_NULL", "EXTENDED_ARG", "NOP"})
-
-
-def _essence(code: types.CodeType) -> list[object]:
-    """Bytecode, less the choices that depend on the rest of the file: a notebook compiles each
-    statement of a cell alone, and so calls an imported module's functions in another way."""
-    essence: list[object] = [code.co_varnames, code.co_flags & inspect.CO_VARARGS]
-    for instruction in dis.get_instructions(code):
-        operand = instruction.argval
-        if isinstance(operand, types.CodeType):
-            operand = _essence(operand)
-        elif instruction.opcode in dis.hasjrel:
-            operand = None
-        if instruction.opname not in _CALL_PLUMBING:
-            name = instruction.opname.replace("LOAD_METHOD", "LOAD_ATTR")
-            span = instruction.positions
-            essence.append((name, type(operand), operand, span and span.col_offset))
-    return essence
 
 
 def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:

@@ -11,7 +11,6 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from plywise.compiler import abi, ir
-from plywise.compiler.fingerprint import is_library
 from plywise.compiler.frontend import (
     attributes,
     calls,
@@ -31,6 +30,7 @@ from plywise.compiler.frontend.builder import Dead
 from plywise.compiler.frontend.frames import Trust
 from plywise.compiler.frontend.values import NOTHING, UNBOUND, Known, Pack, Value, is_union
 from plywise.compiler.prelude import lists
+from plywise.reflection.reach import is_library
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow, Label

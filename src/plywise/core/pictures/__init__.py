@@ -6,6 +6,7 @@ from plywise.core.blame import running_rules
 from plywise.core.drawing import draw_for, player_name
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
+from plywise.core.inheritance import offers
 from plywise.core.notation import format_move, legal_moves
 from plywise.core.pictures.clicking import spots_for
 from plywise.core.pictures.default import sketch_default, sketch_text
@@ -78,7 +79,7 @@ def by_hook(state: Game, sketch: Sketch) -> bool:
 
 def _sketch(state: Game, viewer: int, last_move: Any, flipped: bool, small: bool) -> Sketch:
     sketch = Sketch(viewer, last_move, flipped, small)
-    if not (hasattr(state, "sketch_board") and by_hook(state, sketch)):
+    if not (offers(type(state), "sketch_board") and by_hook(state, sketch)):
         sketch = Sketch(viewer, last_move, flipped, small)
         with running_rules(state):
             sketch_default(state, sketch)

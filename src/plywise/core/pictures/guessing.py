@@ -12,6 +12,7 @@ from typing import Any
 from plywise.core.drawing import EMPTY_NAMES, draw, draw_for, is_board, is_pile, usual_blank
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
+from plywise.core.inheritance import offers
 from plywise.core.notation import after, legal_moves, names_known_to
 
 _SIDES = range(3, 31)
@@ -38,7 +39,7 @@ class Board:
 
 def find_board(state: Game, viewer: int) -> tuple[Board | None, dict[str, Any]]:
     """The board, and the named values that it was chosen from, as the viewer knows them."""
-    if hasattr(state, "format_view") and hasattr(state, "observe"):
+    if offers(type(state), "format_view") and hasattr(state, "observe"):
         return _board_in_text(draw_for(state, viewer)), {}
     if hasattr(state, "observe"):
         fields = _parts_of_view(type(state), state.observe(viewer))

@@ -45,6 +45,7 @@ class Checkers(DrawRules):
     evaluation = "tuned"
     player_names = notation.NAMES
     patience = 80
+    zero_sum = True
     utility_range = (-1, 1)
     weights = features.WEIGHTS
     reduce_late_moves = True

@@ -30,6 +30,7 @@ class Chess(Board):
 
     evaluation = "positional"
     player_names = fen.SIDE_NAMES
+    zero_sum = True
     utility_range = (-1, 1)
     quiet_margin = 0.8
     reduce_late_moves = True

@@ -14,6 +14,7 @@ class Go(Rules):
     """Surround the larger area. Black is player 0, and a move is a vertex such as E5, or pass."""
 
     player_names = notation.SIDE_NAMES
+    zero_sum = True
     utility_range = (-1, 1)
     rave = True
 

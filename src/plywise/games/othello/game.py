@@ -53,6 +53,7 @@ class Othello(Game):
     """Trap a line of discs to flip them. The margin is in discs; empty squares go to the winner."""
 
     evaluation = "tuned"
+    zero_sum = True
     utility_range = (-64, 64)
     player_names = ("Black", "White")
     reduce_late_moves = True

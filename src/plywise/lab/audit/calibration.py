@@ -13,7 +13,7 @@ from plywise.core.values import freeze
 from plywise.lab.audit.curves import Curve, evidence, fit_curve, ranks, score_interval
 from plywise.lab.audit.samples import FEWEST_GAMES, Sample, distinct
 from plywise.lab.audit.verdict import Grade, Verdict
-from plywise.lab.fitness import is_duel, off_scale
+from plywise.lab.fitness import is_duel
 
 _BANDS = 9
 _LIKELY, _SURE = 2.0, 3.0  # standard errors
@@ -186,9 +186,6 @@ def _quality(start: Game, samples: list[Sample], bands: list[Band], curve: Curve
     if len(samples) - max(scores.values()) < FEWEST_GAMES // 4:
         message = "Nearly every game had the same result, so there is nothing to foretell."
         return Verdict(Grade.UNKNOWN, "no-data", message)
-    estimates = [turn.estimate for sample in samples for turn in sample.turns]
-    if advice := off_scale(start, estimates, [sample.utility or 0.0 for sample in samples]):
-        return Verdict(Grade.WARN, "off-scale", advice)
     if _evidence(start, samples) < _SURE:
         message = "These games do not show that it foretells the result better than a guess."
         return Verdict(Grade.WARN, "uninformative", message)

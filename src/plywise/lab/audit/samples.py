@@ -17,8 +17,8 @@ from plywise.lab.openings import random_move
 from plywise.lab.selfplay import PlayedGame, longest_game, self_play
 from plywise.search.clock import Clock
 from plywise.search.options import Options
+from plywise.search.profile import traits_of
 from plywise.search.runner import Runner
-from plywise.search.traits import traits_of
 from plywise.search.weighing import SetupMaker
 
 # With no number of games given, each kind of play stops at whichever comes first. Only a game

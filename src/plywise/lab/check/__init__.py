@@ -8,6 +8,7 @@ from typing import Any
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
+from plywise.core.inheritance import hooks_of, offers
 from plywise.core.move_lists import parse_moves
 from plywise.core.notation import format_move
 from plywise.core.patience import Patience
@@ -16,13 +17,19 @@ from plywise.games.loading import Subject, start_of
 from plywise.lab.check.contract import check_weights, checked_play, inspect_position
 from plywise.lab.check.guidance import check_guidance, check_scale
 from plywise.lab.check.habits import Playout, idle_player, suspicions
-from plywise.lab.check.hints import Oracle, TooLarge, check_hints, makes_promises
+from plywise.lab.check.hints import check_hints, makes_promises
 from plywise.lab.check.lockstep import Lockstep
 from plywise.lab.check.pictures import Pictures
 from plywise.lab.check.report import Finding, Mistake, Report
 from plywise.lab.check.spelling import check_notation
-from plywise.lab.check.stray_state import Constants, check_attributes, check_dict_order
+from plywise.lab.check.stray_state import (
+    ClassAttributes,
+    check_attributes,
+    check_purity,
+    check_set_order,
+)
 from plywise.lab.check.views import Views
+from plywise.search.promises import FalseHint, Oracle, TooLarge
 
 __all__ = ["Finding", "Report", "check"]
 
@@ -54,7 +61,7 @@ def check(
     except RulesError as error:
         checker.record_error(error)
     finally:
-        checker.constants.restore_class()
+        checker.constants.restore()
     return checker.report
 
 
@@ -65,7 +72,7 @@ class _Checker:
         self.start = start
         self.dice = dice
         self.report = Report(type(start).__name__)
-        self.constants = Constants(type(start))
+        self.constants = ClassAttributes(type(start))
         self.views = Views()
         self.pictures = Pictures(self.report)
         self.playouts: list[Playout] = []
@@ -76,7 +83,7 @@ class _Checker:
         """The moves to the position that is being checked, as text."""
 
     def record_error(self, error: RulesError) -> None:
-        kind = error.kind if isinstance(error, Mistake) else "exception"
+        kind = "hint" if isinstance(error, FalseHint) else getattr(error, "kind", "exception")
         moves = None if self.line is None else " ".join(self.line)
         self.report.findings.insert(0, Finding("error", kind, str(error), moves))
         # A turn that never passes tends to show first as some other error.
@@ -86,7 +93,7 @@ class _Checker:
     def run(self, games: int | None, moves: str, compiled: bool) -> None:
         self.line = moves.split()
         opening = parse_moves(self.start, moves)
-        self.constants.check_class()
+        self.constants.check()
         check_weights(type(self.start))
         with Patience() as self.patience:
             with running_rules(self.start):
@@ -95,7 +102,10 @@ class _Checker:
             while self._wants_more(games, deadline):
                 self.report.games += 1
                 self._play_one(opening)
-            if makes_promises(self.start):
+        self.line = None
+        check_purity(self.start)
+        if makes_promises(self.start):
+            with Patience() as self.patience:
                 self._check_promises()
         self.line = None
         self._judge_all_games()
@@ -137,10 +147,10 @@ class _Checker:
                 check_guidance(state, legal)
             if hasattr(state, "observe"):
                 self.views.check(state, legal, thorough)
-            if hasattr(state, "sketch_board"):
+            if offers(type(state), "sketch_board"):
                 self.pictures.check(state, last_move, is_over=not legal)
         except Mistake as mistake:
-            self.constants.check_class()  # Shared state would be the cause, so it is named first.
+            self.constants.check()  # Shared state would be the cause, so it is named first.
             raise Mistake(mistake.kind, f"{mistake}\nThe position is {state!r}.") from mistake
         return legal, utility
 
@@ -148,13 +158,13 @@ class _Checker:
         try:
             child = checked_play(state, move)
         finally:
-            self.constants.check_class()
+            self.constants.check()
         check_attributes(state, child)
         return child
 
     def _check_promises(self) -> None:
         """Solve backwards from the end of each game, as far as its share of the effort goes."""
-        oracle = Oracle()
+        oracle = Oracle(hooks_of(type(self.start)), strict=True)
         share = min(self.report.positions, SOLVED_POSITIONS) // len(self.playouts) + 1
         for playout, record in zip(self.playouts, self.records):
             oracle.allowance = max(oracle.allowance, 0) + share
@@ -165,13 +175,7 @@ class _Checker:
                     oracle.solve(playout.states[ply], self.line)
 
     def _judge_all_games(self) -> None:
-        check_dict_order(state for playout in self.playouts for state in playout.states)
-        for name in self.constants.changed_variables():
-            self.report.warn(
-                "global-state",
-                f"The global variable `{name}` changes during play. "
-                "Unless it is only a cache or a counter, make it a field.",
-            )
+        check_set_order(state for playout in self.playouts for state in playout.states)
         for kind, message in suspicions(self.playouts):
             self.report.warn(kind, message)
         if all(playout.utility is None for playout in self.playouts):

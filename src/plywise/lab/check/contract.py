@@ -8,10 +8,10 @@ from typing import Any
 
 from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
+from plywise.core.inheritance import offers
 from plywise.core.values import duplicate, freeze
 from plywise.core.weights import feature_pairs, flatten
 from plywise.lab.check.report import Mistake
-from plywise.search.traits import note_utility
 
 MOST_MOVES = 100_000
 
@@ -66,9 +66,9 @@ def inspect_position(state: Game) -> tuple[list[Any], Any]:
         _check_scores(state, "stuck", utility)
         return [], utility
     _check_distinct(legal)
-    if hasattr(state, "evaluate"):
+    if offers(type(state), "evaluate"):
         _check_scores(state, "evaluate", ask(state, "evaluate"))
-    if hasattr(state, "features"):
+    if offers(type(state), "features"):
         _check_features(state)
     return legal, None
 
@@ -148,10 +148,9 @@ def _check_scores(state: Game, hook: str, scores: Any) -> None:
         advice = "A score must be a finite number."
     elif len(numbers) != state.players and (several or state.players > 2):
         advice = f"It must give one number for each of the {state.players} players."
-    elif len(numbers) == 2 and sum(numbers) and getattr(state, "zero_sum", False):
+    elif len(numbers) == 2 and sum(numbers) and offers(type(state), "zero_sum"):
         advice = "The game declares zero_sum, so the two numbers must cancel."
     else:
-        note_utility(type(state), scores)
         return
     raise Mistake(hook, f"{hook}() gave {_brief(scores)}. {advice}")
 

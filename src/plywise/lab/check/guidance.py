@@ -8,6 +8,7 @@ from typing import Any, Final
 from plywise.compiler import digest
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
+from plywise.core.inheritance import offers
 from plywise.lab.check.contract import ask, score_for_first
 from plywise.lab.check.report import Mistake
 
@@ -19,17 +20,17 @@ _PRIORS_TRIED = 8
 
 
 def check_guidance(state: Game, legal: list[Any]) -> None:
-    if legal and hasattr(state, "estimate_range") and hasattr(state, "evaluate"):
+    if legal and offers(type(state), "estimate_range") and offers(type(state), "evaluate"):
         _check_estimate_range(state)
     if not legal or state.player == CHANCE:
         return
-    if hasattr(state, "move_prior"):
+    if offers(type(state), "move_prior"):
         for move in (*legal[: -1 : len(legal) // _PRIORS_TRIED + 1], legal[-1]):
             weight = ask(state, "move_prior", move)
             if not (_is_finite(weight) and weight >= 0):
                 problem = f"move_prior({move!r}) gave {weight!r}, not a weight of 0 or more."
                 raise Mistake("hint", problem)
-    if hasattr(state, "playout_move"):
+    if offers(type(state), "playout_move"):
         for dice in (*ROLLS, digest(state)):
             if (move := ask(state, "playout_move", dice)) not in legal:
                 problem = f"playout_move({dice!r}) gave {move!r}, which is not a legal move."
@@ -38,7 +39,7 @@ def check_guidance(state: Game, legal: list[Any]) -> None:
 
 def check_scale(state: Game) -> None:
     """A better estimate must never mean a lower expected utility."""
-    if not hasattr(state, "expected_utility"):
+    if not offers(type(state), "expected_utility"):
         return
     answers = [(estimate, ask(state, "expected_utility", estimate)) for estimate in _ESTIMATES]
     for estimate, expected in answers:
@@ -56,7 +57,7 @@ def check_scale(state: Game) -> None:
 
 def _check_estimate_range(state: Any) -> None:
     (low, high), expected = state.estimate_range, score_for_first(ask(state, "evaluate"))
-    if hasattr(state, "expected_utility"):
+    if offers(type(state), "expected_utility"):
         expected = ask(state, "expected_utility", expected)
     if not low <= expected <= high:
         problem = f"The estimate is worth {expected:g}, outside estimate_range, {low} to {high}."

@@ -6,13 +6,12 @@ from contextlib import suppress
 from statistics import StatisticsError, correlation
 from typing import Any, NamedTuple
 
-from plywise.core.blame import running_rules
 from plywise.core.game import CHANCE, Game
+from plywise.core.inheritance import offers
 from plywise.core.notation import after, legal_moves
 from plywise.core.weights import is_weighted, terms
 from plywise.lab.check.contract import score_for_first
-from plywise.lab.fitness import off_scale
-from plywise.search.traits import traits_of
+from plywise.search.profile import traits_of
 
 _SAMPLES = 200
 _FEWEST_SAMPLES = 5
@@ -48,17 +47,13 @@ def suspicions(playouts: list[Playout]) -> Iterator[tuple[str, str]]:
         ends = [playout.utility for playout in playouts if playout.utility is not None]
         if ends and not any(isinstance(end, tuple | list) and sum(end) for end in ends):
             yield "zero-sum", _ALWAYS_CANCEL
-    elif start.players == 2 and (hasattr(start, "evaluate") or hasattr(start, "features")):
+    elif start.players == 2 and (
+        offers(type(start), "evaluate") or offers(type(start), "features")
+    ):
         live = [state for state in turns if state.player != CHANCE]
         if message := _wrong_side(playouts, live[:: len(live) // _SAMPLES + 1]):
             hook = "features()" if is_weighted(type(start)) else "evaluate()"
             yield "estimate-side", f"{message.replace('evaluate()', hook)} {_FROM_THE_FIRST}"
-    if hasattr(start, "evaluate") or hasattr(start, "features"):
-        estimates = [_expected(state) for state in turns[:: len(turns) // _SAMPLES + 1]]
-        utilities = [score_for_first(p.utility) for p in playouts if p.utility is not None]
-        # A good player alone scores far more than random play shows.
-        if start.players > 1 and (message := off_scale(start, estimates, utilities)):
-            yield "estimate-scale", message
 
 
 def idle_player(games: list[list[Game]]) -> str | None:
@@ -97,14 +92,6 @@ def _estimate(state: Game) -> float:
     if is_weighted(type(state)):
         return sum(terms(state).values())
     return score_for_first(state.evaluate())
-
-
-def _expected(state: Game) -> float:
-    estimate = _estimate(state)
-    if not hasattr(state, "expected_utility"):
-        return estimate
-    with running_rules(state):
-        return float(state.expected_utility(estimate))
 
 
 def _agreement(playouts: list[Playout], mover: int) -> float:

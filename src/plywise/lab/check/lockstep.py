@@ -6,6 +6,7 @@ from typing import Any
 from plywise.compiler import Fault, NotCompilable
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
+from plywise.core.inheritance import offers
 from plywise.core.notation import legal_moves
 from plywise.core.values import freeze
 from plywise.lab.check.contract import feature_calls, listed_features
@@ -53,7 +54,7 @@ class Lockstep:
         except (Fault, NotCompilable) as stop:
             message = f"{stop}. Python copes, but a search that gets here runs in the interpreter."
             self.report.warn("leaves-compiled-code", message, " ".join(line))
-            self.rules = None
+            self.rules, self.report.compiled = None, False
 
     def _compare_hidden(self, rules: CompiledRules, state: Game) -> None:
         """Compiled code only hashes observations, so it must tell apart just what Python does."""
@@ -61,7 +62,7 @@ class Lockstep:
         layouts, hashed = rules.view(state, state.player)
         _agree("observe", self._views.setdefault((layouts, hashed), seen), seen)
         _agree("observe", self._hashes.setdefault((layouts, seen), hashed), hashed)
-        if hasattr(state, "redeal"):
+        if offers(type(state), "redeal"):
             (dealt := state.copy()).redeal(state.player, ROLLS[1])
             _agree("redeal", rules.redealt(state, state.player, ROLLS[1]), dealt)
 
@@ -77,7 +78,7 @@ def _calls(state: Game, step: tuple[Any, Game] | None) -> Iterator[tuple[str, tu
     else:
         plain = ("moves", "proof_moves", "value_bounds", "table_key")
         calls = [(hook, ()) for hook in (*plain, "must_respond", "repeats", "plies_to_draw")]
-        if not (hasattr(state, "must_respond") and state.must_respond()):
+        if not (offers(type(state), "must_respond") and state.must_respond()):
             calls.append(("noisy_moves", ()))
         others = [
             ("move_priority", (step[0],)),
@@ -87,10 +88,10 @@ def _calls(state: Game, step: tuple[Any, Game] | None) -> Iterator[tuple[str, tu
             ("expected_utility", (0.75,)),
             ("plies_to_win", (state.player,)),
         ]
-        yield from (call for call in [*calls, *others] if hasattr(state, call[0]))
-    if step is not None and hasattr(state, "evaluate"):
+        yield from (call for call in [*calls, *others] if offers(type(state), call[0]))
+    if step is not None and offers(type(state), "evaluate"):
         yield "evaluate", ()
-    if step is not None and hasattr(state, "features"):
+    if step is not None and offers(type(state), "features"):
         yield from (("features", arguments) for arguments in feature_calls(state))
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
+from plywise.core.inheritance import offers
 from plywise.core.pictures import Sketch, board_svg, by_hook, gestures
 from plywise.core.values import freeze
 from plywise.lab.check.guidance import ROLLS
@@ -51,7 +52,7 @@ class Pictures:
 
     def _compare_views(self, state: Game) -> None:
         twins = [state]
-        if hasattr(state, "redeal"):
+        if offers(type(state), "redeal"):
             twins.append(state.copy())
             twins[1].redeal(state.player, ROLLS[self._report.positions % len(ROLLS)])
         for twin in twins:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from plywise.core.game import CHANCE, Game
+from plywise.core.inheritance import offers
 from plywise.core.notation import legal_moves
 from plywise.core.values import freeze
 from plywise.lab.check.contract import ask
@@ -19,14 +20,14 @@ class Views:
     def check(self, state: Game, legal: list[Any], thorough: bool) -> None:
         for player in range(state.players if thorough else 0):
             ask(state, "observe", player)
-            if hasattr(state, "format_view"):
+            if offers(type(state), "format_view"):
                 ask(state, "format_view", player)
         if not legal or state.player == CHANCE:
             return
         twin = self._first.setdefault((state.player, _seen(state, state.player)), state)
         if twin != state:
             _check_alike(state, twin)
-        if thorough and hasattr(state, "redeal"):
+        if thorough and offers(type(state), "redeal"):
             _check_redeal(state)
 
 
@@ -39,7 +40,7 @@ def _check_alike(state: Game, twin: Game) -> None:
             f"{alike}, yet the legal moves are {legal} here and {others} there. "
             "observe() must show all that a player's moves depend on.",
         )
-    if hasattr(state, "format_view") and state.format_view(player) != twin.format_view(player):
+    if offers(type(state), "format_view") and state.format_view(player) != twin.format_view(player):
         raise Mistake(
             "observation", f"{alike}, yet format_view() differs, so it gives a secret away."
         )

@@ -23,7 +23,7 @@ from plywise.lab.players import FUNCTION, GTP, RANDOM, UCI, Player
 from plywise.lab.pool import Pace, Pool
 from plywise.lab.sources import code_digest
 from plywise.lab.statistics import Sprt
-from plywise.search.traits import traits_of
+from plywise.search.profile import traits_of
 
 USUAL_GAMES = 100
 OPEN_ENDED_GAMES = 100_000

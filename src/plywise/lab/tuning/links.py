@@ -16,7 +16,8 @@ from scipy.special import expit
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
-from plywise.search.traits import traits_of
+from plywise.core.inheritance import offers
+from plywise.search.profile import traits_of
 
 Vector = NDArray[np.float64]
 
@@ -104,7 +105,7 @@ class Expectation:
     @classmethod
     def of(cls, utilities: Sequence[float], start: Game) -> Self:
         def hook(estimate: float) -> float:
-            if not hasattr(start, "expected_utility"):
+            if not offers(type(start), "expected_utility"):
                 return estimate
             with running_rules(start):
                 if not math.isfinite(expected := start.expected_utility(estimate)):

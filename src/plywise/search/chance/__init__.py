@@ -69,10 +69,11 @@ def _worker(job: Job) -> Expectimax:
 
 def _range_of_leaves(job: Job, worker: Expectimax) -> tuple[float, float]:
     """Bounds on utilities and estimates. A pruned estimate is never seen, so it takes a promise."""
-    rules, game = worker.rules, type(job.state)
+    rules, setup = worker.rules, job.runner.setup
     least, most = rules.least_estimate, rules.most_estimate
-    estimates = rules.evaluate is not None or rules.weighted or hasattr(game, "evaluate")
-    if not estimates and not hasattr(game, "expected_utility"):
+    if math.isfinite(setup.scale.low):
+        least, most = setup.scale.low, setup.scale.high
+    elif not setup.has_estimate and "expected_utility" not in setup.hooks:
         least = most = 0.0
     least, most = min(least, rules.lowest, 0.0), max(most, rules.highest, 0.0)
     return (least, most) if math.isfinite(most - least) else (-math.inf, math.inf)

@@ -10,7 +10,6 @@ from plywise.core.limits import Limits
 from plywise.core.result import Result
 from plywise.search.expectation.explorer import Explorer
 from plywise.search.job import Job
-from plywise.search.traits import traits_of
 
 _SHARE = 0.9  # of a limit. The rest is kept for an estimate, in case there is no proof.
 _INTERPRETED_PER_MB = 2000  # positions: as many as it can list before a refusal seems slow
@@ -28,7 +27,7 @@ def run_solver(job: Job) -> Result:
         return result
     if not limits and (explorer := _explorer(job)).full:
         raise _too_large(job, explorer)
-    return _estimate(job, traits_of(type(job.state)).zero_sum and job.options.algorithm != "maxn")
+    return _estimate(job, job.traits.zero_sum and job.options.algorithm != "maxn")
 
 
 def solve_within(job: Job, nodes: int) -> Result | None:
@@ -46,7 +45,7 @@ class _GeneralExplorer(Explorer):
 
 def _explorer(job: Job) -> Explorer:
     runner, megabytes = job.runner, _megabytes(job)
-    zero_sum = traits_of(type(job.state)).zero_sum
+    zero_sum = job.traits.zero_sum
     kind = Explorer if zero_sum else _GeneralExplorer
 
     def build() -> Explorer:

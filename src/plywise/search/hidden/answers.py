@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from plywise.core.errors import PlywiseError
-from plywise.core.game import CHANCE, Game
+from plywise.core.game import CHANCE
 from plywise.core.literals import format_literal
 from plywise.core.result import Result
 from plywise.search.hidden.rules import Referee
@@ -32,13 +32,3 @@ def unsearched(job: Job, algorithm: str) -> Result:
     line = sorted(moves, key=format_literal)[:1]
     result = job.result_for_all(algorithm, [0] * state.players, line, depth=0, proven=False)
     return replace(result, plies=None)
-
-
-def unreachable(state: Game) -> PlywiseError:
-    game = type(state).__name__
-    return PlywiseError(
-        f"No play from {game}() leads to a position that looks like this one, so there is no "
-        f"telling what may be hidden. To start elsewhere, use {game}.variant(field=value). To "
-        "search any position, give the game a redeal(player, dice) method and use ismcts.\n"
-        f"Position: {Game.__repr__(state):.2000}"
-    )

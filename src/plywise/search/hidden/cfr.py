@@ -9,9 +9,10 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE, Game
 from plywise.core.result import Result
 from plywise.core.values import duplicate
-from plywise.search.hidden.answers import finished, refuse_options, unreachable, unsearched
-from plywise.search.hidden.rules import Referee, check_same_moves, start_for, view_of, view_text
+from plywise.search.hidden.answers import finished, refuse_options, unsearched
+from plywise.search.hidden.rules import Referee, check_same_moves, view_of, view_text
 from plywise.search.hidden.solution import POSITIONS_A_VIEW, Solution
+from plywise.search.hidden.starts import may_be_start, no_start, start_for
 from plywise.search.job import Job
 from plywise.search.options import DEFAULT_MEMORY
 from plywise.search.scores import MAX_PLY
@@ -36,7 +37,7 @@ def run_cfr(job: Job) -> Result:
     if not solution.tree.is_whole():
         return unsearched(job, "cfr")
     if not solution.covers(job.state):
-        raise unreachable(job.state)
+        raise no_start(job)
     if (job.limits.depth or MAX_PLY) < solution.tree.depth:
         raise PlywiseError(
             f"cfr looks to the end of the game, {solution.tree.depth} plies, so it cannot stop at "
@@ -84,24 +85,26 @@ def _most_positions(job: Job) -> int:
 
 def _solution(job: Job, limit: int, strict: bool) -> Solution | None:
     """The engine's solution for this game, with its tree listed as far as there was time to."""
-    state, solution = job.state, job.kept.get("solution")
-    if not isinstance(solution, Solution) or type(solution.tree.start) is not type(state):
-        solution = None
-    elif solution.tree.is_whole() and solution.covers(state):
-        return solution
-    start = start_for(state, Referee(type(state)))
+    state = job.state
+    solution: Solution | None = job.kept.get("solution")
+    start = start_for(job)
     if start is None:
         if strict:
-            raise unreachable(state)
+            raise no_start(job)
         return None
     if solution is None or solution.tree.start != start:
         solution = job.kept["solution"] = Solution(start, job.runner.clock)
+    elif solution.tree.is_whole() and solution.covers(state):
+        return solution
     off_the_clock = QUICK_POSITIONS if job.options.strategy is None else limit
     try:
         fits = solution.list_tree(limit, off_the_clock)
         is_listed = fits and solution.tree.is_whole()
-        if is_listed and state.player == CHANCE and not solution.covers(state):
-            # Nobody is deciding, so this position may be taken as a start that all know.
+        if (
+            is_listed
+            and not solution.covers(state)
+            and may_be_start(job.runner.setup.profile, state)
+        ):
             solution = job.kept["solution"] = Solution(state, job.runner.clock)
             fits = solution.list_tree(limit, off_the_clock)
     except BaseException:

@@ -1,7 +1,7 @@
 """The calls into a game with hidden information, and what a player may know of a position."""
 
 from collections.abc import Hashable
-from typing import Any, Final
+from typing import Any
 
 from plywise.compiler import boundary, digest
 from plywise.core.bits import Bits
@@ -10,12 +10,11 @@ from plywise.core.game import CHANCE, Game
 from plywise.core.literals import format_literal
 from plywise.core.values import freeze
 from plywise.search.broad_rules import BroadRules
+from plywise.search.profile import profile_of
 from plywise.search.rules import MIXER, Breach, Setup
 
 View = tuple[int, Hashable]
 """Who is to move, and what they observe. Player 0 stands in for chance."""
-
-_UNSEEN_DEALS: Final = 2000
 
 
 class HiddenRules(BroadRules):
@@ -29,7 +28,7 @@ class HiddenRules(BroadRules):
     @boundary
     def redeal(self, state: Game, world: Game, viewer: int, dice: Bits) -> None:
         """Redeal `world`, a copy of `state`. The original is here for error reports."""
-        if hasattr(world, "redeal"):
+        if "redeal" in self.hooks:
             world.redeal(viewer, dice)
 
 
@@ -37,7 +36,7 @@ class Referee:
     """For walks in the interpreter. What is unusual goes to `BroadRules`, which checks it."""
 
     def __init__(self, game: type[Game]) -> None:
-        self._rules = BroadRules(Setup(game), positions=0)
+        self._rules = BroadRules(Setup(profile_of(game)), positions=0)
         self._players = game.players
         self._can_stick = hasattr(game, "stuck")
         self._utilities: dict[Hashable, tuple[float, ...]] = {}
@@ -118,35 +117,3 @@ def check_same_moves(state: Game, moves: list[Any], twin: Game, expected: list[A
             f"Position: {Game.__repr__(state):.2000}\nMoves: {moves!r:.500}\n"
             f"Position: {Game.__repr__(twin):.2000}\nMoves: {expected!r:.500}"
         )
-
-
-def start_for(state: Game, referee: Referee) -> Game | None:
-    """Where play began, which all players know. None if there is no telling.
-
-    That is the game's own start, unless `state` is another one: chance is to move, nobody has seen
-    anything yet, and no unseen deal leads there.
-    """
-    try:
-        start, *again = (type(state)() for _ in range(3))
-    except Exception:  # Not every game has a default start.
-        return state if state.player == CHANCE else None
-    if any(other != start for other in again):
-        if hasattr(state, "redeal"):
-            return None
-        raise RulesError(
-            f"{type(state).__name__}() differs from call to call. Deal with chances(), not random."
-        )
-    if state == start or state.player != CHANCE or _sights(state) != _sights(start):
-        return start
-    unseen = [start]
-    for position in unseen:
-        if position == state or len(unseen) > _UNSEEN_DEALS:
-            return start
-        if referee.utilities(position) is None:
-            children = (after(position, move) for move in referee.branches(position)[0])
-            unseen += (child for child in children if _sights(child) == _sights(start))
-    return state
-
-
-def _sights(state: Game) -> list[View]:
-    return [view_of(state, viewer) for viewer in range(state.players)]

@@ -16,6 +16,7 @@ from plywise.core.values import freeze
 from plywise.search.hidden.answers import finished, refuse_options, unsearched
 from plywise.search.hidden.ismcts import ROOT_NODE, Forest, Sampler
 from plywise.search.hidden.rules import Referee
+from plywise.search.hidden.starts import start_for
 from plywise.search.hidden.worlds import Worlds, worlds_for
 from plywise.search.job import Job
 from plywise.search.mcts.playouts import HERE, blaming, playout_plies
@@ -26,6 +27,7 @@ EXPLORATION: Final = 0.7
 """UCB1's constant, in units of the range of utilities that has been seen."""
 
 _SIMULATIONS_A_PLY: Final = 2000  # The budget, where `depth` is the only limit.
+_SIMULATIONS_AN_ENTRY: Final = 2000
 _FIRST_REPORT: Final = 1000  # simulations
 
 
@@ -46,10 +48,18 @@ def run_ismcts(job: Job) -> Result:
     if limits.depth and limits.time is None and limits.nodes is None:
         budget = _SIMULATIONS_A_PLY * limits.depth
 
+    if job.runner.setup.has_estimate:
+        job.runner.calibrate(start_for(job) or next(iter(worlds)))
     crew = _crew(job, worlds, budget, dice)
     report_at = _FIRST_REPORT if options.progress else budget
+    enough = budget
     while job.spent < budget and not clock.is_over():
-        _simulate(job, crew, min(report_at, budget) - job.spent)
+        if limits.time is not None and not clock.pondering:
+            # More time would only let noise choose among equal moves, in a tree so well known.
+            enough = _SIMULATIONS_AN_ENTRY * sum(worker.forest.top for worker in crew)
+            if job.spent >= enough:
+                break
+        _simulate(job, crew, min(report_at, budget, enough) - job.spent)
         if report_at <= job.spent < budget:
             job.report(_result(job, crew))
             report_at *= 4
@@ -83,8 +93,6 @@ def _crew(job: Job, worlds: Worlds, budget: int, dice: random.Random) -> list[Sa
             EXPLORATION if options.exploration is None else float(options.exploration)
         )
         worker.depth_limit = min(job.limits.depth or MAX_PLY, MAX_PLY)
-        if not hasattr(game, "utility_range"):  # One read from the source may rest on a secret.
-            worker.rules.lowest, worker.rules.highest = -math.inf, math.inf
     return crew
 
 

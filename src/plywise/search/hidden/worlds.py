@@ -6,13 +6,11 @@ from collections import defaultdict
 from itertools import cycle
 from time import perf_counter
 from typing import Any, Final, NamedTuple
-from weakref import WeakSet
 
 from plywise.core.bits import Bits
 from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.search.faults import warn_caller
-from plywise.search.hidden.answers import unreachable
 from plywise.search.hidden.replay import Replayer
 from plywise.search.hidden.rules import (
     Referee,
@@ -21,9 +19,9 @@ from plywise.search.hidden.rules import (
     check_same_moves,
     check_steady,
     redealt,
-    start_for,
     view_of,
 )
+from plywise.search.hidden.starts import may_be_start, no_start, start_for
 from plywise.search.hidden.tree import estimate_size
 from plywise.search.job import Job
 from plywise.search.scores import MAX_PLY
@@ -41,8 +39,6 @@ _WALKS: Final = 8  # Each starts from a fit of its own, as one may not reach all
 _SHARE_OF_TIME: Final = 0.4
 _MOST_OF_TIME: Final = 0.75  # A first fit matters more than the search that follows.
 
-_warned: WeakSet[type[Game]] = WeakSet()
-
 
 class _Trail(NamedTuple):
     """What a player worked out at their last turn. A few more moves usually fit the next."""
@@ -58,20 +54,20 @@ def worlds_for(job: Job, dice: random.Random) -> Worlds:
     state, referee = job.state.copy(), Referee(type(job.state))
     check_steady(state, view := view_of(job.state))
     moves = [] if state.player == CHANCE else referee.moves(state)
-    if hasattr(state, "redeal"):
+    if "redeal" in job.runner.setup.hooks:
         worlds = {_redealt(state, view, dice): 1.0}
-    elif (start := start_for(state, referee)) is None:
-        raise unreachable(state)
+    elif (start := start_for(job)) is None:
+        raise no_start(job)
     elif state.player == CHANCE and state == start:
         worlds = {state: 1.0}
     elif (listing := _listing(job, start, referee)) is None:
         worlds = _replayed(job, start, view, moves, dice)
     elif view in listing:
         worlds = listing[view]
-    elif state.player == CHANCE:  # Nobody is deciding, so it may be taken as known.
+    elif may_be_start(job.runner.setup.profile, state):
         worlds = {state: 1.0}
     else:
-        raise unreachable(state)
+        raise no_start(job)
     if len(worlds) > MOST_WORLDS:
         worlds = _counted(dice.choices(list(worlds), list(worlds.values()), k=MOST_WORLDS))
     if state.player != CHANCE:
@@ -146,7 +142,11 @@ def _replayed(job: Job, start: Game, view: View, moves: list[Any], dice: random.
         script = replayer.find(lambda: is_spent(_FINDING_EFFORT, _MOST_OF_TIME), next(leads))
     if script is None and replayer.nearest.cost < math.inf:
         script = replayer.nearest.script
-    if replayer.nearest.cost and not clock.was_stopped():
+    if (
+        replayer.nearest.cost
+        and not clock.was_stopped()
+        and job.runner.setup.profile.is_first("misfit")
+    ):
         _warn_of_misfit(type(start))
 
     found: list[Game] = []
@@ -164,8 +164,11 @@ def _replayed(job: Job, start: Game, view: View, moves: list[Any], dice: random.
 
 
 def _trail(job: Job, start: Game, view: View) -> _Trail:
-    """Each seat has a trail of its own, since another's would hold that player's secrets."""
-    if job.age == 1 or job.kept.get("trails from") != start:
+    """Each seat has a trail of its own, since another's would hold that player's secrets.
+
+    A search with no time limit repeats exactly, so it goes by no earlier one.
+    """
+    if job.age == 1 or job.limits.time is None or job.kept.get("trails from") != start:
         job.kept["trails from"], job.kept["trails"] = start.copy(), {}
     trails: dict[int, _Trail] = job.kept["trails"]
     seat = max(view[0], 0)
@@ -175,14 +178,12 @@ def _trail(job: Job, start: Game, view: View) -> _Trail:
 
 
 def _warn_of_misfit(game: type[Game]) -> None:
-    if game not in _warned:
-        _warned.add(game)
-        warn_caller(
-            f"Within its limits ismcts found no play from {game.__name__}() that fits what the "
-            "player observes, so it goes by the nearest and plays less well. Give it more time, or "
-            f"give {game.__name__} a redeal(player, dice) method, which replaces all that the "
-            "player cannot see."
-        )
+    warn_caller(
+        f"Within its limits ismcts found no play from {game.__name__}() that fits what the "
+        "player observes, so it goes by the nearest and plays less well. Give it more time, or "
+        f"give {game.__name__} a redeal(player, dice) method, which replaces all that the "
+        "player cannot see."
+    )
 
 
 def _counted(found: list[Game]) -> Worlds:

@@ -14,7 +14,6 @@ from plywise.search.many.tuples import TupleSearch
 from plywise.search.pacing import Pacer
 from plywise.search.scores import MAX_PLY
 from plywise.search.textbook import AlphaBeta
-from plywise.search.traits import traits_of
 
 T = TypeVar("T", bound=TupleSearch)
 
@@ -23,7 +22,7 @@ Pass = Callable[[int], tuple[Result, bool] | None]
 
 
 def run_maxn(job: Job) -> Result:
-    if traits_of(type(job.state)).is_plain():
+    if job.traits.is_plain():
         return _as_alphabeta(job, "maxn")
     worker = ready_worker(job, MaxN, lambda: MaxN(job.runner.setup, job.runner.clock.halt))
     return deepen_tuples(job, "maxn", worker, is_proven=lambda: not worker.guessed)
@@ -31,7 +30,7 @@ def run_maxn(job: Job) -> Result:
 
 def run_paranoid(job: Job) -> Result:
     """Spite is perfect play only in a zero-sum game of two, so elsewhere it proves nothing."""
-    traits, runner = traits_of(type(job.state)), job.runner
+    traits, runner = job.traits, job.runner
     if traits.is_plain():
         return _as_alphabeta(job, "paranoid")
     worker = ready_worker(job, Paranoid, lambda: Paranoid(runner.setup, runner.clock.halt))
@@ -47,7 +46,7 @@ def ready_worker(job: Job, kind: type[T], build: Callable[[], T]) -> T:
     worker.rules.states[0] = job.state
     worker.nodes, worker.node_limit = 0, job.nodes_left()
     worker.hero = job.state.player if 0 < job.state.player < job.state.players else 0
-    worker.zero_sum = traits_of(type(job.state)).zero_sum
+    worker.zero_sum = job.traits.zero_sum
     worker.choice = worker.incumbent = -1
     return worker
 

@@ -17,7 +17,6 @@ from plywise.search.mcts.selection import usual_exploration
 from plywise.search.mcts.simulator import Simulator
 from plywise.search.mcts.tree import Tree
 from plywise.search.scores import MAX_PLY
-from plywise.search.traits import traits_of
 
 _SIMULATIONS_A_PLY = 2000  # The budget, where `depth` is the only limit.
 _LONGEST_ROUND = 0.1  # seconds between looks at the tree
@@ -69,7 +68,7 @@ def _begin(job: Job, crew: list[Simulator], barred: Collection[int]) -> None:
     options, exploration, plies = job.options, job.options.exploration, playout_plies(job)
     if exploration is None:
         exploration = usual_exploration(crew[0].tree.has_rave, plies)
-    meaning = traits_of(type(job.state)).zero_sum, plies
+    meaning = job.traits.zero_sum, plies
     varies = options.level and options.seed is None
     seeds = random.Random(None if varies else int(options.seed or 0) * 1_000_003 + job.age)
     for worker in crew:

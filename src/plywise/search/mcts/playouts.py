@@ -12,7 +12,6 @@ from plywise.search.job import Job
 from plywise.search.mcts.selection import fraction
 from plywise.search.rules import MIXER, NotZeroSum, Setup
 from plywise.search.scores import MAX_PLY
-from plywise.search.traits import traits_of
 from plywise.search.worker import BroadWorker
 
 LONGEST_PLAYOUT: Final = 2000
@@ -49,10 +48,6 @@ class Playouts(BroadWorker):
             if self._is_over(state):
                 return True
         rules.estimate_all(state)
-        if self.zero_sum:  # No estimate may outrank a win.
-            rules.shares[0] = max(rules.lowest, min(rules.shares[0], rules.highest))
-            if state.players == 2:
-                rules.shares[1] = -rules.shares[0]
         return True
 
     @inline
@@ -66,7 +61,7 @@ class Playouts(BroadWorker):
                 if left < 0:
                     return place
             return 0
-        if hasattr(state, "playout_move"):
+        if "playout_move" in self.rules.hooks:
             rules.suggest(state, dice, 0)
             return 0
         return int((dice >> 32) * rules.expand(state, 0) >> 32)
@@ -101,14 +96,14 @@ class Playouts(BroadWorker):
 
 def playout_plies(job: Job) -> int:
     """By default an estimate stands in for playouts, if it is known to be an expected utility."""
-    options, game = job.options, type(job.state)
+    options, setup = job.options, job.runner.setup
     if options.playout is not None:
         return int(min(options.playout, LONGEST_PLAYOUT))
     if options.evaluate is not None:
-        return LONGEST_PLAYOUT if job.runner.setup.evaluate is estimator(game, NONE) else 0
-    estimates = hasattr(game, "evaluate") or hasattr(game, "features")
-    is_scaled = hasattr(game, "expected_utility") or not traits_of(game).is_plain()
-    return 0 if estimates and is_scaled and not hasattr(game, "playout_move") else LONGEST_PLAYOUT
+        return LONGEST_PLAYOUT if setup.evaluate is estimator(setup.game, NONE) else 0
+    is_scaled = "expected_utility" in setup.hooks or not job.traits.is_plain()
+    estimates = setup.has_estimate and is_scaled and "playout_move" not in setup.hooks
+    return 0 if estimates else LONGEST_PLAYOUT
 
 
 @contextmanager

@@ -35,7 +35,7 @@ class Selector:
 
     def __init__(self, setup: Setup) -> None:
         game = setup.game
-        self.is_guided = bool(getattr(game, "rave", False)) or hasattr(game, "move_prior")
+        self.is_guided = "rave" in setup.hooks or "move_prior" in setup.hooks
         self.least: Array[float] = Array("float64", game.players)
         self.most: Array[float] = Array("float64", game.players)
         self.has_range = False

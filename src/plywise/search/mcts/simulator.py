@@ -99,7 +99,7 @@ class Simulator(Playouts):
             self.sure_choices[self.ply] = sure
             self._play(tree.moves[node])
             self.path[self.ply] = node
-            if hasattr(states[HERE], "playout_move") and not tree.visits[node]:
+            if "playout_move" in self.rules.hooks and not tree.visits[node]:
                 self._note_end(node, HERE)
         return self.ply
 
@@ -128,7 +128,7 @@ class Simulator(Playouts):
             if tree.has_rave:
                 tree.rave_key[child] = self.rave.key(rules.moves[place])
             # A game with a policy is a long one. Its ends can wait until they are reached.
-            if not hasattr(state, "playout_move"):
+            if "playout_move" not in self.rules.hooks:
                 rules.make(HERE, place, _NEXT)
                 any_over |= self._note_end(child, _NEXT)
         tree.first[node], tree.count[node], tree.mover[node] = first, count, state.player
@@ -192,7 +192,7 @@ class Simulator(Playouts):
         states[HERE] = states[ROOT]
         if not tree.count[tree.root]:
             self._expand(tree.root)
-        if hasattr(states[ROOT], "playout_move"):  # A win in one must not wait.
+        if "playout_move" in self.rules.hooks:  # A win in one must not wait.
             for child in tree.children(tree.root):
                 self.rules.moves[0] = tree.moves[child]
                 self.rules.make(ROOT, 0, _NEXT)

@@ -11,7 +11,6 @@ from plywise.search.job import Job
 from plywise.search.mcts.driver import run_mcts
 from plywise.search.root import Root
 from plywise.search.scores import UNDECIDED
-from plywise.search.traits import traits_of
 
 _TIME_SHARE = 0.25
 _NODE_SHARE = 0.5
@@ -25,10 +24,10 @@ _COMPILED_SPEED = 100
 
 def run_with_proofs(job: Job) -> Result:
     """A small game comes back proven, a short win is played, and a short loss is avoided."""
-    options, traits = job.options, traits_of(type(job.state))
+    options, traits = job.options, job.traits
     selects = options.lines > 1 or options.among
     # A game that guides its own playouts is one in which a few plies show little.
-    if hasattr(job.state, "playout_move") or (selects and not traits.is_plain()):
+    if "playout_move" in job.runner.setup.hooks or (selects and not traits.is_plain()):
         return run_mcts(job)
 
     if not traits.is_plain() and (solved := _solved(job)) and solved.proven:

@@ -10,11 +10,10 @@ from plywise.search.many import deepen_tuples, ready_worker
 from plywise.search.opponents.model import ModelRules
 from plywise.search.opponents.worker import DECIDED, AgainstModel
 from plywise.search.rules import Setup
-from plywise.search.traits import traits_of
 
 
 def run_against_model(job: Job) -> Result:
-    runner, opponent, traits = job.runner, job.options.opponent, traits_of(type(job.state))
+    runner, opponent, traits = job.runner, job.options.opponent, job.traits
     if traits.players == 1:
         raise PlywiseError(f"{type(job.state).__name__} has one player, and so no opponent.")
     worker = ready_worker(
@@ -31,7 +30,7 @@ def run_against_model(job: Job) -> Result:
     except Fault as fault:
         state = fault.subject
         if not fault.endless and isinstance(state, Game) and state.player != worker.hero:
-            _consult_in_python(state, Setup(type(state), opponent=runner.setup.opponent))
+            _consult_in_python(state, Setup(runner.setup.profile, opponent=runner.setup.opponent))
         raise
 
 

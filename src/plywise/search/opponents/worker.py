@@ -15,7 +15,6 @@ DECIDED: Final = 2.0**600
 
 _SOLVED, _GUESSED = 1, 2
 _TIE: Final = 1e-12  # Averages that are this close differ only by rounding.
-_INSIDE: Final = 1e-6
 
 
 class AgainstModel(TupleSearch):
@@ -61,18 +60,10 @@ class AgainstModel(TupleSearch):
         self.guessed |= guessed_elsewhere
 
     def read_leaf(self, ply: int, over: bool) -> None:
-        """A game without chance may estimate on any scale. No estimate may be worth a sure win."""
-        rules = self.rules
         for player in range(self.values.players):
-            share = expected = rules.shares[player]
-            if self.plain and over:
-                share *= DECIDED
-            elif self.plain:
-                side = -1.0 if player else 1.0
-                low, high = rules.lowest * (1 - _INSIDE), rules.highest * (1 - _INSIDE)
-                expected = side * max(low, min(side * share, high))
-            self.perfect.put(ply, player, share)
-            self.values.put(ply, player, expected)
+            share = self.rules.shares[player]
+            self.perfect.put(ply, player, share * DECIDED if self.plain and over else share)
+            self.values.put(ply, player, share)
 
     def _own_value(self, ply: int) -> None:
         """Safe play ranks moves by their perfect value first, and bold play by their expected."""

@@ -1,0 +1,153 @@
+"""The code and data that some methods can get at, found by following the names in their code.
+
+A name counts wherever it is defined, in any class or module that is reached. So this finds more
+than a call would use, and misses only a name that is computed.
+"""
+
+import functools
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+_LIBRARIES = sys.stdlib_module_names | {"numpy"}
+_ATOMS = frozenset({int, bool, float, str, bytes, range, type(None)})
+_MOST_OBJECTS = 100_000
+
+
+class Globals:
+    """A function's global variables as attributes. Code from `exec` has no module to stand in."""
+
+    def __init__(self, variables: dict[str, Any]) -> None:
+        self.__dict__ = variables
+
+
+class Reach:
+    """Starts from some attributes of a class, and from any other functions."""
+
+    def __init__(self, kind: type, members: Iterable[str], *functions: object) -> None:
+        self.kind = kind
+        self.names = set(members)
+        self.functions: list[FunctionType] = []
+        self.variables: dict[int, tuple[Any, list[str]]] = {}
+        """Each class, module, object or closure cell, with the attributes of it that are named."""
+        self.foreign: list[object] = []
+        """What belongs to a library, and so is not followed."""
+        self._packages = {base.__module__.partition(".")[0] for base in kind.__mro__}
+        self._namespaces: list[tuple[object, set[str]]] = []
+        self._cell_names: dict[int, str] = {}
+        self._seen: dict[int, object] = {}
+        self._pending = [kind, *functions]
+        while self._pending and len(self._seen) < _MOST_OBJECTS:
+            while self._pending and len(self._seen) < _MOST_OBJECTS:
+                self._visit(self._pending.pop())
+            for owner, unvisited in self._namespaces:
+                self._bind(owner, named := unvisited & self.names)
+                unvisited -= named
+
+    def spelling(self, owner: object, attribute: str) -> str:
+        """One of the `variables` as the source names it."""
+        return self._cell_names.get(id(owner), attribute)
+
+    def _bind(self, owner: object, names: Iterable[str], key: object = None) -> None:
+        for name in sorted(names):
+            known = self.variables.setdefault(id(owner if key is None else key), (owner, []))[1]
+            if name not in known:
+                known.append(name)
+                self._pending.append(getattr(owner, "__dict__", {}).get(name))
+
+    def _visit(self, value: Any) -> None:
+        if isinstance(value, int | float | str | Enum) or id(value) in self._seen:
+            return
+        self._seen[id(value)] = value
+        if isinstance(value, dict):
+            self._visit_items(value.values())
+        elif isinstance(value, list | tuple | deque | set | frozenset):
+            self._visit_items(value)
+        elif isinstance(value, property):
+            self._pending += value.fget, value.fset
+        elif isinstance(value, MethodType):
+            self._pending += value.__func__, value.__self__
+        elif isinstance(value, functools.partial):
+            self._pending += value.func, value.args, value.keywords
+        elif isinstance(value, staticmethod | classmethod) or hasattr(type(value), "cache_info"):
+            self._pending.append(value.__wrapped__)
+        elif self._is_foreign(value):
+            self.foreign.append(value)
+        elif isinstance(value, FunctionType):
+            self._visit_function(value)
+        elif isinstance(value, type | ModuleType):
+            self._namespaces.append((value, set(vars(value))))
+            self._pending += getattr(value, "__bases__", ())
+        else:
+            self._namespaces.append((value, set(getattr(value, "__dict__", ()))))
+            self._pending.append(type(value))
+
+    def _visit_items(self, items: Iterable[object]) -> None:
+        if not _ATOMS.issuperset(map(type, items)):
+            self._pending += items
+
+    def _visit_function(self, function: FunctionType) -> None:
+        self.functions.append(function)
+        names = names_in(function.__code__)
+        self.names |= names
+        variables = function.__globals__
+        self._bind(Globals(variables), names & variables.keys(), key=variables)
+        self._pending += function.__defaults__, function.__kwdefaults__
+        for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
+            try:
+                self._pending.append(cell.cell_contents)
+            except ValueError:  # The variable is not yet bound.
+                continue
+            self.variables[id(cell)] = cell, ["cell_contents"]
+            self._cell_names[id(cell)] = name
+
+    def _is_foreign(self, value: object) -> bool:
+        """Plywise's own machinery counts as a library, and its games do not."""
+        name = home_of(value)
+        package = name.partition(".")[0]
+        if package == "plywise":
+            return not name.startswith("plywise.games.")
+        file = getattr(sys.modules.get(name), "__file__", None) or ""
+        return is_library(name) or (package not in self._packages and "site-packages" in file)
+
+
+def home_of(value: Any) -> str:
+    """The name of the module that defines a function, a class, a module or an object's class."""
+    if isinstance(value, ModuleType):
+        return value.__name__
+    if isinstance(value, FunctionType):
+        return str(value.__globals__.get("__name__"))
+    if isinstance(value, type):
+        return value.__module__
+    if type(value).__name__ == "builtin_function_or_method":
+        return home_of(value.__self__)
+    return type(value).__module__
+
+
+def is_library(module: str) -> bool:
+    """Whether a module is NumPy's or the standard library's."""
+    if module.partition(".")[0] not in _LIBRARIES or module not in sys.modules:
+        return False
+    # A user's own file may have the name of a standard module.
+    file = getattr(sys.modules[module], "__file__", None)
+    return file is None or module.startswith("numpy") or file.startswith(sys.base_prefix)
+
+
+def names_in(code: CodeType) -> set[str]:
+    """The global and attribute names in some code, and any string that `getattr` may be given."""
+    names: set[str] = set()
+    for part in (code, *nested_code(code)):
+        names.update(part.co_names)
+        if "getattr" in part.co_names:
+            names.update(constant for constant in part.co_consts if isinstance(constant, str))
+    return names
+
+
+def nested_code(code: CodeType) -> Iterator[CodeType]:
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield constant
+            yield from nested_code(constant)
