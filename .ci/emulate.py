@@ -21,7 +21,7 @@ EXTRAS = "chess,go,plot,tune,web"
 FOR_TESTS = ["colorama", "httpx2", "hypothesis", "psutil", "pytest"]
 MAIN_JOB = """
 import platform, sys, warnings
-from plywise import load, search
+from plywise import load, engine as search
 
 warnings.simplefilter("error")
 for game, limit in [
@@ -51,8 +51,9 @@ PLATFORMS = {
         libraries="Lib/site-packages",
         # Wine only pretends to make a symbolic link.
         tests="""-k 'not symlink' tests/books tests/cli tests/compiler tests/core tests/formats
-            tests/games/test_loading.py tests/lab/match tests/lab/pool tests/protocols
-            tests/search/test_engine.py tests/search/test_runner.py tests/web""",
+            tests/notation tests/storage tests/system
+            tests/games/test_loading.py tests/matches tests/parallel tests/protocols
+            tests/engine/test_engine.py tests/runtime/test_runner.py tests/web""",
     ),
     "arm": Platform(
         conda="linux-aarch64",
@@ -61,8 +62,8 @@ PLATFORMS = {
         # Few, because compiling is slow under QEMU.
         tests="""tests/core tests/compiler/test_machine.py tests/compiler/test_numbers.py
             tests/compiler/test_shapes.py tests/compiler/test_sources.py
-            tests/compiler/test_stored.py tests/lab/pool/test_pool.py
-            tests/search/test_engine.py tests/search/test_pvs.py""",
+            tests/compiler/test_stored.py tests/parallel/test_pool.py
+            tests/engine/test_engine.py tests/algorithms/test_pvs.py""",
     ),
 }
 

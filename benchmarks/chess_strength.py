@@ -14,8 +14,8 @@ import chess.engine
 from common import shared
 
 from plywise import Engine, load, match
+from plywise.analysis.suites import score
 from plywise.formats.epd import read_epd
-from plywise.lab.analysis.suites import score
 
 PEERS = {
     "gnuchess": "uci:gnuchess --uci,OwnBook=false,Hash=128,name=gnuchess",

@@ -6,8 +6,8 @@ from common import timed
 from easyAI import AI_Player, Negamax
 from easyAI.games import ConnectFour as PeerConnectFour
 
+from plywise.engine.engine import search
 from plywise.games.connect_four import ConnectFour
-from plywise.search import search
 
 OPENINGS = ["", "44", "4453", "433445"]
 

@@ -8,8 +8,8 @@ import argparse
 
 from common import pons_positions, pons_score, timed
 
+from plywise.engine.engine import Engine
 from plywise.games.connect_four import ConnectFour
-from plywise.search import Engine
 
 PEER_METHODS = ("mtdf", "null_window")
 

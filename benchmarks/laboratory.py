@@ -13,8 +13,8 @@ from pathlib import Path
 from common import CHROMIUM_FLAGS
 from playwright.sync_api import sync_playwright
 
-from plywise import explain
-from plywise.explain.generating import random_tree
+from plywise import explanations as explain
+from plywise.explanations.generating import random_tree
 
 FRAMES = 40
 

@@ -3,7 +3,7 @@
 import warnings
 
 from plywise import match
-from plywise.lab.match import MatchWarning
+from plywise.matches import MatchWarning
 
 GAMES = 1000
 PLAYERS = {

@@ -5,7 +5,8 @@ from time import process_time
 
 import pyspiel
 
-from plywise import Engine, load, search
+from plywise import Engine, load
+from plywise import engine as search
 
 TARGET = 0.001
 

@@ -5,7 +5,8 @@ from statistics import geometric_mean
 from common import shared, timed
 
 from plywise import CHANCE, load
-from plywise.search import Engine, perft
+from plywise.algorithms.perft import perft
+from plywise.engine.engine import Engine
 
 DEPTHS = {
     "breakthrough": 4,

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from common import pons_positions, pons_score
 
+from plywise.engine.engine import search, solve
 from plywise.games.connect_four import ConnectFour
-from plywise.search import search, solve
 
 SECONDS = 3
 ROUNDS = 3

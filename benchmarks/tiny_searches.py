@@ -2,8 +2,8 @@
 
 from common import timed
 
+from plywise.engine.engine import Engine
 from plywise.games.connect_four import ConnectFour
-from plywise.search import Engine
 
 CALLS = 2000
 

@@ -1,4 +1,5 @@
-from plywise import Game, search
+from plywise import Game
+from plywise import engine as search
 
 
 class Nim(Game):

@@ -1,9 +1,13 @@
 """Fixtures for the whole suite."""
 
 import gc
+import importlib.util
+import json
 import os
 import shutil
+import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -46,3 +50,24 @@ def shared():
     if not (SHARED / "data").is_dir():
         pytest.skip("the reference data is not beside this checkout")
     return SHARED
+
+
+@pytest.fixture(params=[False, True], ids=["interpreted", "compiled"])
+def compiled(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def samples(shared):
+    """Gives a sample game's class and its expected figures, by name."""
+    folder = shared / "user-games"
+    expected = json.loads((folder / "expected.json").read_text())
+
+    @cache
+    def sample(name):
+        spec = importlib.util.spec_from_file_location(f"sample_{name}", folder / f"{name}.py")
+        module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return getattr(module, expected[name]["class"]), expected[name]
+
+    return sample

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from plywise import check, load, perft, search
-from plywise.core.move_lists import play_moves
-from tests.core.pictures.looking import checked_gestures, random_game
+from plywise import check, load, perft
+from plywise import engine as search
+from plywise.notation.move_lists import play_moves
+from tests.pictures.looking import checked_gestures, random_game
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
 SCRIPT = EXAMPLES / "rules_to_opponent.py"
@@ -44,7 +45,7 @@ def test_the_script_goes_from_rules_to_a_tuned_opponent(tmp_path, monkeypatch, c
     pytest.importorskip("scipy")
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(EXAMPLES)
-    monkeypatch.setattr("plywise.lab.tuning.find_spec", lambda name: None)  # No plot.
+    monkeypatch.setattr("plywise.learning.tuning.find_spec", lambda name: None)  # No plot.
     runpy.run_path(SCRIPT)["main"](games=6, depth=1, workers=1, compiled=False)
     out = capsys.readouterr().out
     assert "No mistakes" in out and "Elo" in out and out.endswith(" wins.\n")

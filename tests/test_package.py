@@ -16,10 +16,10 @@ def python(*arguments):
 
 def test_importing_the_package_loads_only_the_contract():
     loaded = python("-c", "import plywise, sys; print(*sys.modules)").split()
-    assert not {"llvmlite", "typer", "rich", "plywise.search", "plywise.compiler"} & set(loaded)
+    assert not {"llvmlite", "typer", "rich", "plywise.engine", "plywise.compiler"} & set(loaded)
 
 
-@pytest.mark.parametrize("first", ["import plywise.search.native", "from plywise import Engine"])
+@pytest.mark.parametrize("first", ["import plywise.checks.probe", "from plywise import Engine"])
 def test_search_is_the_function_whatever_was_imported_first(first):
     assert python("-c", f"{first}; from plywise import search; print(callable(search))") == "True"
 

@@ -13,13 +13,13 @@ import typer.main
 
 import plywise
 from plywise import adapters, cli
-from plywise.core.pictures import Sketch
-from plywise.explain import Explanation
+from plywise.checks.report import Finding, Report
+from plywise.engine.options import Keywords
+from plywise.explanations import Explanation
 from plywise.games.registry import BUILT_INS
-from plywise.lab.check.report import Finding, Report
-from plywise.lab.match.result import Effort, MatchResult
-from plywise.lab.tuning import TuneResult
-from plywise.search.options import Keywords
+from plywise.learning.tuning import TuneResult
+from plywise.matches.result import Effort, MatchResult
+from plywise.pictures import Sketch
 from plywise.web.app import create_app
 
 HERE = Path(__file__).parent

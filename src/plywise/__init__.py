@@ -1,11 +1,9 @@
 """Write a game's rules in plain Python and get a compiled search engine."""
 
-import sys
-from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
 
-from plywise.core import foreign as _foreign
+from plywise.core import services as _services
 from plywise.core.bits import Bits
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
@@ -34,46 +32,45 @@ __all__ = [
 # A file of rules needs only the names above, so the rest are imported when first used.
 _HOMES = {
     "DrawRules": "plywise.games.draw_rules",
-    "Engine": "plywise.search",
-    "InterpreterWarning": "plywise.search",
+    "Engine": "plywise.engine.engine",
+    "InterpreterWarning": "plywise.runtime.faults",
     "Result": "plywise.core.result",
-    "check": "plywise.lab.check",
-    "explain": "plywise.explain",
+    "check": "plywise.checks",
+    "explain": "plywise.explanations",
     "load": "plywise.games.loading",
-    "match": "plywise.lab.match",
-    "perft": "plywise.search",
-    "search": "plywise.search",
-    "solve": "plywise.search",
-    "tune": "plywise.lab.tuning",
+    "match": "plywise.matches",
+    "perft": "plywise.algorithms.perft",
+    "search": "plywise.engine.engine",
+    "solve": "plywise.engine.engine",
+    "tune": "plywise.learning.tuning",
 }
 
-_foreign.plug_in(lambda subject: import_module("plywise.adapters")._adapt(subject))
-
-
-class _Package(ModuleType):
-    def __getattr__(self, name: str) -> Any:
-        if name not in _HOMES:
-            raise AttributeError(f"module 'plywise' has no attribute {name!r}")
-        value = vars(self)[name] = getattr(import_module(_HOMES[name]), name)
-        return value
-
-    def __setattr__(self, name: str, value: object) -> None:
-        # Python binds an imported subpackage here by name, which would hide the function `search`.
-        if not (name in _HOMES and isinstance(value, ModuleType)):
-            super().__setattr__(name, value)
-
-    def __dir__(self) -> list[str]:
-        return sorted({*vars(self), *__all__})
-
+_services.HOMES.update(
+    adapt="plywise.adapters",
+    board_svg="plywise.pictures",
+    format_fields="plywise.notation.literals",
+    position_svg="plywise.pictures.notebook",
+    result_html="plywise.pictures.notebook",
+)
 
 if TYPE_CHECKING:
+    from plywise.algorithms.perft import perft
+    from plywise.checks import check
     from plywise.core.result import Result
-    from plywise.explain import explain
+    from plywise.engine.engine import Engine, search, solve
+    from plywise.explanations import explain
     from plywise.games.draw_rules import DrawRules
     from plywise.games.loading import load
-    from plywise.lab.check import check
-    from plywise.lab.match import match
-    from plywise.lab.tuning import tune
-    from plywise.search import Engine, InterpreterWarning, perft, search, solve
+    from plywise.learning.tuning import tune
+    from plywise.matches import match
+    from plywise.runtime.faults import InterpreterWarning
 else:
-    sys.modules[__name__].__class__ = _Package
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'plywise' has no attribute {name!r}")
+        value = globals()[name] = getattr(_import_module(_HOMES[name]), name)
+        return value
+
+    def __dir__():
+        return sorted({*globals(), *__all__})

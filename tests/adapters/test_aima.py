@@ -5,7 +5,9 @@ from collections import defaultdict, namedtuple
 
 import pytest
 
-from plywise import Engine, PlywiseError, RulesError, explain, perft, search, solve
+from plywise import Engine, PlywiseError, RulesError, perft, solve
+from plywise import engine as search
+from plywise import explanations as explain
 from plywise.adapters.source import cancels
 
 pytestmark = pytest.mark.filterwarnings("error::plywise.InterpreterWarning")

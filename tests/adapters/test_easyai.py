@@ -6,7 +6,9 @@ import threading
 
 import pytest
 
-from plywise import Engine, IllegalMove, PlywiseError, RulesError, explain, perft, search, solve
+from plywise import Engine, IllegalMove, PlywiseError, RulesError, perft, solve
+from plywise import engine as search
+from plywise import explanations as explain
 
 easyAI = pytest.importorskip("easyAI", reason="easyAI is not installed")
 

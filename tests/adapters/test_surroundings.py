@@ -8,7 +8,8 @@ from random import randint as roll
 import numpy as np
 import pytest
 
-from plywise import Engine, RulesError, search, solve
+from plywise import Engine, RulesError, solve
+from plywise import engine as search
 
 PRIZES = {1: 1, 2: 5}
 DICE = random.Random(1)

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from plywise import IllegalMove, PlywiseError, load
+from plywise.analysis.book_building import BookBuilder
 from plywise.books import BookMove, Example, open_book, save_book
-from plywise.core.move_lists import play_moves
 from plywise.formats.records import GameRecord, Ply
-from plywise.lab.book_building import BookBuilder
+from plywise.notation.move_lists import play_moves
 
 SAMPLE = Path(__file__).parent / "samples" / "version-1.book"
 FOUR = load("connect-four")

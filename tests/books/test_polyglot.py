@@ -5,10 +5,11 @@ import chess.polyglot
 import pytest
 
 from plywise import PlywiseError, load
+from plywise.analysis.book_building import BookBuilder
 from plywise.books import BookMove, Library, open_book, save_book
-from plywise.core.notation import after, format_move
+from plywise.core.playing import after
 from plywise.formats.records import GameRecord, Ply
-from plywise.lab.book_building import BookBuilder
+from plywise.notation.moves import format_move
 
 CHESS = type(load("chess"))
 CASTLES = "r3k2r/8/8/8/8/8/8/R3K2R {} KQkq - 0 1"

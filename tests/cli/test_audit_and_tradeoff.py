@@ -7,7 +7,7 @@ import pytest
 
 from plywise.cli.tables import duration
 
-HARVEST = Path(__file__).parents[1] / "lab" / "harvest.py"
+HARVEST = Path(__file__).parents[1] / "learning" / "harvest.py"
 AUDIT = ("audit", HARVEST, "--interpret", "--depth", 1, "--games", 60)
 TRADEOFF = ("--interpret", "--depth", 1, "--deepest", 2, "--games", 6, "--time", 0.001)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from plywise import Engine, load
-from plywise.core.weights_file import write_weights
+from plywise.evaluators.weights_file import write_weights
 from plywise.games.kalah import Kalah
 
 

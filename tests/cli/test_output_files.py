@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from plywise import Engine, PlywiseError, explain, load
+from plywise import Engine, PlywiseError, load
+from plywise import explanations as explain
 from plywise.cli.output import working
 
 KUHN = "solve kuhn-poker --interpret"
@@ -19,7 +20,7 @@ NOTES = "My notes.\n1. buy milk\n"
 @pytest.fixture
 def plywise(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("plywise.lab.tuning.find_spec", lambda name: None)  # Plots are slow.
+    monkeypatch.setattr("plywise.learning.tuning.find_spec", lambda name: None)  # Plots are slow.
     Path("one.txt").write_text("e4 e5 1-0\n")
     Path("two.txt").write_text("e4 e5 1-0\nd4 d5 0-1\n")
     return lambda command: run(*shlex.split(command))

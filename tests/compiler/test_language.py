@@ -406,6 +406,7 @@ def reads_what_a_recursive_generator_changes(n):
     ],
 )
 def test_code_outside_the_subset_is_declined_at_its_line(function, reason, culprit):
+    rays.cache_clear()
     with pytest.raises(NotCompilable) as refusal:
         outcomes(function, [(2,)])
     assert reason in refusal.value.reason

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from plywise import CHANCE, load, perft
-from plywise.search.native import CompiledRules
+from plywise.checks.probe import CompiledRules
 
 FOLDER = Path(__file__).parent / "styles"
 STYLES = sorted(path.stem for path in FOLDER.glob("*.py"))

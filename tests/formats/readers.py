@@ -5,11 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from plywise import Game, PlywiseError, load
+from plywise.algorithms.cfr.strategy_file import read_strategy
 from plywise.books import open_book
-from plywise.core.move_lists import parse_moves
-from plywise.core.notation import parse_move, parse_position
-from plywise.core.weights_file import read_weights
-from plywise.explain.reading import read_tree
+from plywise.evaluators.weights_file import read_weights
+from plywise.explanations.reading import read_tree
 from plywise.formats import detection, epd, game_lines, pdn, pgn, sgf
 from plywise.formats.labelled import read_labelled
 from plywise.formats.match_record import MatchRecord
@@ -17,10 +16,12 @@ from plywise.formats.positions import read_positions
 from plywise.formats.records import BadGame, GameRecord
 from plywise.games.loading import load_rules
 from plywise.games.registry import BUILT_INS
-from plywise.lab.openings import Book
-from plywise.lab.players import parse_player
-from plywise.search.hidden.strategy_file import read_strategy
-from tests.core.claim import Claim
+from plywise.matches.openings import Book
+from plywise.matches.players import parse_player
+from plywise.notation.move_lists import parse_moves
+from plywise.notation.moves import parse_move
+from plywise.notation.positions import parse_position
+from tests.evaluators.claim import Claim
 
 TESTS = Path(__file__).parents[1]
 FOUR, CHESS = load_rules("connect-four"), load_rules("chess")
@@ -84,7 +85,7 @@ FEN = "4k3/P7/8/8/8/8/8/4K2R w K -"
 PGN = f'[Event "Réti"]\n[FEN "{FEN} 0 1"]\n\n1. O-O $1 {{c}} (1. a8=Q+) Ke7 1-0\n'
 PDN = '[Event "Réti"]\n[FEN "B:W6,7,14,15,K32:B2"]\n1. 2x18 {c} 7-3 (1... 32-27) 2. 18-23 0-1\n'
 SGF = "(;GM[1]SZ[5]PB[Réti]KM[-0.5]RE[W+2]AB[aa]\n;B[cc]C[a \\] b]\n(;W[bb];B[])(;W[dd]))\n"
-MATCH = "".join((TESTS / "lab/match/samples/match-v1.jsonl").read_text().splitlines(True)[:3])
+MATCH = "".join((TESTS / "matches/samples/match-v1.jsonl").read_text().splitlines(True)[:3])
 
 FILES = {
     "pgn": (games_in(pgn.read_games), PGN),
@@ -106,11 +107,11 @@ FILES = {
     "tree": (read_tree, "[[3, -12],\n chance[1/2: 2, 50%: 4],\n Réti: min[1.5, 2]]\n"),
     "weights": (
         partial(read_weights, game=Claim),
-        (TESTS / "core/samples/weights-v1.json").read_text(),
+        (TESTS / "evaluators/samples/weights-v1.json").read_text(),
     ),
     "strategy": (
         partial(read_strategy, game=GAMES["kuhn-poker"]),
-        (TESTS / "search/hidden/kuhn-v1.json").read_text(),
+        (TESTS / "algorithms/hidden/kuhn-v1.json").read_text(),
     ),
     "book": (
         lambda path: open_book(path, FOUR).lookup(FOUR()),

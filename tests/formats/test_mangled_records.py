@@ -7,10 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plywise import load
-from plywise.core.move_lists import RESULTS
-from plywise.core.notation import after, format_move, legal_moves
+from plywise.core.playing import after, legal_moves
 from plywise.formats import pdn, pgn, portable_tokens
 from plywise.formats.records import GameRecord, Ply
+from plywise.notation.move_lists import RESULTS
+from plywise.notation.moves import format_move
 from tests.formats.readers import PDN, PGN, mangled
 
 quickly = settings(derandomize=True, deadline=None, database=None, max_examples=50)

@@ -1,8 +1,8 @@
 import pytest
 
 from plywise import Game, PlywiseError, load
-from plywise.core.text import read_lines
 from plywise.formats.positions import read_positions
+from plywise.storage.text import read_lines
 
 
 @pytest.fixture

@@ -10,20 +10,14 @@ from pathlib import Path
 import pytest
 
 from plywise import Game, IllegalMove, PlywiseError, RulesError, load
-from plywise.core import text as files
-from plywise.core.move_lists import parse_moves
-from plywise.core.notation import (
-    after,
-    display_moves,
-    format_moves,
-    format_position,
-    legal_moves,
-    parse_move,
-    parse_position,
-)
+from plywise.core.playing import after, legal_moves
 from plywise.formats.labelled import read_labelled
 from plywise.formats.positions import parse_opening, read_positions
 from plywise.games.registry import BUILT_INS
+from plywise.notation.move_lists import parse_moves
+from plywise.notation.moves import display_moves, format_moves, parse_move
+from plywise.notation.positions import format_position, parse_position
+from plywise.storage import text as files
 from tests.formats.readers import (
     CHESS,
     FEN,

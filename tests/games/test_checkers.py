@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 from plywise import Engine, IllegalMove, PlywiseError, load, perft
-from plywise.core.move_lists import play_moves
-from plywise.core.notation import format_move, legal_moves, parse_move
-from plywise.core.weights import feature_pairs, terms
-from plywise.search.extraction import FeatureReader
+from plywise.core.playing import legal_moves
+from plywise.evaluators.weights import feature_pairs, terms
+from plywise.learning.feature_reader import FeatureReader
+from plywise.notation.move_lists import play_moves
+from plywise.notation.moves import format_move, parse_move
 
 SHARED = Path(__file__).parents[3] / "shared" / "data" / "checkers"
 RING = "B:W14,15,22,23:BK10"

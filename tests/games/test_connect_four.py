@@ -5,8 +5,9 @@ from functools import cache
 import pytest
 
 from plywise import PlywiseError
+from plywise.algorithms.perft import perft
+from plywise.engine.engine import Engine, solve
 from plywise.games.connect_four import ConnectFour
-from plywise.search import Engine, perft, solve
 
 SIZES = [(7, 6), (4, 4), (5, 5), (8, 7), (9, 6), (12, 4), (4, 15), (1, 63), (32, 1)]
 

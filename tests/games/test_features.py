@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from plywise import Engine, games, load
-from plywise.core.weights import terms, unflatten
-from plywise.core.weights_file import read_weights
+from plywise.evaluators.weights import terms, unflatten
+from plywise.evaluators.weights_file import read_weights
 
 FOLDER = Path(games.__file__).parent
 

@@ -4,8 +4,8 @@ import random
 import pytest
 
 from plywise import PlywiseError, load, solve
-from plywise.core.move_lists import play_moves
-from plywise.core.notation import format_position
+from plywise.notation.move_lists import play_moves
+from plywise.notation.positions import format_position
 
 
 def test_a_last_seed_in_the_store_earns_another_turn():

@@ -1,8 +1,11 @@
 import pytest
 
-from plywise import PlywiseError, load, perft, search, solve
-from plywise.core.move_lists import play_moves
-from plywise.core.notation import after, format_move, format_position, legal_moves
+from plywise import PlywiseError, load, perft, solve
+from plywise import engine as search
+from plywise.core.playing import after, legal_moves
+from plywise.notation.move_lists import play_moves
+from plywise.notation.moves import format_move
+from plywise.notation.positions import format_position
 
 
 def reachable(start):

@@ -5,12 +5,12 @@ from itertools import pairwise, product
 import pytest
 
 from plywise import Bits, Engine, IllegalMove, PlywiseError, load, perft
-from plywise.core.move_lists import play_moves
-from plywise.core.notation import parse_move
-from plywise.core.weights import terms
+from plywise.evaluators.weights import terms
 from plywise.formats.positions import read_positions
 from plywise.games.othello import PASS, Othello
 from plywise.games.othello.bitboards import flips, placements, stable
+from plywise.notation.move_lists import play_moves
+from plywise.notation.moves import parse_move
 
 START = "-" * 27 + "OX------XO" + "-" * 27
 WAYS = [way for way in product((-1, 0, 1), repeat=2) if any(way)]

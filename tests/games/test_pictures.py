@@ -6,12 +6,12 @@ import pytest
 
 from plywise import CHANCE, load
 from plywise.compiler.fingerprint import fingerprint
-from plywise.core.move_lists import play_moves
-from plywise.core.notation import parse_move
-from plywise.core.pictures import board_svg, gestures
 from plywise.games.pictures import kalah
 from plywise.games.registry import BUILT_INS
-from tests.core.pictures.looking import checked_gestures, marked, random_game, spots, texts
+from plywise.notation.move_lists import play_moves
+from plywise.notation.moves import parse_move
+from plywise.pictures import board_svg, gestures
+from tests.pictures.looking import checked_gestures, marked, random_game, spots, texts
 
 BUTTONS = {"pass", "roll", "hold", "check", "bet", "call", "raise", "fold"}
 VARIANTS = [

@@ -1,7 +1,7 @@
 import pytest
 
 from plywise import CHANCE, PlywiseError, load, solve
-from tests.search.toys import play_out
+from tests.algorithms.toys import play_out
 
 
 def test_holding_banks_the_stake_and_a_one_loses_it():

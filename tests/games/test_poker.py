@@ -1,10 +1,11 @@
 import pytest
 
 from plywise import CHANCE, Bits, PlywiseError, load
-from plywise.core.drawing import draw_for
-from plywise.core.notation import format_position, legal_moves
-from plywise.core.secrecy import display_move_for
+from plywise.core.playing import legal_moves
 from plywise.games.poker import RAISE
+from plywise.notation.positions import format_position
+from plywise.pictures.secrecy import display_move_for
+from plywise.pictures.terminal import draw_for
 
 
 @pytest.mark.parametrize(("name", "information_sets"), [("kuhn", 12), ("leduc", 936)])

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from plywise import PlywiseError
-from plywise.explain import explain_until
+from plywise.explanations import explain_until
 from plywise.web import lab
 
 CLASSIC = "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]"

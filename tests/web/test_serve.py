@@ -9,7 +9,7 @@ import pytest
 
 from plywise import load
 from plywise.cli import main
-from plywise.core.weights_file import write_weights
+from plywise.evaluators.weights_file import write_weights
 from tests.web.tabs import SUBTRACTION, Tab
 
 

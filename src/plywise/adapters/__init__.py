@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 __all__ = ["OpenSpielBot"]
 
 
-def _adapt(subject: object) -> Crossing | None:
+def adapt(subject: object) -> Crossing | None:
     if (module := _library_of(subject)) is None:
         return None
     if isinstance(subject, type):

@@ -3,8 +3,8 @@
 from typing import Any, Unpack
 
 from plywise.core.errors import PlywiseError
-from plywise.search import Engine
-from plywise.search.options import Keywords
+from plywise.engine.engine import Engine
+from plywise.engine.options import Keywords
 
 try:
     import pyspiel  # type: ignore[import-not-found, unused-ignore]

@@ -27,7 +27,7 @@ from plywise.adapters.surroundings import LARGE, Snapshot, Surroundings
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Crossing
-from plywise.search.utilities import possible_returns
+from plywise.runtime.utility_range import possible_returns
 
 _VAST: Final = 1e15  # in place of an infinite score, which could not be averaged
 _HOOKS: Final = (
@@ -205,7 +205,7 @@ def _players(game: Any) -> list[Any]:
 
 def _is_brain(name: str, value: object) -> bool:
     """Whether a player's attribute is what chooses its moves, with tables of any size."""
-    return name == "AI_algo" or type(value).__module__.startswith(("easyAI.AI", "plywise.search"))
+    return name == "AI_algo" or type(value).__module__.startswith(("easyAI.AI", "plywise.engine"))
 
 
 def _brainless(game: Any) -> list[dict[str, Any]]:

@@ -18,7 +18,7 @@ from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType, Sim
 from typing import Any, Final
 
 from plywise.core import values
-from plywise.search import Engine
+from plywise.engine.engine import Engine
 
 _ATOMS: Final = frozenset({int, bool, float, complex, str, bytes, type(None)})
 _NOT_STATE: Final = (type, ModuleType, BuiltinFunctionType, Enum, Engine)

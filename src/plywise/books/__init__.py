@@ -8,8 +8,8 @@ from plywise.books.library import Library
 from plywise.books.library_file import library_loss, read_library, write_library
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.text import FilePath
-from plywise.core.writing import check_output
+from plywise.storage.text import FilePath
+from plywise.storage.writing import check_output
 
 __all__ = ["Book", "BookMove", "Example", "Library", "check_book_output", "open_book", "save_book"]
 

@@ -5,7 +5,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from plywise.core.game import CHANCE, Game
-from plywise.core.notation import format_move, legal_moves
+from plywise.core.playing import legal_moves
+from plywise.notation.moves import format_move
 
 
 class Example(NamedTuple):

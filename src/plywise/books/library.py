@@ -6,7 +6,7 @@ from plywise.books.book import Book, BookMove
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.notation import format_position
+from plywise.notation.positions import format_position
 
 
 @dataclass

@@ -7,11 +7,11 @@ from typing import Any
 
 from plywise.books.book import BookMove, Example
 from plywise.books.library import Library, rules_of, weight_of
-from plywise.core.documents import json_lines, migrated
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.text import FilePath, held
-from plywise.core.writing import write_atomically
+from plywise.storage.documents import json_lines, migrated
+from plywise.storage.text import FilePath, held
+from plywise.storage.writing import write_atomically
 
 FORMAT, VERSION = "plywise-book", 1
 

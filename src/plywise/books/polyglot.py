@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from plywise.books.book import Book, BookMove
 from plywise.books.library import Library, book_key
 from plywise.core.errors import PlywiseError
-from plywise.core.extras import require
 from plywise.core.game import Game
-from plywise.core.text import FilePath
-from plywise.core.writing import write_atomically
+from plywise.storage.text import FilePath
+from plywise.storage.writing import write_atomically
+from plywise.system.extras import require
 
 if TYPE_CHECKING:
     import chess

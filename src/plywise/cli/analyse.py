@@ -28,13 +28,13 @@ def analyse(
     json: options.Json = False,
 ) -> None:
     """Annotate games, or score a test suite. Limits are for each search; by default, one second."""
-    from plywise.core.text import rereadable
+    from plywise.engine.engine import Engine
     from plywise.formats import detection
-    from plywise.search import Engine
+    from plywise.storage.text import rereadable
 
     kind = detection.detect(source := rereadable(file))
     if kind == "sgf":
-        from plywise.lab.analysis.go import simulations
+        from plywise.analysis.go import simulations
 
         depth, nodes = None, simulations(depth, nodes)
     engine = Engine(

@@ -10,22 +10,23 @@ from typing import Any
 
 import typer
 
+from plywise.analysis.judging import MISTAKES, SCALES, Judgement, judge_game, mate_in
+from plywise.analysis.replacing import format_limits, unless_outdone
 from plywise.cli import output
-from plywise.core.drawing import player_name
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
-from plywise.core.notation import display_move, format_move, format_moves, legal_moves
+from plywise.core.playing import legal_moves
 from plywise.core.result import Result
-from plywise.core.text import FilePath, encoding_of
-from plywise.core.writing import check_output, is_among, write_atomically
+from plywise.engine.engine import Engine
 from plywise.formats.detection import RecordFormat
 from plywise.formats.portable_writing import RESULTS
 from plywise.formats.records import BadGame, Entry, GameRecord, Remark
 from plywise.formats.replay import set_up_position, start_of
 from plywise.games.loading import load_rules
-from plywise.lab.analysis.judging import MISTAKES, SCALES, Judgement, judge_game, mate_in
-from plywise.lab.analysis.replacing import format_limits, unless_outdone
-from plywise.search import Engine
+from plywise.notation.moves import display_move, format_move, format_moves
+from plywise.pictures.terminal import player_name
+from plywise.storage.text import FilePath, encoding_of
+from plywise.storage.writing import check_output, is_among, write_atomically
 
 _PLURALS = {"inaccuracy": "inaccuracies"}
 
@@ -38,9 +39,7 @@ class Analysis:
     ) -> None:
         self._path, self._form, self._engine, self._limits = path, form, engine, limits
         self._is_go = form.game == "go"  # Its annotator needs the `go` extra.
-        self._annotator = import_module(
-            f"plywise.lab.analysis.{'go' if self._is_go else 'annotating'}"
-        )
+        self._annotator = import_module(f"plywise.analysis.{'go' if self._is_go else 'annotating'}")
 
     def check_output(self, out: Path, force: bool, weights: FilePath | None) -> None:
         in_place = is_among(out, [self._path])

@@ -12,12 +12,12 @@ from plywise.cli import options, output
 from plywise.core.errors import PlywiseError
 
 if TYPE_CHECKING:
+    from plywise.analysis.audit import Audit
+    from plywise.analysis.audit.agreement import Agreement, Example
+    from plywise.analysis.audit.calibration import Calibration
+    from plywise.analysis.audit.cost import Cost
+    from plywise.analysis.audit.verdict import Verdict
     from plywise.cli.tables import Page
-    from plywise.lab.audit import Audit
-    from plywise.lab.audit.agreement import Agreement, Example
-    from plywise.lab.audit.calibration import Calibration
-    from plywise.lab.audit.cost import Cost
-    from plywise.lab.audit.verdict import Verdict
 
 _COLOURS = {"pass": "green", "warn": "yellow", "fail": "red", "unknown": "cyan"}
 _LONGEST_LINE_SHOWN = 400  # characters
@@ -44,10 +44,10 @@ def audit(
     """Test an evaluation: is it right on finished games, quick, and a guide to who wins?"""
     from dataclasses import asdict
 
-    from plywise.lab.audit import audit as run_audit
-    from plywise.lab.audit.plot import plot_audit
-    from plywise.lab.evaluations import OWN, weights_in
-    from plywise.lab.plots import check_path
+    from plywise.analysis.audit import audit as run_audit
+    from plywise.analysis.audit.plot import plot_audit
+    from plywise.evaluators.naming import OWN, weights_in
+    from plywise.pictures.plots import check_path
 
     if weights is not None and evaluate is not None:
         raise PlywiseError("Give --weights or --evaluate, not both.")

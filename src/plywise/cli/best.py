@@ -10,11 +10,11 @@ import typer
 
 from plywise.cli import options, output
 from plywise.cli.terms import print_terms
-from plywise.core.drawing import draw
 from plywise.core.game import Game
-from plywise.core.notation import display_moves
-from plywise.core.terms import estimate_terms, term_fields
-from plywise.core.weights_file import read_weights
+from plywise.evaluators.terms import estimate_terms, term_fields
+from plywise.evaluators.weights_file import read_weights
+from plywise.notation.moves import display_moves
+from plywise.pictures.terminal import draw
 
 if TYPE_CHECKING:
     from plywise.core.result import Result
@@ -60,7 +60,7 @@ def best(
     json: options.Json = False,
 ) -> None:
     """Find the best move. With no limit, search for one second."""
-    from plywise.search import search
+    from plywise.engine.engine import search
 
     limits = options.engine_options(
         interpret, time=time, depth=depth, nodes=nodes, memory=memory, seed=seed, level=level

@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from plywise.cli import options, output
-from plywise.core.drawing import draw, player_name
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
-from plywise.core.notation import display_move, format_position
+from plywise.notation.moves import display_move
+from plywise.notation.positions import format_position
+from plywise.pictures.terminal import draw, player_name
 
 if TYPE_CHECKING:
+    from plywise.analysis.book_building import BookBuilder
     from plywise.books import BookMove, Example
-    from plywise.lab.book_building import BookBuilder
 
 book = typer.Typer(
     no_args_is_help=True, help="Build an opening book, or look a position up in one."
@@ -41,9 +42,9 @@ def build(
     json: options.Json = False,
 ) -> None:
     """Count the openings of recorded games into a book."""
+    from plywise.analysis.book_building import BookBuilder
     from plywise.books import check_book_output, save_book
     from plywise.games.loading import load_rules
-    from plywise.lab.book_building import BookBuilder
 
     with output.json_output(json) as write:
         rules = load_rules(game)

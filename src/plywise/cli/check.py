@@ -19,8 +19,8 @@ def check(
     """Play random games to find mistakes in a game's rules, and see whether it compiles."""
     from dataclasses import asdict
 
+    from plywise.checks import check as check_rules
     from plywise.games.loading import load
-    from plywise.lab.check import check as check_rules
 
     with output.json_output(json) as write:
         start = load(game, position)

@@ -48,8 +48,8 @@ def explain(
     json: options.Json = False,
 ) -> None:
     """Show how minimax, alpha-beta, expectiminimax or max-n searches a tree or a position."""
-    from plywise.explain import explain as trace
-    from plywise.explain.explanation import check_explanation_output
+    from plywise.explanations import explain as trace
+    from plywise.explanations.explanation import check_explanation_output
 
     if sum(source is not None for source in (game, tree, file)) != 1:
         raise PlywiseError('Give one of GAME, --tree "[[3,12,8],[2,4,6]]" and --file FILE.')

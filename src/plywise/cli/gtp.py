@@ -26,9 +26,9 @@ def gtp(
     interpret: options.Interpret = False,
 ) -> None:
     """Be a Go engine for a GUI or a server, speaking GTP on standard input and output."""
-    from plywise.core.waiting import take_stdin
+    from plywise.engine.options import Options
     from plywise.protocols.gtp import serve
-    from plywise.search.options import Options
+    from plywise.system.waiting import take_stdin
 
     given = options.engine_options(
         interpret, time=time, nodes=nodes, level=level, threads=threads, memory=memory, seed=seed

@@ -16,10 +16,10 @@ from typer import Argument, Option
 
 from plywise.cli import options, output
 from plywise.core.errors import PlywiseError
-from plywise.core.literals import plain
+from plywise.notation.literals import plain
 
 if TYPE_CHECKING:
-    from plywise.lab.match.result import MatchResult, Score
+    from plywise.matches.result import MatchResult, Score
 
 _LOG_SECONDS = 10.0
 
@@ -89,8 +89,8 @@ def match(
     json: options.Json = False,
 ) -> None:
     """Measure one player against another, or play a round robin. Limits apply to each move."""
-    from plywise.lab.match import MatchWarning
-    from plywise.lab.match import match as play_match
+    from plywise.matches import MatchWarning
+    from plywise.matches import match as play_match
 
     if openings is not None and opening_plies is not None:
         raise PlywiseError("Give --openings or --opening-plies, not both.")
@@ -194,7 +194,7 @@ def _tally(score: Score) -> str:
 
 
 def _elo(elo: float) -> str:
-    from plywise.lab.statistics import ELO_LIMIT
+    from plywise.matches.statistics import ELO_LIMIT
 
     return f"{math.copysign(math.inf, elo) if abs(elo) >= ELO_LIMIT else round(elo):+}"
 

@@ -10,15 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import typer
 
-from plywise.core.drawing import player_name
 from plywise.core.game import CHANCE, Game
-from plywise.core.notation import (
-    display_move,
-    display_moves,
-    format_move,
-    format_moves,
-    legal_moves,
-)
+from plywise.core.playing import legal_moves
+from plywise.notation.moves import display_move, display_moves, format_move, format_moves
+from plywise.pictures.terminal import player_name
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -107,7 +102,7 @@ def count(number: int, singular: str, plural: str = "") -> str:
 
 def verdict(state: Game, result: Result) -> str:
     """The value in words: `+1 for X, a proven win in 5 plies`."""
-    from plywise.search.profile import traits_of
+    from plywise.runtime.profile import traits_of
 
     side = player_name(state, 0 if state.player == CHANCE else state.player)
     digits = 6 if result.proven else 4

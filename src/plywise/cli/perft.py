@@ -6,7 +6,8 @@ import typer
 
 from plywise.cli import options, output
 from plywise.core.errors import PlywiseError
-from plywise.core.notation import after, format_move, legal_moves
+from plywise.core.playing import after, legal_moves
+from plywise.notation.moves import format_move
 
 
 def perft(
@@ -19,7 +20,7 @@ def perft(
     json: options.Json = False,
 ) -> None:
     """Count the move sequences of exactly DEPTH moves."""
-    from plywise.search import perft as count_sequences
+    from plywise.algorithms.perft import perft as count_sequences
 
     if divide and depth < 1:
         raise PlywiseError("--divide needs a depth of at least 1.")

@@ -13,18 +13,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from plywise.cli import options, output
-from plywise.core.drawing import describe_ending, draw, draw_for, player_name
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
-from plywise.core.literals import without_comments
-from plywise.core.move_lists import parse_moves
-from plywise.core.notation import after, display_move, format_position, parse_move
-from plywise.core.secrecy import display_move_for, moves_to_offer
-from plywise.core.text import STANDARD_INPUT, read_lines
-from plywise.core.weights_file import read_weights
+from plywise.core.playing import after
+from plywise.evaluators.weights_file import read_weights
+from plywise.notation.literals import without_comments
+from plywise.notation.move_lists import parse_moves
+from plywise.notation.moves import display_move, parse_move
+from plywise.notation.positions import format_position
+from plywise.pictures.secrecy import display_move_for, moves_to_offer
+from plywise.pictures.terminal import describe_ending, draw, draw_for, player_name
+from plywise.storage.text import STANDARD_INPUT, read_lines
 
 if TYPE_CHECKING:
-    from plywise.search import Engine
+    from plywise.engine.engine import Engine
 
 COMMANDS = {
     "hint": "ask the engine for a move",
@@ -68,8 +70,8 @@ def play(
     interpret: options.Interpret = False,
 ) -> None:
     """Play against the engine, with undo and hints."""
+    from plywise.engine.engine import Engine
     from plywise.games.loading import load
-    from plywise.search import Engine
 
     limits = options.engine_options(interpret, time=time, depth=depth, nodes=nodes, seed=seed)
     limits |= options.engine_options(opponent=opponent, safe=safe, strategy=strategy)
@@ -142,8 +144,8 @@ class Table:
 
     def run(self) -> None:
         """Play until the person quits, or the game ends and they do not take a move back."""
-        from plywise.lab.match.referee import utilities_of
-        from plywise.lab.openings import random_move
+        from plywise.core.playing import utilities_of
+        from plywise.matches.openings import random_move
 
         self._greet()
         while True:

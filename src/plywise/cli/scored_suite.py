@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 import typer
 
+from plywise.analysis.judging import mate_in
+from plywise.analysis.suites import Score, score
 from plywise.cli import output
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.notation import display_move, parse_move
 from plywise.core.result import Result
-from plywise.core.text import FilePath
+from plywise.engine.engine import Engine
 from plywise.formats.epd import Problem, read_epd
 from plywise.games.loading import load
-from plywise.lab.analysis.judging import mate_in
-from plywise.lab.analysis.suites import Score, score
-from plywise.search import Engine
+from plywise.notation.moves import display_move, parse_move
+from plywise.storage.text import FilePath
 
 _VERDICTS = {True: "solved", False: "MISSED", None: ""}
 

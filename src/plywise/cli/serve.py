@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from plywise.cli import output
-from plywise.core.extras import require
+from plywise.system.extras import require
 
 
 def serve(

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from plywise.cli import options, output
-from plywise.core.drawing import draw
 from plywise.core.errors import PlywiseError
+from plywise.pictures.terminal import draw
 
 if TYPE_CHECKING:
     from plywise.core.result import Result
@@ -51,7 +51,7 @@ def solve(
     json: options.Json = False,
 ) -> None:
     """Find the exact value and a best move."""
-    from plywise.search import Engine
+    from plywise.engine.engine import Engine
 
     if file is not None and (position is not None or moves):
         raise PlywiseError("--file gives the positions, so leave out --position and --moves.")
@@ -65,7 +65,7 @@ def solve(
     limits = options.engine_options(interpret, time=time, depth=depth, nodes=nodes, memory=memory)
     engine = Engine(threads=threads, **limits)
     if file is not None:
-        from plywise.lab.bulk import solve_file
+        from plywise.analysis.bulk_solving import solve_file
 
         limits["threads"] = threads
         _report_file(solve_file(game, file, limits, fastest, workers, scheduler), file, json)
@@ -74,7 +74,7 @@ def solve(
     with output.json_output(json) as write:
         state = options.position_from(game, position, moves)
         if out is not None:
-            from plywise.search.hidden.strategy_file import check_strategy_output
+            from plywise.algorithms.cfr.strategy_file import check_strategy_output
 
             if not hasattr(state, "observe"):
                 raise PlywiseError(

@@ -3,9 +3,9 @@
 import typer
 
 from plywise.cli import output
-from plywise.core.drawing import player_name
 from plywise.core.game import Game
-from plywise.core.terms import Term
+from plywise.evaluators.terms import Term
+from plywise.pictures.terminal import player_name
 
 
 def print_terms(state: Game, terms: list[Term]) -> None:

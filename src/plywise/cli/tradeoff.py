@@ -10,7 +10,7 @@ import typer
 from plywise.cli import options, output
 
 if TYPE_CHECKING:
-    from plywise.lab.tradeoff import Bout, Tradeoff
+    from plywise.analysis.tradeoff import Bout, Tradeoff
 
 _EVALUATION = "A weights file, a method of the game, `none` or `own`."
 
@@ -46,9 +46,9 @@ def tradeoff(
     """Play a cheap evaluation searched deep against a costly one searched shallow."""
     from dataclasses import asdict
 
-    from plywise.lab.plots import check_path
-    from plywise.lab.tradeoff import tradeoff as compare
-    from plywise.lab.tradeoff.plot import plot_tradeoff
+    from plywise.analysis.tradeoff import tradeoff as compare
+    from plywise.analysis.tradeoff.plot import plot_tradeoff
+    from plywise.pictures.plots import check_path
 
     if plot:
         check_path(plot, "tradeoff", force)
@@ -81,7 +81,7 @@ def tradeoff(
 
 def _print(report: Tradeoff) -> None:
     from plywise.cli.tables import Page, duration
-    from plywise.lab.statistics import ELO_LIMIT
+    from plywise.matches.statistics import ELO_LIMIT
 
     def elo(value: float) -> str:
         return f"{round(value) if abs(value) < ELO_LIMIT else value * math.inf:+}"

@@ -13,7 +13,7 @@ from plywise.cli import options, output
 from plywise.core.errors import PlywiseError
 
 if TYPE_CHECKING:
-    from plywise.lab.tuning import Round, TuneResult, Validation
+    from plywise.learning.tuning import Round, TuneResult, Validation
 
 _VERDICTS = {
     "better": ("BETTER", "green", "The new weights beat {}."),
@@ -67,8 +67,8 @@ def tune(
     json: options.Json = False,
 ) -> None:
     """Learn the weights of a game's features, and test them in a match."""
-    from plywise.lab.tuning import tune
-    from plywise.lab.tuning.settings import Settings
+    from plywise.learning.tuning import tune
+    from plywise.learning.tuning.settings import Settings
 
     with output.json_output(json) as write:
         try:

@@ -3,12 +3,15 @@
 import hashlib
 import struct
 from collections.abc import Callable
+from types import CodeType
 from typing import Any, TypeVar
 
 from plywise.core.bits import Bits
 from plywise.core.values import freeze
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+BOUNDARIES: set[CodeType] = set()
+"""The code of each `boundary`, by which a traceback shows where a user's code was entered."""
 
 
 def boundary(function: Function) -> Function:
@@ -19,6 +22,7 @@ def boundary(function: Function) -> Function:
     argument that lies in `Slots` and is an object, which the function should leave unchanged.
     """
     function.__dict__["plywise_boundary"] = True
+    BOUNDARIES.add(function.__code__)
     return function
 
 

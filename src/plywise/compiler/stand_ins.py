@@ -183,34 +183,32 @@ def dict_shape(kind: type, universe: stored.Universe, item: Shape, factory: obje
     )
 
 
-def incidental_spans(shape: Shape, offset: int = 0) -> Iterator[range]:
-    """The bytes in which equal values may differ, which say how each dict came about."""
+def incidental_spans(
+    shape: Shape, offset: int = 0, *, ordered: bool = False, is_mapping: bool = False
+) -> Iterator[range]:
+    """The bytes in which equal values may differ, which say how each dict came about.
+
+    As in `freeze`, a dict's order counts only in a position, unless that says it `is_mapping`.
+    """
     if isinstance(shape, RecordShape) and shape.kind is stored.Arrivals:
         start = offset + shape.offsets[shape.names.index("changes")]
-        yield range(start, start + NUMBERS[Bits].size)
+        yield (
+            range(start, start + NUMBERS[Bits].size)
+            if ordered
+            else range(offset, offset + shape.size)
+        )
+    elif isinstance(shape, RecordShape) and hasattr(shape.kind, "_sees_order_of"):
+        for name, part, start in zip(shape.names, shape.parts, shape.offsets):
+            is_mapping = isinstance(part, DictShape) and not shape.kind._sees_order_of(name)
+            yield from incidental_spans(part, offset + start, ordered=True, is_mapping=is_mapping)
     elif isinstance(shape, RecordShape | TupleShape | UnionShape):
-        for index, (part, start) in enumerate(zip(shape.parts, shape.offsets)):
-            if isinstance(part, DictShape) and not _sees_order(shape, index):
-                yield from _spans_with_order(part, offset + start)
-            else:
-                yield from incidental_spans(part, offset + start)
+        for part, start in zip(shape.parts, shape.offsets):
+            is_own_order = is_mapping and getattr(part, "kind", None) is stored.Arrivals
+            yield from incidental_spans(part, offset + start, ordered=ordered and not is_own_order)
     elif isinstance(shape, SequenceShape) and any(incidental_spans(shape.item)):
         for index in range(shape.capacity):
-            yield from incidental_spans(shape.item, offset + index * shape.item.size)
-
-
-def _sees_order(holder: Any, index: int) -> bool:
-    """Only a position can say that the order of one of its dicts does not matter."""
-    ask = getattr(getattr(holder, "kind", None), "_sees_order_of", None)
-    return ask is None or bool(ask(holder.names[index]))
-
-
-def _spans_with_order(shape: DictShape, offset: int) -> Iterator[range]:
-    for name, part, start in zip(shape.names, shape.parts, shape.offsets):
-        if name == "arrivals":
-            yield range(offset + start, offset + start + part.size)
-        else:
-            yield from incidental_spans(part, offset + start)
+            start = offset + index * shape.item.size
+            yield from incidental_spans(shape.item, start, ordered=ordered)
 
 
 class _Unbounded(Exception):

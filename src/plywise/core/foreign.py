@@ -1,7 +1,4 @@
-"""The seam through which other libraries' games reach a search.
-
-Searches may not import the adapters, so the package's `__init__` hands them to `plug_in`.
-"""
+"""The seam through which other libraries' games reach a search."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -10,6 +7,7 @@ from typing import Any
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.result import Result
+from plywise.core.services import service
 
 
 class Wrapper(Game):
@@ -63,14 +61,6 @@ class Bridge(ABC):
 
 
 Crossing = tuple[Bridge, Game]
-Adapt = Callable[[object], Crossing | None]
-
-_adapters: list[Adapt] = []
-
-
-def plug_in(adapt: Adapt) -> None:
-    """`adapt` gives a new bridge and a position for a subject that it knows, or else None."""
-    _adapters.append(adapt)
 
 
 def subject_of(first: object, rest: tuple[object, ...]) -> object:
@@ -86,4 +76,5 @@ def cross(subject: object, last: Bridge | None = None) -> Crossing | None:
         return None
     if last is not None and (state := last.position(subject)) is not None:
         return last, state
-    return next(filter(None, (adapt(subject) for adapt in _adapters)), None)
+    crossing: Crossing | None = service("adapt")(subject)
+    return crossing

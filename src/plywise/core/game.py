@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
 from plywise.core.bits import Bits
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.hooks import HOOKS, SEARCH_HOOKS
+from plywise.core.services import service
 from plywise.core.values import annotations_of, duplicate, freeze
 
 if TYPE_CHECKING:
-    from plywise.core.pictures import Sketch
+    from plywise.pictures import Sketch
 
 CHANCE: Final = -1
 """The value of `player` when a die or a deck moves next."""
@@ -261,9 +262,7 @@ class Game:
         self, *, viewer: int | None = None, last_move: Any = None, flipped: bool = False
     ) -> str:
         """A picture of this position. A game with secrets shows only what `viewer` knows."""
-        from plywise.core.pictures import board_svg
-
-        return board_svg(self, viewer=viewer, last_move=last_move, flipped=flipped)
+        return str(service("board_svg")(self, viewer=viewer, last_move=last_move, flipped=flipped))
 
     def __copy__(self) -> Self:
         return self.copy()
@@ -305,14 +304,10 @@ class Game:
         return _blank, (base, constants), self.__dict__
 
     def __repr__(self) -> str:
-        from plywise.core.literals import format_fields  # Importing `ast` would slow every start.
-
-        return f"{type(self).__name__}({format_fields(self, self._fields)})"
+        return f"{type(self).__name__}({service('format_fields')(self, self._fields)})"
 
     def _repr_svg_(self) -> str:
-        from plywise.core.pictures.notebook import position_svg
-
-        return position_svg(self)
+        return str(service("position_svg")(self))
 
 
 def _variant(base: type[Game], options: dict[str, Any]) -> type[Game]:

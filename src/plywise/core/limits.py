@@ -4,8 +4,15 @@ import math
 import sys
 from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import Final
 
 from plywise.core.errors import PlywiseError
+
+MAX_PLY: Final = 1000
+"""No search looks further ahead than this."""
+
+MAX_MOVES: Final = 65_535
+"""The most moves that one position may have."""
 
 
 @dataclass(frozen=True, slots=True)

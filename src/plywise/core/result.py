@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from plywise.core.game import Game
+from plywise.core.services import service
 
 
 class _Placed:
@@ -45,9 +46,7 @@ class Result(_Placed):
     """From `cfr`: each legal move and how often the strategy plays it. `move` is drawn so."""
 
     def _repr_html_(self) -> str:
-        from plywise.core.pictures.notebook import result_html
-
-        return result_html(self, getattr(self, "_position", None))
+        return str(service("result_html")(self, getattr(self, "_position", None)))
 
 
 def placed(result: Result, state: Game) -> Result:

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from plywise.core.errors import IllegalMove, PlywiseError
-from plywise.core.extras import require
+from plywise.system.extras import require
 
 if TYPE_CHECKING:
     import chess

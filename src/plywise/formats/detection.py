@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, cast
 
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
-from plywise.core.literals import plain
-from plywise.core.text import FilePath, read_lines, rereadable
 from plywise.formats import game_lines, match_record
 from plywise.formats.records import BadGame, Entry, GameRecord
 from plywise.formats.replay import final_position, set_up_position
 from plywise.games.registry import BUILT_INS, is_go
+from plywise.notation.literals import plain
+from plywise.storage.text import FilePath, read_lines, rereadable
 
 EPD, MATCH, MOVE_LISTS = "epd", "match", "move lists"
 GAMES = {"pgn": "chess", "pdn": "checkers", "sgf": "go"}

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plywise.core.errors import IllegalMove, PlywiseError
-from plywise.core.literals import LONGEST_TEXT
 from plywise.formats.chess_text import chess, parse_board, parse_move
 from plywise.formats.lines import epd_lines
+from plywise.notation.literals import LONGEST_TEXT
 
 _POSITION = re.compile(
     r"(\S+)\s+([wWbB])\s+([A-Za-z]+(?=\s)|-)\s*([a-hA-H]\d|-)(?:\s*(\d{1,6})(?:\s+(\d{1,6}))?\b)?"

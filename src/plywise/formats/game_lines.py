@@ -6,17 +6,18 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from plywise.core.blame import running_rules
-from plywise.core.documents import json_lines, migrated
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
-from plywise.core.move_lists import RESULTS, parse_moves
-from plywise.core.notation import after, format_move
-from plywise.core.text import FilePath, read_lines
+from plywise.core.playing import after
 from plywise.formats import match_record
 from plywise.formats.lines import parse_lines
 from plywise.formats.match_record import RecordedGame
 from plywise.formats.records import BadGame, Entry, GameRecord, Ply
 from plywise.formats.replay import played_on, possible_moves
+from plywise.notation.move_lists import RESULTS, parse_moves
+from plywise.notation.moves import format_move
+from plywise.storage.documents import json_lines, migrated
+from plywise.storage.text import FilePath, read_lines
 
 _SCORES = RESULTS | {"draw": 0.5}
 _RESULT = re.compile(rf'(?:^|[\s,;])"?({"|".join(map(re.escape, _SCORES))})"?$', re.IGNORECASE)

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.literals import plain, unquoted
-from plywise.core.move_lists import RESULTS
-from plywise.core.notation import format_position, parse_position
-from plywise.core.text import FilePath, held, numbered_lines
 from plywise.formats.tables import DELIMITERS, Header, parse_rows
+from plywise.notation.literals import plain, unquoted
+from plywise.notation.move_lists import RESULTS
+from plywise.notation.positions import format_position, parse_position
+from plywise.storage.text import FilePath, held, numbered_lines
 
 _SCORES = {word: 2 * share - 1 for word, share in RESULTS.items() if share is not None}
 _SCORES |= {"win": 1, "loss": -1, "draw": 0}

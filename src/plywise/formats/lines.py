@@ -7,9 +7,15 @@ from typing import TypeVar
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.literals import LONGEST_TEXT, check_size, is_cell_error, plain, without_comments
-from plywise.core.notation import format_position
-from plywise.core.text import FilePath, numbered_lines
+from plywise.notation.literals import (
+    LONGEST_TEXT,
+    check_size,
+    is_cell_error,
+    plain,
+    without_comments,
+)
+from plywise.notation.positions import format_position
+from plywise.storage.text import FilePath, numbered_lines
 
 T = TypeVar("T")
 

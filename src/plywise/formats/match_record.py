@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from plywise.core.documents import migrated
 from plywise.core.errors import PlywiseError
-from plywise.core.writing import CURE
+from plywise.storage.documents import migrated
+from plywise.storage.writing import CURE
 
 FORMAT, VERSION = "plywise-match", 1
 RULES, PLY_LIMIT, FORFEIT, ADJUDICATION = "rules", "ply limit", "forfeit", "adjudication"

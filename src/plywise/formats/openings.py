@@ -8,13 +8,14 @@ from itertools import accumulate, islice
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.literals import plain
-from plywise.core.notation import format_position, legal_moves, parse_position
-from plywise.core.text import Excerpt, FilePath, held, numbered_lines, read_text
+from plywise.core.playing import legal_moves
 from plywise.formats.detection import GAMES, detect, read_record_positions
 from plywise.formats.lines import COMMENT_MARKS
 from plywise.formats.positions import COLUMNS, read_openings
 from plywise.formats.tables import LINES_ABOVE_HEADER, parse_header
+from plywise.notation.literals import plain
+from plywise.notation.positions import format_position, parse_position
+from plywise.storage.text import Excerpt, FilePath, held, numbered_lines, read_text
 
 _OVER = "The game is already over in this opening."
 _FEN = re.compile(r"\s*[1-8pnbrqk]+(/[1-8pnbrqk]+){7}\s+[wb]\s+[-a-z]", re.IGNORECASE)

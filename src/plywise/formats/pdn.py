@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from plywise.core.errors import IllegalMove, PlywiseError
-from plywise.core.move_lists import RESULTS
-from plywise.core.notation import after
+from plywise.core.playing import after
 from plywise.formats import portable_reading, portable_writing
 from plywise.formats.records import Entry, GameRecord, Ply
 from plywise.games.checkers import Checkers, notation
+from plywise.notation.move_lists import RESULTS
 
 _SCORES = RESULTS | {"2-0": 1.0, "1-1": 0.5, "0-2": 0.0}
 _ENGLISH = "21"

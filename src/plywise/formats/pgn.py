@@ -10,10 +10,10 @@ import os
 from collections.abc import Iterator
 
 from plywise.core.errors import IllegalMove, PlywiseError
-from plywise.core.move_lists import RESULTS
 from plywise.formats import portable_reading, portable_writing
 from plywise.formats.chess_text import chess, parse_board, parse_move
 from plywise.formats.records import Entry, GameRecord, Ply
+from plywise.notation.move_lists import RESULTS
 
 _ROSTER = {
     "Event": "?",

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import zip_longest
 
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
-from plywise.core.literals import plain
 from plywise.formats.portable_tokens import Kind, Token, split_games, tag_parts
 from plywise.formats.records import BadGame, Entry, GameRecord, Ply, Remark
+from plywise.notation.literals import plain
 
 DEEPEST_VARIATION = 100
 

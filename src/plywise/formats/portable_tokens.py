@@ -11,8 +11,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from plywise.core.errors import PlywiseError
-from plywise.core.literals import plain
-from plywise.core.text import numbered_lines
+from plywise.notation.literals import plain
+from plywise.storage.text import numbered_lines
 
 LONGEST_GAME = 4_000_000  # characters
 MOST_TOKENS = 500_000  # in a game

@@ -10,13 +10,14 @@ from typing import NamedTuple, TypeVar
 from plywise.core.blame import running_rules
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import Game
-from plywise.core.literals import check_size, is_cell_error, plain, unquoted
-from plywise.core.move_lists import RESULTS, parse_moves
-from plywise.core.notation import after, format_position, legal_moves, parse_position
-from plywise.core.text import FilePath, numbered_lines
+from plywise.core.playing import after, legal_moves
 from plywise.formats.detection import GAMES, detect, read_record_positions
 from plywise.formats.lines import epd_lines
 from plywise.formats.tables import Header, parse_rows
+from plywise.notation.literals import check_size, is_cell_error, plain, unquoted
+from plywise.notation.move_lists import RESULTS, parse_moves
+from plywise.notation.positions import format_position, parse_position
+from plywise.storage.text import FilePath, numbered_lines
 
 T = TypeVar("T")
 

@@ -6,9 +6,11 @@ from typing import Any, cast
 from plywise.core.blame import running_rules
 from plywise.core.errors import IllegalMove
 from plywise.core.game import Game
-from plywise.core.notation import after, format_move, legal_moves, parse_move, parse_position
+from plywise.core.playing import after, legal_moves
 from plywise.formats.records import NULL_MOVE, GameRecord, Ply
 from plywise.games.draw_rules import DrawRules
+from plywise.notation.moves import format_move, parse_move
+from plywise.notation.positions import parse_position
 
 
 def start_of(record: GameRecord, game: type[Game]) -> Game:

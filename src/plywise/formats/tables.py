@@ -8,8 +8,8 @@ from typing import NamedTuple, TypeVar
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.literals import LONGEST_TEXT, plain
 from plywise.formats.lines import parse_lines
+from plywise.notation.literals import LONGEST_TEXT, plain
 
 T = TypeVar("T")
 

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from plywise import Bits, Game, PlywiseError
-from plywise.core.move_lists import play_moves
-from plywise.core.weights_file import read_weights
+from plywise.evaluators.weights_file import read_weights
 from plywise.games import pictures
+from plywise.notation.move_lists import play_moves
 
 
 class ConnectFour(Game):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from plywise import Game, PlywiseError
-from plywise.core.weights_file import read_weights
+from plywise.evaluators.weights_file import read_weights
 from plywise.games import pictures
 
 MOST_PITS, MOST_SEEDS = 20, 50

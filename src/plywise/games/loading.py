@@ -8,7 +8,8 @@ from typing import Any
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.literals import (
+from plywise.games.registry import BUILT_INS
+from plywise.notation.literals import (
     check_size,
     name_meant,
     parse_assignments,
@@ -16,9 +17,8 @@ from plywise.core.literals import (
     plain,
     unquoted,
 )
-from plywise.core.move_lists import play_moves
-from plywise.core.notation import names_known_to, parse_position
-from plywise.games.registry import BUILT_INS
+from plywise.notation.move_lists import play_moves
+from plywise.notation.positions import names_known_to, parse_position
 
 Subject = Game | type[Game] | str | os.PathLike[str]
 

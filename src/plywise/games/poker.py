@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import ClassVar, Final, Self
 
 from plywise import CHANCE, Bits, Game, PlywiseError
-from plywise.core.move_lists import play_moves
 from plywise.games import pictures
+from plywise.notation.move_lists import play_moves
 
 FOLD, CALL, RAISE = range(3)
 """With no bet to answer, a call is a check and a raise is a bet."""

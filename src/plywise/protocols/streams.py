@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO
 
-from plywise.core.text import LONGEST_LINE
+from plywise.storage.text import LONGEST_LINE
 
 _CHUNK = 1 << 16
 _LONGEST_REMARK = 500

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.notation import parse_position
-from plywise.core.weights_file import read_weights
+from plywise.evaluators.weights_file import read_weights
 from plywise.games.loading import load, load_rules
 from plywise.games.registry import BUILT_INS
+from plywise.notation.positions import parse_position
 from plywise.web.bounds import Refusal
 
 LONGEST_POSITION = 20_000

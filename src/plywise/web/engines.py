@@ -9,7 +9,7 @@ from collections import deque
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from plywise.core.waiting import OWN_GROUP
+from plywise.system.waiting import OWN_GROUP
 from plywise.web.bounds import Refusal
 
 MOST_SEARCHES = 4

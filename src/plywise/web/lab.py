@@ -12,10 +12,10 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from plywise.core.errors import PlywiseError
-from plywise.explain import Explanation, explain_until, viewer
-from plywise.explain.generating import random_tree
-from plywise.explain.reading import TreeError, parse_tree
-from plywise.explain.tree import format_tree
+from plywise.explanations import Explanation, explain_until, viewer
+from plywise.explanations.generating import random_tree
+from plywise.explanations.reading import TreeError, parse_tree
+from plywise.explanations.tree import format_tree
 from plywise.web.bounds import bounded
 from plywise.web.guards import Json, choice, field, read_json
 from plywise.web.lab_editing import moved, with_leaf

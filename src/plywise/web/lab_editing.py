@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from plywise.core.errors import PlywiseError
-from plywise.explain.reading import parse_tree
-from plywise.explain.tree import Tree, format_tree
+from plywise.explanations.reading import parse_tree
+from plywise.explanations.tree import Tree, format_tree
 
 
 def with_leaf(tree: Tree, path: Sequence[int], text: str) -> Tree:

@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from plywise.core.game import Game
-from plywise.core.notation import display_move, display_moves, format_move
 from plywise.core.result import Result
+from plywise.notation.moves import display_move, display_moves, format_move
 
 _PLIES_SHOWN = 16
 

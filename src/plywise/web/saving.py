@@ -4,10 +4,10 @@ import re
 from datetime import date
 from typing import Any, NamedTuple
 
-from plywise.core.drawing import player_name
-from plywise.core.notation import format_position
+from plywise.core.playing import utilities_of
 from plywise.formats.records import GameRecord, Ply
-from plywise.lab.match.referee import utilities_of
+from plywise.notation.positions import format_position
+from plywise.pictures.terminal import player_name
 from plywise.web.bounds import Refusal
 from plywise.web.table import Table
 

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, Self
 
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import CHANCE, Game
-from plywise.core.notation import after, display_move, format_move, parse_move
-from plywise.core.secrecy import display_move_for, still_secret
-from plywise.lab.match.referee import utilities_of
-from plywise.lab.openings import random_move
+from plywise.core.playing import after, utilities_of
+from plywise.matches.openings import random_move
+from plywise.notation.moves import display_move, format_move, parse_move
+from plywise.pictures.secrecy import display_move_for, still_secret
 from plywise.web.bounds import Refusal
 from plywise.web.catalogue import Catalogue
 from plywise.web.guards import log, message_of

@@ -19,13 +19,13 @@ from plywise.core.blame import describe_exception
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.result import Result
-from plywise.core.waiting import take_stdin
-from plywise.core.weights import Weights
+from plywise.engine.engine import Engine
+from plywise.engine.options import Options
+from plywise.engine.plan import prefers_playouts
+from plywise.evaluators.weights import Weights
 from plywise.games.loading import load_rules
-from plywise.search import Engine
-from plywise.search.choice import prefers_playouts
-from plywise.search.options import Options
-from plywise.search.profile import profile_of, traits_of
+from plywise.runtime.profile import profile_of, traits_of
+from plywise.system.waiting import take_stdin
 from plywise.web.reports import report_of
 
 CANDIDATES = 4

@@ -3,15 +3,16 @@
 from typing import Any
 
 from plywise.core.blame import running_rules
-from plywise.core.drawing import describe_ending, player_name
 from plywise.core.game import Game
 from plywise.core.inheritance import own_estimate
-from plywise.core.notation import display_move, format_move, format_position
-from plywise.core.pictures import board_svg, gestures
-from plywise.core.secrecy import moves_to_offer
-from plywise.core.terms import estimate_terms, term_fields
-from plywise.core.weights import Weights, is_weighted
-from plywise.lab.match.referee import utilities_of
+from plywise.core.playing import utilities_of
+from plywise.evaluators.terms import estimate_terms, term_fields
+from plywise.evaluators.weights import Weights, is_weighted
+from plywise.notation.moves import display_move, format_move
+from plywise.notation.positions import format_position
+from plywise.pictures import board_svg, gestures
+from plywise.pictures.secrecy import moves_to_offer
+from plywise.pictures.terminal import describe_ending, player_name
 from plywise.web.reports import json_number
 from plywise.web.saving import format_name
 from plywise.web.table import Table, Turn

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from plywise import Engine, PlywiseError, games, load
-from plywise.core.weights import feature_pairs, flatten, terms, unflatten
-from plywise.core.weights_file import read_weights
+from plywise.evaluators.weights import feature_pairs, flatten, terms, unflatten
+from plywise.evaluators.weights_file import read_weights
 from plywise.games.chess import Chess
 from plywise.games.chess.evaluation import untuned
 

@@ -1,7 +1,7 @@
 import pytest
 
 from plywise import load
-from plywise.core.move_lists import play_moves
+from plywise.notation.move_lists import play_moves
 
 chess = pytest.importorskip("chess")
 

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from plywise import IllegalMove, PlywiseError, load
-from plywise.core.move_lists import parse_moves
-from plywise.core.notation import display_moves, format_moves, parse_move
 from plywise.games.chess import Chess
+from plywise.notation.move_lists import parse_moves
+from plywise.notation.moves import display_moves, format_moves, parse_move
 
 START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 BUSY = "r3k2r/1P6/8/3pP3/8/2n5/1P1B4/RN2K2R w KQkq d6 0 9"

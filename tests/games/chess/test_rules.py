@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from plywise import load, perft
-from plywise.core.move_lists import play_moves
+from plywise.notation.move_lists import play_moves
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 

@@ -2,9 +2,10 @@ import random
 
 import pytest
 
-from plywise import Bits, load, search
-from plywise.core.move_lists import play_moves
+from plywise import Bits, load
+from plywise import engine as search
 from plywise.games.go import shapes, tactics
+from plywise.notation.move_lists import play_moves
 
 # White's corner has three points in a row: whoever plays B1 decides its life, and the game.
 THREE_IN_A_ROW = """

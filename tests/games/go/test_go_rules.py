@@ -4,11 +4,12 @@ import random
 import pytest
 from sgfmill import boards
 
-from plywise import Bits, IllegalMove, PlywiseError, check, load, perft, search, solve
+from plywise import Bits, IllegalMove, PlywiseError, check, load, perft, solve
+from plywise import engine as search
 from plywise.compiler.shaping import shape_of
-from plywise.core.move_lists import play_moves
 from plywise.games.go import Go
 from plywise.games.go.board import PASS
+from plywise.notation.move_lists import play_moves
 
 KO = ".xo../xo.o./.xo../...../..... b"
 

@@ -1,6 +1,6 @@
 """Games of Go in SGF, through sgfmill. Black is player 0."""
 
-from plywise.core.extras import require
+from plywise.system.extras import require
 
 require("sgfmill", "go")
 

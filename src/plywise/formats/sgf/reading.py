@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 from sgfmill import sgf_grammar
 
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
-from plywise.core.notation import after, format_position
+from plywise.core.playing import after
 from plywise.formats.records import BadGame, Entry, GameRecord, Ply, Remark
 from plywise.formats.sgf.splitting import split_games
 from plywise.formats.sgf.tidying import parse_tree
 from plywise.games.go import Go
 from plywise.games.go.practice import breaks_only_superko, go_of_size, to_move, without_history
+from plywise.notation.positions import format_position
 
 LONGEST_MAIN_LINE = 10_000  # nodes
 TAG_NAMES = {

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from plywise.core.errors import PlywiseError
-from plywise.core.text import numbered_lines, rereadable
+from plywise.storage.text import numbered_lines, rereadable
 
 LONGEST_GAME = 10_000_000  # characters
 MOST_LINES = 1_000_000  # in a game

@@ -6,8 +6,8 @@ from typing import Any
 from sgfmill import sgf, sgf_grammar
 
 from plywise.core.errors import PlywiseError
-from plywise.core.literals import plain
 from plywise.formats.sgf.splitting import VALUE
+from plywise.notation.literals import plain
 
 _POINTS = ("B", "W", "AB", "AW", "AE")
 _SCALARS = ("GM", "FF", "SZ", "KM", "HA", "PL")

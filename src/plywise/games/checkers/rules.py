@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Final, Self
 
 from plywise import Bits, PlywiseError
-from plywise.core.weights_file import read_weights
+from plywise.evaluators.weights_file import read_weights
 from plywise.games import pictures
 from plywise.games.checkers import features, notation
 from plywise.games.checkers.board import (

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from plywise import Bits, PlywiseError
-from plywise.core.weights_file import read_weights
+from plywise.evaluators.weights_file import read_weights
 from plywise.games import pictures
 from plywise.games.chess import fen, notation
 from plywise.games.chess.board import Board

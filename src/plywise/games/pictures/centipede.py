@@ -1,8 +1,8 @@
 """The textbook's centipede: a segment for each turn, with a leg down to what taking pays."""
 
-from plywise.core.pictures import Sketch
-from plywise.core.pictures.markup import ACCENT, FAINT, INK, PAPER
 from plywise.games.centipede import PASS, TAKE, Centipede
+from plywise.pictures import Sketch
+from plywise.pictures.markup import ACCENT, FAINT, INK, PAPER
 
 MOST_SEGMENTS = 6
 AHEAD = "#b3a68a"

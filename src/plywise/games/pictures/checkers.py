@@ -1,8 +1,8 @@
 """A draughts board with its squares' numbers. Black, who moves first, sits at the bottom."""
 
-from plywise.core.pictures import Sketch
 from plywise.games.checkers import Checkers
 from plywise.games.checkers.board import BIT_OF, NUMBER_OF, jumps_backwards, origin_of, target_of
+from plywise.pictures import Sketch
 
 NUMBERS = range(1, 33)
 

@@ -1,8 +1,8 @@
 """A chessboard. A king in check stands on a burst."""
 
-from plywise.core.pictures import Sketch
 from plywise.games.chess import Chess
 from plywise.games.chess.pieces import origin_of, piece_of, target_of
+from plywise.pictures import Sketch
 
 MEN = {
     piece_of(kind, side): f"{colour} {name}"

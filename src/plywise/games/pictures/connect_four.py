@@ -1,8 +1,8 @@
 """A blue frame of holes. A click anywhere in a column drops a disc there."""
 
-from plywise.core.pictures import Sketch
-from plywise.core.pictures.markup import FAINT, PAPER
 from plywise.games.connect_four import ConnectFour
+from plywise.pictures import Sketch
+from plywise.pictures.markup import FAINT, PAPER
 
 DISCS = ("red", "yellow")
 

@@ -1,9 +1,9 @@
 """A wooden board with star points. A ring marks the last stone, and a square a ko."""
 
-from plywise.core.pictures import Sketch
 from plywise.games.go import Go
 from plywise.games.go.board import BLACK, PASS, WHITE
 from plywise.games.go.rules import COLUMNS
+from plywise.pictures import Sketch
 
 LINES = "#4a3618"
 

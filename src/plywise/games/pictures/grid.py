@@ -2,8 +2,8 @@
 
 from string import ascii_lowercase
 
-from plywise.core.pictures import Sketch
 from plywise.games.grid import EMPTY, GridGame, O, X
+from plywise.pictures import Sketch
 
 
 def sketch_board(game: GridGame, sketch: Sketch) -> None:

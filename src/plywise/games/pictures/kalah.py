@@ -2,9 +2,9 @@
 
 import math
 
-from plywise.core.pictures import Sketch
-from plywise.core.pictures.markup import FAINT
 from plywise.games.kalah import Kalah
+from plywise.pictures import Sketch
+from plywise.pictures.markup import FAINT
 
 WOOD, HOLLOW, CARVING = "#c08a4f", "#6b4220", "#2e1a08"
 SEED_COLOURS = ("#f5e9cf", "#e8c574", "#b9d8c2")

@@ -1,7 +1,7 @@
 """Green baize, with a ring on each legal square and the count of discs below."""
 
-from plywise.core.pictures import Sketch
 from plywise.games.othello import Othello
+from plywise.pictures import Sketch
 
 COLOURS = ("black", "white")
 

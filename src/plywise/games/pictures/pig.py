@@ -1,9 +1,9 @@
 """The die, the stake, and each player's track to the goal."""
 
 from plywise import CHANCE
-from plywise.core.pictures import Sketch
-from plywise.core.pictures.markup import ACCENT, FAINT, INK
 from plywise.games.pig import BUST, Pig
+from plywise.pictures import Sketch
+from plywise.pictures.markup import ACCENT, FAINT, INK
 
 WIDTH = 5
 BANKED, TRACK = "#1d4e89", "#e2d8c3"

@@ -1,9 +1,9 @@
 """A card table from one player's seat. The other's card is face down until a showdown."""
 
 from plywise import CHANCE
-from plywise.core.pictures import Sketch
-from plywise.core.pictures.markup import INK
 from plywise.games.poker import BOARD, FOLD, UNDEALT, Poker
+from plywise.pictures import Sketch
+from plywise.pictures.markup import INK
 
 FELT, RIM, CHALK, RED = "#256b47", "#5b3a1e", "#eaf5ee", "#c22a22"
 SUITS = {

@@ -1,9 +1,9 @@
 """Tiles that deepen in colour as they grow, and an arrow to click on each side."""
 
 from plywise import CHANCE
-from plywise.core.pictures import Sketch
-from plywise.core.pictures.markup import ACCENT, INK
 from plywise.games.twenty_forty_eight import DIRECTIONS, TwentyFortyEight
+from plywise.pictures import Sketch
+from plywise.pictures.markup import ACCENT, INK
 
 TILES = (
     *("#cfc4b0", "#faf5ea", "#f3e5c0", "#f5c98a", "#f2a866", "#cf5f2c", "#bb3f2e"),

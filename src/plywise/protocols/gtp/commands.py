@@ -8,9 +8,8 @@ from itertools import product
 from time import perf_counter
 from typing import Any
 
-from plywise.core.drawing import draw
 from plywise.core.errors import IllegalMove, PlywiseError
-from plywise.core.notation import after
+from plywise.core.playing import after
 from plywise.games.go import Go
 from plywise.games.go.practice import (
     Resigner,
@@ -20,6 +19,7 @@ from plywise.games.go.practice import (
     result_text,
     to_move,
 )
+from plywise.pictures.terminal import draw
 from plywise.protocols.gtp.syntax import Failure, parse_colour, parse_float, parse_int, parse_vertex
 from plywise.protocols.gtp.thinking import Thinker
 from plywise.protocols.gtp.timekeeping import Timekeeper, TimeSettings

@@ -4,7 +4,7 @@ import math
 import re
 from typing import NamedTuple, Self
 
-from plywise.core.literals import plain
+from plywise.notation.literals import plain
 
 COLUMNS = "ABCDEFGHJKLMNOPQRSTUVWXYZ"
 _PLAYERS = {"b": 0, "black": 0, "w": 1, "white": 1}

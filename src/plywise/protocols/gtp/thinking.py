@@ -7,8 +7,8 @@ from contextlib import suppress
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from plywise.engine.engine import Engine
 from plywise.games.go import Go
-from plywise.search import Engine
 
 
 class Choice(NamedTuple):

@@ -8,8 +8,8 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-from plywise.core.waiting import take_stdin
 from plywise.protocols.uci.session import serve
+from plywise.system.waiting import take_stdin
 
 __all__ = ["main", "serve"]
 

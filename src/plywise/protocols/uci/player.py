@@ -6,6 +6,7 @@ from queue import SimpleQueue
 
 from plywise.books import Book, open_book
 from plywise.core.errors import PlywiseError
+from plywise.engine.engine import Engine
 from plywise.games.chess import Chess
 from plywise.protocols.streams import Writer
 from plywise.protocols.uci.commands import Go, parse_position
@@ -13,7 +14,6 @@ from plywise.protocols.uci.options import Settings
 from plywise.protocols.uci.positions import Positions
 from plywise.protocols.uci.thinking import Thought
 from plywise.protocols.uci.workshop import Build, Workshop
-from plywise.search import Engine
 
 _POLL_SECONDS = 0.005
 _PARTING_SECONDS = 2.0

@@ -3,7 +3,7 @@
 from typing import Any
 
 from plywise.core.errors import IllegalMove
-from plywise.core.notation import after
+from plywise.core.playing import after
 from plywise.games.chess import Chess
 from plywise.games.chess.fen import parse_fen
 

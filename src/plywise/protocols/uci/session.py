@@ -7,10 +7,10 @@ from time import perf_counter
 from typing import IO, TYPE_CHECKING
 
 from plywise.core.errors import PlywiseError
-from plywise.core.waiting import next_in
 from plywise.protocols.streams import Writer, one_line, read_lines
 from plywise.protocols.uci.commands import Command, Go, parse_setoption
 from plywise.protocols.uci.options import CLEAR_HASH, OPTIONS, find_option
+from plywise.system.waiting import next_in
 
 if TYPE_CHECKING:
     from plywise.protocols.uci.player import Player

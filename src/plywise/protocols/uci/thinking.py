@@ -8,13 +8,13 @@ from typing import Any
 
 from plywise.books import Book
 from plywise.core.result import Result
+from plywise.engine.engine import Engine
 from plywise.games.chess import Chess
 from plywise.protocols.streams import Writer, one_line
 from plywise.protocols.uci import reports
 from plywise.protocols.uci.commands import Go
 from plywise.protocols.uci.options import Settings
 from plywise.protocols.uci.positions import moves_named, unclaimed
-from plywise.search import Engine
 
 _POLL_SECONDS = 0.005
 _SHARE_TO_WAIT = 0.2  # Of the time left, for a compile to end. An interpreted move is a weak one.

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from plywise.core.errors import PlywiseError
+from plywise.engine.engine import Engine
 from plywise.games.chess import Chess
-from plywise.search import Engine
 
 
 class Build(NamedTuple):

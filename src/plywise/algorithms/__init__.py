@@ -1,0 +1,1 @@
+"""The search algorithms, each written once to run interpreted or compiled."""

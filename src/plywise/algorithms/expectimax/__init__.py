@@ -1,0 +1,1 @@
+"""Expectiminimax, for games of chance."""

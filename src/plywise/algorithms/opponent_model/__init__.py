@@ -1,0 +1,1 @@
+"""The best expected result against opponents who make mistakes."""

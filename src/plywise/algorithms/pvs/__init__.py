@@ -1,0 +1,1 @@
+"""Principal variation search: the engine for strong play."""

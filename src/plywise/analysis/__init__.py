@@ -1,0 +1,1 @@
+"""Analysing games, positions and evaluations."""

@@ -1,0 +1,1 @@
+"""The `Engine`: its options, and its plan for each search."""

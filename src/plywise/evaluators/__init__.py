@@ -1,0 +1,1 @@
+"""Estimates of a position: handwritten, or a weighted sum of features."""

@@ -1,1 +1,0 @@
-"""Tools that test and measure games and engines."""

@@ -1,1 +1,0 @@
-"""Judging the moves of recorded games, and scoring test suites."""

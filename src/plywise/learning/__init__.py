@@ -1,0 +1,1 @@
+"""Learning an estimate from games."""

@@ -1,0 +1,143 @@
+"""All that is known of one game's rules, for as long as they stay as they are."""
+
+import contextlib
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from plywise.compiler import Fault, NotCompilable, Shape, shape_of
+from plywise.compiler.abi import OVERFLOW
+from plywise.compiler.shaping import with_long_integers
+from plywise.core.errors import RulesError
+from plywise.core.foreign import Wrapper
+from plywise.core.game import Game
+from plywise.core.inheritance import hooks_of, is_built_in
+from plywise.runtime.hint_oracle import SOLVED_HINTS, test_endings
+from plywise.runtime.purity import Purity
+from plywise.runtime.survey import Survey
+from plywise.runtime.traits import Traits
+
+Layouts = tuple[Shape, Shape]
+"""How a game's positions and its moves lie in memory."""
+
+_profiles: "WeakKeyDictionary[type[Game], GameProfile]" = WeakKeyDictionary()
+
+
+def profile_of(game: type[Game]) -> "GameProfile":
+    """The game's profile, which is a new one if its code or its constants have changed."""
+    profile = _profiles.get(game)
+    if profile is None or not profile.is_current():
+        if profile is not None:
+            Game._sees_order_of.cache_clear()
+        profile = _profiles[game] = GameProfile(game)
+    return profile
+
+
+def traits_of(game: type[Game]) -> Traits:
+    return profile_of(game).traits
+
+
+class GameProfile:
+    """It learns from the game's own start, so that no answer depends on earlier searches."""
+
+    def __init__(self, game: type[Game]) -> None:
+        if not isinstance(game.players, int) or game.players < 1:
+            raise RulesError(f"{game.__name__}.players must be 1 or more, not {game.players!r}.")
+        self.game = game
+        self.hooks = hooks_of(game)
+        self.purity = None if issubclass(game, Wrapper) else Purity(game)
+        self.declined: set[object] = set()
+        """What the compiler has been asked for in vain."""
+        self._warnings: set[str] = set()
+        self._layouts: Layouts | None = None
+        self._survey: Survey | None = None
+        self._promises_tested = 0
+
+    def is_current(self) -> bool:
+        return self.purity is None or self.purity.is_current()
+
+    def is_first(self, warning: str) -> bool:
+        """Whether a kind of warning has yet to be given. Asking counts as giving it."""
+        is_new = warning not in self._warnings
+        self._warnings.add(warning)
+        return is_new
+
+    @cached_property
+    def start(self) -> Game | None:
+        try:
+            return self.game()
+        except Exception:  # Not every game has a default start.
+            return None
+
+    @cached_property
+    def traits(self) -> Traits:
+        """Two players' utilities are taken to cancel, unless the game says or shows otherwise."""
+        game = self.game
+        cancel = game.players == 2 and getattr(game, "zero_sum", True)
+        if cancel and "zero_sum" not in self.hooks and self.start is not None:
+            cancel = all(map(_cancels, self.survey_from(self.start).utilities))
+        chance, hidden = "chances" in self.hooks, "observe" in self.hooks
+        return Traits(game.players, chance, hidden, zero_sum=game.players == 1 or bool(cancel))
+
+    def survey_from(self, state: Game) -> Survey:
+        """Random games from the start, or from this position if there is none."""
+        if self._survey is None:
+            self._survey = self._examined(state if self.start is None else self.start)
+        return self._survey
+
+    def has_hints_to_test(self, positions: int) -> bool:
+        return positions > self._promises_tested and self._has_users_hints
+
+    def test_promises(self, state: Game, positions: int) -> None:
+        """Hold the hints to endings that brute force solves within so many positions."""
+        test_endings(self.survey_from(state).positions, self.hooks, positions)
+        self._promises_tested = positions
+
+    @cached_property
+    def _has_users_hints(self) -> bool:
+        hints = self.hooks.intersection(SOLVED_HINTS) if self.traits.is_plain() else ()
+        return bool(self.purity) and not all(is_built_in(self.game, hint) for hint in hints)
+
+    def layouts_for(self, state: Game) -> Layouts | None:
+        """Layouts that hold this position and what is likely to follow; None if no move was seen.
+
+        They come from the game's own start where they can, so that all positions share one program.
+        """
+        if self._layouts is None and (found := self.survey_from(state)).moves:
+            shape_of([state])  # This names the field that no layout can hold.
+            with contextlib.suppress(NotCompilable):  # This position may still have a layout.
+                self.widen(None, found.positions, found.moves)
+        if self._layouts and self._layouts[0].fits(state):
+            return self._layouts
+        found = self._examined(state)
+        if self._layouts:
+            with contextlib.suppress(NotCompilable):
+                return self.widen(self._layouts, found.positions, found.moves)
+        return self.widen(None, found.positions, found.moves) if found.moves else None
+
+    def widen(
+        self,
+        layouts: Layouts | None,
+        states: list[Game],
+        moves: list[Any],
+        fault: Fault | None = None,
+    ) -> Layouts:
+        """Layouts that hold these positions and moves as well, and avoid the fault if they can."""
+
+        def holding(values: list[Any], shape: Shape | None) -> Shape:
+            if shape is not None and all(map(shape.fits, values)):
+                return shape
+            return shape_of(values, at_least=shape, roomy=True, maker=self.game)
+
+        position_shape, move_shape = layouts or (None, None)
+        if position_shape and fault and fault.reason == OVERFLOW:
+            position_shape = with_long_integers(position_shape)
+        self._layouts = holding(states, position_shape), holding(moves, move_shape)
+        return self._layouts
+
+    def _examined(self, state: Game) -> Survey:
+        return self.purity.survey(state) if self.purity else Survey([state])
+
+
+def _cancels(utility: object) -> bool:
+    return not isinstance(utility, tuple | list) or len(utility) != 2 or utility[0] == -utility[1]

@@ -1,0 +1,62 @@
+"""Seeded random games, from which all that a game does not declare is learnt."""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import dropwhile, islice
+from typing import Any
+
+from plywise.core.game import CHANCE, Game
+from plywise.core.limits import MAX_MOVES
+from plywise.runtime import faults
+from plywise.system.patience import Overdue, Patience
+
+_MOVES_KEPT = 8
+
+
+@dataclass
+class Survey:
+    positions: list[Game]
+    moves: list[Any] = field(default_factory=list)
+    """A few of each position's legal moves."""
+    utilities: list[Any] = field(default_factory=list)
+    """As `outcome` gave them, in the games that ended."""
+
+
+def survey(
+    start: Game,
+    games: int = 4,
+    plies: int = 60,
+    seed: int = 0,
+    after_each_ply: Callable[[], None] = lambda: None,
+) -> Survey:
+    dice, found = random.Random(seed), Survey([start])
+    with Patience() as patience:
+        for _ in range(games):
+            last = start
+            try:
+                for _ in range(plies):
+                    patience.renew()
+                    state = last.copy()
+                    if (utility := state.outcome()) is not None:
+                        found.utilities.append(utility)
+                        break
+                    if not (moves := legal_moves(state)):
+                        found.utilities.append(state.stuck())
+                        break
+                    found.moves += [*moves[:: len(moves) // _MOVES_KEPT + 1], moves[-1]]
+                    state.play(dice.choice(moves))
+                    found.positions.append(last := state)
+                    after_each_ply()
+            except Overdue:
+                calls = dropwhile(lambda frame: frame.filename != __file__, patience.stuck_in)
+                raise faults.endless_error(faults.users_line(calls), last) from None
+            except Exception:
+                pass  # Any other mistake is the search's to report, and only if it gets there.
+    return found
+
+
+def legal_moves(state: Game) -> list[Any]:
+    if state.player == CHANCE and hasattr(state, "chances"):
+        return [move for move, _ in islice(state.chances(), MAX_MOVES)]
+    return list(islice(state.moves(), MAX_MOVES))

@@ -1,0 +1,80 @@
+"""What every algorithm has: the rules, a node count, and a way to be stopped."""
+
+from typing import Any, ClassVar, Final
+
+from plywise.compiler import Array, Shape, Slots
+from plywise.core.limits import MAX_PLY
+from plywise.runtime.broad_rules import BroadRules
+from plywise.runtime.rules import Rules, Setup
+
+NO_NODE_LIMIT: Final = 1 << 62
+
+_ROW: Final = MAX_PLY + 1
+
+
+class Worker:
+    """One thread's share of a search. Its methods run interpreted or compiled, unchanged."""
+
+    entry_points: ClassVar[tuple[str, ...]]
+    """The methods that Python calls through `Runner.call`."""
+
+    def __init__(self, setup: Setup, halt: Array[int], positions: int = MAX_PLY + 2) -> None:
+        self.rules = self.make_rules(setup, positions)
+        self.halt = halt
+        self.nodes = 0
+        self.node_limit = NO_NODE_LIMIT
+        self.stopped = False
+
+    def make_rules(self, setup: Setup, positions: int) -> Rules:
+        return Rules(setup, positions)
+
+    def forget(self) -> None:
+        """Drop what earlier searches left, other than in the table. Not for compiled code."""
+
+    def visit(self) -> bool:
+        """Count a node, or return False: the search must then unwind and trust no more results."""
+        if self.nodes >= self.node_limit or self.halt[0]:
+            self.stopped = True
+            return False
+        self.nodes += 1
+        return True
+
+
+class BroadWorker(Worker):
+    """A worker for any kind of game."""
+
+    rules: BroadRules
+
+    def make_rules(self, setup: Setup, positions: int) -> Rules:
+        return BroadRules(setup, positions)
+
+
+class Lines:
+    """The best line found from each ply, collected as the search backs up."""
+
+    def __init__(self, move_shape: Shape | None) -> None:
+        self.moves: Slots[Any] = Slots(move_shape, (_ROW + 1) * _ROW)
+        self.lengths: Array[int] = Array("int64", _ROW + 1)
+
+    def clear(self, ply: int) -> None:
+        self.lengths[ply + 1] = 0
+
+    def extend(self, ply: int, move: Any) -> None:
+        """The line from `ply` is now this move, then the line from the next ply."""
+        row, length = (ply + 1) * _ROW, self.lengths[ply + 2]
+        self.moves[row] = move
+        for index in range(length):
+            self.moves[row + 1 + index] = self.moves[row + _ROW + index]
+        self.lengths[ply + 1] = length + 1
+
+    def keep(self) -> None:
+        """Save the root's line in row 0, where an unfinished search cannot spoil it."""
+        self.lengths[0] = self.lengths[1]
+        for index in range(self.lengths[0]):
+            self.moves[index] = self.moves[_ROW + index]
+
+    def kept(self) -> list[Any]:
+        return [self.moves[index] for index in range(self.lengths[0])]
+
+    def at_root(self) -> list[Any]:
+        return [self.moves[_ROW + index] for index in range(self.lengths[1])]

@@ -1,0 +1,1 @@
+"""Reading text, writing files safely, and versioned documents."""

@@ -1,0 +1,1 @@
+"""What depends on the machine: optional libraries, waiting, and breaking into a loop."""
