@@ -4,8 +4,7 @@ from array import array
 from collections.abc import Sequence
 from typing import Any, Final, NamedTuple
 
-from plywise.compiler import Array, NotCompilable, boundary
-from plywise.compiler.shapes import Misfit
+from plywise.compiler import Array, Misfit, NotCompilable, boundary
 from plywise.core.game import Game
 from plywise.evaluators.weights import flatten, layout
 from plywise.runtime.clock import Clock

@@ -5,9 +5,7 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from plywise.compiler import Fault, NotCompilable, Shape, shape_of
-from plywise.compiler.abi import OVERFLOW
-from plywise.compiler.shaping import with_long_integers
+from plywise.compiler import OVERFLOW, Fault, NotCompilable, Shape, shape_of, with_long_integers
 from plywise.core.errors import RulesError
 from plywise.core.foreign import Wrapper
 from plywise.core.game import Game

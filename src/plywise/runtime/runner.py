@@ -8,8 +8,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from plywise.compiler import Fault, NotCompilable, Program, compile_methods, digest
-from plywise.compiler.shapes import Misfit
+from plywise.compiler import Fault, Misfit, NotCompilable, Program, compile_methods, digest
 from plywise.core.bits import Bits
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError

@@ -6,7 +6,7 @@ from sgfmill import boards
 
 from plywise import Bits, IllegalMove, PlywiseError, check, load, perft, solve
 from plywise import engine as search
-from plywise.compiler.shaping import shape_of
+from plywise.compiler import shape_of
 from plywise.games.go import Go
 from plywise.games.go.board import PASS
 from plywise.notation.move_lists import play_moves
