@@ -6,11 +6,9 @@ be harmless, as a memo or a counter is, so a game that shows a sign of one is pu
 """
 
 import copy
-import dis
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from types import FunctionType
 from typing import Any, NamedTuple
 
 from plywise.compiler import Location, digest
@@ -18,14 +16,14 @@ from plywise.core.errors import RulesError
 from plywise.core.game import Game
 from plywise.core.hooks import SEARCH_HOOKS, Part, hooks_defining
 from plywise.core.values import freeze, shared_parts
-from plywise.reflection.reach import Reach, home_of, nested_code
+from plywise.reflection.mentions import instructions, line_naming, random_names
+from plywise.reflection.reach import Reach, home_of
 from plywise.reflection.snapshot import Snapshot
 from plywise.runtime import faults
 from plywise.runtime.survey import Survey, legal_moves, survey
 from plywise.system.patience import Overdue, Patience
 
 _RULES = hooks_defining(Part.RULES | Part.OBSERVATION)
-_UNREPEATABLE = ("random", "_random", "secrets", "uuid", "time", "numpy.random")
 _TRIAL_PLIES = 1000
 _LONGEST_GAME = 200
 _RETRIES = 20
@@ -97,7 +95,7 @@ class Purity:
             for function in self._rules.functions
             if not mutable.isdisjoint(function.__code__.co_names)
             and not home_of(function).startswith("plywise.")
-            for step, _ in _instructions(function)
+            for step, _ in instructions(function.__code__)
         )
 
     def _refuse_class_containers(self) -> None:
@@ -215,35 +213,9 @@ def _random_error(location: Location | None, state: Game) -> RulesError:
 
 def _random_line(reach: Reach) -> Location | None:
     """Where some code names a source of randomness, or the time."""
-    sources = {id(value) for value in reach.foreign if _is_unrepeatable(value)}
-    names = set()
-    for owner, attributes in reach.variables.values():
-        for attribute in attributes:
-            value = getattr(owner, attribute, None)
-            if id(value) in sources or id(getattr(value, "__self__", None)) in sources:
-                names.add(reach.spelling(owner, attribute))
-    # A function may also import what it needs.
-    names |= reach.names & {"urandom", "random", "secrets"}
-    return next(filter(None, (_line_naming(reach, name) for name in sorted(names))), None)
+    return _line_naming(reach, *random_names(reach))
 
 
-def _is_unrepeatable(value: object) -> bool:
-    return any(f"{home_of(value)}.".startswith(f"{module}.") for module in _UNREPEATABLE)
-
-
-def _line_naming(reach: Reach, name: str) -> Location | None:
-    """The first line that stores under a name, or else that uses it, by `play` if possible."""
-    uses = [
-        (not step.opname.startswith("STORE"), function.__name__ != "play", location)
-        for function in reach.functions
-        for step, location in _instructions(function)
-        if step.argval == name and step.opname.startswith(("LOAD", "STORE", "IMPORT"))
-    ]
-    return min(uses)[2] if uses else None
-
-
-def _instructions(function: FunctionType) -> Iterator[tuple[dis.Instruction, Location]]:
-    for code in function.__code__, *nested_code(function.__code__):
-        for step in dis.get_instructions(code):
-            if step.positions and step.positions.lineno:
-                yield step, Location(code.co_filename, step.positions.lineno)
+def _line_naming(reach: Reach, *names: str) -> Location | None:
+    line = line_naming(reach, names, preferring="play") if names else None
+    return Location(*line) if line else None
