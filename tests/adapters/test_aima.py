@@ -5,8 +5,7 @@ from collections import defaultdict, namedtuple
 
 import pytest
 
-from plywise import Engine, PlywiseError, RulesError, perft, solve
-from plywise import engine as search
+from plywise import Engine, PlywiseError, RulesError, perft, search, solve
 from plywise import explanations as explain
 from plywise.adapters.source import cancels
 

@@ -6,8 +6,7 @@ import threading
 
 import pytest
 
-from plywise import Engine, IllegalMove, PlywiseError, RulesError, perft, solve
-from plywise import engine as search
+from plywise import Engine, IllegalMove, PlywiseError, RulesError, perft, search, solve
 from plywise import explanations as explain
 
 easyAI = pytest.importorskip("easyAI", reason="easyAI is not installed")

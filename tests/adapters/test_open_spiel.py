@@ -3,8 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from plywise import Engine, PlywiseError, RulesError, perft, solve
-from plywise import engine as search
+from plywise import Engine, PlywiseError, RulesError, perft, search, solve
 from plywise import explanations as explain
 
 pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is not installed")

@@ -1,7 +1,6 @@
 import pytest
 
-from plywise import Engine, IllegalMove, load, perft, solve
-from plywise import engine as search
+from plywise import Engine, IllegalMove, load, perft, search, solve
 from plywise import explanations as explain
 
 chess = pytest.importorskip("chess", reason="python-chess is not installed")

@@ -8,8 +8,7 @@ from random import randint as roll
 import numpy as np
 import pytest
 
-from plywise import Engine, RulesError, solve
-from plywise import engine as search
+from plywise import Engine, RulesError, search, solve
 
 PRIZES = {1: 1, 2: 5}
 DICE = random.Random(1)

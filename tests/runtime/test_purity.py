@@ -4,8 +4,7 @@ import secrets
 
 import pytest
 
-from plywise import Engine, Game, InterpreterWarning, RulesError, check, load, solve
-from plywise import engine as search
+from plywise import Engine, Game, InterpreterWarning, RulesError, check, load, search, solve
 
 
 class Pile(Game):
