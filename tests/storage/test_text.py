@@ -35,6 +35,12 @@ def test_one_name_among_many_moves_is_read(tmp_path, name, encoding, lines_befor
     assert text.read_text(tmp_path / "f") == written
 
 
+@pytest.mark.parametrize("written", ["e4 e5 ½-½\n", "4453,½-½\n" * 9])
+def test_draws_are_not_taken_for_letters_of_another_alphabet(tmp_path, written):
+    (tmp_path / "f").write_bytes(written.encode("cp1252"))
+    assert text.read_text(tmp_path / "f") == written
+
+
 @pytest.mark.parametrize(
     "written", ["é", "4\x1a", "+AGE- ~{<:Ky~}", "BM e4", "# coding: gbk\n\u0421"]
 )

@@ -19,9 +19,11 @@ STANDARD_INPUT = "-"
 FilePath = str | os.PathLike[str]
 
 _CHUNK = 1 << 16
-_BYTES_EXAMINED = 200_000
-# Of tags and comments. In East Asian encodings, a brace may also be a character's second byte.
-_DELIMITER = re.compile(rb'"|[{}] | [{}]')
+_STRETCH = 1 << 12
+_BYTES_EXAMINED = 1 << 16
+# The ends of tags and comments, and a draw written with half signs. A brace counts only beside a
+# space, since in East Asian encodings it may also be a character's second byte.
+_NOT_PROSE = re.compile(rb'"|[{}] | [{}]|\xbd-\xbd')
 
 
 def encoding_of(path: FilePath, declared: str | None = None) -> str:
@@ -154,10 +156,13 @@ def _encoding(binary: io.BufferedReader, declared: str | None) -> str:
             codecs.getincrementaldecoder(encoding)().decode(sample)  # It may end in mid-letter.
             return encoding
 
+    # Moves and results are in no language, and would drown a name or two.
+    passages = b"".join(part + b"\n" for part in _NOT_PROSE.split(sample) if not part.isascii())
+    if not passages:
+        return "cp1252"  # Its only bytes past ASCII are that encoding's half signs.
+
     import chardet
 
-    # Moves are in no language, and would drown a name or two.
-    passages = b"".join(part + b"\n" for part in _DELIMITER.split(sample) if not part.isascii())
     era = chardet.EncodingEra.MODERN_WEB
     return chardet.detect(passages, encoding_era=era, prefer_superset=True)["encoding"] or "utf-8"
 
@@ -168,7 +173,7 @@ def _sample(binary: io.BufferedReader) -> bytes:
         return binary.peek()
     start, sample = binary.tell(), b""
     while len(sample) < _BYTES_EXAMINED and binary.tell() < LARGEST_HELD:
-        if not (chunk := binary.read(_CHUNK) + binary.readline(_CHUNK)):
+        if not (chunk := binary.read(_STRETCH) + binary.readline(_CHUNK)):
             sample += b"\n"  # So that a last byte is not taken for half a letter.
             break
         if not chunk.isascii():
