@@ -60,7 +60,7 @@ PLATFORMS = {
         wheels=["manylinux_2_28_aarch64", "manylinux_2_27_aarch64", "manylinux2014_aarch64"],
         libraries=f"lib/python{PYTHON}/site-packages",
         # Few, because compiling is slow under QEMU.
-        tests="""tests/core tests/compiler/test_machine.py tests/compiler/test_numbers.py
+        tests="""tests/core tests/compiler/test_native.py tests/compiler/test_numbers.py
             tests/compiler/test_shapes.py tests/compiler/test_sources.py
             tests/compiler/test_stored.py tests/parallel/test_pool.py
             tests/engine/test_engine.py tests/algorithms/test_pvs.py""",

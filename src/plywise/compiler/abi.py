@@ -16,6 +16,9 @@ NOT_A_TUPLE = -1
 
 KINDS: tuple[type, ...] = (type(None), int, bool, float, Bits)
 
+SHORT_TUPLE = 4
+"""Longer tuples of like items lie in memory as lists do, instead of travelling in registers."""
+
 # Functions of `math`: from the C library that Python uses, as instructions, or by a call to Python.
 C_FUNCTIONS = frozenset(
     {"exp", "expm1", "log", "log2", "log10", "log1p", "pow", "fmod"}

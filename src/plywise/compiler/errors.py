@@ -1,7 +1,10 @@
-"""How compiling, and running compiled code, can fail."""
+"""How compiling, and running compiled code, can fail, and where in the source."""
 
+import ast
 import linecache
 import os
+import sys
+import types
 from typing import Any, NamedTuple
 
 
@@ -27,6 +30,28 @@ class Location(NamedTuple):
         indent = len(text) - len(text.lstrip())
         start = max(start, indent)
         return f"    {text[indent:]}\n    {' ' * (start - indent)}{'^' * max(1, end - start)}"
+
+
+def declaration(kind: type, name: str) -> Location | None:
+    """Where a class annotates an attribute. Its methods show the file, even in a notebook."""
+    for base in kind.__mro__:
+        codes = [m.__code__ for m in vars(base).values() if isinstance(m, types.FunctionType)]
+        module_file = getattr(sys.modules.get(base.__module__), "__file__", "")
+        file = codes[0].co_filename if codes else module_file or ""
+        try:
+            tree = ast.parse("".join(linecache.getlines(file)))
+        except (SyntaxError, ValueError):
+            continue
+        for node in ast.walk(tree):
+            if not isinstance(node, ast.ClassDef) or node.name != base.__name__:
+                continue
+            if codes and not node.lineno <= codes[0].co_firstlineno <= (node.end_lineno or 0):
+                continue
+            for line in node.body:
+                if isinstance(line, ast.AnnAssign) and ast.unparse(line.target) == name:
+                    end = line.annotation.end_col_offset or 0
+                    return Location(file, line.lineno, line.col_offset, end)
+    return None
 
 
 class NotCompilable(Exception):

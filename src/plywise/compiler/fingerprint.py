@@ -21,7 +21,6 @@ from enum import Enum
 from typing import Any
 
 from plywise.compiler.errors import Location, NotCompilable
-from plywise.compiler.shapes import Shape
 from plywise.core.bits import Bits
 from plywise.core.values import attributes_of, freeze
 from plywise.reflection.reach import is_library
@@ -40,6 +39,10 @@ _BOOKKEEPING = frozenset(
     "__loader__ __cached__ __file__ __path__ __package__ __firstlineno__ "
     "__annotate__ __annotate_func__ __annotations_cache__".split()
 )
+
+
+class Description:
+    """The base of frozen dataclasses, such as shapes, that count only by their fields."""
 
 
 def fingerprint(*roots: object) -> str:
@@ -65,7 +68,7 @@ def strings_known_to(kind: type) -> set[str]:
 def _compiler_version() -> str:
     digest = hashlib.sha256()
     for folder, subfolders, files in os.walk(os.path.dirname(__file__)):
-        subfolders.sort()
+        subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
         for name in sorted(name for name in files if name.endswith(".py")):
             with open(os.path.join(folder, name), "rb") as file:
                 digest.update(file.read())
@@ -132,10 +135,10 @@ class _Walk:
                 self.write(hex(value) if type(value) is int else value)
                 if isinstance(value, str):
                     self.strings.add(value)
-            elif id(value) in self.seen and not isinstance(value, tuple | Shape):
+            elif id(value) in self.seen and not isinstance(value, tuple | Description):
                 self.write("again", self.seen[id(value)][0])
             else:
-                if not isinstance(value, tuple | Shape):
+                if not isinstance(value, tuple | Description):
                     self.seen[id(value)] = len(self.seen), value
                 self.visits += 1
                 if self.visits > MAX_OBJECTS:
@@ -166,7 +169,7 @@ class _Walk:
             return self.function(value)
         if isinstance(value, type | types.ModuleType):
             return self.namespace(value)
-        if isinstance(value, Shape):
+        if isinstance(value, Description):
             return [getattr(value, name) for name in value.__match_args__]  # type: ignore[attr-defined]
         if isinstance(value, Enum):
             return [type(value), value.name, value.value, *_own_attributes(value)]

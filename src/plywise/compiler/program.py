@@ -11,10 +11,10 @@ from typing import Any
 from plywise.compiler import abi, cache
 from plywise.compiler.errors import Fault, NotCompilable
 from plywise.compiler.fingerprint import fingerprint
-from plywise.compiler.image import Image
-from plywise.compiler.memory import Block, Slots
-from plywise.compiler.shapes import NUMBERS, NumberShape, RecordShape
-from plywise.compiler.shaping import owner_shape
+from plywise.compiler.layout.image import Image
+from plywise.compiler.layout.inference import owner_shape
+from plywise.compiler.layout.memory import Block, Slots
+from plywise.compiler.layout.shapes import NUMBERS, NumberShape, RecordShape
 
 ARENA_BYTES = 32 << 20
 """Room for the lists that one call through a boundary makes."""
@@ -33,14 +33,14 @@ def compile_methods(owner: object, *names: str) -> Program:
     The methods' parameters are annotated int, float, bool or Bits, and they return None, a number
     or a flat tuple of those.
     """
-    from plywise.compiler import machine
+    from plywise.compiler.backend import native
 
     shape = owner_shape(owner)
     if not isinstance(shape, RecordShape):
         shape = RecordShape(type(owner), (), ())
     methods = {name: getattr(type(owner), name) for name in names}
     parameters = {name: _parameters(method) for name, method in methods.items()}
-    key = fingerprint(machine.identity(), shape, methods, parameters)
+    key = fingerprint(native.identity(), shape, methods, parameters)
     with _lock:  # LLVM is not safe to share between threads.
         if key not in _loaded:
             artifact = cache.load(key)
@@ -49,22 +49,22 @@ def compile_methods(owner: object, *names: str) -> Program:
                 cache.save(key, artifact)
             if len(_loaded) >= _MAX_LOADED:
                 del _loaded[next(iter(_loaded))]
-            _loaded[key] = machine.Library(artifact.code), artifact.guards
+            _loaded[key] = native.Library(artifact.code), artifact.guards
         library, guards = _loaded[key]
         return Program(shape, parameters, library, guards)
 
 
 def _build(shape: RecordShape, methods: dict[str, list[NumberShape]], name: str) -> cache.Artifact:
     # Imported only now, since a warm start needs none of them.
-    from plywise.compiler import machine
-    from plywise.compiler.emit import emit
+    from plywise.compiler.backend import native
+    from plywise.compiler.backend.llvm_text import emit
     from plywise.compiler.frontend import translate
 
     collecting = gc.isenabled()
     gc.disable()  # Collecting while the front end builds its graphs costs a tenth of the time.
     try:
         entries, guards = translate(shape, methods)
-        return cache.Artifact(machine.assemble(emit(entries), name), guards)
+        return cache.Artifact(native.assemble(emit(entries), name), guards)
     except NotCompilable:
         raise
     except Exception as error:  # A fault of the compiler's should cost speed and nothing else.

@@ -10,7 +10,7 @@ import sys
 
 from plywise.compiler import ir
 from plywise.compiler.errors import Location, NotCompilable
-from plywise.compiler.shapes import NumberShape, RecordShape
+from plywise.compiler.layout.shapes import NumberShape, RecordShape
 
 _RECURSION_LIMIT = 5000
 

@@ -40,10 +40,11 @@ from plywise.compiler.frontend.values import (
     type_of,
     unfold,
 )
-from plywise.compiler.memory import Array
+from plywise.compiler.layout.memory import Array
+from plywise.compiler.layout.shapes import RecordShape, field_names
+from plywise.compiler.layout.stand_ins import BoundedDeque
+from plywise.compiler.positions import Position
 from plywise.compiler.prelude import builtins, lists
-from plywise.compiler.shapes import RecordShape, field_names
-from plywise.compiler.stand_ins import BoundedDeque
 from plywise.core.bits import Bits
 
 if TYPE_CHECKING:
@@ -83,7 +84,7 @@ def special(value: Value, name: str) -> Known | None:
     method = _in_class(kind, name) if isinstance(kind, type) else None
     if not isinstance(method, types.FunctionType) or not calls.is_users(method):
         return None
-    is_ours = method.__module__ in ("plywise.core.bits", "plywise.core.game", Array.__module__)
+    is_ours = method.__module__ in (Bits.__module__, Position.__module__, Array.__module__)
     return None if is_ours or is_generated(method) else Known(method)
 
 

@@ -22,11 +22,11 @@ from plywise.compiler.frontend.values import (
     unfold,
 )
 from plywise.compiler.ir import Access, Machine, Operand
-from plywise.compiler.memory import Array, Slots
+from plywise.compiler.layout.memory import Array, Slots
+from plywise.compiler.layout.shapes import ArrayShape
+from plywise.compiler.layout.stand_ins import incidental_spans
 from plywise.compiler.prelude import hashing
 from plywise.compiler.prelude.primitives import MISFIT
-from plywise.compiler.shapes import ArrayShape
-from plywise.compiler.stand_ins import incidental_spans
 from plywise.core.bits import Bits
 
 _GOLDEN = 0x9E3779B97F4A7C15

@@ -36,8 +36,8 @@ from plywise.compiler.frontend.values import (
     unfold,
 )
 from plywise.compiler.ir import Operand
+from plywise.compiler.positions import Position, fields_of
 from plywise.compiler.prelude import lists, text
-from plywise.core.game import Game
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
@@ -131,8 +131,8 @@ def _equal(code: Flow, left: Value, right: Value) -> Operand:
 
 def _compared_fields(code: Flow, value: Value, ordering: bool = False) -> list[str] | None:
     kind = class_of(value)
-    if issubclass(kind, Game) and not ordering:
-        return list(kind._fields)
+    if issubclass(kind, Position) and not ordering:
+        return list(fields_of(kind))
     method = getattr(kind, "__lt__" if ordering else "__eq__")
     if dataclasses.is_dataclass(kind) and attributes.is_generated(method):
         return [field.name for field in dataclasses.fields(kind) if field.compare]

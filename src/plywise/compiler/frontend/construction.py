@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.frontend import attributes, calls, heap, unpacking
 from plywise.compiler.frontend.values import Known, Pack, Value
+from plywise.compiler.layout.shapes import field_names, is_value_class
+from plywise.compiler.positions import Position
 from plywise.compiler.prelude import builtins
-from plywise.compiler.shapes import field_names, is_value_class
-from plywise.core.game import Game
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.calls import Argument, Keywords
@@ -25,7 +25,7 @@ def construct(code: Flow, kind: Any, arguments: Sequence[Argument], keywords: Ke
         return calls.call_prelude(
             code, builtins.enum_member, Known(kind), *calls.fixed(code, arguments, 1)
         )
-    if issubclass(kind, Game):
+    if issubclass(kind, Position):
         return unpacking.new_position(code, kind, calls.fixed(code, arguments), keywords)
     if is_value_class(kind):
         if _has_own_constructor(kind):

@@ -9,7 +9,7 @@ from enum import Enum
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from plywise.compiler import ir, shapes
+from plywise.compiler import ir
 from plywise.compiler.errors import NotCompilable
 from plywise.compiler.frontend import flow, heap, longs
 from plywise.compiler.frontend.builder import Dead
@@ -35,6 +35,7 @@ from plywise.compiler.frontend.values import (
     unfold,
 )
 from plywise.compiler.ir import Literal, Machine, Operand
+from plywise.compiler.layout import shapes
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from plywise.compiler.frontend.types import Knowledge, ListType, ObjectType, Type, ViewType
-from plywise.compiler.shapes import RecordShape, SequenceShape
-from plywise.core.game import Game
+from plywise.compiler.layout.shapes import RecordShape, SequenceShape
+from plywise.compiler.positions import Position
 
 POSITIONS = "positions"
 Place = Knowledge | str
@@ -61,12 +61,12 @@ def reachable(types: Iterable[Type]) -> set[Place]:
 
 
 def is_position(held: Type) -> bool:
-    """Whether this is a game's position in flat memory."""
+    """Whether this is a position in flat memory."""
     return (
         isinstance(held, ViewType)
         and held.writable
         and isinstance(held.shape, RecordShape)
-        and issubclass(held.shape.kind, Game)
+        and issubclass(held.shape.kind, Position)
     )
 
 

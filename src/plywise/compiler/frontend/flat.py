@@ -29,9 +29,7 @@ from plywise.compiler.frontend.values import (
     unfold,
 )
 from plywise.compiler.ir import Access, Operand
-from plywise.compiler.prelude import text
-from plywise.compiler.prelude.primitives import MISFIT
-from plywise.compiler.shapes import (
+from plywise.compiler.layout.shapes import (
     ASCII,
     ChoiceShape,
     ConstantShape,
@@ -44,7 +42,9 @@ from plywise.compiler.shapes import (
     UnionShape,
     same_constant,
 )
-from plywise.compiler.stand_ins import KeyedShape, LongShape, TextShape
+from plywise.compiler.layout.stand_ins import KeyedShape, LongShape, TextShape
+from plywise.compiler.prelude import text
+from plywise.compiler.prelude.primitives import MISFIT
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow

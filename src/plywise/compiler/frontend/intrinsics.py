@@ -50,11 +50,11 @@ from plywise.compiler.frontend.values import (
     make_tuple,
 )
 from plywise.compiler.ir import Machine
+from plywise.compiler.layout.shapes import ASCII, field_names, is_value_class
+from plywise.compiler.layout.stand_ins import bounded_deque
+from plywise.compiler.positions import Position
 from plywise.compiler.prelude import builtins, lists, text
-from plywise.compiler.shapes import ASCII, field_names, is_value_class
-from plywise.compiler.stand_ins import bounded_deque
 from plywise.core.bits import Bits
-from plywise.core.game import Game
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.calls import Keywords
@@ -299,7 +299,7 @@ def _cast(code: Flow, kind: Value, value: Value) -> Value:
     return value
 
 
-@implements(Game.copy, by_type=True)
+@implements(Position.copy, by_type=True)
 def _copy(code: Flow, position: Value) -> Value:
     return unpacking.copy_position(code, position)
 

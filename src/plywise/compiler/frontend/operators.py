@@ -37,8 +37,8 @@ from plywise.compiler.frontend.values import (
     unfold,
 )
 from plywise.compiler.ir import Operand
+from plywise.compiler.layout.shapes import members_of
 from plywise.compiler.prelude import lists, text
-from plywise.compiler.shapes import members_of
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow

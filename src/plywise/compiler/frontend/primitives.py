@@ -50,8 +50,8 @@ from plywise.compiler.frontend.values import (
     type_of,
     unfold,
 )
+from plywise.compiler.layout.shapes import RecordShape, SequenceShape, Shape, is_value_class
 from plywise.compiler.prelude import builtins, lists, primitives
-from plywise.compiler.shapes import RecordShape, SequenceShape, Shape, is_value_class
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow

@@ -25,9 +25,9 @@ from plywise.compiler.frontend.values import (
     type_of,
 )
 from plywise.compiler.ir import Literal, Operand
+from plywise.compiler.layout.shapes import SequenceShape
 from plywise.compiler.prelude import lists
 from plywise.compiler.prelude.primitives import MISFIT
-from plywise.compiler.shapes import SequenceShape
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import linecache
-import sys
 import types
 from collections import Counter
 from collections.abc import Iterator
@@ -98,28 +97,6 @@ def define(function: types.FunctionType) -> Definition:
     raise NotCompilable(
         f"{name}() has been edited since it was loaded and cannot be compiled", place
     )
-
-
-def declaration(kind: type, name: str) -> Location | None:
-    """Where a class annotates an attribute. Its methods show the file, even in a notebook."""
-    for base in kind.__mro__:
-        codes = [m.__code__ for m in vars(base).values() if isinstance(m, types.FunctionType)]
-        module_file = getattr(sys.modules.get(base.__module__), "__file__", "")
-        file = codes[0].co_filename if codes else module_file or ""
-        try:
-            tree = ast.parse("".join(linecache.getlines(file)))
-        except (SyntaxError, ValueError):
-            continue
-        for node in ast.walk(tree):
-            if not isinstance(node, ast.ClassDef) or node.name != base.__name__:
-                continue
-            if codes and not node.lineno <= codes[0].co_firstlineno <= (node.end_lineno or 0):
-                continue
-            for line in node.body:
-                if isinstance(line, ast.AnnAssign) and ast.unparse(line.target) == name:
-                    end = line.annotation.end_col_offset or 0
-                    return Location(file, line.lineno, line.col_offset, end)
-    return None
 
 
 def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:

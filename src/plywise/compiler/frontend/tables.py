@@ -30,12 +30,12 @@ from plywise.compiler.frontend.types import (
 )
 from plywise.compiler.frontend.values import Known, Runtime, Value, class_of, integer, type_of
 from plywise.compiler.ir import Operand
+from plywise.compiler.layout.inference import table_shape
+from plywise.compiler.layout.shapes import ASCII, items_of, members_of
+from plywise.compiler.layout.stand_ins import is_plain_value_class
 from plywise.compiler.prelude import builtins, constants, hashing
 from plywise.compiler.prelude.ranges import Range, Slice
 from plywise.compiler.prelude.rationals import Rational
-from plywise.compiler.shapes import ASCII, items_of, members_of
-from plywise.compiler.shaping import table_shape
-from plywise.compiler.stand_ins import is_plain_value_class
 from plywise.core.bits import MASK
 
 if TYPE_CHECKING:

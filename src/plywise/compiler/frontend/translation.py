@@ -32,7 +32,7 @@ from plywise.compiler.frontend.values import (
     unfold,
 )
 from plywise.compiler.ir import Machine, Register
-from plywise.compiler.shapes import NUMBERS, NumberShape, RecordShape, Shape, SlotsShape
+from plywise.compiler.layout.shapes import NUMBERS, NumberShape, RecordShape, Shape, SlotsShape
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow

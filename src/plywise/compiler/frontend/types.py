@@ -14,8 +14,8 @@ from typing import Any, Protocol, Self
 
 from plywise.compiler.errors import NotCompilable
 from plywise.compiler.ir import Machine
+from plywise.compiler.layout.shapes import RecordShape, Shape, same_constant
 from plywise.compiler.prelude.longs import Long
-from plywise.compiler.shapes import RecordShape, Shape, same_constant
 from plywise.core.bits import Bits
 
 MAX_OPTIONS = 32

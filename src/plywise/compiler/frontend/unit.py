@@ -12,7 +12,7 @@ from plywise.compiler.frontend import flow
 from plywise.compiler.frontend.builder import Dead, Restart
 from plywise.compiler.frontend.effects import Effects
 from plywise.compiler.frontend.types import Fact, Layout
-from plywise.compiler.shapes import Shape
+from plywise.compiler.layout.shapes import Shape
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow

@@ -15,8 +15,8 @@ from plywise.compiler.frontend import conversion, flat, heap, sequences
 from plywise.compiler.frontend.types import Layout, ObjectType, ViewType
 from plywise.compiler.frontend.values import Known, Pack, Runtime, Value, is_union, type_of
 from plywise.compiler.ir import Operand
-from plywise.compiler.shapes import RecordShape, SequenceShape, Shape
-from plywise.core.game import Game
+from plywise.compiler.layout.shapes import RecordShape, SequenceShape, Shape
+from plywise.compiler.positions import Position, defaults_of, fields_of, has_plain_constructor
 
 if TYPE_CHECKING:
     from plywise.compiler.frontend.flow import Flow
@@ -71,22 +71,17 @@ def copy_position(code: Flow, position: Value) -> Value:
 
 
 def new_position(
-    code: Flow, game: type[Game], values: list[Value], named: dict[str, Value]
+    code: Flow, kind: type[Position], values: list[Value], named: dict[str, Value]
 ) -> Value:
-    """A game's constructor. The position is laid out as the others of its class are."""
-    record = code.program.positions.get(game)
-    given = dict(zip(game._fields, values)) | named
-    is_usual = game.__init__ is Game.__init__ and not hasattr(game, "__post_init__")
-    if (
-        not record
-        or not is_usual
-        or len(given) < len(values) + len(named)
-        or given.keys() - game._fields
-    ):
-        code.refuse(f"making {with_article(game.__name__)} this way")
+    """A position's constructor. The result is laid out as the others of its class are."""
+    record = code.program.positions.get(kind)
+    given = dict(zip(fields_of(kind), values)) | named
+    is_misused = len(given) < len(values) + len(named) or given.keys() - fields_of(kind)
+    if not record or is_misused or not has_plain_constructor(kind):
+        code.refuse(f"making {with_article(kind.__name__)} this way")
     address = heap.allocate(code, record.size)
     flat.zero(code, address, record.size)
-    defaults = vars(game.__new__(game))
+    defaults = defaults_of(kind)
     for name in record.names:
         if name not in given and name not in defaults:
             code.trap(f"`{name}` was given no value")

@@ -23,10 +23,8 @@ from plywise.compiler.frontend.types import (
     ViewType,
 )
 from plywise.compiler.ir import Literal, Operand
-from plywise.compiler.memory import Array, Slots
-from plywise.compiler.prelude.longs import split
-from plywise.compiler.prelude.ranges import Range
-from plywise.compiler.shapes import (
+from plywise.compiler.layout.memory import Array, Slots
+from plywise.compiler.layout.shapes import (
     ArrayShape,
     SlotsShape,
     is_value_class,
@@ -34,6 +32,8 @@ from plywise.compiler.shapes import (
     members_of,
     same_constant,
 )
+from plywise.compiler.prelude.longs import split
+from plywise.compiler.prelude.ranges import Range
 from plywise.core.bits import Bits
 
 if TYPE_CHECKING:

@@ -3,9 +3,9 @@
 from collections import deque
 from typing import Any
 
+from plywise.compiler.positions import Position
 from plywise.compiler.prelude.primitives import detached, fail, is_immutable, refuse, twin_of
 from plywise.compiler.prelude.sets import in_any_order
-from plywise.core.game import Game
 
 
 def copy_(value: Any, /) -> Any:
@@ -17,7 +17,7 @@ def copy_(value: Any, /) -> Any:
 
 
 def deepcopy_(value: Any, /) -> Any:
-    if isinstance(value, Game):
+    if isinstance(value, Position):
         return value.copy()
     twin = detached(value)
     if twin is not None:

@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from plywise.compiler.abi import SHORT_TUPLE
 from plywise.compiler.directives import inline
 from plywise.compiler.prelude import counters, dicts
 from plywise.compiler.prelude.constants import ConstantFrozenSet, Keyed
@@ -30,7 +31,6 @@ from plywise.compiler.prelude.primitives import (
 )
 from plywise.compiler.prelude.set_changes import SetChanges
 from plywise.compiler.prelude.sets import SetAlgebra, in_any_order
-from plywise.compiler.shaping import SHORT_TUPLE
 from plywise.core.bits import Bits
 
 WORD_BITS = 64

@@ -13,12 +13,7 @@ from functools import cache, cached_property
 from typing import Any
 from weakref import WeakValueDictionary
 
-from plywise.compiler.prelude import stored
-from plywise.compiler.prelude.constants import ConstantFrozenSet
-from plywise.compiler.prelude.longs import Long, split
-from plywise.compiler.prelude.primitives import Missing
-from plywise.compiler.prelude.text import Text
-from plywise.compiler.shapes import (
+from plywise.compiler.layout.shapes import (
     NUMBERS,
     Buffer,
     ConstantShape,
@@ -35,6 +30,12 @@ from plywise.compiler.shapes import (
     items_of,
     members_of,
 )
+from plywise.compiler.positions import Position, sees_order_of
+from plywise.compiler.prelude import stored
+from plywise.compiler.prelude.constants import ConstantFrozenSet
+from plywise.compiler.prelude.longs import Long, split
+from plywise.compiler.prelude.primitives import Missing
+from plywise.compiler.prelude.text import Text
 from plywise.core.bits import Bits
 
 MAX_KEYS = 10_000
@@ -197,9 +198,9 @@ def incidental_spans(
             if ordered
             else range(offset, offset + shape.size)
         )
-    elif isinstance(shape, RecordShape) and hasattr(shape.kind, "_sees_order_of"):
+    elif isinstance(shape, RecordShape) and issubclass(shape.kind, Position):
         for name, part, start in zip(shape.names, shape.parts, shape.offsets):
-            is_mapping = isinstance(part, DictShape) and not shape.kind._sees_order_of(name)
+            is_mapping = isinstance(part, DictShape) and not sees_order_of(shape.kind, name)
             yield from incidental_spans(part, offset + start, ordered=True, is_mapping=is_mapping)
     elif isinstance(shape, RecordShape | TupleShape | UnionShape):
         for part, start in zip(shape.parts, shape.offsets):

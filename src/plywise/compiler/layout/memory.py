@@ -12,7 +12,7 @@ from plywise.core.bits import Bits
 from plywise.core.values import duplicate
 
 if TYPE_CHECKING:
-    from plywise.compiler.shapes import Shape
+    from plywise.compiler.layout.shapes import Shape
 
 T = TypeVar("T")
 

@@ -10,10 +10,11 @@ from enum import Enum
 from functools import cached_property
 from typing import Any
 
-from plywise.compiler.errors import NotCompilable, with_article
+from plywise.compiler.abi import SHORT_TUPLE
+from plywise.compiler.errors import NotCompilable, declaration, with_article
 from plywise.compiler.fingerprint import strings_known_to
-from plywise.compiler.memory import Array, Slots
-from plywise.compiler.shapes import (
+from plywise.compiler.layout.memory import Array, Slots
+from plywise.compiler.layout.shapes import (
     ASCII,
     NUMBERS,
     ArrayShape,
@@ -37,8 +38,6 @@ from plywise.reflection.reach import is_library
 
 MAX_SIZE = 64 * 1024
 MAX_NESTING = 12
-SHORT_TUPLE = 4
-"""Longer tuples of like items lie in memory as lists do, instead of travelling in registers."""
 
 _CONSTANT = (type(None), type, types.FunctionType, types.BuiltinFunctionType)
 
@@ -146,7 +145,7 @@ class _Shaper:
             words = {text for text in values if len(text) != 1 or ord(text) >= ASCII}
             if all(len(word) <= 1 or self._is_constant(word) for word in words):
                 return ChoiceShape(str, tuple(sorted(words)))
-            from plywise.compiler.stand_ins import text_shape  # Most games need not load it.
+            from plywise.compiler.layout.stand_ins import text_shape  # Most games need not load it.
 
             return text_shape(self._sequence(tuple, values, field, depth))
         if kind in (set, frozenset, dict, defaultdict, Counter):
@@ -164,7 +163,7 @@ class _Shaper:
         if kind in (list, tuple, deque) and limits == {None}:
             return self._sequence(kind, values, field, depth)
         if kind is deque and len(limits) == 1 and (limit := limits.pop()):
-            from plywise.compiler.stand_ins import BoundedShape, bounded_deque
+            from plywise.compiler.layout.stand_ins import BoundedShape, bounded_deque
 
             item = self._sequence(kind, values, field, depth).item
             return BoundedShape(bounded_deque(limit), item, limit, always_full=False)
@@ -182,7 +181,7 @@ class _Shaper:
         return strings_known_to(self.maker)
 
     def _keyed(self, kind: type, values: list[Any], field: str, depth: int) -> Shape:
-        from plywise.compiler import stand_ins
+        from plywise.compiler.layout import stand_ins
 
         keys = [key for value in values for key in value]
         universe = stand_ins.universe_of(keys, self._is_constant, self.roomy and self.is_widening)
@@ -202,7 +201,7 @@ class _Shaper:
         if reach >= 1 << 127:
             raise self._refusal("an integer beyond 128 bits", field)
         if reach >= 1 << 63:
-            from plywise.compiler.stand_ins import LongShape
+            from plywise.compiler.layout.stand_ins import LongShape
 
             self.has_long_integers = True
             return NumberShape(int, "Q") if low >= 0 and high < 1 << 64 else LongShape()
@@ -233,8 +232,6 @@ class _Shaper:
             try:
                 fields.append(self.shape([each[name] for each in attributes], field or name, depth))
             except NotCompilable as refusal:
-                from plywise.compiler.frontend.source import declaration
-
                 refusal.location = declaration(kind, name) or refusal.location
                 raise
         return RecordShape(kind, tuple(names), tuple(fields))

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from plywise.compiler.memory import Slots
-from plywise.compiler.shapes import (
+from plywise.compiler.layout.memory import Slots
+from plywise.compiler.layout.shapes import (
     ArrayShape,
     ConstantShape,
     Misfit,

@@ -3,7 +3,8 @@
 import math
 import random
 
-from plywise.compiler import compile_methods, emit, machine
+from plywise.compiler import compile_methods
+from plywise.compiler.backend import llvm_text, native
 
 LOOP_OF_UNKNOWN_LENGTH = """
 declare i1 @more()
@@ -22,7 +23,7 @@ end:
 
 
 def assemble(source):
-    return machine.assemble(source.replace("HINT", emit._LOOP_HINTS["unroll"]), "loop")
+    return native.assemble(source.replace("HINT", llvm_text._LOOP_HINTS["unroll"]), "loop")
 
 
 def test_a_loop_that_cannot_be_unrolled_brings_no_complaint(capfd):

@@ -13,6 +13,7 @@ from enum import Enum, Flag
 from functools import cache, cached_property
 from typing import Any
 
+from plywise.compiler.fingerprint import Description
 from plywise.core.bits import Bits
 from plywise.core.values import attributes_of
 
@@ -24,7 +25,7 @@ class Misfit(ValueError):
     """A value that a shape cannot hold."""
 
 
-class Shape:
+class Shape(Description):
     """The layout of one kind of value."""
 
     examples: list[Any]
