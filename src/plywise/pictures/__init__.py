@@ -8,8 +8,7 @@ from plywise.core.game import CHANCE, Game
 from plywise.core.inheritance import offers
 from plywise.core.playing import legal_moves
 from plywise.notation.moves import format_move
-from plywise.pictures.clicking import spots_for
-from plywise.pictures.default import sketch_default, sketch_text
+from plywise.pictures.default import sketch_default, text_svg
 from plywise.pictures.sketch import Sketch
 from plywise.pictures.terminal import draw_for, player_name
 
@@ -34,16 +33,14 @@ def board_svg(
         raise PlywiseError(f"viewer must be a player, 0 to {state.players - 1}, not {viewer!r}.")
     is_secret = hasattr(state, "observe")
     if is_secret and viewer is None:
-        sketch = Sketch(0, None, flipped, small)
-        sketch_text("?" if small else "Hidden", sketch)
-        return sketch._canvas.svg(f"{type(state).__name__}, hidden", marked=[], small=small)
+        return text_svg("?" if small else "Hidden", f"{type(state).__name__}, hidden", small)
     last_move = None if is_secret else last_move
     sketch = _sketch(state, viewer or 0, last_move, flipped, small)
     canvas = sketch._canvas
     with running_rules(state):
         # A die's face may look like a cell, and only the game can tell which the last move was.
         marks = last_move is not None and canvas.marks_last_move and not hasattr(state, "chances")
-        marked = spots_for(canvas, last_move) if marks else []
+        marked = canvas.spots_for(last_move) if marks else []
         label = _describe(state, viewer or 0, sketch)
         return canvas.svg(label, sketch.background, marked=marked, small=small)
 
@@ -56,7 +53,7 @@ def gestures(state: Game) -> dict[str, list[str]]:
     canvas = _sketch(state, state.player, None, False, False)._canvas
     with running_rules(state):
         return {
-            format_move(state, move): [spot.name for spot in spots_for(canvas, move)]
+            format_move(state, move): [spot.name for spot in canvas.spots_for(move)]
             for move in legal
         }
 
@@ -69,7 +66,7 @@ def by_hook(state: Game, sketch: Sketch) -> bool:
     with running_rules(state):
         answer: object = state.copy().sketch_board(sketch)  # type: ignore[func-returns-value]
     answer = None if callable(answer) else answer  # `return sketch.grid(...)` does no harm.
-    if answer is not None or sketch._canvas.is_blank():
+    if answer is not None or not sketch._canvas.parts:
         raise RulesError(
             f"{type(state).__name__}.sketch_board(sketch) must draw on the sketch, as in "
             "sketch.grid(self.board), and return nothing. It "

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, is_dataclass
 from typing import Any
 
+from plywise.core.errors import RulesError
 from plywise.pictures.markup import ACCENT, PAPER, colour, tag
 from plywise.pictures.pieces import PIECES, SHAPES
 
@@ -32,7 +33,7 @@ class Spot:
         return tag("rect", **frame, fill="#fd46", stroke=ACCENT, stroke_width=5)
 
     def target(self, marked: bool) -> str:
-        label = self.label + ", last move" * marked
+        label = f"{self.label}, last move" if marked else self.label
         return tag("rect", data_spot=self.name, aria_label=label, **self._box(0))
 
     def _box(self, inset: int) -> dict[str, Any]:
@@ -84,8 +85,49 @@ class Canvas:
             self.add(group)
         self._last_run = name, size, len(self.parts), len(self.spots)
 
-    def is_blank(self) -> bool:
-        return not self.parts
+    def spots_for(self, move: Any) -> list[Spot]:
+        """By the game's own function if it gave one, and otherwise those that the move names."""
+        if self.spots_of is None:
+            return self.named_spots(move)
+        keys = self.spots_of(move)
+        if not isinstance(keys, list | tuple | range):
+            raise RulesError(
+                f"The function given to clicks() must return a list of spots, but for the move "
+                f"{move!r} it gave {keys!r}."
+            )
+        for key in keys:
+            if self._spot(key) is None:
+                raise RulesError(
+                    f"The function given to clicks() names {key!r} for the move {move!r}, "
+                    "but sketch_board() drew no such spot."
+                )
+        return [self.spots[key] for key in keys]
+
+    def named_spots(self, move: Any, *, flat: bool | None = None) -> list[Spot]:
+        """A move may be one spot, a row of them, or their rows and columns run together.
+
+        Two numbers are two cells of a `flat` list, and otherwise a row and a column.
+        """
+        if is_dataclass(move) and not isinstance(move, type):
+            move = astuple(move)
+        if not isinstance(move, tuple | list):
+            return [spot] if (spot := self._spot(move)) else []
+        move = [part for part in move if part is not None]  # such as a promotion that is not made
+        if flat is None:
+            flat = self.is_flat
+        pairs = list(zip(move[::2], move[1::2])) if len(move) % 2 == 0 else []
+        readings = [list(move), pairs] if flat else [[tuple(move)], pairs, list(move)]
+        for keys in readings:
+            spots = [spot for key in keys if (spot := self._spot(key))]
+            if keys and len(spots) == len(keys):
+                return spots
+        return []
+
+    def _spot(self, key: object) -> Spot | None:
+        try:
+            return self.spots.get(key)
+        except TypeError:  # It is a list, or has one in it.
+            return None
 
     def svg(self, label: str, background: str = PAPER, *, marked: list[Spot], small: bool) -> str:
         parts = self.parts[:]

@@ -7,12 +7,12 @@ from typing import Any
 
 from plywise.core.game import Game
 from plywise.notation.literals import format_literal
-from plywise.pictures import guessing
-from plywise.pictures.guessing import Board
-from plywise.pictures.inferring import Inference
+from plywise.pictures.board_detection import find_board, is_board_of_boards, looks_of
+from plywise.pictures.fields import Board
 from plywise.pictures.markup import FAINT, INK, PAPER, escaped, printable, tag
+from plywise.pictures.move_detection import MoveDetector
 from plywise.pictures.sketch import Point, Sketch
-from plywise.pictures.terminal import draw_for, holes
+from plywise.pictures.terminal import draw_for
 
 MOST_LINES, LONGEST_LINE, LONGEST_FIELD = 80, 120, 48
 _FONT, _ADVANCE, _LEADING = 30, 18.1, 38
@@ -24,11 +24,11 @@ _STONES = {"1": "black", "2": "white", "-1": "white"}
 
 def sketch_default(state: Game, sketch: Sketch) -> None:
     viewer = sketch.viewer
-    board, fields = guessing.find_board(state, viewer)
+    board, fields = find_board(state, viewer)
     if board is None:
         hook = "format_view" if hasattr(state, "observe") else "__str__"
         is_diagram = getattr(type(state), hook, object.__str__) is not object.__str__
-        sketch_text(draw_for(state, viewer), sketch, LONGEST_LINE if is_diagram else LONGEST_FIELD)
+        _sketch_text(draw_for(state, viewer), sketch, LONGEST_LINE if is_diagram else LONGEST_FIELD)
         return
     middle, bottom = _sketch_cells(state, board, sketch)
     if not sketch.small:
@@ -40,17 +40,25 @@ def sketch_default(state: Game, sketch: Sketch) -> None:
         lines = [line for text in others for line in textwrap.wrap(text, letters, max_lines=3)]
         for index, line in enumerate(lines[:MOST_LINES]):
             sketch.text(line, middle, bottom + 1.4 * size * (index + 0.9), size=size, fill=FAINT)
-    inference = Inference(state, board, sketch._canvas)
-    sketch.clicks(lambda move: inference.keys(move, is_past=sketch.last_move is not None))
+    detector = MoveDetector(state, board, sketch._canvas)
+    sketch.clicks(lambda move: detector.keys(move, is_past=sketch.last_move is not None))
 
 
-def sketch_text(text: str, sketch: Sketch, longest: int = LONGEST_LINE) -> None:
+def text_svg(text: str, label: str, small: bool = False) -> str:
+    """A message in place of a board."""
+    sketch = Sketch(0, None, False, small)
+    _sketch_text(text, sketch, LONGEST_FIELD)
+    return sketch._canvas.svg(label, marked=[], small=small)
+
+
+def _sketch_text(text: str, sketch: Sketch, longest: int) -> None:
     text = printable(text[: MOST_LINES * LONGEST_LINE].replace("\r\n", "\n")).expandtabs()
     lines = []
     for line in text.split("\n"):
         is_short = len(line) <= longest or line.isspace()
         lines += [line] if is_short else textwrap.wrap(line, longest, subsequent_indent="  ")
-    lines[MOST_LINES:] = ["…"] * (len(lines) > MOST_LINES)
+    if len(lines) > MOST_LINES:
+        lines[MOST_LINES:] = ["…"]
     # No-break spaces keep the columns, whatever the page does with white space.
     rows = "".join(
         tag("text", escaped(line).replace(" ", "\xa0"), y=_LEADING * index + _FONT)
@@ -66,13 +74,13 @@ def sketch_text(text: str, sketch: Sketch, longest: int = LONGEST_LINE) -> None:
 
 def _sketch_cells(state: Game, board: Board, sketch: Sketch) -> Point:
     """Returns the middle of the board's lower edge."""
-    looks = guessing.looks_of(type(state), board)
-    gaps = holes(board.cells, getattr(type(state), board.field or "", None))
+    looks = looks_of(type(state), board)
+    gaps = board.holes()
     looks = [None if is_gap else look for look, is_gap in zip(looks, gaps)]
     side = math.isqrt(board.columns)
     game: Any = type(state)
     may_nest = board.rows == board.columns == side * side > 4 and not hasattr(state, "observe")
-    if may_nest and board.field and guessing.is_board_of_boards(game, board.field):
+    if may_nest and board.field and is_board_of_boards(game, board.field):
         _sketch_board_of_boards(board, looks, side, sketch)
         return board.columns / 2, board.rows
     is_long_strip = board.rows == 1 and board.columns > _LONGEST_ROW and board.columns % 2 == 0
@@ -88,8 +96,8 @@ def _sketch_cells(state: Game, board: Board, sketch: Sketch) -> Point:
         style="hex" if is_hex else "plain",
         labels=(range(columns), starts if board.flat else range(board.rows)),
     )
-    for index, look in enumerate(looks if are_stones and not sketch.small else ()):
-        if look is not None:
+    for index, look in enumerate(looks):
+        if look is not None and are_stones and not sketch.small:
             sketch.text(look, *centre(index), size=0.3, fill="#fff" if look == "1" else INK)
     for x, y in (centre(index) for index, is_gap in enumerate(gaps) if is_gap and not is_hex):
         sketch.rect(x - 0.48, y - 0.48, 0.96, 0.96, fill=PAPER)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from plywise.pictures.fields import as_lists
 from plywise.pictures.markup import UNIT, tag
 
 STYLES = ("plain", "chequered", "lines", "points", "hex")
@@ -17,7 +18,7 @@ _LINE, _CELL, _DARK_SQUARE = "#8c8068", "#e9dcc0", "#b58863"
 
 def rows_of(cells: Any, columns: int | None) -> tuple[list[list[Any]], bool]:
     """A board's rows, and whether it was given as one flat list."""
-    cells = cells.tolist() if hasattr(cells, "tolist") else list(cells)
+    cells = list(as_lists(cells))
     if columns is None and cells and all(isinstance(row, list | tuple) for row in cells):
         rows, flat = [list(row) for row in cells], False
     else:

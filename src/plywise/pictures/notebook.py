@@ -6,10 +6,10 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.result import Result
 from plywise.notation.moves import display_move, display_moves
+from plywise.notation.words import count
 from plywise.pictures import board_svg
-from plywise.pictures.default import LONGEST_FIELD, sketch_text
+from plywise.pictures.default import text_svg
 from plywise.pictures.markup import escaped, tag
-from plywise.pictures.sketch import Sketch
 from plywise.pictures.terminal import player_name
 
 PIXELS_A_CELL, WIDEST, NARROWEST = 48, 440, 180
@@ -22,9 +22,8 @@ def position_svg(state: Game) -> str:
         viewer = state.player if state.player in range(state.players) else 0
         svg = board_svg(state, viewer=viewer)
     except PlywiseError as error:
-        sketch, text = Sketch(0, None, False, False), f"This position cannot be drawn.\n{error}"
-        sketch_text(text, sketch, LONGEST_FIELD)
-        svg = sketch._canvas.svg(text, marked=[], small=False)
+        text = f"This position cannot be drawn.\n{error}"
+        svg = text_svg(text, text)
     # A notebook gives a picture with no size the whole width of the page.
     width, height = map(int, svg.partition('viewBox="')[2].partition('"')[0].split()[2:])
     longer = max(width, height)
@@ -42,7 +41,7 @@ def result_html(result: Result, state: Game | None) -> str:
     if len(result.values) > 1 and not is_zero_sum_pair:
         rows["Each player"] = ", ".join(f"{value:g}" for value in result.values)
     if result.plies:
-        rows["Ends in"] = f"{result.plies:,} {'ply' if result.plies == 1 else 'plies'}"
+        rows["Ends in"] = count(result.plies, "ply", "plies")
     if len(result.line) > 1:
         rows["Line"] = _spell(state, result.line)
     if result.probabilities:
@@ -77,4 +76,4 @@ def _spell(state: Game | None, line: list[Any]) -> str:
             words = display_moves(state, shown)
     except PlywiseError:
         words = list(map(repr, shown))
-    return " ".join(words) + " …" * (len(line) > len(words))
+    return " ".join([*words, "…"] if len(line) > len(words) else words)

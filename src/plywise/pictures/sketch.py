@@ -136,7 +136,9 @@ class Sketch:
         """A line through some points, or with `fill` a polygon."""
         if len(points) < 2:
             raise ValueError("a line needs two points or more, each as (x, y)")
-        data = "M" + " ".join(f"{scaled(x)} {scaled(y)}" for x, y in points) + "z" * bool(fill)
+        data = "M" + " ".join(f"{scaled(x)} {scaled(y)}" for x, y in points)
+        if fill:
+            data += "z"
         self._canvas.add(tag("path", "", d=data, **paint(fill, stroke, thickness)))
         for x, y in points:
             self._cover_around(x, y, 0, 0)

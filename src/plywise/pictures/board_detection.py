@@ -1,11 +1,9 @@
 """Finding the board in a game that does not draw its own, and what stands on it."""
 
 import functools
-import math
 import random
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
@@ -14,7 +12,15 @@ from plywise.core.game import Game
 from plywise.core.inheritance import offers
 from plywise.core.playing import after, legal_moves
 from plywise.notation.positions import names_known_to
-from plywise.pictures.terminal import EMPTY_NAMES, draw, draw_for, is_board, is_pile, usual_blank
+from plywise.pictures.fields import (
+    EMPTY_NAMES,
+    Board,
+    as_board,
+    as_lists,
+    is_observed_board,
+    is_pile,
+)
+from plywise.pictures.terminal import draw, draw_for
 
 _SIDES = range(3, 31)
 _STRIPS = range(5, 25)
@@ -22,36 +28,26 @@ _BLANKS = (None, "", " ", ".", "-", "_")
 _LOOKS = {name: name for name in ("black", "white", "red", "yellow", "blue", "green", "x", "o")}
 _SYMBOLS = {"#": "block", "cross": "x", "nought": "o"}
 _INITIALS = {"b": "black", "w": "white"}
+_LONGEST_CELL = 6  # characters
 _PLIES_TRIED = 200
-
-
-@dataclass(frozen=True)
-class Board:
-    field: str | None
-    """Where it was found. None for the game's own diagram."""
-    cells: list[Any]
-    columns: int
-    flat: bool
-
-    @property
-    def rows(self) -> int:
-        return len(self.cells) // self.columns
 
 
 def find_board(state: Game, viewer: int) -> tuple[Board | None, dict[str, Any]]:
     """The board, and the named values that it was chosen from, as the viewer knows them."""
-    if offers(type(state), "format_view") and hasattr(state, "observe"):
-        return _board_in_text(draw_for(state, viewer)), {}
+    game = type(state)
     if hasattr(state, "observe"):
-        fields = _parts_of_view(type(state), state.observe(viewer))
-        boards = {name: part for name, part in fields.items() if is_board(type(state), part)}
-        return _largest_board(boards, strips=False), fields
+        if offers(game, "format_view"):
+            return _board_in_text(draw_for(state, viewer)), {}
+        fields = _parts_of_view(game, state.observe(viewer))
+        boards = {name: part for name, part in fields.items() if is_observed_board(game, part)}
+        return _largest_board(game, boards, strips=False), fields
     fields = {name: getattr(state, name) for name in state._fields if name != "player"}
     boards = {name: value for name, value in fields.items() if _may_be_board(state, name)}
-    if type(state).__str__ is object.__str__:
-        return _largest_board(boards, strips=True), fields
-    text, board = draw(state), _largest_board(boards, strips=False)
-    if board and board.rows <= text.count("\n") + 1:  # Else the author sees no such board in it.
+    if game.__str__ is object.__str__:
+        return _largest_board(game, boards, strips=True), fields
+    text, board = draw(state), _largest_board(game, boards, strips=False)
+    # A field with more rows than the game's own diagram has lines is not the board.
+    if board and board.rows <= text.count("\n") + 1:
         return board, fields
     return _board_in_text(text), {}
 
@@ -69,14 +65,14 @@ def _parts_of_view(game: type[Game], seen: Any) -> dict[str, Any]:
     seen = seen._asdict() if hasattr(seen, "_asdict") else seen
     if isinstance(seen, dict):
         return {str(name): part for name, part in seen.items()}
-    if isinstance(seen, tuple) and not is_board(game, seen):
+    if isinstance(seen, tuple) and not is_observed_board(game, seen):
         return {f"view[{index}]": part for index, part in enumerate(seen)}
     return {"view": seen}
 
 
-def _largest_board(fields: Mapping[str, Any], *, strips: bool) -> Board | None:
+def _largest_board(game: type[Game], fields: Mapping[str, Any], *, strips: bool) -> Board | None:
     """The largest grid or square list. Failing those, with `strips`, one row or two."""
-    boards = [board for name in fields if (board := _as_board(name, fields[name]))]
+    boards = [board for name in fields if (board := _drawable(game, name, fields[name]))]
     boards = [board for board in boards if strips or board.rows > 2]
     return max(boards, key=lambda board: (board.rows > 2, len(board.cells)), default=None)
 
@@ -86,12 +82,9 @@ def _board_in_text(text: str) -> Board | None:
     lines = text.splitlines()
     if all(re.fullmatch(r"\S( \S)+ ?", line) for line in lines):
         lines = [line[::2] for line in lines]
-    cells = list("".join(lines))
-    if len(lines) not in _SIDES or {len(line) for line in lines} - {len(lines[0])}:
-        return None
-    if len(lines[0]) not in _SIDES or len(set(cells)) > 5 or set(cells) & set(" |+0123456789"):
-        return None
-    return Board(None, cells, len(lines[0]), flat=False)
+    board, symbols = Board(lines), set("".join(lines))
+    is_grid = board.rows in _SIDES and board.columns in _SIDES and board.is_rectangle
+    return board if is_grid and len(symbols) <= 5 and not symbols & set(" |+0123456789") else None
 
 
 def looks_of(game: type[Game], board: Board) -> list[object]:
@@ -101,11 +94,12 @@ def looks_of(game: type[Game], board: Board) -> list[object]:
         for name, value in (names_known_to(game) | dict(vars(game))).items()
         if type(value) is int and name.isupper()
     }
-    empty = names.get("empty", usual_blank(_first_cells(game, board)))
+    empty = names.get("empty", board.blank())
     named = {names[name]: look for name, look in _LOOKS.items() if name in names}
     if empty in named:  # Those constants are the players' numbers, then, and not cells' values.
         named = {}
-    blanks = _blanks(game, board)
+    # Where spaces or dots mark the empty cells, a dash is a line that someone has drawn.
+    blanks = _BLANKS[:4] if board.has_symbol(" ") or board.has_symbol(".") else _BLANKS
     letters = set(board.cells) - set(blanks)
     initials = _INITIALS if letters <= set("bw") or letters <= set("BW") else {}
 
@@ -141,7 +135,7 @@ def is_board_of_boards(game: type[Game], field: str) -> bool:
             if not (legal := legal_moves(state)):
                 break
             child = after(state, dice.choice(legal))
-            old, new = (_as_board(field, getattr(at, field)) for at in (state, child))
+            old, new = (_drawable(game, field, getattr(at, field)) for at in (state, child))
             if not old or not new:
                 return False
             rows = {index // old.columns for index in changes(old.cells, new.cells)}
@@ -161,39 +155,30 @@ def changes(before: Any, now: Any) -> list[int]:
     return [index for index, (old, new) in enumerate(zip(before, now)) if old != new]
 
 
-def _blanks(game: type[Game], board: Board) -> tuple[str | None, ...]:
-    """Where spaces or dots mark the empty cells, a dash is a line that someone has drawn."""
-    cells = [getattr(cell, "value", cell) for cell in (*board.cells, *_first_cells(game, board))]
-    return _BLANKS[:4] if " " in cells or "." in cells else _BLANKS
+def _drawable(game: type[Game], field: str, value: Any) -> Board | None:
+    """A field as a board, if it is a rectangle of short values whose size suits a picture."""
+    board = as_board(_split_text(value), _split_text(getattr(game, field, None)), field)
+    if not (board and board.is_rectangle and all(map(_is_cell, board.cells))):
+        return None
+    if board.rows in _SIDES:
+        return board if board.columns in _SIDES else None
+    is_strip = board.flat if board.rows == 1 else board.rows == 2
+    return board if is_strip and board.columns in _STRIPS else None
 
 
-def _first_cells(game: type[Game], board: Board) -> list[Any]:
-    start = _as_board("", getattr(game, board.field or "", None))
-    return start.cells if start else board.cells
-
-
-def _as_board(name: str, value: Any) -> Board | None:
-    value = value.tolist() if hasattr(value, "tolist") else value
+def _split_text(value: Any) -> Any:
+    """A board that is kept as one string, or as a string a row, as lists of letters."""
+    value = as_lists(value)
     if isinstance(value, str) and len(set(value)) <= 4 and "." in value:
-        value = list(value)
-    if not isinstance(value, list | tuple) or not value:
-        return None
-    if all(isinstance(row, list | tuple) or (type(row) is str and len(row) > 2) for row in value):
-        cells, widths = [cell for row in value for cell in row], {len(row) for row in value}
-        lengths = _STRIPS if len(value) == 2 else _SIDES if len(value) in _SIDES else ()
-        is_grid = len(widths) == 1 and min(widths) in lengths
-        words = isinstance(value[0], str) and not set(cells) & set(_BLANKS)
-        if is_grid and not words and all(map(_is_cell, cells)):
-            return Board(name, cells, min(widths), flat=False)
-    if not all(map(_is_cell, value)):
-        return None
-    side = math.isqrt(len(value))
-    if side in _SIDES and side * side == len(value):
-        return Board(name, list(value), side, flat=True)
-    return Board(name, list(value), len(value), flat=True) if len(value) in _STRIPS else None
+        return list(value)
+    if isinstance(value, list | tuple) and all(type(row) is str and len(row) > 2 for row in value):
+        has_blanks = any(letter in _BLANKS for row in value for letter in row)
+        if has_blanks and len(set(map(len, value))) == 1:
+            return [list(row) for row in value]
+    return value
 
 
 def _is_cell(value: Any) -> bool:
     return isinstance(value, Enum | None) or (
-        isinstance(value, int | float | str) and len(str(value)) <= 6
+        isinstance(value, int | float | str) and len(str(value)) <= _LONGEST_CELL
     )
