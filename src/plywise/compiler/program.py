@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from plywise.compiler import abi, cache
+from plywise.compiler.dump import dump
 from plywise.compiler.errors import Fault, NotCompilable
 from plywise.compiler.fingerprint import fingerprint
 from plywise.compiler.layout.image import Image
@@ -58,12 +59,14 @@ def _build(shape: RecordShape, methods: dict[str, list[NumberShape]], name: str)
     # Imported only now, since a warm start needs none of them.
     from plywise.compiler.backend import native
     from plywise.compiler.backend.llvm_text import emit
-    from plywise.compiler.frontend import translate
+    from plywise.compiler.frontend.translation import translate
+    from plywise.compiler.ir.printer import show
 
     collecting = gc.isenabled()
     gc.disable()  # Collecting while the front end builds its graphs costs a tenth of the time.
     try:
         entries, guards = translate(shape, methods)
+        dump(f"{name}.ir", lambda: show(entries, guards))
         return cache.Artifact(native.assemble(emit(entries), name), guards)
     except NotCompilable:
         raise

@@ -8,14 +8,11 @@ from collections.abc import Iterator
 from plywise.compiler import ir
 from plywise.compiler.ir import Access, Data, Instruction, Literal, Machine, Operand, Register
 
-_BINARY = (
-    "add sub mul and or xor shl lshr ashr sdiv srem udiv urem fadd fsub fmul fdiv".split()  # noqa: SIM905
-)
 _TEMPLATES = {
-    **{name: name + " {0}, {v1}" for name in _BINARY},
-    **{n: f"icmp {n} {{0}}, {{v1}}" for n in "eq ne slt sle sgt sge ult ule ugt uge".split()},  # noqa: SIM905
-    **{n: f"fcmp {n} {{0}}, {{v1}}" for n in ("oeq", "une", "olt", "ole", "ogt", "oge")},
-    **{n: n + " {0} to {to}" for n in ("zext", "sitofp", "uitofp", "fptosi", "bitcast")},
+    **{n: n + " {0}, {v1}" for n in ir.INTEGER_ARITHMETIC + ir.FLOAT_ARITHMETIC},
+    **{n: f"icmp {n} {{0}}, {{v1}}" for n in ir.INTEGER_COMPARISONS},
+    **{n: f"fcmp {n} {{0}}, {{v1}}" for n in ir.FLOAT_COMPARISONS},
+    **{n: n + " {0} to {to}" for n in [*ir.CASTS, "bitcast"]},
     "step": "add nsw {0}, {v1}",
     "fneg": "fneg {0}",
     "select": "select {0}, {1}, {2}",
@@ -47,17 +44,11 @@ def emit(entries: list[ir.Function]) -> str:
 
 class _Module:
     def __init__(self, entries: list[ir.Function]) -> None:
-        self.names = {function: function.name for function in entries}
+        self.names = ir.reached_from(entries)
         self.data: dict[bytes, str] = {}
         self.declarations: dict[str, None] = {}
         self.metadata = ['!{!"branch_weights", i32 1000000, i32 1}', "!{}", '!{!"memory"}']
         self.groups: dict[str, int] = {}
-        pending = list(entries)
-        for function in pending:
-            for callee in function.callees():
-                if callee not in self.names:
-                    self.names[callee] = f"{callee.name}.{len(self.names)}"
-                    pending.append(callee)
 
     def text(self) -> str:
         lines = [_Function(self, function).text() for function in self.names]
@@ -123,13 +114,14 @@ class _Function:
             return
         yield "exit:"
         returns, bundle = _return_type(self.function), "undef"
-        for index, machine in enumerate(["i32", *(m.value for m in self.function.results)]):
+        machines = ["i32", *(machine.value for machine in self.function.results)]
+        for index, machine in enumerate(machines):
             pairs = ", ".join(f"[{values[index]}, %{at}]" for at, values in self.exits.items())
             yield f"%out{index} = phi {machine} {pairs}"
         if not self.function.results:
             yield "ret i32 %out0"
             return
-        for index, machine in enumerate(["i32", *(m.value for m in self.function.results)]):
+        for index, machine in enumerate(machines):
             yield f"%all{index} = insertvalue {returns} {bundle}, {machine} %out{index}, {index}"
             bundle = f"%all{index}"
         yield f"ret {returns} {bundle}"

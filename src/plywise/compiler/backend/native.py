@@ -5,17 +5,16 @@ from __future__ import annotations
 import ctypes
 import functools
 import math
-import os
 import re
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
 
 from plywise.compiler import abi
+from plywise.compiler.dump import dump
 
 Entry = Callable[[int, Any], int]
 
@@ -46,11 +45,8 @@ def _target() -> Any:
 
 
 def assemble(assembly: str, name: str) -> bytes:
-    """Optimise a module and generate its object code. `PLYWISE_DUMP` names a folder for both."""
-    dump = os.environ.get("PLYWISE_DUMP")
-    if dump:
-        Path(dump).mkdir(parents=True, exist_ok=True)
-        Path(dump, f"{name}.ll").write_text(assembly, encoding="utf-8")
+    """Optimise a module and generate its object code."""
+    dump(f"{name}.ll", lambda: assembly)
     target = _target()
     context = llvm.create_context()
     module = llvm.parse_assembly(assembly, context)
@@ -60,9 +56,8 @@ def assemble(assembly: str, name: str) -> bytes:
     options.loop_vectorization = options.slp_vectorization = False
     builder = llvm.create_pass_builder(target, options)
     builder.getModulePassManager().run(module, builder)
-    if dump:
-        Path(dump, f"{name}.optimised.ll").write_text(str(module), encoding="utf-8")
-        Path(dump, f"{name}.s").write_text(target.emit_assembly(module.clone()), encoding="utf-8")
+    dump(f"{name}.optimised.ll", lambda: str(module))
+    dump(f"{name}.s", lambda: target.emit_assembly(module.clone()))
     code = bytes(target.emit_object(module))
     module.close()
     return code

@@ -1,28 +1,16 @@
-"""One compilation: what its functions share, and the entry points that Python calls."""
+"""The top of the front end: the entry points that Python calls, and all that they reach."""
 
-from __future__ import annotations
-
-import ast
-import types
-from collections.abc import Callable, Hashable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+import sys
 
 from plywise.compiler import abi, ir
-from plywise.compiler.errors import Location
-from plywise.compiler.frontend import (
-    attributes,
-    calls,
-    conversion,
-    heap,
-    memoising,
-    numbers,
-    source,
-    tables,
-)
-from plywise.compiler.frontend.source import Definition
-from plywise.compiler.frontend.types import Scalar, ViewType
-from plywise.compiler.frontend.unit import Unit
-from plywise.compiler.frontend.values import (
+from plywise.compiler.errors import Location, NotCompilable
+from plywise.compiler.frontend.building.flow import Flow
+from plywise.compiler.frontend.building.unit import Program, Unit
+from plywise.compiler.frontend.calling import calls, memoising
+from plywise.compiler.frontend.control import inlining
+from plywise.compiler.frontend.data import conversion
+from plywise.compiler.frontend.model.types import Scalar, ViewType
+from plywise.compiler.frontend.model.values import (
     NOTHING,
     Pack,
     Runtime,
@@ -31,76 +19,41 @@ from plywise.compiler.frontend.values import (
     integer,
     unfold,
 )
+from plywise.compiler.frontend.operations import attributes, numbers
+from plywise.compiler.frontend.syntax import statements
 from plywise.compiler.ir import Machine, Register
-from plywise.compiler.layout.shapes import NUMBERS, NumberShape, RecordShape, Shape, SlotsShape
+from plywise.compiler.layout.shapes import NUMBERS, NumberShape, RecordShape
 
-if TYPE_CHECKING:
-    from plywise.compiler.frontend.flow import Flow
-    from plywise.compiler.frontend.memoising import Memo
-
-T = TypeVar("T")
+_RECURSION_LIMIT = 5000
 
 
-class Program:
-    """All that the functions of one compilation share."""
+class Lowering(Flow):
+    """Joins the layers: these are what the low ones call back."""
 
-    def __init__(self, owner: RecordShape) -> None:
-        self.positions = dict(_stored_records(owner))
-        """The layout of each class whose instances the owner keeps in `Slots`."""
-        self.long_integers = any(record.long_integers for record in self.positions.values())
-        self.guards: dict[tuple[str, Location], int] = {}
-        self.words = tables.Words()
-        self.units: dict[Definition, list[Any]] = {}
-        self.active: list[Unit] = []
-        self.inlined: set[Definition] = set()
-        """Functions that turned out to need inlining."""
-        self.outlined: set[Definition] = set()
-        """Functions that would be inlined, but are recursive or would be copied too often."""
-        self.consumers: dict[Definition, Any] = {}
-        """For a comprehension, the built-in that takes its items in any order."""
-        self.ordered_loops: set[ast.For] = set()
-        """Loops over a set that turned out to change something, so that their order counts."""
-        self.memos: dict[int, Memo] = {}
-        self._sites: dict[Hashable, int] = {}
-        self._remembered: dict[tuple[str, int], tuple[object, Any]] = {}
-
-    def intern(self, *description: Hashable) -> int:
-        return self._sites.setdefault(description, len(self._sites))
-
-    def remember(self, purpose: str, subject: object, make: Callable[[], T]) -> T:
-        """Make something once for each object, by identity."""
-        key = purpose, id(subject)
-        if key not in self._remembered:
-            self._remembered[key] = subject, make()
-        return self._remembered[key][1]  # type: ignore[no-any-return]
-
-    def definition(self, function: types.FunctionType) -> Definition:
-        return self.remember("definition", function, lambda: source.define(function))
-
-    def check(self, entries: list[EntryUnit]) -> None:
-        """Refuse what shows only once every function is built."""
-        memoising.check(list(self.memos.values()), entries)
-
-    def grower(self) -> ir.Function:
-        return self.remember("grower", self, lambda: _Grower(self).settle().function)
+    call = calls.call
+    get_attribute = attributes.get
+    run = statements.run
+    convert = conversion.convert
 
 
-def _stored_records(shape: Shape) -> Iterator[tuple[type, RecordShape]]:
-    if isinstance(shape, SlotsShape) and isinstance(shape.item, RecordShape):
-        yield shape.item.kind, shape.item
-    for part in shape.parts:
-        yield from _stored_records(part)
-
-
-class _Grower(Unit):
-    def __init__(self, program: Program) -> None:
-        super().__init__(program, "grow", Location(heap.__file__, 1))
-        self.function.rarely_called = True
-
-    def build(self, code: Flow) -> None:
-        self.function.parameters = [Register(Machine.POINTER), Register(Machine.INT)]
-        heap.build_grower(code, *self.function.parameters)
-        code.end("return")
+def translate(
+    owner: RecordShape, methods: dict[str, list[NumberShape]]
+) -> tuple[list[ir.Function], list[tuple[str, Location]]]:
+    """An exported function for each of the owner's methods, and the guards that they number."""
+    program = Program(owner, Lowering)
+    units = [EntryUnit(program, owner, name, shapes) for name, shapes in methods.items()]
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+    try:
+        while any(unit.needs_work() for unit in units):
+            for unit in units:
+                unit.settle()
+    except RecursionError:
+        raise NotCompilable("code nested so deeply cannot be compiled") from None
+    finally:
+        sys.setrecursionlimit(limit)
+    memoising.check(list(program.memos.values()), units)
+    return [unit.function for unit in units], list(program.guards)
 
 
 class EntryUnit(Unit):
@@ -118,7 +71,7 @@ class EntryUnit(Unit):
 
     def build(self, code: Flow) -> None:
         self.function.parameters = [Register(Machine.POINTER)]
-        code.frame = calls.outermost_frame(code)
+        code.frame = inlining.outermost_frame(code)
         owner = Runtime(ViewType(self.owner, True), tuple(self.function.parameters))
         arguments: list[Value] = [
             Runtime(Scalar(shape.kind), (code.load_context(abi.EXCHANGE + index, shape.code),))

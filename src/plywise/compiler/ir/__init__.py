@@ -40,8 +40,23 @@ class Data:
 
 Operand = Register | Literal | Data
 
+INTEGER_ARITHMETIC = "add sub mul and or xor shl lshr ashr sdiv srem udiv urem".split()  # noqa: SIM905
+FLOAT_ARITHMETIC = ["fadd", "fsub", "fmul", "fdiv"]
+INTEGER_COMPARISONS = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]
+FLOAT_COMPARISONS = ["oeq", "une", "olt", "ole", "ogt", "oge"]
+CASTS = {
+    "zext": (Machine.BOOL, Machine.INT),
+    "fptosi": (Machine.FLOAT, Machine.INT),
+    "sitofp": (Machine.INT, Machine.FLOAT),
+    "uitofp": (Machine.INT, Machine.FLOAT),
+}
+"""These operations are LLVM's. `verifier` lists the others."""
+
 CONTEXT = Register(Machine.POINTER)
 """The calling thread's context, which every function receives."""
+
+
+_LOADED = {"?": Machine.BOOL, "d": Machine.FLOAT, "P": Machine.POINTER}
 
 
 class Access(NamedTuple):
@@ -55,6 +70,10 @@ class Access(NamedTuple):
     group: str = ""
     constant: bool = False
     atomic: bool = False
+
+    @property
+    def machine(self) -> Machine:
+        return _LOADED.get(self.code, Machine.INT)
 
 
 @dataclass(slots=True)
@@ -78,6 +97,12 @@ class Block:
     instructions: list[Instruction] = field(default_factory=list)
     last: Instruction | None = None
 
+    def successors(self) -> tuple[Block, ...]:
+        detail = self.last and self.last.detail
+        if isinstance(detail, Block):
+            return (detail,)
+        return detail if isinstance(detail, tuple) else ()
+
 
 @dataclass(eq=False)
 class Function:
@@ -99,8 +124,18 @@ class Function:
         apart = self.exported or self.recursive or self.rarely_called or self.kept_apart
         return self.size <= 150 and not apart
 
-    def callees(self) -> list[Function]:
-        return [i.detail for b in self.blocks for i in b.instructions if i.operation == "call"]
+
+def reached_from(entries: list[Function]) -> dict[Function, str]:
+    """The entries and all that they call, each with a name of its own."""
+    names = {function: function.name for function in entries}
+    pending = list(entries)
+    for function in pending:
+        calls = (i for b in function.blocks for i in b.instructions if i.operation == "call")
+        for callee in (call.detail for call in calls):
+            if callee not in names:
+                names[callee] = f"{callee.name}.{len(names)}"
+                pending.append(callee)
+    return names
 
 
 def integer(value: int) -> Literal:

@@ -1,0 +1,1 @@
+"""Appending to a function of the IR: instructions, guards, control flow and variables."""

@@ -1,0 +1,1 @@
+"""Calls: of functions, of classes, and of Python's own library."""

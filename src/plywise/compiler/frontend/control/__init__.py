@@ -1,0 +1,1 @@
+"""Function bodies and loops: inlined, called out of line, or fed by a generator."""

@@ -1,0 +1,1 @@
+"""Python's operators and attributes, on each kind of value."""
