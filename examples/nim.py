@@ -1,5 +1,4 @@
-from plywise import Game
-from plywise import engine as search
+from plywise import Game, search
 
 
 class Nim(Game):

@@ -20,8 +20,7 @@ import pytest
 import typer.main
 from markdown_it import MarkdownIt
 
-from plywise import Game, PlywiseError, cli
-from plywise import explanations as explain
+from plywise import Game, PlywiseError, cli, explain
 
 ROOT = Path(__file__).resolve().parents[1]
 README = ROOT / "README.md"
