@@ -11,8 +11,8 @@ from plywise.analysis.audit import audit
 from plywise.analysis.audit.agreement import Tally, assess_agreement
 from plywise.analysis.audit.calibration import assess_calibration
 from plywise.analysis.audit.cost import cost_verdict
-from plywise.analysis.audit.curves import fit_curve, score_interval
 from plywise.analysis.audit.samples import Sample, Sampler, Turn
+from plywise.analysis.audit.statistics import fit_curve, score_interval
 from plywise.analysis.audit.timing import Costs
 from plywise.evaluators.naming import evaluation_named
 from plywise.evaluators.weights_file import write_weights

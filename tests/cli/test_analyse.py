@@ -4,7 +4,7 @@ import re
 import chess.pgn
 import pytest
 
-from plywise.cli import analysed_games
+from plywise.cli import analyse_games
 from plywise.formats import pdn
 
 SCHOLAR = """[Event "Lesson"]
@@ -94,14 +94,14 @@ def test_play_with_bare_kings_is_level(analyse):
 
 
 def test_ctrl_c_still_writes_every_game(analyse, tmp_path, monkeypatch):
-    judge = analysed_games.judge_game
+    judge = analyse_games.judge_game
 
     def interrupted(record, *rest):
         if record.number == 2:
             raise KeyboardInterrupt
         return judge(record, *rest)
 
-    monkeypatch.setattr(analysed_games, "judge_game", interrupted)
+    monkeypatch.setattr(analyse_games, "judge_game", interrupted)
     assert analyse(SCHOLAR * 3, "--out", tmp_path / "in.pgn").status == 130
     written = (tmp_path / "in.pgn").read_text()
     assert (written.count("Qxf7#"), written.count("{[%plywise")) == (3, 1)

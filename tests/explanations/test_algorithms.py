@@ -8,8 +8,7 @@ import pytest
 
 from plywise import CHANCE, PlywiseError
 from plywise import explanations as explain
-from plywise.explanations import explain_until
-from plywise.explanations.generating import random_tree
+from plywise.explanations.random_trees import random_tree
 from plywise.explanations.tree import format_tree
 
 BOOK = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]
@@ -189,4 +188,4 @@ def test_unsuitable_options_are_refused(tree, options, message):
 
 def test_a_server_can_stop_an_explanation():
     with pytest.raises(PlywiseError, match="stopped"):
-        explain_until(lambda: True, BOOK)
+        explain(BOOK, stop=lambda: True)

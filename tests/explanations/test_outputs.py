@@ -12,7 +12,7 @@ import pytest
 
 from plywise import PlywiseError, load
 from plywise import explanations as explain
-from plywise.explanations.generating import random_tree
+from plywise.explanations.random_trees import random_tree
 
 BOOK = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]
 HOSTILE = ["</script><img src=x>", '"]; a -> b [x="\\', "&lt;<!--\\N", "\x1b[2J\0\ud800\n\u202e"]

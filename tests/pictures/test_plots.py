@@ -14,7 +14,7 @@ def test_a_failed_drawing_leaves_the_old_file(tmp_path):
 
 
 def test_a_name_is_never_read_as_a_formula(tmp_path):
-    with plots.figure(tmp_path / "plot.SVG", "audit") as (_, (axes,)):
+    with plots.figure(tmp_path / "plot.SVG", "audit") as (axes,):
         plots.title(axes, r"$\nonsense$.json", "note")
     assert "<svg" in (tmp_path / "plot.SVG").read_text()
 

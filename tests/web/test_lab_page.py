@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 import pytest
 
 from plywise import explanations as explain
-from plywise.explanations.generating import random_tree
+from plywise.explanations.random_trees import random_tree
 
 expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=120_000)  # The setting is global, so it matches the other pages.

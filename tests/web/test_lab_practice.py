@@ -1,7 +1,7 @@
 import pytest
 
 from plywise import explanations as explain
-from plywise.explanations.generating import random_tree
+from plywise.explanations.random_trees import random_tree
 from plywise.web.lab_practice import mark
 
 # In preorder: A is 0, B is 1, C is 5 with the pruned leaves 7 and 8, and D is 9.

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from plywise import PlywiseError
-from plywise.explanations import explain_until
+from plywise.explanations import explain
 from plywise.web import lab
 
 CLASSIC = "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]"
@@ -59,13 +59,13 @@ def test_a_search_stops_when_the_browser_hangs_up(site, monkeypatch):
     def watched(*arguments, **options):
         started.set()
         try:
-            explain_until(*arguments, **options)
+            explain(*arguments, **options)
         except PlywiseError as error:
             endings.append(str(error))
         ended.set()
         raise PlywiseError("Nobody is listening.")
 
-    monkeypatch.setattr(lab, "explain_until", watched)
+    monkeypatch.setattr(lab, "explain", watched)
     connection = HTTPConnection(site.removeprefix("http://"))
     connection.request("POST", "/api/lab/trace", json.dumps({"game": "connect-four", "depth": 12}))
     assert started.wait(30)

@@ -15,7 +15,7 @@ from plywise.notation.moves import format_move
 
 EXAMPLES_A_MOVE = 3
 
-_Fame = tuple[int, bool]
+_Priority = tuple[int, bool]
 
 
 @dataclass(slots=True)
@@ -29,15 +29,15 @@ class _Edge:
     wins: int = 0
     draws: int = 0
     losses: int = 0
-    examples: list[tuple[_Fame, Example]] = field(default_factory=list)
+    examples: list[tuple[_Priority, Example]] = field(default_factory=list)
 
-    def count(self, score: float | None, fame: _Fame, example: Example) -> None:
+    def count(self, score: float | None, priority: _Priority, example: Example) -> None:
         self.games += 1
         self.wins += score == 1
         self.draws += score == 0.5
         self.losses += score == 0
         if any(example.players):
-            self.examples.append((fame, example))
+            self.examples.append((priority, example))
             self.examples.sort(key=lambda pair: pair[0], reverse=True)
             del self.examples[EXAMPLES_A_MOVE:]
 
@@ -63,14 +63,14 @@ class BookBuilder:
         """Count a game. If one of its moves is illegal, none is counted."""
         path = self._path(record)
         start = start_of(record, self._game)
-        example, fame = _example(record, start), _fame(record)
+        example, priority = _example(record, start), _priority(record)
         self.games += 1
         # A game that repeats a position counts there once.
         for edge in {id(edge): edge for edge in path if edge.player != CHANCE}.values():
             score = record.score
             if score is not None and edge.player != 0:
                 score = 1 - score if self._game.players == 2 else None
-            edge.count(score, fame, example)
+            edge.count(score, priority, example)
 
     def library(self, least_games: int = 1) -> Library:
         """The moves that were played in at least so many games."""
@@ -115,7 +115,7 @@ def _example(record: GameRecord, start: Game) -> Example:
     return Example(players, tag("Event"), int(year[0]) if year else None, record.score)
 
 
-def _fame(record: GameRecord) -> _Fame:
+def _priority(record: GameRecord) -> _Priority:
     """Games between the highest rated players come first, and then those that were won."""
     ratings = (record.tags.get(name, "") for name in ("WhiteElo", "BlackElo"))
     total = sum(int(rating) for rating in ratings if re.fullmatch(r"\d{1,4}", rating))

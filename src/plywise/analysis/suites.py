@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from plywise.analysis.judging import mate_in
+from plywise.analysis.mistakes import mate_in
 from plywise.core.game import Game
 from plywise.core.playing import legal_moves
 from plywise.core.result import Result

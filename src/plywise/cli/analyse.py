@@ -34,7 +34,7 @@ def analyse(
 
     kind = detection.detect(source := rereadable(file))
     if kind == "sgf":
-        from plywise.analysis.go import simulations
+        from plywise.analysis.go_annotation import simulations
 
         depth, nodes = None, simulations(depth, nodes)
     engine = Engine(
@@ -44,7 +44,7 @@ def analyse(
         ),
     )
     if kind in detection.GAMES:
-        from plywise.cli.analysed_games import Analysis
+        from plywise.cli.analyse_games import Analysis
 
         given = {"time": time, "depth": depth, "nodes": nodes}
         limits = {name: value for name, value in given.items() if value is not None} or {"time": 1}
@@ -58,6 +58,6 @@ def analyse(
         )
     if out is not None:
         raise PlywiseError("--out is for annotated games. To save a suite's results, use --json.")
-    from plywise.cli.scored_suite import score_suite
+    from plywise.cli.analyse_suite import score_suite
 
     raise typer.Exit(score_suite(source, engine, json))

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 import sys
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plywise.cli import options, output
+from plywise.cli import options, output, tables
 from plywise.core.errors import PlywiseError
+from plywise.notation.json_data import as_json
 
 if TYPE_CHECKING:
     from plywise.analysis.audit import Audit
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from plywise.analysis.audit.calibration import Calibration
     from plywise.analysis.audit.cost import Cost
     from plywise.analysis.audit.verdict import Verdict
-    from plywise.cli.tables import Page
 
 _COLOURS = {"pass": "green", "warn": "yellow", "fail": "red", "unknown": "cyan"}
 _LONGEST_LINE_SHOWN = 400  # characters
@@ -42,8 +42,6 @@ def audit(
     json: options.Json = False,
 ) -> None:
     """Test an evaluation: is it right on finished games, quick, and a guide to who wins?"""
-    from dataclasses import asdict
-
     from plywise.analysis.audit import audit as run_audit
     from plywise.analysis.audit.plot import plot_audit
     from plywise.evaluators.naming import OWN, weights_in
@@ -62,7 +60,7 @@ def audit(
                 start, evaluation, games=games, depth=depth, seed=seed, compiled=not interpret
             )
         if json:
-            write(_finite({"ok": report.ok} | asdict(report)))
+            write({"ok": report.ok} | as_json(report, _largest_float))
         else:
             _print(report)
         if plot:
@@ -71,43 +69,33 @@ def audit(
     raise typer.Exit(0 if report.ok else output.FAULTS_FOUND)
 
 
-def _finite(value: Any) -> Any:
-    """JSON has no infinity, so an infinite estimate becomes the largest number that it has."""
-    if isinstance(value, dict):
-        return {name: _finite(item) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_finite(item) for item in value]
-    if isinstance(value, float) and math.isinf(value):
-        return math.copysign(sys.float_info.max, value)
-    return value
+def _largest_float(infinity: float) -> float:
+    return math.copysign(sys.float_info.max, infinity)
 
 
 def _print(report: Audit) -> None:
-    from plywise.cli.tables import Page
-
-    page = Page()
-    page.say(f"{report.game}, evaluation: {report.evaluation}. Numbers are from player 0's side.")
-    _print_agreement(page, report.agreement)
-    _print_cost(page, report.cost)
-    _print_calibration(page, report.calibration, report.depth)
+    tables.say(f"{report.game}, evaluation: {report.evaluation}. Numbers are from player 0's side.")
+    _print_agreement(report.agreement)
+    _print_cost(report.cost)
+    _print_calibration(report.calibration, report.depth)
 
 
-def _print_agreement(page: Page, agreement: Agreement) -> None:
+def _print_agreement(agreement: Agreement) -> None:
     games = output.count(agreement.games, "different game")
-    page.heading("1. Does it agree with the utility on finished games?", games)
+    tables.heading("1. Does it agree with the utility on finished games?", games)
     tallies = {"Sign, in decided games": agreement.sign, "Order, in pairs": agreement.order}
     rows = [
         [label, f"{tally.right:,}", f"{tally.tied:,}", f"{tally.wrong:,}"]
         for label, tally in tallies.items()
         if tally.total
     ]
-    page.table(["", "Right", "Tied", "Wrong"], rows)
+    tables.table(["", "Right", "Tied", "Wrong"], rows)
     if agreement.wrong_sign:
-        page.say(f"Wrong sign:  {_example(agreement.wrong_sign)}", wrap=False)
+        typer.echo(f"Wrong sign:  {_example(agreement.wrong_sign)}")
     elif agreement.wrong_order:
         better, worse = map(_example, agreement.wrong_order)
-        page.say(f"Wrong order: {better}\n    against: {worse}", wrap=False)
-    _print_verdict(page, agreement.verdict)
+        typer.echo(f"Wrong order: {better}\n    against: {worse}")
+    _print_verdict(agreement.verdict)
 
 
 def _example(example: Example) -> str:
@@ -117,10 +105,8 @@ def _example(example: Example) -> str:
     return f"utility {utility}, estimate {estimate}, after {line}"
 
 
-def _print_cost(page: Page, cost: Cost) -> None:
-    from plywise.cli.tables import duration
-
-    page.heading("2. What does it cost a call?", output.count(cost.positions, "position"))
+def _print_cost(cost: Cost) -> None:
+    tables.heading("2. What does it cost a call?", output.count(cost.positions, "position"))
     labels = {
         "estimate": "The estimate",
         "move": "Making a move",
@@ -130,16 +116,16 @@ def _print_cost(page: Page, cost: Cost) -> None:
     modes = {"Compiled": cost.compiled, "Interpreted": cost.interpreted}
     measured = {mode: costs for mode, costs in modes.items() if costs}
     rows = [
-        [label, *(duration(getattr(costs, name)) for costs in measured.values())]
+        [label, *(tables.duration(getattr(costs, name)) for costs in measured.values())]
         for name, label in labels.items()
     ]
-    page.table(["", *measured], rows)
-    _print_verdict(page, cost.verdict)
+    tables.table(["", *measured], rows)
+    _print_verdict(cost.verdict)
 
 
-def _print_calibration(page: Page, calibration: Calibration, depth: int) -> None:
+def _print_calibration(calibration: Calibration, depth: int) -> None:
     games = f"{output.count(calibration.games, 'self-play game')} at depth {depth}"
-    page.heading("3. Does it reflect the chance of winning?", games)
+    tables.heading("3. Does it reflect the chance of winning?", games)
     rows = [
         [
             " to ".join(dict.fromkeys(map(_number, (band.lowest, band.highest)))),
@@ -151,15 +137,15 @@ def _print_calibration(page: Page, calibration: Calibration, depth: int) -> None
         ]
         for band in calibration.bands
     ]
-    page.table(["Estimate", "Positions", "Games", "Score", "95% interval", "Fitted"], rows)
+    tables.table(["Estimate", "Positions", "Games", "Score", "95% interval", "Fitted"], rows)
     if calibration.utilities:
         worst, best = calibration.utilities
-        page.say(f"A score of 0% is a utility of {worst:g}, and 100% is {best:g}.")
-    _print_verdict(page, calibration.verdict)
+        tables.say(f"A score of 0% is a utility of {worst:g}, and 100% is {best:g}.")
+    _print_verdict(calibration.verdict)
 
 
-def _print_verdict(page: Page, verdict: Verdict) -> None:
-    page.conclude(verdict.grade.upper(), _COLOURS[verdict.grade], verdict.message)
+def _print_verdict(verdict: Verdict) -> None:
+    tables.conclude(verdict.grade.upper(), _COLOURS[verdict.grade], verdict.message)
 
 
 def _number(value: float) -> str:

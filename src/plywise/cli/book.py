@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from plywise.cli import options, output
+from plywise.cli import options, output, tables
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.notation.moves import display_move
@@ -121,17 +121,14 @@ def _move_fields(entry: BookMove) -> dict[str, Any]:
 
 
 def _print_moves(state: Game, known: list[tuple[str, BookMove]]) -> None:
-    from plywise.cli.tables import Page
-
-    page = Page()
     typer.echo(draw(state))
     if not known:
-        page.say("\nThe book has no move here.")
+        tables.say("\nThe book has no move here.")
         return
     total = sum(entry.weight for _, entry in known) or 1
     if not any(entry.games for _, entry in known):
         rows = [[name, f"{each.weight:,}", f"{each.weight / total:.0%}"] for name, each in known]
-        page.table(["move", "weight", "chosen"], rows)
+        tables.table(["move", "weight", "chosen"], rows)
         return
     rows = [
         [
@@ -143,7 +140,7 @@ def _print_moves(state: Game, known: list[tuple[str, BookMove]]) -> None:
         for name, each in known
     ]
     side = player_name(state, state.player)
-    page.table(["move", "games", "won", "drawn", "lost", f"score for {side}", "chosen"], rows)
+    tables.table(["move", "games", "won", "drawn", "lost", f"score for {side}", "chosen"], rows)
     # Each move's first game is preferred to any move's second.
     games = [
         (rank, order, name, example)
@@ -152,7 +149,7 @@ def _print_moves(state: Game, known: list[tuple[str, BookMove]]) -> None:
     ]
     width = max(len(name) for name, _ in known)
     for _, _, name, example in sorted(sorted(games)[:_GAMES_SHOWN], key=lambda game: game[1]):
-        page.say(f"{name:<{width}}  {_described(example)}", wrap=False)
+        typer.echo(f"{name:<{width}}  {_described(example)}")
 
 
 def _described(example: Example) -> str:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from plywise.cli import options, output
+from plywise.cli import options, output, tables
 from plywise.core.errors import PlywiseError
 from plywise.notation.literals import plain
 
@@ -175,8 +175,9 @@ def _status(result: MatchResult) -> str:
     if result.measure == "utility":
         mean = _mean(result.utility, result.utility_low, result.utility_high)
         return f"{output.count(result.played, 'game')}: mean utility {mean}{llr}"
-    elo = f"Elo {_elo(result.elo)} ({_interval(result)})"
-    return f"{output.count(result.played, 'game')}: {_tally(result)}, {elo}{llr}"
+    tally = f"+{result.wins} ={result.draws} -{result.losses}"
+    elo = f"Elo {result.elo_text} ({result.elo_interval})"
+    return f"{output.count(result.played, 'game')}: {tally}, {elo}{llr}"
 
 
 def _mean(mean: float | None, low: float | None, high: float | None) -> str:
@@ -189,30 +190,15 @@ def _mean(mean: float | None, low: float | None, high: float | None) -> str:
     return f"{mean:,.{places}f} ({low:,.{places}f} to {high:,.{places}f})"
 
 
-def _tally(score: Score) -> str:
-    return f"+{score.wins} ={score.draws} -{score.losses}"
-
-
-def _elo(elo: float) -> str:
-    from plywise.matches.statistics import ELO_LIMIT
-
-    return f"{math.copysign(math.inf, elo) if abs(elo) >= ELO_LIMIT else round(elo):+}"
-
-
-def _interval(score: Score) -> str:
-    return f"{_elo(score.elo_low)} to {_elo(score.elo_high)}"
-
-
 def _print_result(result: MatchResult, bounds: list[float] | None) -> None:
-    resumed = f", with {result.resumed:,} from the record" * bool(result.resumed)
-    typer.echo(f"{output.count(result.played, 'game')} in {result.seconds:.1f} s{resumed}\n")
+    resumed = f", with {result.resumed:,} from the record" if result.resumed else ""
+    typer.echo(f"{output.count(result.played, 'game')} in {result.seconds:.1f} s{resumed}")
     if result.measure == "utility":
         _print_utilities(result, bounds)
         return
     if result.opponent is None:
         ranking = sorted(result.standings, key=lambda standing: -standing.score)
         _print_table("Against the rest", [(score.player, score) for score in ranking])
-        typer.echo()
         _print_table("Pairing", [(f"{s.player} v {s.opponent}", s) for s in result.pairings])
         return
     counts = (result.wins, "win"), (result.draws, "draw"), (result.losses, "loss", "losses")
@@ -220,7 +206,7 @@ def _print_result(result: MatchResult, bounds: list[float] | None) -> None:
         "Players": f"{result.player} against {result.opponent}",
         "Result": f"{', '.join(output.count(*one) for one in counts)}: {result.score:.1%}",
         "Pairs": f"{' '.join(map(str, result.pairs))} with 0, 0.5, 1, 1.5 and 2 points",
-        "Elo": f"{_elo(result.elo)} (logistic), 95% interval {_interval(result)}",
+        "Elo": f"{result.elo_text} (logistic), 95% interval {result.elo_interval}",
         "Utility": _mean(result.utility, result.utility_low, result.utility_high),
     }
     if result.adjudicated:
@@ -229,22 +215,23 @@ def _print_result(result: MatchResult, bounds: list[float] | None) -> None:
         rows["SPRT"] = "LLR {:+.2f}, between bounds of {:+.2f} and {:+.2f}".format(
             result.llr, *result.llr_bounds
         )
-    for label, text in rows.items():
-        typer.echo(f"{label:<10} {text}")
+    typer.echo()
+    output.print_labelled(rows)
     typer.secho(f"\n{_conclusion(result, bounds)}", bold=True)
 
 
 def _print_utilities(result: MatchResult, bounds: list[float] | None) -> None:
     ranking = sorted(result.standings, key=lambda s: math.inf if s.utility is None else -s.utility)
-    width = max(len("Player"), *(len(score.player) for score in ranking))
-    row = f"{{:<{width}}}" + " {:>6} {:>6} {:>6}" * bool(result.pairings) + "  {mean}"
-    titles = "Player", "wins", "draws", "losses"
-    typer.secho(row.format(*titles, mean="mean utility (95% interval)"), dim=True)
-    for score in ranking:
-        mean = _mean(score.utility, score.utility_low, score.utility_high)
-        typer.echo(row.format(score.player, score.wins, score.draws, score.losses, mean=mean))
-    if result.pairings:
-        typer.echo()
+    tallies = ["wins", "draws", "losses"] if result.pairings else []
+    rows = [
+        [
+            score.player,
+            *(str(getattr(score, tally)) for tally in tallies),
+            _mean(score.utility, score.utility_low, score.utility_high),
+        ]
+        for score in ranking
+    ]
+    tables.table(["Player", *tallies, "mean utility (95% interval)"], rows)
     for score in result.pairings:
         lead = _mean(score.lead, score.lead_low, score.lead_high)
         typer.echo(f"The lead of {score.player} over {score.opponent} is {lead}.")
@@ -261,21 +248,15 @@ def _conclusion(result: MatchResult, bounds: list[float] | None) -> str:
         )
     if bounds:
         return "The test is undecided: it needs more games."
-    low, high = result.elo_low, result.elo_high
-    if result.measure == "utility" and result.lead_low is not None and result.lead_high is not None:
-        low, high = result.lead_low, result.lead_high
-    if low > 0 or high < 0:
-        return f"{result.player if low > 0 else result.opponent} is stronger."
-    return "These games do not show that either is stronger."
+    if result.comparison == "not shown":
+        return "These games do not show that either is stronger."
+    return f"{result.player if result.comparison == 'better' else result.opponent} is stronger."
 
 
 def _print_table(heading: str, scores: list[tuple[str, Score]]) -> None:
-    width = max(len(heading), *(len(name) for name, _ in scores))
-    row = f"{{:<{width}}} {{:>6}} {{:>6}} {{:>6}} {{:>7}} {{:>13}}  {{}}"
-    titles = "wins", "draws", "losses", "score", "logistic Elo", "95% interval"
-    typer.secho(row.format(heading, *titles), dim=True)
+    rows = []
     for name, score in scores:
-        counts = score.wins, score.draws, score.losses
-        typer.echo(
-            row.format(name, *counts, f"{score.score:.1%}", _elo(score.elo), _interval(score))
-        )
+        counts = map(str, (score.wins, score.draws, score.losses))
+        rows.append([name, *counts, f"{score.score:.1%}", score.elo_text, score.elo_interval])
+    titles = "wins", "draws", "losses", "score", "logistic Elo", "95% interval"
+    tables.table([heading, *titles], rows)

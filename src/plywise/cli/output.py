@@ -13,6 +13,7 @@ import typer
 from plywise.core.game import CHANCE, Game
 from plywise.core.playing import legal_moves
 from plywise.notation.moves import display_move, display_moves, format_move, format_moves
+from plywise.notation.words import count as count
 from plywise.pictures.terminal import player_name
 
 if TYPE_CHECKING:
@@ -96,17 +97,15 @@ def format_value(value: float, digits: int = 4) -> str:
     return f"{value:+.0f}" if value == int(value) or abs(value) >= 1000 else f"{value:+.{digits}g}"
 
 
-def count(number: int, singular: str, plural: str = "") -> str:
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
-
-
 def verdict(state: Game, result: Result) -> str:
     """The value in words: `+1 for X, a proven win in 5 plies`."""
     from plywise.runtime.profile import traits_of
 
     side = player_name(state, 0 if state.player == CHANCE else state.player)
     digits = 6 if result.proven else 4
-    value = format_value(result.value, digits) + f" for {side}" * (state.players > 1)
+    value = format_value(result.value, digits)
+    if state.players > 1:
+        value += f" for {side}"
     if state.players > 2 or (state.players == 2 and not traits_of(type(state)).zero_sum):
         value += f" [{', '.join(format_value(each, digits) for each in result.values)}]"
     if result.exploitability is not None:
@@ -141,6 +140,10 @@ def print_result(state: Game, result: Result, *, with_depth: bool = True) -> Non
         },
         "Search": f"{depth}{effort(result.nodes, result.seconds)}, {result.algorithm}, {mode}",
     }
+    print_labelled(rows)
+
+
+def print_labelled(rows: dict[str, str]) -> None:
     for label, text in rows.items():
         if text:
             typer.echo(f"{label:<10} {text}")

@@ -2,41 +2,43 @@
 
 from collections.abc import Sequence
 
-from rich import box
-from rich.table import Table
-from rich.text import Text
-
 from plywise.cli.output import console
 
-_WIDEST = 100
+_WIDEST_PROSE, _WIDEST_TABLE = 100, 10_000
 
 
-class Page:
-    """Standard output."""
+def say(text: str) -> None:
+    """Prose, which is wrapped. Text that people may copy should be printed as it is."""
+    console().print(text, width=_WIDEST_PROSE)
 
-    def __init__(self) -> None:
-        self._console = console()
-        self._console.width = min(self._console.width, _WIDEST)
 
-    def say(self, text: str, *, wrap: bool = True) -> None:
-        """Text that is not wrapped can be copied as one line."""
-        self._console.print(text, soft_wrap=not wrap)
+def heading(text: str, note: str) -> None:
+    from rich.text import Text
 
-    def heading(self, text: str, note: str) -> None:
-        self._console.print(Text.assemble("\n", (text, "bold"), (f"  ({note})", "dim")))
+    console().print(Text.assemble("\n", (text, "bold"), (f"  ({note})", "dim")))
 
-    def table(self, headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-        """A label and then numbers in each row. A table without rows is left out."""
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="none")
-        for index, header in enumerate(headers):
-            table.add_column(header, justify="right" if index else "left", overflow="fold")
-        for row in rows:
-            table.add_row(*row)
-        if rows:
-            self._console.print("", table, "")
 
-    def conclude(self, label: str, colour: str, message: str) -> None:
-        self._console.print(Text.assemble((label, f"bold {colour}"), " ", message))
+def conclude(label: str, colour: str, message: str) -> None:
+    from rich.text import Text
+
+    text = Text.assemble((label, f"bold {colour}"), " ", message)
+    console().print(text, width=_WIDEST_PROSE)
+
+
+def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """A label and then numbers in each row, on one line. A table without rows is left out."""
+    from rich import box
+    from rich.table import Table
+
+    grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, header_style="none")
+    for index, header in enumerate(headers):
+        grid.add_column(header, justify="right" if index else "left")
+    for row in rows:
+        grid.add_row(*row)
+    if rows:
+        screen = console()
+        screen.width = _WIDEST_TABLE
+        screen.print("", grid, "")
 
 
 def duration(seconds: float) -> str:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plywise.cli import options, output
+from plywise.cli import options, output, tables
 
 if TYPE_CHECKING:
     from plywise.analysis.tradeoff import Bout, Tradeoff
@@ -80,28 +79,24 @@ def tradeoff(
 
 
 def _print(report: Tradeoff) -> None:
-    from plywise.cli.tables import Page, duration
-    from plywise.matches.statistics import ELO_LIMIT
-
-    def elo(value: float) -> str:
-        return f"{round(value) if abs(value) < ELO_LIMIT else value * math.inf:+}"
-
     def row(label: str, bout: Bout) -> list[str]:
         return [
             label,
             f"{bout.wins}-{bout.draws}-{bout.losses}",
-            elo(bout.elo),
-            f"{elo(bout.elo_low)} to {elo(bout.elo_high)}",
-            f"{duration(bout.cheap.seconds)} / {duration(bout.costly.seconds)}",
+            bout.elo_text,
+            bout.elo_interval,
+            f"{tables.duration(bout.cheap.seconds)} / {tables.duration(bout.costly.seconds)}",
             bout.depths,
         ]
 
-    page, columns = Page(), ["W-D-L", "Elo", "95% interval", "Time a move", "Depth reached"]
-    page.say(f"{report.game}: {report.cheap} (cheap) against {report.costly} (costly).")
-    page.say("Results are the cheap one's. Times and depths are cheap / costly.")
-    page.heading("Over a range of depths", f"the costly one stays at depth {report.depth}")
-    page.table(["Depth", *columns], [row(str(bout.depth), bout) for bout in report.by_depth])
-    page.say(report.depth_verdict)
-    page.heading("At equal time", "each searches as deep as it can")
-    page.table(["Limit", *columns], [row(duration(b.time or 0), b) for b in report.by_time])
-    page.say(report.time_verdict)
+    columns = ["W-D-L", "Elo", "95% interval", "Time a move", "Depth reached"]
+    tables.say(f"{report.game}: {report.cheap} (cheap) against {report.costly} (costly).")
+    tables.say("Results are the cheap one's. Times and depths are cheap / costly.")
+    tables.heading("Over a range of depths", f"the costly one stays at depth {report.depth}")
+    tables.table(["Depth", *columns], [row(str(bout.depth), bout) for bout in report.by_depth])
+    tables.say(report.depth_verdict)
+    tables.heading("At equal time", "each searches as deep as it can")
+    tables.table(
+        ["Limit", *columns], [row(tables.duration(b.time or 0), b) for b in report.by_time]
+    )
+    tables.say(report.time_verdict)

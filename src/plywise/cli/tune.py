@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
-from plywise.cli import options, output
+from plywise.cli import options, output, tables
 from plywise.core.errors import PlywiseError
 
 if TYPE_CHECKING:
@@ -119,20 +119,17 @@ def _fields(result: TuneResult) -> dict[str, Any]:
 
 
 def _print_result(result: TuneResult, out: str, effort: str) -> None:
-    from plywise.cli.tables import Page
-
-    page = Page()
-    page.table(["Feature", "Weight"], [[name, _spell(w)] for name, w in result.weights.items()])
+    tables.table(["Feature", "Weight"], [[name, _spell(w)] for name, w in result.weights.items()])
     trials = ("the starting weights", result.validation), (f"those in {out}", result.against_file)
     for opponent, trial in trials:
         if trial is not None:
             label, colour, sentence = _VERDICTS[trial.verdict]
-            page.conclude(label, colour, sentence.format(opponent))
-            page.say(f"  {_evidence(trial, effort)}")
+            tables.conclude(label, colour, sentence.format(opponent))
+            tables.say(f"  {_evidence(trial, effort)}")
     if result.kept:
-        page.say(f"Kept {result.kept} as it was; --force would replace it.", wrap=False)
-    page.say(f"Saved the new weights in {result.out}.", wrap=False)
-    page.say(f"Learning curve: {', '.join(result.curve_files)}", wrap=False)
+        typer.echo(f"Kept {result.kept} as it was; --force would replace it.")
+    typer.echo(f"Saved the new weights in {result.out}.")
+    typer.echo(f"Learning curve: {', '.join(result.curve_files)}")
 
 
 def _spell(weight: float | list[float]) -> str:

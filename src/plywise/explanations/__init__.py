@@ -38,6 +38,7 @@ def explain(
     evaluate: Callable[[Any], Any] | str | None = None,
     weights: Weights | str | os.PathLike[str] | None = None,
     time: float | None = None,
+    stop: Callable[[], object] = lambda: False,
 ) -> Explanation:
     """Trace minimax, alpha-beta, expectiminimax or max-n on a position or a tree.
 
@@ -45,36 +46,9 @@ def explain(
     A tree is nested lists, text, or the `Path` of a file, and `first` says who starts in it.
     A game is searched to `depth`, or by default as deep as makes a readable picture; `evaluate`
     and `weights` are as in `search`. A tree of more than `show` nodes is drawn folded.
-    The work ends with a `PlywiseError` after `time` seconds.
+    The work ends with a `PlywiseError` after `time` seconds, or once `stop()` is true.
     """
-    return explain_until(
-        lambda: False,
-        subject_of(subject, rest),
-        depth=depth,
-        algorithm=algorithm,
-        first=first,
-        show=show,
-        boards=boards,
-        evaluate=evaluate,
-        weights=weights,
-        time=time,
-    )
-
-
-def explain_until(
-    stop: Callable[[], object],
-    subject: object,
-    *,
-    depth: int | None = None,
-    algorithm: str = "auto",
-    first: str | int | None = None,
-    show: int = SHOWN,
-    boards: bool = True,
-    evaluate: Callable[[Any], Any] | str | None = None,
-    weights: Weights | str | os.PathLike[str] | None = None,
-    time: float | None = None,
-) -> Explanation:
-    """`explain`, for a server: it also gives up once `stop()` is true."""
+    subject = subject_of(subject, rest)
     limits, algorithm = Limits(time, depth), algorithms.canonical(algorithm)
     show = whole_number("show", show, least=1, most=_MOST_SHOWN)
     deadline = math.inf if limits.time is None else monotonic() + limits.time

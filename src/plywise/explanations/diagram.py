@@ -3,9 +3,8 @@
 Numbers are player 0's (MAX's), or one a player in max-n. Lengths are in pixels.
 """
 
-import math
-from dataclasses import dataclass, field, fields
-from typing import Any, Final, Literal
+from dataclasses import dataclass, field
+from typing import Final, Literal
 
 VERSION: Final = 1
 
@@ -94,16 +93,3 @@ class Diagram:
     board_size: int = 0
     width: float = 0
     height: float = 0
-
-
-def as_json(data: Any) -> Any:
-    """Plain lists and dicts. JSON has no infinities, so they become "inf" and "-inf"."""
-    if isinstance(data, float):
-        return data if math.isfinite(data) else str(data)
-    if data is None or isinstance(data, int | str):
-        return data
-    if isinstance(data, list | tuple):
-        return [as_json(item) for item in data]
-    if isinstance(data, dict):
-        return {name: as_json(item) for name, item in data.items()}
-    return {each.name: as_json(getattr(data, each.name)) for each in fields(data)}

@@ -4,7 +4,8 @@ from typing import Final
 
 from plywise.explanations import palette
 from plywise.explanations.diagram import Diagram, Node
-from plywise.explanations.wording import ALPHA, BETA, count
+from plywise.explanations.wording import ALPHA, BETA
+from plywise.notation.words import count
 
 _SHAPES: Final = {
     "max": "triangle",

@@ -12,10 +12,10 @@ from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.playing import after
 from plywise.explanations import summary
-from plywise.explanations.best_order import fewest_visits
-from plywise.explanations.diagram import VERSION, Counts, Diagram, Value, as_json
+from plywise.explanations.diagram import VERSION, Counts, Diagram, Value
 from plywise.explanations.dot import draw_dot
 from plywise.explanations.layout import lay_out
+from plywise.explanations.minimal_tree import fewest_visits
 from plywise.explanations.narration import narrate
 from plywise.explanations.outline import Outline, outline
 from plywise.explanations.subjects import Subject
@@ -24,12 +24,12 @@ from plywise.explanations.terminal import draw_text
 from plywise.explanations.tracing import GAME_WINDOW, NUMBER_WINDOW, trace
 from plywise.explanations.tree import tidy
 from plywise.explanations.unfolding import branches
-from plywise.explanations.wording import Scale, count, printable
+from plywise.explanations.wording import Scale, printable
+from plywise.notation.json_data import as_json
 from plywise.notation.moves import display_moves, format_moves
+from plywise.notation.words import count
 from plywise.storage.text import FilePath
 from plywise.storage.writing import check_output, unless_marked, write_atomically
-
-SUFFIXES: Final = (".svg", ".html", ".dot", ".json", ".txt")
 
 _SYNONYMS: Final = {".htm": ".html", ".gv": ".dot"}
 _BOARD_SIZE: Final = 64
@@ -42,6 +42,8 @@ _BEGINNINGS: Final = {
     ".txt": _TITLE,
 }
 """How a saved explanation is told from any other file."""
+
+SUFFIXES: Final = tuple(_BEGINNINGS)
 
 
 class Explanation:
@@ -127,8 +129,14 @@ class Explanation:
         Without `force`, it replaces only a saved explanation.
         """
         check_explanation_output(path, force)
-        writers = self.svg, self.html, self.dot, lambda: json.dumps(self.to_json()), self.text
-        content = writers[SUFFIXES.index(_suffix_of(path))]()
+        writers: dict[str, Callable[[], str]] = {
+            ".svg": self.svg,
+            ".html": self.html,
+            ".dot": self.dot,
+            ".json": lambda: json.dumps(self.to_json()),
+            ".txt": self.text,
+        }
+        content = writers[_suffix_of(path)]()
         with write_atomically(path) as file:
             file.write(content.rstrip("\n") + "\n")
 

@@ -49,16 +49,17 @@ def lay_out(diagram: Diagram) -> None:
         below = _join([(nodes[child], contours.pop(child)) for child in node.children])
         contours[node.id] = [_extent(node, beside[node.id], board), *below]
 
-    row = _ROW + (board + 8 if board else 0) + 16 * any(node.folded for node in nodes)
+    row = _ROW + (board + 8 if board else 0) + (16 if any(node.folded for node in nodes) else 0)
     lefts, rights = zip(*contours[0])
-    nodes[0].x, nodes[0].y = _MARGIN - min(lefts), _MARGIN + HALF_HEIGHT + 16 * bool(nodes[0].label)
+    nodes[0].x = _MARGIN - min(lefts)
+    nodes[0].y = _MARGIN + HALF_HEIGHT + (16 if nodes[0].label else 0)
     for node in nodes:
         if node.parent is not None:
             node.x, node.y = node.x + nodes[node.parent].x, nodes[node.parent].y + row
         node.x = round(node.x, 1)
     diagram.width = round(max(rights) - min(lefts) + 2 * _MARGIN)
-    diagram.height = max(node.y + 20 * bool(node.folded) for node in nodes) + BESIDE + board
-    diagram.height += _MARGIN
+    lowest = max(node.y + (20 if node.folded else 0) for node in nodes)
+    diagram.height = lowest + BESIDE + board + _MARGIN
 
 
 def _width_beside(step: Step) -> float:

@@ -7,7 +7,8 @@ from plywise.explanations.diagram import Bound, Node, Step
 from plywise.explanations.subjects import Subject
 from plywise.explanations.tracing import Visit
 from plywise.explanations.tree import exact
-from plywise.explanations.wording import ALPHA, BETA, TIMES, Scale, count, odds, printable
+from plywise.explanations.wording import ALPHA, BETA, TIMES, Scale, odds, printable
+from plywise.notation.words import count
 
 _TERMS_SHOWN = 6
 

@@ -7,7 +7,8 @@ from plywise.explanations.algorithms import TITLES
 from plywise.explanations.diagram import Counts
 from plywise.explanations.subjects import Subject
 from plywise.explanations.tracing import Trace
-from plywise.explanations.wording import Scale, count, printable
+from plywise.explanations.wording import Scale, printable
+from plywise.notation.words import count
 
 _LEAVES_LISTED: Final = 24
 
@@ -34,7 +35,8 @@ def summary(subject: Subject, trace: Trace, counts: Counts, line: list[str]) -> 
         choice = "Chance moves first."
     else:
         choice = f"{names[subject.player]} chooses {line[0]}."
-        choice += f" The line is {' → '.join(line)}." * (len(line) > 1)
+        if len(line) > 1:
+            choice += f" The line is {' → '.join(line)}."
     listed = [scale.text(scale.of_leaf(leaf)) for leaf in trace.leaves[:_LEAVES_LISTED]]
     more = counts.leaves - len(listed)
     sentences = [
@@ -48,22 +50,15 @@ def summary(subject: Subject, trace: Trace, counts: Counts, line: list[str]) -> 
 
 
 def _comparison(subject: Subject, counts: Counts) -> list[str]:
-    effort = f"It visits {count(counts.visited, 'node')} and reads {_leaves(counts.leaves)}"
+    leaves = count(counts.leaves, "leaf", "leaves")
+    effort = f"It visits {count(counts.visited, 'node')} and reads {leaves}"
+    best = f"would visit {counts.best:,} and read {counts.best_leaves:,}"
     if subject.algorithm == "alphabeta":
         return [
             f"{effort}. Plain minimax visits {counts.minimax:,} and reads "
             f"{counts.minimax_leaves:,}.",
-            f"In the best possible move order it would visit {counts.best:,} and read "
-            f"{counts.best_leaves:,}.",
+            f"In the best possible move order it {best}.",
         ]
     if subject.averaged:
         return [f"{effort}: the whole tree, in any move order."]
-    return [
-        f"{effort}: the whole tree.",
-        f"Alpha-beta in the best possible move order would visit {counts.best:,} and read "
-        f"{counts.best_leaves:,}.",
-    ]
-
-
-def _leaves(number: int) -> str:
-    return count(number, "leaf", "leaves")
+    return [f"{effort}: the whole tree.", f"Alpha-beta in the best possible move order {best}."]

@@ -21,7 +21,8 @@ from plywise.explanations.layout import (
     leaf_width,
     text_width,
 )
-from plywise.explanations.wording import ALPHA, BETA, count
+from plywise.explanations.wording import ALPHA, BETA
+from plywise.notation.words import count
 
 _NARROWEST: Final = 640
 _MARGIN: Final = 24
@@ -30,6 +31,9 @@ _LETTER: Final = 6.9  # The mean width of a letter of prose.
 _LONGEST_LINE: Final = 130
 _REASONS_LISTED: Final = 12
 _FONT: Final = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
+_BOLD: Final = 'font-weight="600"'
+_CENTRED: Final = 'text-anchor="middle"'
+_FAINT: Final = f'fill="{palette.FAINT}"'
 _DASHED: Final = 'stroke-dasharray="4 3"'
 _HALO: Final = f'stroke="{palette.PAPER}" stroke-width="3" paint-order="stroke"'
 
@@ -41,7 +45,7 @@ def draw_svg(diagram: Diagram) -> str:
     width = max(diagram.width, _NARROWEST)
     columns = min(int((width - 2 * _MARGIN) / _LETTER), _LONGEST_LINE)
     cuts = [nodes[step.node] for step in diagram.steps if step.kind == "cut"]
-    parts = [_text(diagram.title, _MARGIN, 36, 17, 'font-weight="600"')]
+    parts = [_text(diagram.title, _MARGIN, 36, 17, _BOLD)]
 
     y: float = 42
     for line in (line for text in diagram.summary for line in textwrap.wrap(text, columns)):
@@ -62,7 +66,7 @@ def draw_svg(diagram: Diagram) -> str:
             parts.append(_text(line, _MARGIN + 24, y := y + _LINE, 13))
     if (more := len(cuts) - _REASONS_LISTED) > 0:
         note = f"For the reason for {count(more, 'more cut')}, point at the mark."
-        parts.append(_text(note, _MARGIN + 24, y := y + _LINE + 4, 13, _fill(palette.FAINT)))
+        parts.append(_text(note, _MARGIN + 24, y := y + _LINE + 4, 13, _FAINT))
 
     height, alternative = y + _MARGIN, escape(f"{diagram.title}. {diagram.summary[0]}")
     return "\n".join(
@@ -97,11 +101,11 @@ def _key(diagram: Diagram, y: float) -> Iterator[str]:
         if example:
             marks[name] = f'<path d="M-10 0H10" {_stroke(example)}/>'
     if any(node.folded for node in diagram.nodes):
-        marks["nodes folded"] = _text("+n", -4, 4, 11, _fill(palette.FAINT))
+        marks["nodes folded"] = _text("+n", -4, 4, 11, _FAINT)
     x = _MARGIN + 10.0
     for name, mark in marks.items():
         yield f'<g transform="translate({x:g} {y:g})">{mark}</g>'
-        yield _text(name, x + 16, y + 4, 11, _fill(palette.FAINT))
+        yield _text(name, x + 16, y + 4, 11, _FAINT)
         x += text_width(name, 11) + 40
 
 
@@ -129,7 +133,8 @@ def _stroke(node: Node) -> str:
 def _shape(node: Node) -> str:
     fill, outline = (palette.PAPER, palette.PRUNED) if node.pruned else palette.SHAPES[node.kind]
     paint = f'fill="{fill}" stroke="{outline}" stroke-width="1.5" stroke-linejoin="round"'
-    paint += f" {_DASHED}" * node.pruned
+    if node.pruned:
+        paint += f" {_DASHED}"
     if node.kind == "chance":
         return f'<circle r="{HALF_HEIGHT}" {paint}/>'
     if node.kind in ("max", "min"):
@@ -143,8 +148,8 @@ def _shape(node: Node) -> str:
 
 
 def _node(diagram: Diagram, node: Node) -> str:
-    centred = 'text-anchor="middle"' + f" {_fill(palette.FAINT)}" * node.pruned
-    bold = 'font-weight="600"' * (not node.pruned)
+    centred = f"{_CENTRED} {_FAINT}" if node.pruned else _CENTRED
+    bold = "" if node.pruned else _BOLD
     parts = [_shape(node)]
     if node.kind == "leaf":
         parts.append(_text(node.text, 0, 4.5, 13, f"{centred} {bold}"))
@@ -152,17 +157,16 @@ def _node(diagram: Diagram, node: Node) -> str:
         parts.append(_text(node.tag, 0, {"max": 11, "min": -2}.get(node.kind, 4), 11, centred))
         parts.append(_text(node.text, BESIDE, -7 if node.alpha else 4.5, 13, f"{bold} {_HALO}"))
     if node.alpha:
-        faint = f"{_fill(palette.FAINT)} {_HALO}"
-        parts.append(_text(f"{ALPHA} {node.alpha}", BESIDE, 5, 10, faint))
-        parts.append(_text(f"{BETA} {node.beta}", BESIDE, 16, 10, faint))
+        parts.append(_text(f"{ALPHA} {node.alpha}", BESIDE, 5, 10, f"{_FAINT} {_HALO}"))
+        parts.append(_text(f"{BETA} {node.beta}", BESIDE, 16, 10, f"{_FAINT} {_HALO}"))
     parts.append(_text(node.label, 0, 4 - LABEL_RISE, 11, f"{centred} {_HALO}"))
     size = diagram.board_size
     if node.board is not None:
-        faded = ' opacity="0.4"' * node.pruned
+        faded = ' opacity="0.4"' if node.pruned else ""
         place = f'x="{-size / 2:g}" y="{BESIDE}" width="{size}" height="{size}"'
         parts.append(f"<g{faded}><svg {place}>{diagram.boards[node.board]}</svg></g>")
     if node.folded:
-        faint = f'text-anchor="middle" {_fill(palette.FAINT)} {_HALO}'
+        faint = f"{_CENTRED} {_FAINT} {_HALO}"
         parts.append(_text(fold_text(node), 0, BESIDE + size + 12, 10, faint))
     return f'<g transform="translate({node.x:.1f} {node.y:g})">{"".join(parts)}</g>'
 
@@ -184,13 +188,9 @@ def _cut(diagram: Diagram, node: Node, number: int) -> str:
 
 
 def _badge(number: int, x: float, y: float) -> str:
-    white = f'text-anchor="middle" font-weight="600" {_fill(palette.PAPER)}'
+    white = f'{_CENTRED} {_BOLD} fill="{palette.PAPER}"'
     digits = _text(str(number), x, y + 3.3, 10 if number < 100 else 7, white)
-    return f'<circle cx="{x:.1f}" cy="{y:g}" r="8" {_fill(palette.CUT)}/>{digits}'
-
-
-def _fill(colour: str) -> str:
-    return f'fill="{colour}"'
+    return f'<circle cx="{x:.1f}" cy="{y:g}" r="8" fill="{palette.CUT}"/>{digits}'
 
 
 def _text(text: str, x: float, y: float, size: int, style: str = "") -> str:

@@ -3,7 +3,8 @@
 from typing import Final
 
 from plywise.explanations.diagram import Diagram, Node
-from plywise.explanations.wording import ALPHA, BETA, TIMES, count
+from plywise.explanations.wording import ALPHA, BETA, TIMES
+from plywise.notation.words import count
 
 _SHAPES: Final = {"max": "▲", "min": "▼", "chance": "○", "player": "◆"}
 _STYLES: Final = {"max": "34", "min": "33", "chance": "35", "player": "36"}

@@ -4,8 +4,8 @@ import math
 from typing import Any, Final
 
 from plywise.algorithms.scores import LOSS, WIN
-from plywise.explanations.best_order import leaf_score
 from plywise.explanations.diagram import Bound, Value
+from plywise.explanations.minimal_tree import leaf_score
 from plywise.explanations.subjects import Subject
 from plywise.explanations.tree import Tree, format_probability, tidy
 
@@ -77,7 +77,3 @@ def printable(text: str) -> str:
     if len(text) > _LONGEST_LABEL:
         text = text[: _LONGEST_LABEL - 1] + "…"
     return "".join(c if c.isprintable() else "\N{REPLACEMENT CHARACTER}" for c in text)
-
-
-def count(number: int, singular: str, plural: str = "") -> str:
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"

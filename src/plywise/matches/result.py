@@ -1,6 +1,9 @@
 """What a match found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any
+
+from plywise.matches.statistics import format_elo
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,14 @@ class Score:
     """How far that is above the opponent's, with its interval, on the same openings and dice."""
     lead_low: float | None
     lead_high: float | None
+
+    @property
+    def elo_text(self) -> str:
+        return format_elo(self.elo)
+
+    @property
+    def elo_interval(self) -> str:
+        return f"{format_elo(self.elo_low)} to {format_elo(self.elo_high)}"
 
 
 @dataclass(frozen=True)
@@ -73,6 +84,17 @@ class MatchResult(Score):
     warnings: list[str]
     seconds: float
     interrupted: bool
+
+    @property
+    def comparison(self) -> str:
+        """The first player is "better" or "worse" if the 95% interval says so, or "not shown"."""
+        low, high = self.elo_low, self.elo_high
+        if self.measure == "utility" and self.lead_low is not None and self.lead_high is not None:
+            low, high = self.lead_low, self.lead_high
+        return "better" if low > 0 else "worse" if high < 0 else "not shown"
+
+    def score_fields(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(Score)}
 
     def __repr__(self) -> str:
         if self.measure == "utility":

@@ -39,6 +39,10 @@ def elo_of(score: float) -> float:
     return 400 * math.log10(score / (1 - score))
 
 
+def format_elo(elo: float) -> str:
+    return f"{round(elo) if abs(elo) < ELO_LIMIT else math.copysign(math.inf, elo):+}"
+
+
 def mean_score(counts: Sequence[float]) -> float:
     total = sum(counts)
     points = sum(index * count for index, count in enumerate(counts)) / (len(counts) - 1)
@@ -55,14 +59,19 @@ def estimate(counts: Sequence[int]) -> Estimate:
     if not total:
         return Estimate(0.0, -ELO_LIMIT, ELO_LIMIT)
     cautious_mean, variance = _cautious_moments(counts)
-    size = total * cautious_mean * (1 - cautious_mean) / variance
-    pull = _Z**2 / size
-    centre = (score + pull / 2) / (1 + pull)
-    radius = math.sqrt(pull * (score * (1 - score) + pull / 4)) / (1 + pull)
+    low, high = wilson_interval(score, total * cautious_mean * (1 - cautious_mean) / variance)
     # A clean sweep has no finite Elo, so it is rated as if it were half a step less clean.
     margin = 0.5 / (total * (len(counts) - 1))
     elo = elo_of(min(max(score, margin), 1 - margin))
-    return Estimate(elo, elo_of(centre - radius), elo_of(centre + radius))
+    return Estimate(elo, elo_of(low), elo_of(high))
+
+
+def wilson_interval(score: float, games: float) -> tuple[float, float]:
+    """Wilson's 95% interval for a share of wins."""
+    pull = _Z**2 / games
+    centre = (score + pull / 2) / (1 + pull)
+    radius = math.sqrt(pull * (score * (1 - score) + pull / 4)) / (1 + pull)
+    return centre - radius, centre + radius
 
 
 @dataclass(frozen=True)

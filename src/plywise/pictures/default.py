@@ -118,7 +118,9 @@ def _sketch_board_of_boards(board: Board, looks: list[object], side: int, sketch
     for block in range(board.rows):
         left, top = (middle - pitch / 2 for middle in centre(block * board.columns))
         sketch.rect(left, top, span, span, radius=0.1, fill="#e9dcc0", stroke="#8c8068")
-        for rule in () if sketch.small else range(1, side):
+        if sketch.small:
+            continue
+        for rule in range(1, side):
             x, y = left + rule * pitch, top + rule * pitch
             sketch.line((x, top), (x, top + span), stroke="#b3a68a", thickness=0.02)
             sketch.line((left, y), (left + span, y), stroke="#b3a68a", thickness=0.02)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from plywise.core.errors import PlywiseError
 from plywise.storage.text import FilePath
@@ -15,7 +14,6 @@ from plywise.system.extras import require
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 # Blue and orange stay apart under every common kind of colour blindness.
 BLUE, ORANGE, GREY, INK = "#1f6fb2", "#d9730d", "#6b7280", "#1f2328"
@@ -59,20 +57,23 @@ def signature(command: str) -> str:
 @contextmanager
 def figure(
     path: FilePath, command: str, panels: int = 1, force: bool = False
-) -> Iterator[tuple[Figure, list[Axes]]]:
-    """A figure with so many panels side by side, saved when the block ends without an error."""
+) -> Iterator[list[Axes]]:
+    """So many panels side by side, saved when the block ends without an error."""
     check_path(path, command, force)
-    import matplotlib
+    form = Path(path).suffix[1:].lower()
+    with write_atomically(path) as file, drawing(file.buffer, form, command, panels) as axes:
+        yield axes
+
+
+@contextmanager
+def drawing(stream: IO[bytes], form: str, command: str, panels: int) -> Iterator[list[Axes]]:
+    matplotlib = require("matplotlib", "plot")
     from matplotlib.figure import Figure  # Not pyplot, which wants a display and keeps figures.
 
-    file, picture = Path(path), io.BytesIO()
     with matplotlib.rc_context(_STYLE):
         canvas = Figure(figsize=(2.2 + 4.6 * panels, 4.9), layout="constrained")
-        yield canvas, list(canvas.subplots(1, panels, squeeze=False)[0])
-        metadata = {"Creator": signature(command)}
-        canvas.savefig(picture, format=file.suffix[1:].lower(), metadata=metadata)
-    with write_atomically(file) as out:
-        out.buffer.write(picture.getvalue())
+        yield list(canvas.subplots(1, panels, squeeze=False)[0])
+        canvas.savefig(stream, format=form, metadata={"Creator": signature(command)})
 
 
 def title(axes: Axes, heading: str, note: str) -> None:

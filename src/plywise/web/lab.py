@@ -12,8 +12,8 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from plywise.core.errors import PlywiseError
-from plywise.explanations import Explanation, explain_until, viewer
-from plywise.explanations.generating import random_tree
+from plywise.explanations import Explanation, explain, viewer
+from plywise.explanations.random_trees import random_tree
 from plywise.explanations.reading import TreeError, parse_tree
 from plywise.explanations.tree import format_tree
 from plywise.web.bounds import bounded
@@ -82,15 +82,16 @@ def _search(request: Request, fields: Fields, gone: threading.Event) -> Explanat
     options: Fields = {
         "algorithm": field(fields, "algorithm", str, "auto"),
         "time": SECONDS_A_SEARCH,
+        "stop": gone.is_set,
     }
     if "game" not in fields:
         first = field(fields, "first", str, "") or None
-        return explain_until(gone.is_set, _text(fields), first=first, **options)
+        return explain(_text(fields), first=first, **options)
     game, position = field(fields, "game", str), field(fields, "position", str, "")
     catalogue = request.app.state.catalogue
     state, weights = catalogue.position(game, position), catalogue.weights(game)
     depth = None if fields.get("depth") is None else _whole(fields, "depth", 1, DEEPEST)
-    return explain_until(gone.is_set, state, depth=depth, weights=weights, **options)
+    return explain(state, depth=depth, weights=weights, **options)
 
 
 def _text(fields: Fields) -> str:

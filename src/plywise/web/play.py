@@ -31,10 +31,17 @@ _STRENGTHS: dict[str, tuple[int | None, float]] = {
 
 
 def routes() -> list[Route]:
-    actions = [_start, _move, _undo, _seat, _refresh, _think, _stop, _save, _leave]
-    return [Route("/api/tables", _open, methods=["POST"])] + [
-        Route(f"/api/tables/{{name}}/{action.__name__[1:]}", action, methods=["POST"])
-        for action in actions
+    return [
+        Route("/api/tables", _open, methods=["POST"]),
+        Route("/api/tables/{name}/start", _start, methods=["POST"]),
+        Route("/api/tables/{name}/move", _move, methods=["POST"]),
+        Route("/api/tables/{name}/undo", _undo, methods=["POST"]),
+        Route("/api/tables/{name}/seat", _seat, methods=["POST"]),
+        Route("/api/tables/{name}/refresh", _refresh, methods=["POST"]),
+        Route("/api/tables/{name}/think", _think, methods=["POST"]),
+        Route("/api/tables/{name}/stop", _stop, methods=["POST"]),
+        Route("/api/tables/{name}/save", _save, methods=["POST"]),
+        Route("/api/tables/{name}/leave", _leave, methods=["POST"]),
     ]
 
 
@@ -93,7 +100,7 @@ async def _refresh(request: Request) -> Response:
 
 async def _save(request: Request) -> Response:
     table = _session(request).table
-    return Json((await bounded(lambda: saved_game(table)))._asdict())
+    return Json(await bounded(lambda: saved_game(table)))
 
 
 async def _stop(request: Request) -> Response:
@@ -118,7 +125,7 @@ async def _think(request: Request) -> Response:
 
     def order() -> Order:
         _check_rules(table, state.catalogue)
-        with table.discretion():
+        with table.hiding_errors():
             _check_turn(table, task)
             pickled = base64.b64encode(pickle.dumps(table.state)).decode()
         spec = state.catalogue.entries[table.game].spec
@@ -154,7 +161,7 @@ async def _news(
     def play(now: Table) -> Table:
         if now is not table:
             raise Refusal("The position has changed.", 409)
-        with table.discretion():
+        with table.hiding_errors():
             return table.played(news["report"]["move"])
 
     news: dict[str, Any] = {"stage": "preparing"}
@@ -193,7 +200,7 @@ async def _act(request: Request, action: Callable[[Table], Table]) -> Response:
     def checked(table: Table) -> Table:
         _check_revision(session, fields, table)
         _check_rules(table, request.app.state.catalogue)
-        with table.discretion():
+        with table.hiding_errors():
             return action(table)
 
     return Json(await _change(session, checked))
@@ -208,7 +215,7 @@ async def _change(session: Session, action: Callable[[Table], Table]) -> dict[st
 
 
 def _with_view(table: Table) -> tuple[Table, dict[str, Any]]:
-    with table.discretion():
+    with table.hiding_errors():
         return table, view_of(table)
 
 
@@ -216,8 +223,8 @@ def _new_table(fields: dict[str, Any], catalogue: Catalogue) -> Table:
     game, position = field(fields, "game", str, catalogue.first), field(fields, "position", str, "")
     people = None if fields.get("people") is None else field(fields, "people", list)
     table = Table.set_up(catalogue, game, position, people)
-    with table.discretion():
-        return table.rolled()
+    with table.hiding_errors():
+        return table.after_chance()
 
 
 def _up_to_date(table: Table, catalogue: Catalogue) -> Table:

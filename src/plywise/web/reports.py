@@ -1,10 +1,10 @@
 """A search's result, as the page shows it."""
 
-import math
 from typing import Any
 
 from plywise.core.game import Game
 from plywise.core.result import Result
+from plywise.notation.json_data import as_json
 from plywise.notation.moves import display_move, display_moves, format_move
 
 _PLIES_SHOWN = 16
@@ -25,14 +25,8 @@ def report_of(state: Game, result: Result) -> dict[str, Any]:
     }
 
 
-def json_number(value: float) -> float | str:
-    """JSON has no infinity, and an estimate may be one."""
-    return float(value) if math.isfinite(value) else str(float(value))
-
-
 def _verdict(result: Result) -> dict[str, Any]:
-    values = [json_number(value) for value in result.values]
-    return {"values": values, "proven": result.proven, "plies": result.plies}
+    return {"values": as_json(result.values), "proven": result.proven, "plies": result.plies}
 
 
 def _candidates(state: Game, result: Result) -> list[dict[str, Any]]:

@@ -2,48 +2,33 @@
 
 import re
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
 from plywise.core.playing import utilities_of
+from plywise.formats.detection import GAMES, record_format
 from plywise.formats.records import GameRecord, Ply
 from plywise.notation.positions import format_position
 from plywise.pictures.terminal import player_name
 from plywise.web.bounds import Refusal
 from plywise.web.table import Table
 
-# A user's subclass may have other rules, which these formats cannot hold.
-_FORMATS = {"chess": "pgn", "checkers": "pdn", "go": "sgf"}
-
-
-class SavedGame(NamedTuple):
-    name: str
-    text: str
-
 
 def format_name(table: Table) -> str:
-    package, _, module = table.rules.__module__.rpartition(".")[0].rpartition(".")
-    return _FORMATS.get(module, "txt") if package == "plywise.games" else "txt"
+    """Only the built-in rules fit a format, since a user's subclass may have changed them."""
+    package = table.rules.__module__.rpartition(".")[0]
+    return next((kind for kind, game in GAMES.items() if package == f"plywise.games.{game}"), "txt")
 
 
-def saved_game(table: Table) -> SavedGame:
+def saved_game(table: Table) -> dict[str, str]:
     if table.is_hidden and not table.is_over:
         raise Refusal("A game with hidden information can be saved once it is over.", 400)
     kind = format_name(table)
-    text = {"pgn": _pgn, "pdn": _pdn, "sgf": _sgf, "txt": _move_list}[kind](table)
+    if kind in ("pgn", "pdn"):
+        text = record_format(kind).format_game(_record(table))
+    else:
+        text = _sgf(table) if kind == "sgf" else _move_list(table)
     stem = re.sub(r"\W+", "-", table.game.replace(".py", "")).strip("-")
-    return SavedGame(f"{stem}-{date.today()}.{kind}", text)
-
-
-def _pgn(table: Table) -> str:
-    from plywise.formats.pgn import format_game
-
-    return format_game(_record(table))
-
-
-def _pdn(table: Table) -> str:
-    from plywise.formats.pdn import format_game
-
-    return format_game(_record(table))
+    return {"name": f"{stem}-{date.today()}.{kind}", "text": text}
 
 
 def _sgf(table: Table) -> str:

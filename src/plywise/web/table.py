@@ -72,7 +72,7 @@ class Table:
     def awaits_person(self) -> bool:
         return self.state.player in self.people and not self.is_over
 
-    def rolled(self) -> Self:
+    def after_chance(self) -> Self:
         """The table once chance has made any moves that are due."""
         table = self
         while table.state.player == CHANCE and not table.is_over:
@@ -87,7 +87,7 @@ class Table:
             # A game's own reason for refusing a move may rest on a hidden card.
             reason = f"{text!r} is not a legal move." if self.is_hidden else str(error)
             raise Refusal(reason, 400) from None
-        return self._after(move).rolled()
+        return self._after(move).after_chance()
 
     def undo_point(self) -> int | None:
         """How many turns an undo keeps: those before a person's last, if a person plays."""
@@ -107,7 +107,7 @@ class Table:
         """With people in other seats. Where that would show a hand, the game starts again."""
         seats = _seats(self.state, people)
         if self.is_hidden and seats != self.people:
-            return replace(self, people=seats, state=self.start, turns=()).rolled()
+            return replace(self, people=seats, state=self.start, turns=()).after_chance()
         return replace(self, people=seats)
 
     def under_new_rules(self, catalogue: Catalogue) -> "Table":
@@ -116,15 +116,16 @@ class Table:
             table = Table.set_up(catalogue, self.game, self.position, sorted(self.people))
         except PlywiseError:
             table = Table.set_up(catalogue, self.game, "", None)
-        with table.discretion():
+        with table.hiding_errors():
             # The old rules may have shown a card that the new ones hide, so such a game is redealt.
+            replayed = () if table.is_hidden else self.turns
             with suppress(IllegalMove):
-                for turn in () if table.is_hidden else self.turns:
+                for turn in replayed:
                     table = table._after(parse_move(table.state, turn.text))
-            return table.rolled()
+            return table.after_chance()
 
     @contextmanager
-    def discretion(self) -> Iterator[None]:
+    def hiding_errors(self) -> Iterator[None]:
         """An error names the position, so with hidden cards it goes only to the terminal."""
         try:
             yield

@@ -8,12 +8,12 @@ from plywise.core.inheritance import own_estimate
 from plywise.core.playing import utilities_of
 from plywise.evaluators.terms import estimate_terms, term_fields
 from plywise.evaluators.weights import Weights, is_weighted
+from plywise.notation.json_data import as_json
 from plywise.notation.moves import display_move, format_move
 from plywise.notation.positions import format_position
 from plywise.pictures import board_svg, gestures
 from plywise.pictures.secrecy import moves_to_offer
 from plywise.pictures.terminal import describe_ending, player_name
-from plywise.web.reports import json_number
 from plywise.web.saving import format_name
 from plywise.web.table import Table, Turn
 
@@ -68,5 +68,4 @@ def _estimate(state: Game, weights: Weights | None) -> dict[str, Any] | None:
             total, terms = fields["estimate"], fields["terms"]
         else:
             return None
-        shares = [[name, json_number(share)] for name, share in terms.items()]
-        return {"total": json_number(total), "terms": shares}
+        return {"total": as_json(total), "terms": as_json(list(terms.items()))}

@@ -8,8 +8,8 @@ from operator import attrgetter
 from statistics import correlation, fmean
 from typing import NamedTuple
 
-from plywise.analysis.audit.curves import Curve, evidence, fit_curve, ranks, score_interval
 from plywise.analysis.audit.samples import FEWEST_GAMES, Sample, distinct
+from plywise.analysis.audit.statistics import Curve, evidence, fit_curve, ranks, score_interval
 from plywise.analysis.audit.verdict import Grade, Verdict
 from plywise.core.game import Game
 from plywise.core.values import freeze
@@ -197,9 +197,10 @@ def _quality(start: Game, samples: list[Sample], bands: list[Band], curve: Curve
                 f"It foretells the result on the whole, but estimates near {higher.median:+.3g} "
                 f"score less than those near {lower.median:+.3g}.",
             )
-    for band in bands if is_duel(start) else ():
-        flatters = band.lowest > 0 and band.score_high < 0.5 - _NEAR_EVEN
-        if flatters or (band.highest < 0 and band.score_low > 0.5 + _NEAR_EVEN):
+    for band in bands:
+        too_high = band.lowest > 0 and band.score_high < 0.5 - _NEAR_EVEN
+        too_low = band.highest < 0 and band.score_low > 0.5 + _NEAR_EVEN
+        if is_duel(start) and (too_high or too_low):
             return Verdict(
                 Grade.WARN,
                 "offset",

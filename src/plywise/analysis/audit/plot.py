@@ -20,7 +20,7 @@ def plot_audit(audit: Audit, path: str | os.PathLike[str], force: bool = False) 
     """Score against estimate; with two players, also apart for each player to move."""
     calibration = audit.calibration
     is_pair = len(calibration.bands_by_player) == 2
-    with plots.figure(path, "audit", force=force, panels=1 + is_pair) as (_, panels):
+    with plots.figure(path, "audit", force=force, panels=2 if is_pair else 1) as panels:
         whole = panels[0]
         _draw_bands(whole, calibration.bands, plots.INK, "o", "Observed, with 95% interval")
         medians = [band.median for band in calibration.bands if math.isfinite(band.median)]
@@ -60,7 +60,7 @@ def _draw_bands(
         [band.median for band in bands],
         [band.score for band in bands],
         [[b.score - b.score_low for b in bands], [b.score_high - b.score for b in bands]],
-        fmt=marker + "-" * joined,
+        fmt=f"{marker}-" if joined else marker,
         color=colour,
         markersize=6,
         markerfacecolor="none" if marker == "s" else colour,  # So that it hides no circle.

@@ -52,16 +52,16 @@ def tradeoff(
             raise PlywiseError(f"time must be above 0 seconds and finite, not {time}.")
     rivals = evaluation_named(type(start), cheap), evaluation_named(type(start), costly)
     with open_pool(start, workers, timed=True) as pool:
-        arena = _Arena(start, *rivals, pool, games, seed, compiled)
-        by_depth = list(arena.climb(depth, deepest))
-        times = sorted(set(times)) or arena.usual_times(by_depth[0])
-        by_time = [arena.race(time) for time in times]
+        matches = _Matches(start, *rivals, pool, games, seed, compiled)
+        by_depth = list(matches.depth_matches(depth, deepest))
+        times = sorted(set(times)) or matches.usual_times(by_depth[0])
+        by_time = [matches.timed_match(time) for time in times]
     names = type(start).__name__, rivals[0].name, rivals[1].name
     return Tradeoff(*names, depth, by_depth, by_time, _warnings(by_depth + by_time))
 
 
 @dataclass
-class _Arena:
+class _Matches:
     start: Game
     cheap: Evaluation
     costly: Evaluation
@@ -71,16 +71,16 @@ class _Arena:
     compiled: bool
     _moves_a_game: float = 0.0
 
-    def climb(self, depth: int, deepest: int | None) -> Iterator[Bout]:
+    def depth_matches(self, depth: int, deepest: int | None) -> Iterator[Bout]:
         """A match at each depth; with no `deepest`, until the cheap side leads or is too slow."""
         usual = [depth + extra for extra in EXTRA_DEPTHS if depth + extra <= MAX_PLY]
         costly = {"depth": depth}
         self._play(costly, costly, games=2)  # A first game also pays for warming up.
         results, depths = [self._play(costly, costly, games=2)], [depth]
-        for rung, deeper in enumerate(range(depth, deepest + 1) if deepest else usual):
+        for index, deeper in enumerate(range(depth, deepest + 1) if deepest else usual):
             expected = _forecast(results, depths, deeper)
-            if deepest is None and rung >= 2:
-                is_ahead = rung > 2 and results[-1].elo_low > 0
+            if deepest is None and index >= 2:
+                is_ahead = index > 2 and results[-1].elo_low > 0
                 if is_ahead or self._affordable(expected) < FEWEST_GAMES:
                     return
             result = self._play({"depth": deeper}, costly, self._games_for(expected))
@@ -88,7 +88,7 @@ class _Arena:
             self._moves_a_game = sum(effort.moves for effort in result.effort) / result.games
             yield Bout.of(result, depth=deeper)
 
-    def race(self, time: float) -> Bout:
+    def timed_match(self, time: float) -> Bout:
         games = self._games_for(time * self._moves_a_game)
         return Bout.of(self._play({"time": time}, {"time": time}, games), time=time)
 

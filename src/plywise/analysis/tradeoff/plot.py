@@ -21,7 +21,7 @@ def plot_tradeoff(tradeoff: Tradeoff, path: str | os.PathLike[str], force: bool 
     """The cheap evaluation's Elo against its depth, and against the time that both have."""
     cheap, costly = os.path.basename(tradeoff.cheap), os.path.basename(tradeoff.costly)
     extent = _extent(tradeoff.by_depth + tradeoff.by_time)
-    with plots.figure(path, "tradeoff", force=force, panels=2) as (canvas, (by_depth, by_time)):
+    with plots.figure(path, "tradeoff", force=force, panels=2) as (by_depth, by_time):
         ticks = [f"{bout.depth}\n{_ms(bout.cheap.seconds)}" for bout in tradeoff.by_depth]
         stride = math.ceil(len(ticks) / _MOST_TICKS)
         ticks = [tick if place % stride == 0 else "" for place, tick in enumerate(ticks)]
@@ -36,7 +36,8 @@ def plot_tradeoff(tradeoff: Tradeoff, path: str | os.PathLike[str], force: bool 
         _draw(by_time, tradeoff.by_time, ticks, extent)
         plots.title(by_time, "At equal time", "Each searches as deep as it can")
         by_time.set_xlabel("Time a move, and the depths reached (cheap / costly)")
-        canvas.suptitle(f"{tradeoff.game}: {cheap} (cheap) against {costly} (costly)", size=13)
+        heading = f"{tradeoff.game}: {cheap} (cheap) against {costly} (costly)"
+        by_time.figure.suptitle(heading, size=13)
 
 
 def _ms(seconds: float) -> str:

@@ -1,6 +1,6 @@
 """What a trade-off found, in figures and in words."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Self
 
 from plywise.matches.result import Effort, MatchResult, Score
@@ -33,10 +33,9 @@ class Bout(Score):
 
     @classmethod
     def of(cls, result: MatchResult, depth: int | None = None, time: float | None = None) -> Self:
-        score = {field.name: getattr(result, field.name) for field in fields(Score)}
         cheap, costly = map(Pace.of, result.effort)
         return cls(
-            **score,
+            **result.score_fields(),
             depth=depth,
             time=time,
             duplicates=result.duplicates,

@@ -1,7 +1,5 @@
 """`tune`: learn a game's weights, test them in a match, and save them."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -20,7 +18,7 @@ from plywise.learning.tuning.curve import Round, curve_picture, curve_table
 from plywise.learning.tuning.samples import shared_reader
 from plywise.learning.tuning.saving import Destination
 from plywise.learning.tuning.settings import Budget, Settings, path_text
-from plywise.learning.tuning.validation import Judge, Validation
+from plywise.learning.tuning.validation import Validation, validate
 from plywise.parallel import open_pool
 from plywise.system.extras import require
 
@@ -132,10 +130,21 @@ def tune(
                 learn_from_file(learner, settings.data, reader, budget)
             learner.finish()
             curves = _curves(learner.curve, rules, budget) if destination else {}
-            # Another seed, so that the match has openings that were not learned from.
-            judge = Judge(state, pool, options, validation, settings.seed + 1)
-            holder = destination.holder if destination else None
-            against_start, against_file = judge.trials(learner.weights, first, holder, budget)
+
+            def match_against(old: Weights, share_of_time: float) -> Validation:
+                deadline = budget.deadline(share_of_time)
+                other_seed = settings.seed + 1  # For openings that were not learned from.
+                return validate(
+                    pool, state, learner.weights, old, options, validation, other_seed, deadline
+                )
+
+            old_weights = destination.old_weights if destination else None
+            if old_weights is None or old_weights == first:
+                against_start = match_against(first, 1)
+                against_file = None if old_weights is None else against_start
+            else:
+                against_start = match_against(first, 1 / 3)
+                against_file = match_against(old_weights, 1)
     except (KeyboardInterrupt, PlywiseError) as stop:
         if destination and learner.curve:
             spare, curves = destination.spare(), {".csv": curve_table(learner.curve)}

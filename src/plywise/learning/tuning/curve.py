@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import csv
 import io
-import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from plywise.pictures import plots
@@ -62,20 +60,19 @@ def curve_picture(curve: Sequence[Round], game: str) -> bytes:
     """A PNG of the losses and, beside them, the largest weights."""
     last, games = curve[-1].weights, [fit.games for fit in curve]
     names = sorted(last, key=lambda name: -abs(last[name]))[:_MOST_WEIGHTS_DRAWN]
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "curve.png")
-        with plots.figure(file, "tune", panels=1 + bool(names)) as (_, panels):
-            _draw_losses(panels[0], curve, game)
-            if names:
-                _draw_weights(panels[1], curve, names)
-            for axes in panels:
-                axes.set(xlabel="Games", xscale="log")
-                marks = [step * 10**power for power in range(9) for step in (1, 2, 5)]
-                shown = [mark for mark in marks if games[0] <= mark <= games[-1]] or games
-                shown = shown[:: 1 + len(shown) // 9]
-                axes.set_xticks(shown, [f"{mark:,}" for mark in shown])
-                axes.minorticks_off()
-        return file.read_bytes()
+    marks = [step * 10**power for power in range(9) for step in (1, 2, 5)]
+    ticks = [mark for mark in marks if games[0] <= mark <= games[-1]] or games
+    ticks = ticks[:: 1 + len(ticks) // 9]
+    picture = io.BytesIO()
+    with plots.drawing(picture, "png", "tune", panels=2 if names else 1) as panels:
+        _draw_losses(panels[0], curve, game)
+        if names:
+            _draw_weights(panels[1], curve, names)
+        for axes in panels:
+            axes.set(xlabel="Games", xscale="log")
+            axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+            axes.minorticks_off()
+    return picture.getvalue()
 
 
 def _draw_losses(axes: Axes, curve: Sequence[Round], game: str) -> None:

@@ -13,13 +13,13 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
 from plywise.learning.tuning.links import Expectation, Link, Vector
-from plywise.learning.tuning.preconditioning import Whitener
+from plywise.learning.tuning.preconditioning import Preconditioner
 from plywise.learning.tuning.samples import Sample
 
 _TD_SWEEPS, _TD_SWEEPS_TO_SETTLE = 3, 8
 _ROWS_COMPARED = 2000
 _DIGITS = 4
-_LARGE = 1_000_000  # amounts; from here on, a Whitener saves more than it costs
+_LARGE = 1_000_000  # amounts; from here on, a Preconditioner saves more than it costs
 _AMOUNTS_A_BLOCK = 1 << 18
 
 
@@ -102,7 +102,7 @@ def fit_td(
 
     if isinstance(data.link, Expectation):
         # Features that miss much leave the settled estimates too large or too small.
-        return rescaled(data, _settled(sweep, guess, data, deadline))
+        return rescaled(data, _fixed_point(sweep, guess, data, deadline))
     for _ in range(_TD_SWEEPS):
         guess = sweep(guess)
         if time.time() >= deadline:
@@ -110,10 +110,10 @@ def fit_td(
     return guess
 
 
-def _settled(
+def _fixed_point(
     sweep: Callable[[Vector], Vector], guess: Vector, data: Data, deadline: float
 ) -> Vector:
-    """Weights that a sweep leaves alone, by Anderson's extrapolation from the sweeps so far.
+    """Weights that a sweep does not change, found by Anderson acceleration.
 
     A sweep carries a result back only a few moves. That soon ranks moves well, but an estimate
     that is averaged must also reach the size of the results, all through a long game.
@@ -159,19 +159,19 @@ class _Regression:
         # The optimiser's steps are in units that give the loss about the same curvature every way.
         curvature = self.seen / 4 + ridge + 1
         self.unit = 1 / (self.typical * np.sqrt(curvature))
-        self.whitener = None
+        self.preconditioner = None
         if features.nnz >= _LARGE and np.isfinite(squares).all():
             signals, scale = link.signals(features @ guess), self.unit / link.spread
             slopes = np.abs(link.predict(signals + 0.005) - link.predict(signals - 0.005)) * 100
             penalty = (ridge + 1) / curvature
-            self.whitener = Whitener.of(features, scale, self.seen, slopes, penalty)
+            self.preconditioner = Preconditioner.of(features, scale, self.seen, slopes, penalty)
 
     def fit(self, targets: Vector, guess: Vector, deadline: float) -> Vector:
-        features, link, whitener = self.features, self.link, self.whitener
+        features, link, preconditioner = self.features, self.link, self.preconditioner
         origin = np.where(self.seen > 0, guess, self.prior)
 
         def weights_at(point: Vector) -> Vector:
-            return origin + self.unit * (whitener.steps(point) if whitener else point)
+            return origin + self.unit * (preconditioner.steps(point) if preconditioner else point)
 
         def objective(point: Vector) -> tuple[float, Vector]:
             weights = weights_at(point)
@@ -179,14 +179,14 @@ class _Regression:
             loss = link.cost(signals, targets) + self.ridge / 2 * float(np.square(drift).sum())
             slope = features.T @ (link.predict(signals) - targets) / link.spread
             slope = self.unit * (slope + self.ridge * drift * self.typical)
-            return loss, whitener.slope(slope) if whitener else slope
+            return loss, preconditioner.slope(slope) if preconditioner else slope
 
         def keep_time(_: Vector) -> None:
             if time.time() >= deadline:
                 raise StopIteration
 
-        # A slope of 1 is about a standard error. Along a narrow valley, it is many.
-        limits = {"maxiter": 200, "gtol": 0.1 if whitener else 0.01, "ftol": 1e-12}
+        # A gradient of 1 is about one standard error, but many if features are correlated.
+        limits = {"maxiter": 200, "gtol": 0.1 if preconditioner else 0.01, "ftol": 1e-12}
         first = np.zeros(len(origin))
         found = minimize(
             objective, first, jac=True, method="L-BFGS-B", callback=keep_time, options=limits
@@ -198,7 +198,7 @@ def _column_sums(features: Any) -> tuple[Vector, Vector]:
     """Each column's count of amounts that are not zero, and the sum of their squares."""
     columns = features.shape[1]
     seen, squares = np.zeros(columns), np.zeros(columns)
-    for first in range(0, features.nnz, _AMOUNTS_A_BLOCK):  # Whole, the copies would be vast.
+    for first in range(0, features.nnz, _AMOUNTS_A_BLOCK):  # In blocks, to save memory.
         block = slice(first, first + _AMOUNTS_A_BLOCK)
         indices, amounts = features.indices[block].astype(np.intp), features.data[block]
         seen += np.bincount(indices, amounts != 0, columns)

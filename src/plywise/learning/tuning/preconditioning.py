@@ -17,7 +17,7 @@ _SAMPLED_ROWS, _ROWS_A_BLOCK = 24_000, 4_000
 _RARE = 8  # sightings in the sample; with so few, a column's likeness to others may be luck
 
 
-class Whitener:
+class Preconditioner:
     """Straightens the valley among the commonest columns, and leaves the others as they are."""
 
     def __init__(self, columns: NDArray[np.intp], curvature: Vector) -> None:
@@ -40,7 +40,7 @@ class Whitener:
             block = features[part][:, columns].toarray() * scale[columns]
             block *= np.sqrt(stride * slopes[part])[:, np.newaxis]
             curvature += block.T @ block
-        doubt = (stride > 1) * np.exp(-seen[columns] / (stride * _RARE))
+        doubt = np.exp(-seen[columns] / (stride * _RARE)) if stride > 1 else 0
         return cls(columns, curvature + np.diag(penalty[columns] + doubt))
 
     def steps(self, whitened: Vector) -> Vector:

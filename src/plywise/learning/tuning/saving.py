@@ -1,4 +1,4 @@
-"""Where learned weights go. A file gives way only to weights that have beaten its own."""
+"""Where learned weights go. A file is replaced only by weights that beat those in it."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -22,9 +22,9 @@ class Destination:
         self, path: str, game: type[Game], force: bool, inputs: Sequence[str | None]
     ) -> None:
         self.path, self._game, self._force = Path(path), game, force
-        self.holder: dict[str, Any] | None = None
+        self.old_weights: dict[str, Any] | None = None
         """The weights that must be beaten, if the file has some."""
-        check_output(path, self._note_holder, force=force, inputs=inputs)
+        check_output(path, self._read_old_weights, force=force, inputs=inputs)
         for suffix, objection in CURVE_FILES.items():
             check_output(_curve_file(self.path, suffix), objection, force=force, inputs=inputs)
 
@@ -33,7 +33,7 @@ class Destination:
         if self._force or not os.path.exists(self.path) or not os.path.getsize(self.path):
             return True
         try:
-            return beaten and read_weights(self.path, self._game) == self.holder
+            return beaten and read_weights(self.path, self._game) == self.old_weights
         except PlywiseError:
             return False
 
@@ -60,9 +60,9 @@ class Destination:
             written.append(str(file))
         return written
 
-    def _note_holder(self, path: FilePath) -> None:
+    def _read_old_weights(self, path: FilePath) -> None:
         """No objection to this game's weights, since a match will decide."""
-        self.holder = read_weights(path, self._game)
+        self.old_weights = read_weights(path, self._game)
 
 
 def _curve_file(weights: Path, suffix: str) -> Path:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, fields
 from numbers import Real
 
 from plywise.core.errors import PlywiseError
-from plywise.core.limits import amount, whole_number
+from plywise.core.limits import Limits, amount, whole_number
 
 METHODS = ("results", "td")
 DEFAULT_SECONDS = 15.0
@@ -42,10 +42,8 @@ class Settings:
         if not hasattr(self.seed, "__index__"):
             raise PlywiseError(f"seed must be a whole number, not {self.seed!r}.")
         self.seed = int(self.seed)
-        if self.depth is not None:
-            self.depth = whole_number("depth", self.depth, least=1)
-        if self.nodes is not None:
-            self.nodes = whole_number("nodes", self.nodes, least=1)
+        limits = Limits(depth=self.depth, nodes=self.nodes)
+        self.depth, self.nodes = limits.depth, limits.nodes
         if not isinstance(self.ridge, Real) or not 0 < self.ridge < math.inf:
             raise PlywiseError(f"ridge must be a number above 0, not {self.ridge!r}.")
         if self.data is not None and self.games is not None:

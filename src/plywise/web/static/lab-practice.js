@@ -1,9 +1,9 @@
 // An exercise: a student's marks on a tree. The stepper draws them, and the server judges them.
 
 import { call } from "./api.js";
+import { byId } from "./dom.js";
 
 const MOST_REMARKS = 5;
-const $ = (id) => document.getElementById(id);
 
 export class Exercise {
   /** `onChange(id)` is called when a mark changes, and `onChoose(id)` to go to a node. */
@@ -35,7 +35,7 @@ export class Exercise {
   }
 
   editor({ id, parent, children }) {
-    const form = $("mark-editor").content.firstElementChild.cloneNode(true);
+    const form = byId("mark-editor").content.firstElementChild.cloneNode(true);
     const { value, cut } = form.elements;
     const pruned = this.status(id) === "pruned";
     const changed = () => {
@@ -70,8 +70,8 @@ export class Exercise {
 
   /** The score, and the first few remarks: a later mistake often follows from an earlier one. */
   report({ summary = "", solved = false } = {}) {
-    $("score").textContent = summary;
-    $("score").classList.toggle("solved", solved);
+    byId("score").textContent = summary;
+    byId("score").classList.toggle("solved", solved);
     const remarks = [...this.verdicts.values()].filter(({ remark }) => remark);
     remarks.sort((one, other) => one.right - other.right);
     const items = remarks.slice(0, MOST_REMARKS).map(({ node, right, remark }) => {
@@ -82,6 +82,6 @@ export class Exercise {
       item.append(button);
       return item;
     });
-    $("feedback").replaceChildren(...items);
+    byId("feedback").replaceChildren(...items);
   }
 }

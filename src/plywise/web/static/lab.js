@@ -1,12 +1,12 @@
 // The tree laboratory: asks the server for a trace, and mounts the stepper on it.
 
 import { call, request } from "./api.js";
+import { byId } from "./dom.js";
 import { addressOf, readAddress } from "./lab-address.js";
 import { nodeAt, treeEditor } from "./lab-editor.js";
 import { Exercise } from "./lab-practice.js";
 import { listGames, showProblem, showSubject, watchSource } from "./lab-source.js";
 
-const $ = (id) => document.getElementById(id);
 const [watchMode, practiseMode] = document.getElementsByName("mode");
 
 let shown = null; // the subject in the picture, and its trace
@@ -19,15 +19,15 @@ async function show(subject, { step, edited = false, remembered = false } = {}) 
   asking?.abort();
   const { signal } = (asking = new AbortController());
   showSubject(subject);
-  $("view").ariaBusy = true;
+  byId("view").ariaBusy = true;
   const [trace, error] = await call("/api/lab/trace", subject, { signal }).then(
     (trace) => [trace, null],
     (error) => [null, error],
   );
   if (signal.aborted) return;
-  $("view").ariaBusy = false;
-  $("view").classList.toggle("stale", Boolean(error));
-  $("stepper").inert = Boolean(error);
+  byId("view").ariaBusy = false;
+  byId("view").classList.toggle("stale", Boolean(error));
+  byId("stepper").inert = Boolean(error);
   showProblem(error, subject.tree);
   if (error) return;
   // A reader who was looking at a result wants the new result, as does one who opens a position.
@@ -48,19 +48,19 @@ function mount(position, keepView) {
     exercise ??= new Exercise(subject, trace.nodes, {
       onChange: (id) => stepper.close(id),
       onChoose: (id) => {
-        $("stepper").scrollIntoView({ block: "nearest" });
+        byId("stepper").scrollIntoView({ block: "nearest" });
         stepper.open(id);
       },
     });
     Object.assign(options, { looks: exercise, editor: (node) => exercise.editor(node) });
   }
-  stepper = Plywise.stepper($("stepper"), trace, options);
+  stepper = Plywise.stepper(byId("stepper"), trace, options);
   if (!keepView) stepper.overview();
-  $("title").textContent = trace.title;
-  $("hint").textContent = editable ? "Choose a node to edit or move it." : "";
-  $("practice").hidden = !practising;
-  $("shared").textContent = "";
-  $("link").hidden = true;
+  byId("title").textContent = trace.title;
+  byId("hint").textContent = editable ? "Choose a node to edit or move it." : "";
+  byId("practice").hidden = !practising;
+  byId("shared").textContent = "";
+  byId("link").hidden = true;
 }
 
 /** Each change is an entry in the browser's history, so Back undoes it. */
@@ -78,12 +78,12 @@ async function edit(change, path) {
 async function share() {
   const practising = practiseMode.checked;
   const link = addressOf(shown.subject, practising, practising ? "" : stepper.position);
-  Object.assign($("link"), { value: link, hidden: false }).select();
+  Object.assign(byId("link"), { value: link, hidden: false }).select();
   try {
     await navigator.clipboard.writeText(link);
-    $("shared").textContent = "Copied.";
+    byId("shared").textContent = "Copied.";
   } catch {
-    $("shared").textContent = "Copy the link from the box.";
+    byId("shared").textContent = "Copy the link from the box.";
   }
 }
 
@@ -122,9 +122,9 @@ const ifShown = (action) => () => shown && action().catch(showProblem);
 
 watchSource(show);
 watchMode.onchange = practiseMode.onchange = ifShown(changeMode);
-$("share").onclick = ifShown(share);
-$("check").onclick = ifShown(check);
-$("clear").onclick = ifShown(clearMarks);
+byId("share").onclick = ifShown(share);
+byId("check").onclick = ifShown(check);
+byId("clear").onclick = ifShown(clearMarks);
 for (const button of document.querySelectorAll("[data-format]")) {
   button.onclick = ifShown(() => download(button.dataset.format));
 }

@@ -17,7 +17,7 @@ def format_limits(limits: Mapping[str, float]) -> str:
     return ",".join(f"{name}={value:.15g}" for name, value in limits.items())
 
 
-def unless_outdone(
+def unless_superseded(
     source: FilePath, form: RecordFormat, remove_ours: RemoveOurs, limits: Mapping[str, float]
 ) -> Objection:
     """Objects to all but an untouched analysis of `source`'s games, made with no more effort."""

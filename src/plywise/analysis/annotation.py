@@ -10,7 +10,7 @@ import re
 import zlib
 from collections.abc import Iterable
 
-from plywise.analysis.judging import MISTAKES, Judgement, mate_in
+from plywise.analysis.mistakes import MISTAKES, Judgement, mate_in
 from plywise.core.game import Game
 from plywise.core.result import Result
 from plywise.formats.records import NULL_MOVE, GameRecord, Ply
@@ -44,7 +44,7 @@ def annotate(record: GameRecord, judgements: list[Judgement], limits: str) -> No
             words.append(f"{mistake.capitalize()}.")
             moves = format_moves(judgement.state, judgement.best.line[:_LONGEST_LINE])
             line = [Ply(move) for move in moves]
-            comment = f"{_value(judgement.best, player)} {_BEST} {_seal(line)}"
+            comment = f"{_value(judgement.best, player)} {_BEST} {_checksum_tag(line)}"
             line[0].comments.append(comment.strip())
             ply.variations.append(line)
         if ply is played[0]:
@@ -75,7 +75,7 @@ def checksum(moves: Iterable[object]) -> str:
     return f"{zlib.crc32(' '.join(map(str, moves)).encode()):08x}"
 
 
-def _seal(line: list[Ply]) -> str:
+def _checksum_tag(line: list[Ply]) -> str:
     return f"[%plywise line {checksum(ply.move for ply in line)}]"
 
 
@@ -84,17 +84,17 @@ def _value(result: Result, mover: int) -> str:
     side = 1 if mover == 0 else -1
     if (moves := mate_in(result)) is None:
         return f"[%eval {round(side * result.value, 2) + 0.0:.2f}]"
-    left = moves - (moves > 0)
+    left = moves - 1 if moves > 0 else moves
     return f"[%eval #{side * left}]" if left else ""
 
 
 def _remove_from(ply: Ply) -> None:
     kept = []
     for line in ply.variations:
-        is_sealed = _seal(line) in " ".join(" ".join(line[0].comments).split())
+        is_unchanged = _checksum_tag(line) in " ".join(" ".join(line[0].comments).split())
         _remove_comment(line[0])
         # A line that someone has since changed, or written about, is theirs.
-        if not is_sealed or any(move != Ply(move.move) for move in line):
+        if not is_unchanged or any(move != Ply(move.move) for move in line):
             kept.append(line)
     ply.variations = kept
     _remove_comment(ply)

@@ -29,7 +29,9 @@ def random_tree(
     depth = whole_number("depth", depth, least=0, most=MOST_PLIES)
     players = whole_number("players", players, least=2, most=9)
     numbers = sum(branching**ply for ply in range(depth + 1))
-    if numbers + (players > 2) * players * branching**depth > MOST_NODES:
+    if players > 2:
+        numbers += players * branching**depth
+    if numbers > MOST_NODES:
         raise PlywiseError(
             f"A tree may have up to {MOST_NODES:,} nodes. Lower the branching or the depth."
         )

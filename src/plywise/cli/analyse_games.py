@@ -10,8 +10,8 @@ from typing import Any
 
 import typer
 
-from plywise.analysis.judging import MISTAKES, SCALES, Judgement, judge_game, mate_in
-from plywise.analysis.replacing import format_limits, unless_outdone
+from plywise.analysis.mistakes import MISTAKES, SCALES, Judgement, judge_game, mate_in
+from plywise.analysis.overwriting import format_limits, unless_superseded
 from plywise.cli import output
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
@@ -39,11 +39,12 @@ class Analysis:
     ) -> None:
         self._path, self._form, self._engine, self._limits = path, form, engine, limits
         self._is_go = form.game == "go"  # Its annotator needs the `go` extra.
-        self._annotator = import_module(f"plywise.analysis.{'go' if self._is_go else 'annotating'}")
+        module = "go_annotation" if self._is_go else "annotation"
+        self._annotator = import_module(f"plywise.analysis.{module}")
 
     def check_output(self, out: Path, force: bool, weights: FilePath | None) -> None:
         in_place = is_among(out, [self._path])
-        objection = unless_outdone(
+        objection = unless_superseded(
             self._path, self._form, self._annotator.remove_ours, self._limits
         )
         check_output(out, objection, force=force or in_place, inputs=[weights])

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, cast
 
-from plywise.analysis.annotating import checksum
-from plywise.analysis.judging import MISTAKES, Judgement
+from plywise.analysis.annotation import checksum
+from plywise.analysis.mistakes import MISTAKES, Judgement
 from plywise.core.limits import Limits
 from plywise.core.playing import after
 from plywise.core.result import Result
@@ -60,10 +60,10 @@ def judge_game(record: SgfGame, engine: Engine) -> list[Judgement]:
         if move is None:
             continue
         best = search(state)
-        played = _worth(state, move, search)
+        played = _result_of_move(state, move, search)
         if move != best.move and _loss(best, played) >= min(MISTAKES.values()):
             # A search flatters its own choice, so the two are compared from the same side.
-            best = _worth(state, best.move, lambda child: engine.search(child.resumed()))
+            best = _result_of_move(state, best.move, lambda child: engine.search(child.resumed()))
         if move == best.move or played.value >= best.value:
             best = played
         judgements.append(Judgement(state, move, played, best, _loss(best, played)))
@@ -77,9 +77,9 @@ def annotate(record: SgfGame, judgements: list[Judgement], limits: str) -> None:
     nodes = [node for node in record.tree.get_main_sequence() if node.get_raw_move()[0]]
     for node, judgement in zip(nodes, judgements, strict=True):
         state, best, mistake = cast(Go, judgement.state), judgement.best, judgement.mistake
-        remark = f"Black {_chance(judgement.played, state)}."
+        remark = f"Black {_black_chance(judgement.played, state)}."
         if mistake:
-            better = f"{state.format_move(best.move)} gives {_chance(best, state)}"
+            better = f"{state.format_move(best.move)} gives {_black_chance(best, state)}"
             remark += f" {mistake.capitalize()}: {better}."
             if not any(map(node.has_property, _MOVE_MARKS)):
                 node.set_raw(*_MARKS[mistake])
@@ -87,8 +87,8 @@ def annotate(record: SgfGame, judgements: list[Judgement], limits: str) -> None:
             # A variation starts from the node before, which lacks any stones set up in this one.
             if node.parent is not None and not node.has_setup_stones():
                 line = add_line(node.parent, state, best.line[:_LONGEST_LINE])
-                _add_comment(line[0], f"{_BEST}Black {_chance(best, state)}.")
-                line[0].set_raw(_OUR_MARK, _seal(line))
+                _add_comment(line[0], f"{_BEST}Black {_black_chance(best, state)}.")
+                line[0].set_raw(_OUR_MARK, _line_checksum(line))
         _add_comment(node, remark)
 
 
@@ -96,7 +96,7 @@ def annotate_problem(record: SgfGame, state: Go, best: Result, limits: str) -> N
     """Give the best move of a record that is only a position."""
     remove_ours(record)
     record.tree.get_root().set_raw(_OUR_LIMITS, limits.encode())
-    remark = f"Black {_chance(best, state)}. Best move: {state.format_move(best.move)}."
+    remark = f"Black {_black_chance(best, state)}. Best move: {state.format_move(best.move)}."
     _add_comment(record.tree.get_last_node(), remark)
 
 
@@ -108,7 +108,7 @@ def remove_ours(record: SgfGame) -> str | None:
     return None if limits is None else str(limits[0].decode())
 
 
-def _worth(state: Go, move: int, search: Callable[[Go], Result]) -> Result:
+def _result_of_move(state: Go, move: int, search: Callable[[Go], Result]) -> Result:
     """For the mover."""
     child = after(state, move)
     reply = search(child)
@@ -127,24 +127,26 @@ def _loss(best: Result, played: Result) -> float:
     return max(0.0, (best.value - played.value) / 2 - 2 * error)
 
 
-def _chance(result: Result, state: Go) -> str:
+def _black_chance(result: Result, state: Go) -> str:
     """Black's chance of winning."""
     return f"{(1 + result.value * (1 - 2 * state.player)) / 2:.0%}"
 
 
 def _add_comment(node: Any, remark: str) -> None:
     *others, last = node.get_raw_list("C") if node.has_property("C") else [b""]
-    node.set_raw_list("C", [*others, last + b"\n\n" * bool(last) + f"Plywise: {remark}".encode()])
+    gap = b"\n\n" if last else b""
+    node.set_raw_list("C", [*others, last + gap + f"Plywise: {remark}".encode()])
 
 
 def _remove_from(node: Any) -> None:
     for sibling in list(node.parent or ())[1:]:
         if sibling.has_property("C") and f"Plywise: {_BEST}".encode() in sibling.get_raw("C"):
             line = _first_line(sibling)
-            is_sealed = sibling.get_raw_property_map().pop(_OUR_MARK, None) == [_seal(line)]
+            stored = sibling.get_raw_property_map().pop(_OUR_MARK, None)
+            is_unchanged = stored == [_line_checksum(line)]
             _remove_comment(sibling)
             # A line that someone has since changed, or written about, is theirs.
-            if is_sealed and all(map(_is_bare, line)):
+            if is_unchanged and all(map(_is_bare, line)):
                 sibling.delete()
     if node.has_property(_OUR_MARK):
         for name in {node.get_raw(_OUR_MARK).decode()} & set(_MOVE_MARKS) & set(node.properties()):
@@ -169,7 +171,7 @@ def _first_line(node: Any) -> list[Any]:
     return line
 
 
-def _seal(line: list[Any]) -> bytes:
+def _line_checksum(line: list[Any]) -> bytes:
     return checksum(node.get_raw_move() for node in line).encode()
 
 

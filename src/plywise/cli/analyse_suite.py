@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import typer
 
-from plywise.analysis.judging import mate_in
+from plywise.analysis.mistakes import mate_in
 from plywise.analysis.suites import Score, score
 from plywise.cli import output
 from plywise.core.errors import PlywiseError
@@ -73,8 +73,10 @@ def _row(problem: Problem, state: Game, result: Result, mark: Score) -> str:
         for name, moves in (("bm", problem.best), ("am", problem.avoid))
         if moves and move
     ]
-    known += [f"dm {problem.mate}"] * (problem.mate is not None)
-    known += [f"FALSE MATE, {mark.false_mate}"] * (mark.false_mate is not None)
+    if problem.mate is not None:
+        known.append(f"dm {problem.mate}")
+    if mark.false_mate is not None:
+        known.append(f"FALSE MATE, {mark.false_mate}")
     value = f"{result.value:+.2f}" if mate is None else f"#{mate}"
     return (
         f"{problem.name or f'line {problem.line}':<12} {_VERDICTS[mark.solved]:<6} "

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import correlation, fmean, pstdev
 
-_Z95 = 1.959964
+from plywise.matches.statistics import wilson_interval
+
 _NEWTON_STEPS = 50
 _RIDGE = 1e-3
 """Keeps the slope finite when the estimate separates wins from losses perfectly."""
@@ -20,7 +21,8 @@ class Curve:
     intercept: float
 
     def score(self, estimate: float) -> float:
-        return _logistic((self.slope and self.slope * estimate) + self.intercept)
+        rise = self.slope * estimate if self.slope else 0.0  # The estimate may be infinite.
+        return _logistic(rise + self.intercept)
 
     def estimate_for(self, score: float) -> float:
         return (math.log(score / (1 - score)) - self.intercept) / self.slope
@@ -61,10 +63,8 @@ def fit_curve(estimates: Sequence[float], scores: Sequence[float]) -> Curve | No
 def score_interval(score: float, positions_by_game: Sequence[int]) -> tuple[float, float]:
     """Wilson's 95% interval for a mean over positions, with Kish's effective number of games."""
     games = sum(positions_by_game) ** 2 / sum(count * count for count in positions_by_game)
-    pull = _Z95 * _Z95 / games
-    centre = (score + pull / 2) / (1 + pull)
-    margin = math.sqrt(pull * score * (1 - score) + pull * pull / 4) / (1 + pull)
-    return max(0.0, min(score, centre - margin)), min(1.0, max(score, centre + margin))
+    low, high = wilson_interval(score, games)
+    return max(0.0, min(score, low)), min(1.0, max(score, high))
 
 
 def evidence(estimates_by_game: Sequence[Sequence[float]], scores: Sequence[float]) -> float | None:
