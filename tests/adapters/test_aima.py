@@ -5,8 +5,7 @@ from collections import defaultdict, namedtuple
 
 import pytest
 
-from plywise import Engine, PlywiseError, RulesError, perft, search, solve
-from plywise import explanations as explain
+from plywise import Engine, PlywiseError, RulesError, explain, perft, search, solve
 from plywise.adapters.source import cancels
 
 pytestmark = pytest.mark.filterwarnings("error::plywise.InterpreterWarning")

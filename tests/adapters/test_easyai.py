@@ -6,8 +6,7 @@ import threading
 
 import pytest
 
-from plywise import Engine, IllegalMove, PlywiseError, RulesError, perft, search, solve
-from plywise import explanations as explain
+from plywise import Engine, IllegalMove, PlywiseError, RulesError, explain, perft, search, solve
 
 easyAI = pytest.importorskip("easyAI", reason="easyAI is not installed")
 

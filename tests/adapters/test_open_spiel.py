@@ -3,8 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from plywise import Engine, PlywiseError, RulesError, perft, search, solve
-from plywise import explanations as explain
+from plywise import Engine, PlywiseError, RulesError, explain, perft, search, solve
 
 pyspiel = pytest.importorskip("pyspiel", reason="OpenSpiel is not installed")
 

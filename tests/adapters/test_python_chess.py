@@ -1,7 +1,6 @@
 import pytest
 
-from plywise import Engine, IllegalMove, load, perft, search, solve
-from plywise import explanations as explain
+from plywise import Engine, IllegalMove, explain, load, perft, search, solve
 
 chess = pytest.importorskip("chess", reason="python-chess is not installed")
 variant = pytest.importorskip("chess.variant")

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from plywise import Engine, PlywiseError, load
-from plywise import explanations as explain
+from plywise import Engine, PlywiseError, explain, load
 from plywise.cli.output import working
 
 KUHN = "solve kuhn-poker --interpret"

@@ -6,8 +6,7 @@ from math import inf
 
 import pytest
 
-from plywise import CHANCE, PlywiseError
-from plywise import explanations as explain
+from plywise import CHANCE, PlywiseError, explain
 from plywise.explanations.random_trees import random_tree
 from plywise.explanations.tree import format_tree
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from plywise import explanations as explain
+from plywise import explain
 from plywise.explanations.tree import exact
 from plywise.web.lab_practice import mark
 

@@ -1,8 +1,7 @@
 import pytest
 
-from plywise import CHANCE, Game, PlywiseError, RulesError, load
+from plywise import CHANCE, Game, PlywiseError, RulesError, explain, load
 from plywise import engine as search
-from plywise import explanations as explain
 
 
 class Gamble(Game):

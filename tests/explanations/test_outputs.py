@@ -10,8 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from plywise import PlywiseError, load
-from plywise import explanations as explain
+from plywise import PlywiseError, explain, load
 from plywise.explanations.random_trees import random_tree
 
 BOOK = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]

@@ -4,8 +4,7 @@ from math import inf
 
 import pytest
 
-from plywise import CHANCE, PlywiseError
-from plywise import explanations as explain
+from plywise import CHANCE, PlywiseError, explain
 from plywise.explanations.random_trees import random_tree
 from plywise.explanations.reading import LONGEST_TEXT, TreeError, parse_tree, read_tree
 from plywise.explanations.tree import MOST_NODES, MOST_PLIES, format_tree

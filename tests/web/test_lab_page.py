@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from plywise import explanations as explain
+from plywise import explain
 from plywise.explanations.random_trees import random_tree
 
 expect = pytest.importorskip("playwright.sync_api").expect

@@ -1,6 +1,6 @@
 import pytest
 
-from plywise import explanations as explain
+from plywise import explain
 from plywise.explanations.random_trees import random_tree
 from plywise.web.lab_practice import mark
 
