@@ -1,7 +1,6 @@
 import pytest
 
-from plywise import CHANCE, Game, PlywiseError, RulesError, explain, load
-from plywise import engine as search
+from plywise import CHANCE, Game, PlywiseError, RulesError, explain, load, search
 
 
 class Gamble(Game):

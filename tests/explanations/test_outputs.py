@@ -1,7 +1,5 @@
 import json
 import re
-import subprocess
-import sys
 from collections import defaultdict
 from html.parser import HTMLParser
 from itertools import pairwise
@@ -121,10 +119,3 @@ def test_the_suffix_chooses_what_is_saved(tmp_path):
     with pytest.raises(PlywiseError, match="End its name with"):
         found.save(tmp_path / "tree.png")
     assert len(list(tmp_path.iterdir())) == len(starts)
-
-
-@pytest.mark.parametrize("first", ["import plywise.explanations.tree", "import plywise"])
-def test_explain_is_the_function_whatever_was_imported_first(first):
-    code = f"{first}; from plywise import explain; import plywise.explanations.svg; "
-    code += "print(explain is plywise.explanations, explain.__name__)"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True explain\n"

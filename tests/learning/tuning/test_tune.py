@@ -12,7 +12,6 @@ import plywise
 from plywise import Game, PlywiseError, RulesError, load
 from plywise.cli import main
 from plywise.evaluators.weights_file import read_weights, write_weights
-from plywise.learning.tuning import Validation
 from plywise.notation.positions import format_position
 from tests.matches.toys import Sticks, perfect, timid
 
@@ -159,7 +158,7 @@ def test_a_file_of_positions_gives_the_weights_behind_its_labels(coins):
 def test_repeated_games_are_no_evidence():
     with pytest.warns(UserWarning, match="duplicates"):
         result = plywise.match(Sticks(), perfect, timid, games=200, openings=0, workers=1)
-    assert result.wins == 200 and Validation.of(result).verdict == "not shown"
+    assert result.wins == 200 and result.comparison == "not shown"
 
 
 def test_time_ends_a_search_that_is_too_deep(coins):
