@@ -1,9 +1,12 @@
 """Rules that rest on more than the position: each gets the true value, or is refused."""
 
 import copy
+import enum
 import functools
 import random
 from random import randint as roll
+from types import SimpleNamespace
+from typing import NamedTuple
 
 import numpy as np
 import pytest
@@ -226,6 +229,63 @@ def test_a_reused_engine_follows_every_change_of_the_rules(game, monkeypatch):
     assert engine.solve(game()).value == 12
     monkeypatch.setattr(Helper, "total", lambda self, take: 3)
     assert engine.solve(game()).value == 3
+
+
+class Member(enum.Enum):
+    ONLY = 1
+
+    def prize(self):
+        return PRIZES[2]
+
+
+class Record(NamedTuple):
+    def prize(self):
+        return PRIZES[2]
+
+
+class Table(dict):
+    def prize(self):
+        return PRIZES[2]
+
+
+class Slotted:
+    __slots__ = ("prize",)
+
+    def __init__(self):
+        self.prize = lambda: PRIZES[2]
+
+
+class Lazy:
+    @functools.cached_property
+    def prize(self):
+        return lambda: PRIZES[2]
+
+
+class ByString:
+    def prize(self):
+        return self.call("hidden")
+
+    def call(self, name):
+        return getattr(self, name)()
+
+    def hidden(self):
+        return PRIZES[2]
+
+
+HOLDERS = [Member.ONLY, Record(), Table(), Slotted(), Lazy(), ByString()]
+
+
+@pytest.mark.parametrize("holder", [*HOLDERS, SimpleNamespace(prize=lambda: PRIZES[2])])
+def test_rules_are_followed_through_any_object_in_the_position(holder, monkeypatch):
+    class Holding(Pile):
+        def scoring(self):
+            return -self.holder.prize() if self.is_over() else 0
+
+    engine, game = Engine(), Holding(1)
+    game.holder = holder
+    assert engine.solve(game).value == 5
+    monkeypatch.setitem(PRIZES, 2, 9)
+    assert engine.solve(game).value == 9
 
 
 def test_a_range_holds_only_for_the_rules_that_declared_it():

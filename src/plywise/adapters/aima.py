@@ -106,10 +106,8 @@ class Aima(Library):
 
     def key(self, turn: Turn) -> int:
         state = turn.state
-        return (
-            name_of((Turn, id(state)) if id(state) in self._constants else state, self._game)
-            ^ turn.is_unrolled
-        )
+        named = (Turn, id(state)) if id(state) in self._constants else state
+        return name_of(named, self._game) ^ turn.is_unrolled
 
     def mover(self, turn: Turn) -> int:
         if turn.is_unrolled and not self._is_over(turn.state):

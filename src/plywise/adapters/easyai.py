@@ -13,6 +13,7 @@ from typing import Any, Final
 from plywise.adapters import source
 from plywise.adapters.library import Library, Node
 from plywise.adapters.objects import (
+    Contents,
     Memo,
     attributes_of,
     copied,
@@ -23,7 +24,7 @@ from plywise.adapters.objects import (
     shell,
 )
 from plywise.adapters.own_code import crossing
-from plywise.adapters.surroundings import LARGE, Snapshot, Surroundings
+from plywise.adapters.surroundings import Surroundings, names_assigned, reach_of
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Crossing
@@ -63,24 +64,24 @@ class EasyAI(Library):
 
         with running_rules():
             self._constants = self._tables(game)
-            rules = self.surroundings_of(self._private(game))
+            rules = reach_of(game, _HOOKS, self._private(game))
         reads_count = "nmove" in rules.names
         # easyAI's `play` counts the moves. Were that in every key, little would ever transpose.
         self._ignored = {"ai_move"} if reads_count else {"ai_move", "nmove"}
-        self._counts_moves = reads_count and "nmove" not in rules.written
+        self._counts_moves = reads_count and "nmove" not in names_assigned(rules)
 
         members = source.class_members(game)
         test = source.sole_expression(members.get("is_over"))
         if test in ("self.lose()", "self.win()"):
-            test = source.sole_expression(members.get(test[5:-2]))
+            verdict = test.removeprefix("self.").removesuffix("()")
+            test = source.sole_expression(members.get(verdict))
         self._ends_when_stuck = test in _HAS_NO_MOVE
         self._declared = source.promise(game, "utility_range")
         self.utility_range = self._declared or self._range(game)
 
     def adopt(self, given: Any) -> Any:
-        if type(given) is not self._kind or self._declared != source.promise(
-            given, "utility_range"
-        ):
+        declared = source.promise(given, "utility_range")
+        if type(given) is not self._kind or declared != self._declared:
             return None
         if any(getattr(given, name, None) is not table for name, table in self._constants.items()):
             return None
@@ -88,8 +89,7 @@ class EasyAI(Library):
         return self._private(given)
 
     def surroundings_of(self, game: Any) -> Surroundings:
-        held = [value for name, value in attributes_of(game).items() if name not in self._constants]
-        return Surroundings(game, held, _HOOKS, self._constants)
+        return Surroundings(game, game, _HOOKS, self._constants)
 
     def key(self, game: Any) -> int:
         return name_of_owners([game, *_players(game)], self._ignored, self._constants.values())
@@ -126,7 +126,8 @@ class EasyAI(Library):
 
     def outcome(self, node: Node) -> float | None:
         game = node.subject
-        if node.codes() if self._ends_when_stuck else not game.is_over():
+        is_over = not node.codes() if self._ends_when_stuck else game.is_over()
+        if not is_over:
             return None
         verdicts = [name for name in ("lose", "win") if _takes_no_argument(game, name)]
         if not (self.has_estimate or verdicts):
@@ -134,7 +135,10 @@ class EasyAI(Library):
         if self.has_estimate and (score := self.estimate(game)):
             return score
         verdict = next((name for name in verdicts if getattr(game, name)()), None)
-        return 0 if verdict is None else 1 if (verdict == "win") == (node.player == 0) else -1
+        if verdict is None:
+            return 0
+        score = 1 if verdict == "win" else -1
+        return -score if node.player else score
 
     def estimate(self, game: Any) -> float:
         score = _bounded(game.scoring())
@@ -166,25 +170,24 @@ class EasyAI(Library):
         Like any other surroundings they are watched, in case the rules change one after all.
         """
         attributes, own, twin = _attributes(game), attributes_of(game), _own_copy(game)
-        snapshots = {
-            name: Snapshot(value)
+        contents = {
+            name: Contents(value)
             for name, value in attributes.items()
             if name != "players" and not isinstance(value, Number | str | None)
         }
-        held = [_brainless(game), *(snapshot.met for snapshot in snapshots.values())]
-        moved = Surroundings(game, held, ["make_move"], {}).names
+        objects = [seen.value for seen in contents.values() if not seen.is_plain]
+        moved = reach_of(game, ["make_move"], _brainless(game), objects).names
         tables = {}
-        for name, snapshot in snapshots.items():
+        for name, seen in contents.items():
             is_shared = name not in own or getattr(twin, name, None) is own[name]
-            is_large = len(snapshot.text) >= LARGE
-            is_idle_data = name not in moved and not snapshot.met
-            if (is_shared and is_large) or (is_idle_data and (is_shared or is_large)):
+            is_idle_data = name not in moved and seen.is_plain
+            if (is_shared and seen.is_large) or (is_idle_data and (is_shared or seen.is_large)):
                 tables[name] = attributes[name]
         # A table may still change through a part of it that another attribute holds.
         memo = {id(table): table for table in tables.values()}
         _copy(game, attributes, _brainless(game), memo)
         parts = memo.keys() - map(id, tables.values())
-        return {n: v for n, v in tables.items() if parts.isdisjoint(snapshots[n].memo.copy())}
+        return {n: v for n, v in tables.items() if parts.isdisjoint(contents[n].memo.copy())}
 
     def _range(self, game: Any) -> tuple[float, float]:
         """A win is proven only if no greater one is possible, which the source often shows."""

@@ -18,9 +18,7 @@ from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import CHANCE, Utility
 
 _MOST_NODES: Final = 40_000
-_MOVES_A_NODE: Final = (
-    32  # So many listed moves count as another node, for the room that they take.
-)
+_MOVES_A_NODE: Final = 32  # So many listed moves take the room of one node.
 _LONGEST_DESCRIPTION: Final = 2000
 _FIRST_PLAYS: Final = 8
 _REPLAYS: Final = 32  # Of a search's first move. The second gets half as many, and so on.

@@ -7,7 +7,9 @@ on a dict. A name here may miss that two states are alike, but never confuses tw
 import contextlib
 import copy
 import hashlib
+import io
 import marshal
+import pickle
 import sys
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Iterable
@@ -18,10 +20,13 @@ from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType, Sim
 from typing import Any, Final
 
 from plywise.core import values
+from plywise.core.blame import is_users_file
 from plywise.engine.engine import Engine
+from plywise.reflection.reach import is_library, wrapped_by
 
 _ATOMS: Final = frozenset({int, bool, float, complex, str, bytes, type(None)})
 _NOT_STATE: Final = (type, ModuleType, BuiltinFunctionType, Enum, Engine)
+_LARGE: Final = 1024  # bytes
 _WITHOUT_REFERENCES: Final = 2  # Later versions of marshal write a shared object differently.
 
 Memo = dict[int, Any]
@@ -29,6 +34,53 @@ Memo = dict[int, Any]
 
 Seen = dict[int, tuple[int, object]]
 """By `id`, the number of each object that has been spelled, and the object, to keep it alive."""
+
+
+class Contents(pickle.Pickler):
+    """What a variable holds, as bytes to compare. Unlike `spelled`, it is quick on large tables."""
+
+    def __init__(self, value: Any) -> None:
+        super().__init__(file := io.BytesIO())
+        self.value = value
+        self.entries = len(value) if isinstance(value, dict) else None
+        self.is_plain = True
+        """Whether it holds nothing but atoms and built-in containers."""
+        try:
+            self.dump(dict(value) if isinstance(value, dict) else value)
+        except RecursionError:
+            file.write(b"%d" % id(value))
+        self.text = file.getvalue()
+        self.is_large = len(self.text) >= _LARGE
+
+    def reducer_override(self, value: Any) -> Any:
+        if value is int:  # Pickle wants a class for each object, and this stands for them all.
+            return NotImplemented
+        self.is_plain = False
+        parts = _held_by(value)
+        return (int, (id(value),)) if parts is None else (int, (), parts)
+
+
+def _held_by(value: Any) -> list[Any] | None:
+    """None for code and for libraries' objects, which go by identity."""
+    kind = type(value)
+    if isinstance(value, type | ModuleType | FunctionType):
+        return None
+    if parts := wrapped_by(value):
+        return parts
+    if isinstance(value, dict):
+        return [kind, dict(value), attributes_of(value)]
+    if isinstance(value, list | tuple | set | frozenset | deque):
+        return [kind, list(value), attributes_of(value)]
+    if hasattr(kind, "tobytes"):  # NumPy's arrays and the standard library's
+        return [getattr(value, "shape", ()), value.tobytes()]
+    if kind is SimpleNamespace or any(map(_is_users, kind.__mro__)):
+        return [kind, attributes_of(value)]
+    return None
+
+
+def _is_users(kind: type) -> bool:
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    return is_users_file(file) if file else not is_library(kind.__module__)
 
 
 def attributes_of(owner: Any) -> dict[str, Any]:

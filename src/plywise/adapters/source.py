@@ -3,10 +3,10 @@
 import ast
 import dis
 import inspect
-import textwrap
-from functools import lru_cache
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any
+
+from plywise.reflection.syntax import syntax_of
 
 
 def class_members(game: object) -> dict[str, Any]:
@@ -99,22 +99,8 @@ def _negates(one: ast.expr, other: ast.expr) -> bool:
 
 
 def _body(function: Any) -> list[ast.stmt] | None:
-    return _statements(function.__code__) if isinstance(function, FunctionType) else None
-
-
-@lru_cache(maxsize=64)
-def _statements(code: CodeType) -> list[ast.stmt] | None:
-    """A function's statements, if its file still holds the code that runs."""
-    try:
-        module = ast.parse(textwrap.dedent(inspect.getsource(code)))
-        compiled = compile(module, code.co_filename, "exec").co_consts
-    except (OSError, SyntaxError):
+    """A function's statements, less its docstring. None if its source cannot be had."""
+    syntax = syntax_of(function) if isinstance(function, FunctionType) else None
+    if syntax is None or not isinstance(node := syntax.node, ast.FunctionDef):
         return None
-    twins = [_steps(twin) for twin in compiled if isinstance(twin, CodeType)]
-    if not isinstance(tree := module.body[0], ast.FunctionDef) or _steps(code) not in twins:
-        return None
-    return tree.body[ast.get_docstring(tree) is not None :]
-
-
-def _steps(code: CodeType) -> list[tuple[str, Any]]:
-    return [(step.opname, step.argval) for step in dis.get_instructions(code)]
+    return node.body[1:] if ast.get_docstring(node) is not None else node.body

@@ -4,7 +4,6 @@ import atexit
 import importlib
 import io
 import linecache
-import marshal
 import pickle
 import shutil
 import sys
@@ -13,7 +12,7 @@ import threading
 import uuid
 from dataclasses import dataclass
 from importlib.util import module_from_spec, spec_from_file_location
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -21,6 +20,7 @@ from plywise.core.blame import describe_exception
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.parallel.sources import files_behind, import_root, users_file
+from plywise.reflection.reach import is_plain_data
 
 _THIS_PROCESS = uuid.uuid4().hex
 _SCRIPT = ("__main__", "__mp_main__")  # The second is its name in a child of `multiprocessing`.
@@ -107,16 +107,8 @@ def _plain_values(owner: object) -> dict[str, Any]:
     return {
         name: value
         for name, value in vars(owner).items()
-        if not name.startswith("__") and type(value) in _PLAIN and _is_plain_inside(value)
+        if not name.startswith("__") and type(value) in _PLAIN and is_plain_data(value)
     }
-
-
-def _is_plain_inside(value: Any) -> bool:
-    try:
-        marshal.dumps(value)  # It refuses all but the built-in types, and is quick.
-    except ValueError:
-        return False
-    return True
 
 
 class _Receiver:
@@ -156,7 +148,8 @@ class _Receiver:
         folders = {root: self._new_folder() if root in moved else Path(root) for root in roots}
         for source in sources:
             for name, text in source.files.items():
-                self._modules.add(_module_name(name))
+                if name.endswith(".py"):
+                    self._modules.add(_module_name(name))
                 if source.root in moved:
                     (folders[source.root] / name).parent.mkdir(parents=True, exist_ok=True)
                     (folders[source.root] / name).write_bytes(text)
@@ -196,7 +189,7 @@ def refuse_while_unpacking() -> None:
 
 
 def _is_in_place(source: Source) -> bool:
-    """On the sender's machine a game runs where it lies, so it finds any file that it opens."""
+    """Whether this machine has the same files. If so they are used, with any others beside them."""
     try:
         files = source.files.items()
         return all(Path(source.root, name).read_bytes() == text for name, text in files)
@@ -205,12 +198,11 @@ def _is_in_place(source: Source) -> bool:
 
 
 def _module_name(file: str) -> str:
-    path = PurePosixPath(file)
-    return ".".join(path.with_suffix("").parts).removesuffix(".__init__") * (path.suffix == ".py")
+    return file.removesuffix(".py").replace("/", ".").removesuffix(".__init__")
 
 
 def _run(source: Source, folder: Path) -> None:
-    """Under the sender's name for it, by which positions and moves are pickled both ways."""
+    """Import a module under the sender's name for it, which pickled positions and moves use."""
     if source.module == _module_name(source.path) and "." in source.module:
         importlib.import_module(source.module)
         return
@@ -226,5 +218,5 @@ def _restore(constants: list[tuple[str | type, dict[str, Any]]]) -> None:
         target = sys.modules[owner] if isinstance(owner, str) else owner
         for name, value in values.items():
             own = vars(target).get(name)
-            if not _is_plain_inside(own) or repr(own) != repr(value):
+            if not is_plain_data(own) or repr(own) != repr(value):
                 setattr(target, name, value)

@@ -5,16 +5,20 @@ than a call would use, and misses only a name that is computed.
 """
 
 import functools
+import marshal
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import Enum
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy"}
 _ATOMS = frozenset({int, bool, float, str, bytes, range, type(None)})
-_MOST_OBJECTS = 100_000
+_SCALARS = (int, float, str, Enum)
+_LONG_TABLE = 256  # items
+_CONTAINERS = (dict, list, tuple, deque, set, frozenset)
+_NAMING_BY_STRING = frozenset({"getattr", "setattr", "hasattr", "vars", "globals", "__dict__"})
 
 
 class Globals:
@@ -25,9 +29,11 @@ class Globals:
 
 
 class Reach:
-    """Starts from some attributes of a class, and from any other functions."""
+    """Starts from some attributes of a class, and from any other functions or objects."""
 
-    def __init__(self, kind: type, members: Iterable[str], *functions: object) -> None:
+    def __init__(
+        self, kind: type, members: Iterable[str], *objects: object, most_objects: float = 100_000
+    ) -> None:
         self.kind = kind
         self.names = set(members)
         self.functions: list[FunctionType] = []
@@ -39,10 +45,12 @@ class Reach:
         self._namespaces: list[tuple[object, set[str]]] = []
         self._cell_names: dict[int, str] = {}
         self._seen: dict[int, object] = {}
-        self._pending = [kind, *functions]
-        while self._pending and len(self._seen) < _MOST_OBJECTS:
-            while self._pending and len(self._seen) < _MOST_OBJECTS:
+        self._pending = [kind, *objects]
+        while self._pending and len(self._seen) < most_objects:
+            while self._pending and len(self._seen) < most_objects:
                 self._visit(self._pending.pop())
+            if not self.names.isdisjoint(_NAMING_BY_STRING):
+                self.names.update(*(_strings_in(f.__code__) for f in self.functions))
             for owner, unvisited in self._namespaces:
                 self._bind(owner, named := unvisited & self.names)
                 unvisited -= named
@@ -52,49 +60,59 @@ class Reach:
         return self._cell_names.get(id(owner), attribute)
 
     def _bind(self, owner: object, names: Iterable[str], key: object = None) -> None:
+        own = getattr(owner, "__dict__", {})
         for name in sorted(names):
             known = self.variables.setdefault(id(owner if key is None else key), (owner, []))[1]
             if name not in known:
                 known.append(name)
-                self._pending.append(getattr(owner, "__dict__", {}).get(name))
+                self._pending.append(own[name] if name in own else getattr(owner, name, None))
 
     def _visit(self, value: Any) -> None:
-        if isinstance(value, int | float | str | Enum) or id(value) in self._seen:
+        if isinstance(value, _SCALARS):
+            value = type(value)  # An enum, say, may have methods.
+        if id(value) in self._seen:
             return
         self._seen[id(value)] = value
-        if isinstance(value, dict):
-            self._visit_items(value.values())
-        elif isinstance(value, list | tuple | deque | set | frozenset):
+        if isinstance(value, _CONTAINERS):
             self._visit_items(value)
-        elif isinstance(value, property):
-            self._pending += value.fget, value.fset
-        elif isinstance(value, MethodType):
-            self._pending += value.__func__, value.__self__
-        elif isinstance(value, functools.partial):
-            self._pending += value.func, value.args, value.keywords
-        elif isinstance(value, staticmethod | classmethod) or hasattr(type(value), "cache_info"):
-            self._pending.append(value.__wrapped__)
-        elif self._is_foreign(value):
+            if isinstance(value, dict):
+                self._visit_items(list(value.values()))
+            if type(value) not in _CONTAINERS:
+                self._visit_object(value)
+        elif parts := wrapped_by(value):
+            self._pending += parts
+        elif self._is_foreign(value) and type(value) not in (Globals, SimpleNamespace):
             self.foreign.append(value)
         elif isinstance(value, FunctionType):
             self._visit_function(value)
         elif isinstance(value, type | ModuleType):
-            self._namespaces.append((value, set(vars(value))))
+            self._add_namespace(value, vars(value))
             self._pending += getattr(value, "__bases__", ())
         else:
-            self._namespaces.append((value, set(getattr(value, "__dict__", ()))))
-            self._pending.append(type(value))
+            self._visit_object(value)
 
-    def _visit_items(self, items: Iterable[object]) -> None:
-        if not _ATOMS.issuperset(map(type, items)):
+    def _visit_items(self, items: Collection[object]) -> None:
+        if _ATOMS.issuperset(map(type, items)):
+            return
+        if len(items) < _LONG_TABLE or not is_plain_data(items):
             self._pending += items
+
+    def _visit_object(self, value: object) -> None:
+        slots = [name for base in type(value).__mro__ for name in vars(base).get("__slots__", ())]
+        self._add_namespace(value, [*getattr(value, "__dict__", ()), *slots])
+        self._pending.append(type(value))
+
+    def _add_namespace(self, owner: object, names: Iterable[str]) -> None:
+        self._namespaces.append((owner, set(names)))
+        self.variables.setdefault(id(owner), (owner, []))
 
     def _visit_function(self, function: FunctionType) -> None:
         self.functions.append(function)
         names = names_in(function.__code__)
         self.names |= names
         variables = function.__globals__
-        self._bind(Globals(variables), names & variables.keys(), key=variables)
+        owner, _ = self.variables.setdefault(id(variables), (Globals(variables), []))
+        self._bind(owner, names & variables.keys(), key=variables)
         self._pending += function.__defaults__, function.__kwdefaults__
         for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
             try:
@@ -112,6 +130,30 @@ class Reach:
             return not name.startswith("plywise.games.")
         file = getattr(sys.modules.get(name), "__file__", None) or ""
         return is_library(name) or (package not in self._packages and "site-packages" in file)
+
+
+def wrapped_by(value: Any) -> list[Any]:
+    """The functions and arguments inside a method, a property or the like. Empty for all else."""
+    if isinstance(value, property):
+        return [value.fget, value.fset]
+    if isinstance(value, MethodType):
+        return [value.__func__, value.__self__]
+    if isinstance(value, functools.partial):
+        return [value.func, value.args, value.keywords]
+    if isinstance(value, functools.cached_property):
+        return [value.func]
+    if isinstance(value, staticmethod | classmethod) or hasattr(type(value), "cache_info"):
+        return [value.__wrapped__]
+    return []
+
+
+def is_plain_data(value: Any) -> bool:
+    """Whether a value holds only numbers, text, arrays and built-in containers. It is quick."""
+    try:
+        marshal.dumps(value)
+    except ValueError:
+        return False
+    return True
 
 
 def home_of(value: Any) -> str:
@@ -142,8 +184,13 @@ def names_in(code: CodeType) -> set[str]:
     for part in (code, *nested_code(code)):
         names.update(part.co_names)
         if "getattr" in part.co_names:
-            names.update(constant for constant in part.co_consts if isinstance(constant, str))
+            names |= _strings_in(part)
     return names
+
+
+def _strings_in(code: CodeType) -> set[str]:
+    constants = (constant for part in (code, *nested_code(code)) for constant in part.co_consts)
+    return {constant for constant in constants if isinstance(constant, str)}
 
 
 def nested_code(code: CodeType) -> Iterator[CodeType]:
