@@ -15,7 +15,7 @@ from plywise.games.go import Go
 from plywise.games.go.practice import all_stones, breaks_only_superko
 from plywise.matches.outside import FLAG_SECONDS, EngineFault, OutsideEngine
 from plywise.matches.players import Player
-from plywise.matches.seats import Forfeit, Resignation, Scoresheet, Seat
+from plywise.matches.seats import Resignation, Scoresheet, Seat
 
 _LAST_WORDS_SECONDS = 0.5
 _CLEANUP, _RESTRICTED = "kgs-genmove_cleanup", "restricted_genmove"
@@ -145,10 +145,7 @@ class GtpSeat(Seat):
     def _choose(self, state: Game) -> tuple[Any, float]:
         assert isinstance(state, Go)
         self._spent = 0.0
-        try:
-            move = self._negotiate(state, _COLOURS[state.player])
-        except EngineFault as fault:
-            raise Forfeit(str(fault)) from None
+        move = self._negotiate(state, _COLOURS[state.player])
         if self._moves_known is not None:
             self._moves_known += 1
         return move, self._spent
@@ -172,7 +169,7 @@ class GtpSeat(Seat):
         try:
             return state.parse_move(answer)
         except IllegalMove:
-            raise Forfeit(f"made an illegal move: {answer!r:.80}") from None
+            raise EngineFault.illegal_move(answer) from None
 
     def _generate(self, command: str, colour: str, *vertices: str) -> str:
         self._catch_up()

@@ -70,7 +70,10 @@ class Ledger:
         return Score(
             names[self.player],
             None if self.opponent is None else names[self.opponent],
-            *(self._games, wins, draws, losses),
+            self._games,
+            wins,
+            draws,
+            losses,
             mean_score(self.sets),
             *estimate(self.sets),
             tuple(self.sets),
@@ -96,7 +99,9 @@ class Ledger:
 
 
 def _half_points(own: float, rival: float) -> int:
-    return (own >= rival) + (own > rival)
+    if own == rival:
+        return 1
+    return 2 if own > rival else 0
 
 
 def _mean_utility(contests: list[Contest]) -> float | None:

@@ -57,7 +57,9 @@ def random_line(start: Game, plies: int, rng: random.Random) -> tuple[list[Any],
     """The moves of `random_opening`, and the positions from `start` to where they lead."""
     longest: tuple[list[Any], list[Game]] = [], [start]
     first_choices = _fair_moves(start)
-    for _ in range(_ATTEMPTS if first_choices else 0):
+    if not first_choices:
+        return longest
+    for _ in range(_ATTEMPTS):
         moves: list[Any] = []
         states, choices = [start], first_choices
         while len(moves) < plies:

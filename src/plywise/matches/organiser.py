@@ -53,7 +53,7 @@ class Organiser:
         record: File | None = None,
     ) -> None:
         traits, seed = traits_of(type(start)), _checked_seed(seed)
-        if len(players) == 1 < traits.players:
+        if len(players) == 1 and traits.players > 1:
             raise PlywiseError("A match needs two players or more, as in: pvs:depth=3 random.")
         if sprt is not None and len(players) != 2:
             raise PlywiseError(f"sprt compares two players, and this match has {len(players)}.")

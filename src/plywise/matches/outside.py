@@ -18,6 +18,7 @@ from typing import Any, TypeVar
 
 from plywise.core.errors import PlywiseError
 from plywise.matches.players import Player
+from plywise.matches.seats import Forfeit
 from plywise.system.waiting import OWN_GROUP, next_in
 
 T = TypeVar("T")
@@ -32,13 +33,18 @@ _PARTING_SECONDS = 0.5
 _KEEPER = ("/bin/sh", "-c", "read _; kill -s KILL 0")
 
 
-class EngineFault(Exception):
+class EngineFault(Forfeit):
     """What an outside engine did wrong, in words that can follow "it"."""
 
     @classmethod
     def death(cls, status: int | None, complaint: str) -> "EngineFault":
         ending = "" if status is None else f" with status {status}"
-        return cls(f"died{ending}" + f", saying {complaint!r:.200}" * bool(complaint))
+        last_words = f", saying {complaint!r:.200}" if complaint else ""
+        return cls(f"died{ending}{last_words}")
+
+    @classmethod
+    def illegal_move(cls, text: str) -> "EngineFault":
+        return cls(f"made an illegal move: {text!r:.80}")
 
     @classmethod
     def silence(cls, seconds: float) -> "EngineFault":

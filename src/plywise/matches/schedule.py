@@ -18,7 +18,8 @@ class Schedule:
         self.set_size = players if seats == 1 else seats
         everyone = [min(entry, players - 1) for entry in range(max(players, seats))]
         self._lineups = list(combinations(everyone, self.set_size))
-        self.games = -(-games // seats) * self.set_size * len(self._lineups)
+        sets_a_lineup = (games + seats - 1) // seats
+        self.games = sets_a_lineup * self.set_size * len(self._lineups)
 
     def round(self, game: int) -> int:
         return game // self.set_size // len(self._lineups)

@@ -15,7 +15,7 @@ from plywise.core.errors import IllegalMove
 from plywise.core.game import Game
 from plywise.matches.outside import FLAG_SECONDS, EngineFault, OutsideEngine
 from plywise.matches.players import TRUTHS, Player
-from plywise.matches.seats import Forfeit, Scoresheet, Seat
+from plywise.matches.seats import Scoresheet, Seat
 from plywise.notation.moves import parse_move
 from plywise.notation.positions import format_position
 
@@ -98,7 +98,7 @@ class UciEngine(OutsideEngine):
         if isinstance(playing.exception(), EngineTerminatedError):
             raise self._death()
         if playing.exception() or not playing.result().move:
-            raise EngineFault(f"made an illegal move: {protocol.answer!r:.80}")
+            raise EngineFault.illegal_move(protocol.answer)
         return playing.result(), protocol.answered_at - protocol.asked_at
 
     async def _take_leave(self) -> None:
@@ -127,15 +127,12 @@ class UciSeat(Seat):
     def _choose(self, state: Game) -> tuple[Any, float]:
         for text in self._sheet.moves[len(self._board.move_stack) :]:
             self._board.push_uci(text)
+        allowed = self._allowance(FLAG_SECONDS)
+        answer, seconds = self._engine.play(self._board, self._limit(), self._sheet, allowed)
         try:
-            answer, seconds = self._engine.play(
-                self._board, self._limit(), self._sheet, self._allowance(FLAG_SECONDS)
-            )
             move = parse_move(state, str(answer.move))
-        except EngineFault as fault:
-            raise Forfeit(str(fault)) from None
         except IllegalMove:
-            raise Forfeit(f"made an illegal move: '{answer.move}'") from None
+            raise EngineFault.illegal_move(str(answer.move)) from None
         score = answer.info["score"].relative if "score" in answer.info else None
         self.lead = None if score is None else _in_pawns(score)
         is_proof = score is not None and score.is_mate()

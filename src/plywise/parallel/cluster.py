@@ -4,6 +4,8 @@ import pickle
 import threading
 import time
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import Any
 
@@ -47,29 +49,23 @@ class ClusterPool(ParallelPool):
     def _capacity(self) -> int:
         """Workers come and go. A second task for each thread hides the network's delay."""
         if time.monotonic() > self._counted_at + _RECOUNT_SECONDS:
-            try:
+            with self._reporting_failure():
                 self._count_threads()
-            except Exception as error:
-                raise self._failure(error) from error
         return 2 * self.size
 
     def _submit(self, function: Function, task: Any) -> None:
         # As bytes, since the scheduler would unpickle anything else, and lacks the user's classes.
         request = pickle.dumps((function, task))
-        try:
+        with self._reporting_failure():
             future = self._client.submit(_serve, self._parcel, request, pure=False)
-        except Exception as error:
-            raise self._failure(error) from error
         self._futures.add(future)
         future.add_done_callback(self._finished.put)
 
     def _collect(self) -> Any:
         future = next_in(self._finished)
         self._futures.discard(future)
-        try:
+        with self._reporting_failure():
             reply = future.result()
-        except Exception as error:
-            raise self._failure(error) from error
         return pickle.loads(reply).unwrap()
 
     def _abandon(self) -> None:
@@ -77,11 +73,15 @@ class ClusterPool(ParallelPool):
         while self._futures:
             self._futures.pop().release()
 
-    def _failure(self, error: Exception) -> PlywiseError:
-        return PlywiseError(
-            f"The cluster at {self._address} failed: {type(error).__name__}: {error}\n"
-            "Its scheduler must stay up, and it and each worker need this version of Plywise."
-        )
+    @contextmanager
+    def _reporting_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            raise PlywiseError(
+                f"The cluster at {self._address} failed: {type(error).__name__}: {error}\n"
+                "Its scheduler must stay up, and it and each worker need this version of Plywise."
+            ) from error
 
 
 def _connect(address: str) -> Any:

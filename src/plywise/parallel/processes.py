@@ -1,7 +1,8 @@
 """Workers that are processes on this machine.
 
 `multiprocessing` would run the user's script again in each of them, unless it had a `__main__`
-guard. These start from nothing, and end as soon as their parent does, however it dies.
+guard. loky's outlive a parent that is killed, and if one of them dies, all tasks in flight fail.
+These start from nothing, die singly, and end as soon as their parent does, however it dies.
 """
 
 import os

@@ -59,6 +59,6 @@ def _requirement(origin: dict[str, Any], extra: str) -> str:
     if url and not url.startswith("file:"):
         return f'"plywise[{extra}] @ {url}"'
     if url and os.path.exists(path := url2pathname(urlsplit(url).path)):
-        editable = bool(origin.get("dir_info", {}).get("editable"))
-        return "--editable " * editable + f'"{Path(path)}[{extra}]"'
+        flag = "--editable " if origin.get("dir_info", {}).get("editable") else ""
+        return f'{flag}"{Path(path)}[{extra}]"'
     return f'".[{extra}]"  # in a clone of Plywise'
