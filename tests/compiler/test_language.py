@@ -379,7 +379,8 @@ def changes_a_global(n):
 
 
 def changes_what_is_cached(n):
-    rays(n)[1].append(n)
+    if n > 100:  # Otherwise Python's own run would change it first, which is refused sooner.
+        rays(n)[1].append(n)
 
 
 def backtracks(path, n):

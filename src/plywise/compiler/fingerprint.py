@@ -23,7 +23,7 @@ from typing import Any
 from plywise.compiler.errors import Location, NotCompilable
 from plywise.core.bits import Bits
 from plywise.core.values import attributes_of, freeze
-from plywise.reflection.reach import is_library
+from plywise.reflection.reach import home_of, is_library, wrapped_by
 
 MAX_OBJECTS = 500_000
 """Numbers and strings are not counted, so only code that reaches a whole library meets this."""
@@ -177,31 +177,21 @@ class _Walk:
             maxlen = getattr(value, "maxlen", None)
             return [type(value), maxlen, *_own_attributes(value), *self.items(value)]
         if isinstance(value, set | frozenset):
-            return [type(value), *self.items(value if has_stable_order(value) else _sorted(value))]
+            members = value if has_stable_order(value) else sorted(value, key=repr)
+            return [type(value), *self.items(members)]
         if isinstance(value, dict | types.MappingProxyType):
             factory = getattr(value, "default_factory", None)
-            return [
-                type(value),
-                factory,
-                *_own_attributes(value),
-                tuple(value),
-                tuple(value.values()),
-            ]
-        if isinstance(value, property):
-            return [value.fget, value.fset]
-        if isinstance(value, types.MethodType):
-            return [value.__func__, value.__self__]
+            keys, items = tuple(value), tuple(value.values())
+            return [type(value), factory, *_own_attributes(value), keys, items]
         if isinstance(value, types.BuiltinFunctionType):
             return [value.__qualname__, value.__self__]
-        if isinstance(value, functools.partial):
-            return [value.func, value.args, value.keywords]
         if hasattr(type(value), "tolist"):
             return [type(value), str(getattr(value, "dtype", "")), value.tolist()]
-        if isinstance(value, staticmethod | classmethod):
-            return [value.__wrapped__]
         if hasattr(type(value), "cache_info"):
             _refuse_stale_cache(value)
             return [value.__wrapped__, value.cache_parameters()["typed"]]
+        if parts := wrapped_by(value):
+            return parts
         if isinstance(value, slice):
             return [value.start, value.stop, value.step]
         if type(value).__module__ == "fractions":
@@ -230,7 +220,7 @@ class _Walk:
 
     def function(self, function: types.FunctionType) -> list[Any]:
         self.write(function.__qualname__)
-        if _is_fixed(function.__globals__.get("__name__")):
+        if _is_fixed(home_of(function)):
             return []
         text, names, strings = _summary(function.__code__, function.__code__.co_filename)
         self.names.update(names, strings)
@@ -252,7 +242,7 @@ class _Walk:
     def namespace(self, owner: Any) -> list[Any]:
         is_class = isinstance(owner, type)
         self.write(owner.__qualname__ if is_class else owner.__name__)
-        if _is_fixed(owner.__module__ if is_class else owner.__name__):
+        if _is_fixed(home_of(owner)):
             return []
         self.namespaces.append({k: v for k, v in vars(owner).items() if k not in _BOOKKEEPING})
         if not is_class:
@@ -285,7 +275,7 @@ def _refuse_stale_cache(cached: Any) -> None:
             )
 
 
-_OPEN_BOXES = ("SimpleNamespace", "Namespace", "Field", "_DataclassParams")
+_READABLE_CLASSES = ("SimpleNamespace", "Namespace", "Field", "_DataclassParams")
 """Standard classes whose attributes the front end reads."""
 
 
@@ -293,7 +283,7 @@ def is_followed(instance: object) -> bool:
     """Whether an object's attributes are part of the fingerprint, so that code may rest on them."""
     kind = type(instance)
     is_stand_in = kind.__module__.startswith("plywise.compiler.prelude")
-    return is_stand_in or kind.__name__ in _OPEN_BOXES or not _is_fixed(kind.__module__)
+    return is_stand_in or kind.__name__ in _READABLE_CLASSES or not _is_fixed(kind.__module__)
 
 
 def _own_attributes(value: object) -> list[Any]:
@@ -310,7 +300,3 @@ def has_stable_order(items: set[Any] | frozenset[Any]) -> bool:
         return all(map(is_numeric, item)) if isinstance(item, tuple) else isinstance(item, int)
 
     return all(map(is_numeric, items))
-
-
-def _sorted(items: set[Any] | frozenset[Any]) -> list[Any]:
-    return sorted(items, key=repr)

@@ -1,6 +1,7 @@
 """The top of the front end: the entry points that Python calls, and all that they reach."""
 
 import sys
+from functools import partial
 
 from plywise.compiler import abi, ir
 from plywise.compiler.errors import Location, NotCompilable
@@ -10,15 +11,7 @@ from plywise.compiler.frontend.calling import calls, memoising
 from plywise.compiler.frontend.control import inlining
 from plywise.compiler.frontend.data import conversion
 from plywise.compiler.frontend.model.types import Scalar, ViewType
-from plywise.compiler.frontend.model.values import (
-    NOTHING,
-    Pack,
-    Runtime,
-    Value,
-    class_of,
-    integer,
-    unfold,
-)
+from plywise.compiler.frontend.model.values import Pack, Runtime, Value, class_of, integer, unfold
 from plywise.compiler.frontend.operations import attributes, numbers
 from plywise.compiler.frontend.syntax import statements
 from plywise.compiler.ir import Machine, Register
@@ -81,13 +74,13 @@ class EntryUnit(Unit):
         conversion.dispatch(code, result, lambda value: self._hand_over(code, value))
         code.end("return")
 
-    def _hand_over(self, code: Flow, result: Value) -> Value:
+    def _hand_over(self, code: Flow, result: Value) -> None:
         result = unfold(result)
         is_tuple = issubclass(class_of(result), tuple)
         items = result.items if is_tuple and isinstance(result, Pack) else (result,)
         code.store_context(abi.RESULT_COUNT, len(items) if is_tuple else abi.NOT_A_TUPLE)
 
-        def write(word: int, item: Value) -> Value:
+        def write(word: int, item: Value) -> None:
             if class_of(item) not in abi.KINDS or word + 1 >= abi.CONTEXT_WORDS:
                 code.refuse("returning anything but numbers to Python")
             code.store_context(word, abi.KINDS.index(class_of(item)))
@@ -96,9 +89,6 @@ class EntryUnit(Unit):
             if numbers.is_number(item):
                 kind = NUMBERS[class_of(item)].code
                 code.store_context(word + 1, conversion.register(code, item), kind)
-            return NOTHING
 
         for index, item in enumerate(items):
-            word = abi.EXCHANGE + 2 * index
-            conversion.dispatch(code, item, lambda option, word=word: write(word, option))  # type: ignore[misc]
-        return NOTHING
+            conversion.dispatch(code, item, partial(write, abi.EXCHANGE + 2 * index))

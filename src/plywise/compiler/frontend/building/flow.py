@@ -32,6 +32,9 @@ from plywise.compiler.frontend.model.values import (
 )
 from plywise.compiler.ir import Block, Instruction, Literal, Operand, Register
 
+Action = Callable[[], Value | None]
+"""Compiles one path, and may give a value."""
+
 _UNROLLED_TRIPS = 9
 _UNROLLED_SIZE = 400
 
@@ -106,20 +109,18 @@ class Flow(Builder, ABC):
         self._meet(label)
         return self._merge(label, [edge.value for edge in label.edges])
 
-    def choose(
-        self, condition: Operand, yes: Callable[[], Value], no: Callable[[], Value]
-    ) -> Value:
+    def choose(self, condition: Operand, yes: Action, no: Action = lambda: None) -> Value:
         labels = Label(), Label()
         self.fork(condition, *labels)
         return self.follow(zip(labels, (yes, no)))
 
-    def follow(self, paths: Iterable[tuple[Label, Callable[[], Value]]]) -> Value:
+    def follow(self, paths: Iterable[tuple[Label, Action]]) -> Value:
         """Go on from each label with its action, and merge those that get through."""
         done = Label()
         for label, action in paths:
             with suppress(Dead):
                 self.enter(label)
-                self.jump(done, action())
+                self.jump(done, action() or NOTHING)
         return self.enter(done)
 
     def require(self, condition: Operand, error: type[BaseException], reason: str) -> None:

@@ -49,13 +49,10 @@ def list_of(code: Flow, arguments: Sequence[Argument]) -> Runtime:
 
 
 def bind(
-    code: Flow,
-    function: Known,
-    definition: Definition,
-    arguments: Sequence[Argument],
-    keywords: Keywords,
+    code: Flow, function: Known, arguments: Sequence[Argument], keywords: Keywords
 ) -> list[Value]:
     """One value for each of the definition's parameters, in order."""
+    definition = code.program.definition(function)
     names = definition.positional
     given: Keywords = {}
     if definition.other_keywords:

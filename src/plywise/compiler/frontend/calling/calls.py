@@ -93,9 +93,8 @@ def _has_receiver(method: types.BuiltinMethodType) -> bool:
 def _call_function(
     code: Flow, function: Known, arguments: Sequence[Argument], keywords: Keywords
 ) -> Value:
-    definition = code.program.definition(function)
-    bound = bind(code, function, definition, arguments, keywords)
-    if definition.is_generator:
+    bound = bind(code, function, arguments, keywords)
+    if code.program.definition(function).is_generator:
         return iteration.generator(code, function, bound)
     return _invoke(code, function, bound)
 
@@ -133,9 +132,8 @@ def _should_inline(
         return False
     if isinstance(function.value, Closure) or definition in code.program.inlined:
         return True
-    if inlining.is_marked(function, "inline") or any(
-        closures_in(type_of(value)) for value in arguments
-    ):
+    takes_closure = any(closures_in(type_of(value)) for value in arguments)
+    if takes_closure or inlining.is_marked(function, "inline"):
         return True
     if code.is_trying and not definition.is_prelude:  # Only a jump can reach the handler.
         return True

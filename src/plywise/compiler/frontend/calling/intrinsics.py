@@ -170,7 +170,7 @@ def _round(code: Flow, value: Value, digits: Value | None = None) -> Value:
 def _tuple(code: Flow, source: Value) -> Value:
     if class_of(source) is tuple:
         return source
-    count = sequences.fixed_length(source) if sequences.is_sequence(source) else None
+    count = sequences.fixed_length(source)
     if count is not None and count <= _SHORT:
         return Pack(sequences.unpack(code, source, count))
     copied = code.call_prelude(list, source)
@@ -246,11 +246,6 @@ def _getter(function: Callable[..., Any], code: Flow, *keys: Value) -> Value:
     return Pack((Known(function), make_tuple(keys)), Bound)
 
 
-@implements(len)
-def _len(code: Flow, value: Value) -> Value:
-    return operators.length(code, value)
-
-
 @implements(type, by_type=True)
 def _type(code: Flow, value: Value) -> Value:
     return Known(_python_class(code, value))
@@ -281,24 +276,9 @@ def _setattr(code: Flow, owner: Value, name: Value, value: Value) -> Value:
     return attributes.put(code, owner, _constant(code, name, "an attribute's name"), value)
 
 
-@implements(operator.getitem)
-def _getitem(code: Flow, container: Value, key: Value) -> Value:
-    return operators.get_item(code, container, key)
-
-
 @implements(typing.cast)
 def _cast(code: Flow, kind: Value, value: Value) -> Value:
     return value
-
-
-@implements(Position.copy, by_type=True)
-def _copy(code: Flow, position: Value) -> Value:
-    return unpacking.copy_position(code, position)
-
-
-@implements(directives.digest)
-def _digest(code: Flow, value: Value) -> Value:
-    return buffers.digest(code, value)
 
 
 @implements(directives.float_bits)
@@ -344,6 +324,10 @@ def _implement_family(module: object, names: str, handler: Callable[..., Value])
         implements(getattr(module, name))(partial(handler, name))
 
 
+implements(len)(operators.length)
+implements(operator.getitem)(operators.get_item)
+implements(Position.copy, by_type=True)(unpacking.copy_position)
+implements(directives.digest)(buffers.digest)
 implements(abs)(partial(_unary, "abs"))
 implements(operator.itemgetter)(partial(_getter, builtins.get_items))
 implements(operator.attrgetter)(partial(_getter, builtins.get_attributes))

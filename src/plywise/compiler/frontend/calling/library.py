@@ -75,6 +75,8 @@ STAND_INS: dict[Any, Any] = {
     collections.Counter: counters.Counter,
 }
 
+_signature = functools.cache(inspect.signature)
+
 _PURE = {
     *(abs, all, any, bin, bool, chr, divmod, float, frozenset, int, len, max, min, ord, pow),
     *(range, round, str, str.maketrans, sum, tuple, Bits),
@@ -105,7 +107,7 @@ def _call_intrinsic(
     code: Flow, target: Any, arguments: Sequence[Argument], keywords: Keywords
 ) -> Value:
     handler, by_type = INTRINSICS[target]
-    signature = inspect.signature(handler)
+    signature = _signature(handler)
     parameters = list(signature.parameters.values())[1:]
     is_fixed = all(p.default is p.empty and p.kind is not p.VAR_POSITIONAL for p in parameters)
     values = fixed(code, arguments, len(parameters) if is_fixed else None)
@@ -116,7 +118,7 @@ def _call_intrinsic(
     if by_type and values:
         first, *rest = values
         return conversion.dispatch(code, first, lambda one: handler(code, one, *rest, **keywords))
-    return handler(code, *values, **keywords)
+    return handler(code, *values, **keywords) or NOTHING
 
 
 def _is_foldable(argument: Argument) -> bool:

@@ -9,15 +9,7 @@ from plywise.compiler import ir
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.calling.registry import implements
 from plywise.compiler.frontend.control import iteration
-from plywise.compiler.frontend.data import (
-    conversion,
-    flat,
-    heap,
-    sequences,
-    stores,
-    tables,
-    unpacking,
-)
+from plywise.compiler.frontend.data import conversion, heap, sequences, stores, tables, unpacking
 from plywise.compiler.frontend.model.classes import is_generated, record_of, sequence_kind, special
 from plywise.compiler.frontend.model.types import (
     NONE,
@@ -41,7 +33,6 @@ from plywise.compiler.frontend.model.values import (
     implementation_class,
     integer,
     is_lazy,
-    is_union,
     type_of,
     unfold,
 )
@@ -52,31 +43,33 @@ from plywise.compiler.prelude import builtins, lists, primitives
 _PICKLING = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__new__")
 
 
+implements(primitives.changing, by_type=True)(mutation.changing)
+implements(primitives.plain, by_type=True)(numbers.plain)
+
+
 @implements(primitives.item)
 def _item(code: Flow, items: Value, index: Value) -> Value:
     return sequences.item(code, items, numbers.to_int(code, index))
 
 
 @implements(primitives.put, by_type=True)
-def _put(code: Flow, items: Value, index: Value, new: Value) -> Value:
-    return mutation.put(code, items, numbers.to_int(code, index), new)
+def _put(code: Flow, items: Value, index: Value, new: Value) -> None:
+    mutation.put(code, items, numbers.to_int(code, index), new)
 
 
 @implements(primitives.overwrite)
-def _overwrite(code: Flow, items: Any, index: Value, new: Value) -> Value:
-    shape = items.type.shape
-    address = flat.item_address(code, shape, items.parts[0], numbers.to_int(code, index))
-    return stores.store(code, shape.item, address, new)
+def _overwrite(code: Flow, items: Any, index: Value, new: Value) -> None:
+    stores.store_item(code, items.type.shape, items.parts[0], numbers.to_int(code, index), new)
 
 
 @implements(primitives.push, by_type=True)
-def _push(code: Flow, items: Value, new: Value) -> Value:
-    return mutation.push(code, items, heap.share(code, new))
+def _push(code: Flow, items: Value, new: Value) -> None:
+    mutation.push(code, items, heap.share(code, new))
 
 
 @implements(primitives.truncate, by_type=True)
-def _truncate(code: Flow, items: Value, count: Value) -> Value:
-    return mutation.truncate(code, items, numbers.to_int(code, count))
+def _truncate(code: Flow, items: Value, count: Value) -> None:
+    mutation.truncate(code, items, numbers.to_int(code, count))
 
 
 @implements(primitives.drop_first, by_type=True)
@@ -86,11 +79,6 @@ def _drop_first(code: Flow, queue: Runtime) -> Value:
     first = heap.item(code, queue, ir.integer(0))
     heap.drop_first(code, queue)
     return first
-
-
-@implements(primitives.changing, by_type=True)
-def _changing(code: Flow, items: Value) -> Value:
-    return mutation.changing(code, items)
 
 
 @implements(primitives.blank)
@@ -167,8 +155,7 @@ def _by_types(code: Flow, function: Value, one: Value, other: Value) -> Value:
 
 @implements(primitives.fixed_length)
 def _fixed_length(code: Flow, value: Value) -> Value:
-    is_plain = sequences.is_sequence(value) and not is_union(value)
-    return Known(sequences.fixed_length(value) if is_plain else None)
+    return Known(sequences.fixed_length(value))
 
 
 @implements(primitives.matches)
@@ -179,11 +166,6 @@ def _matches(code: Flow, one: Value, other: Value) -> Value:
 @implements(primitives.find_key)
 def _find_key(code: Flow, keys: Value, key: Value) -> Value:
     return conversion.dispatch(code, key, partial(tables.find_key, code, keys))
-
-
-@implements(primitives.plain, by_type=True)
-def _plain(code: Flow, value: Value) -> Value:
-    return numbers.plain(code, value)
 
 
 @implements(primitives.ordinal, by_type=True)

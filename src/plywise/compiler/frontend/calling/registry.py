@@ -5,11 +5,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from plywise.compiler.frontend.model.values import Value
 
-Handler = TypeVar("Handler", bound=Callable[..., Value])
+Handler = TypeVar("Handler", bound=Callable[..., Value | None])
 
 
 class Intrinsic(NamedTuple):
-    compile: Callable[..., Value]
+    compile: Callable[..., Value | None]
     """Takes the `Flow`, and then the arguments as the Python function does."""
     by_type: bool
     """Whether to compile it once for each type that its first argument may have."""

@@ -95,17 +95,8 @@ def run(
     kinds = tuple(map(implementation_class, arguments))
     key = code.site(definition, kinds) if caller else code.program.intern(code.unit)
     code.frames += 1
-    frame = Frame(
-        definition,
-        key,
-        code.frames,
-        trust,
-        enclosing,
-        caller,
-        Label(),
-        definition.node,
-        consumer,
-    )
+    exit, node = Label(), definition.node
+    frame = Frame(definition, key, code.frames, trust, enclosing, caller, exit, node, consumer)
     with code.within(frame), suppress(Dead):
         for name in definition.locals:
             code.define((frame, name), UNBOUND)

@@ -24,6 +24,7 @@ from plywise.compiler.frontend.model.values import (
     a_or_an,
     closures_in,
     integer,
+    is_class,
     is_lazy,
     is_none,
     is_union,
@@ -60,18 +61,13 @@ def collect(code: Flow, iterable: Value, kind: type = list, capacity: int = 0) -
 def iterate(code: Flow, iterable: Value, body: Body) -> None:
     """Compile `body` for each item. What follows is reached when the items run out."""
     iterable = conversion.without(code, iterable, NOTHING, "None was looped over")
-    if (
-        isinstance(iterable, Known)
-        and isinstance(iterable.value, type)
-        and issubclass(iterable.value, Enum)
-    ):
+    if is_class(iterable, Enum):
         iterable = Known(tuple(iterable.value))
     if sequences.is_sequence(iterable):
         _iterate_sequence(code, iterable, body)
     elif is_union(iterable):
-        conversion.dispatch(code, iterable, lambda option: _as_action(iterate, code, option, body))
+        conversion.dispatch(code, iterable, lambda option: iterate(code, option, body))
     elif is_lazy(iterable):
-        assert isinstance(iterable, Pack)
         _iterate_lazy(code, iterable, body)
     elif isinstance(pack := unfold(iterable), Pack) and pack.kind is Range:
         _iterate_range(code, pack, body)
@@ -80,11 +76,6 @@ def iterate(code: Flow, iterable: Value, body: Body) -> None:
         if not special(iterable, "__iter__"):
             code.refuse(f"a loop over {a_or_an(iterable)}")
         iterate(code, code.call(attributes.get(code, iterable, "__iter__"), []), body)
-
-
-def _as_action(loop: Callable[..., None], *arguments: object) -> Value:
-    loop(*arguments)
-    return NOTHING
 
 
 def _iterate_sequence(code: Flow, sequence: Value, body: Body) -> None:
@@ -105,8 +96,8 @@ def _is_mixed(pack: Pack) -> bool:
     return isinstance(join_all(types), UnionType) and types.count(types[0]) < len(types)
 
 
-def _iterate_range(code: Flow, numbers_in: Pack, body: Body) -> None:
-    start, stop, step = (numbers.to_int(code, item) for item in numbers_in.items)
+def _iterate_range(code: Flow, bounds: Pack, body: Body) -> None:
+    start, stop, step = (numbers.to_int(code, item) for item in bounds.items)
     trips = None
     if isinstance(start, Literal) and isinstance(stop, Literal) and isinstance(step, Literal):
         trips = max(0, -((int(start.value) - int(stop.value)) // int(step.value)))
@@ -122,10 +113,10 @@ def _iterate_range(code: Flow, numbers_in: Pack, body: Body) -> None:
         if not (isinstance(step, Literal) and abs(step.value) == 1):
             return numbers.checked(code, "add", index, step)
         if is_bounded:
-            code.guard(code.emit("ne", index, end_of_patience), abi.ENDLESS)
+            code.guard(code.emit("ne", index, last_allowed), abi.ENDLESS)
         return code.emit("step", index, step)
 
-    end_of_patience = (
+    last_allowed = (
         code.emit("add", start, code.emit("mul", step, abi.LOOP_LIMIT)) if is_bounded else start
     )
     if trips != 0:
@@ -136,30 +127,28 @@ def _iterate_lazy(code: Flow, lazy: Pack, body: Body) -> None:
     cell, function, *arguments = lazy.items
     is_ahead = code.is_running_ahead
 
-    def produce() -> Value:
+    def produce() -> None:
         if isinstance(function, Known) and function.value is not None:
             _run_generator(code, function, arguments, body)
         elif is_none(function):
             lazy.kind.producer(code, body, *arguments)
         else:
             code.refuse("a generator that may come from either of two calls")
-        return NOTHING
 
-    def produce_once(cell: Value) -> Value:
+    def produce_once(cell: Value) -> None:
         if is_none(cell):
             return produce()
         address = conversion.register(code, cell)
         use = code.load(address, heap.USE)
         code.guard(code.emit("ne", use, heap.STARTED), "a half-used iterator was used again")
 
-        def first_use() -> Value:
+        def first_use() -> None:
             code.store(address, heap.STARTED, heap.USE)
             produce()
             if not is_ahead:
                 code.store(address, heap.EXHAUSTED, heap.USE)
-            return NOTHING
 
-        return code.choose(code.emit("eq", use, heap.FRESH), first_use, lambda: NOTHING)
+        code.choose(code.emit("eq", use, heap.FRESH), first_use)
 
     conversion.dispatch(code, cell, produce_once)
 
@@ -216,12 +205,8 @@ def _run_ahead(
     exposed = given | effects.reachable([heap.item_type(code, yielded.type)])
     changed = effects.roots(code.effects.since(mark).writes) & exposed
 
-    mark, jumps, label, definitions = (
-        code.effects.mark(),
-        len(code.targets),
-        Label(),
-        len(code.defined),
-    )
+    mark, label = code.effects.mark(), Label()
+    jumps, definitions = len(code.targets), len(code.defined)
     with suppress(Dead):
         iterate(code, yielded, body)
     during = code.effects.since(mark)

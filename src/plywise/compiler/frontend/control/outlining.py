@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from plywise.compiler import abi, ir
 from plywise.compiler.errors import NotCompilable
@@ -177,9 +178,8 @@ class Specialisation(Unit):
         if not self.definition.is_generator:
             return inlining.run(code, self.target, arguments, self.trust, is_outermost=True)
         yielded = heap.create(code, heap.new_list(code))
-        inlining.run(
-            code, self.target, arguments, self.trust, lambda v: heap.push(code, yielded, v), True
-        )
+        keep = partial(heap.push, code, yielded)
+        inlining.run(code, self.target, arguments, self.trust, keep, is_outermost=True)
         return yielded
 
     def _name_subject(self, code: Flow, values: list[Value]) -> bool:

@@ -49,16 +49,7 @@ from plywise.reflection.syntax import FunctionNode
 
 _CONSUMERS = (any, all, len, sum, min, max, sorted, set, frozenset, sets.unordered)
 _WHOLE = (INT, BOOL, NATURAL, LONG, BITS)
-_ESCAPES = (
-    ast.Yield,
-    ast.YieldFrom,
-    ast.Raise,
-    ast.Try,
-    ast.With,
-    ast.Delete,
-    ast.Match,
-    FunctionNode,
-)
+_ESCAPES = ast.Yield | ast.YieldFrom | ast.Raise | ast.Try | ast.With | ast.Delete | ast.Match
 
 
 class _Scrambled:
@@ -136,7 +127,7 @@ def _is_exact(held: Type) -> bool:
 
 def iterate(code: Flow, node: ast.For, iterable: Value, body: Body) -> None:
     """A `for` statement's loop, which takes a set in any order where it may."""
-    options = conversion.members_of(iterable) if is_union(iterable) else [iterable]  # type: ignore[arg-type]
+    options = conversion.members_of(iterable) if is_union(iterable) else [iterable]
     is_set = all(class_of(option) in (set, frozenset) for option in options)
     if not is_set or code.is_trying or node in code.program.ordered_loops:
         return iteration.iterate(code, iterable, body)
@@ -195,10 +186,9 @@ def _tally(
         for name in scratch:
             code.define((frame, name), scrambled)
 
-    def check_whole(total: Value) -> Value:
+    def check_whole(total: Value) -> None:
         if type_of(total) not in _WHOLE:
             code.guard(in_order, UNORDERED)
-        return NOTHING
 
     def one_round(item: Value) -> None:
         forget()
@@ -227,7 +217,7 @@ def _variables(code: Flow, loop: ast.For) -> tuple[list[str], list[str]] | None:
     nested = (n for s in definition.body for n in ast.walk(s) if isinstance(n, FunctionNode))
     shared = {n.id for node in nested for n in ast.walk(node) if isinstance(n, ast.Name)}
     if (
-        any(isinstance(node, _ESCAPES) for node in nodes)
+        any(isinstance(node, _ESCAPES | FunctionNode) for node in nodes)
         or any(_breaks(loop.body))
         or len(set(map(ast.dump, answers))) > 1
         or (varying | shared | definition.nonlocals) & assigned

@@ -23,6 +23,7 @@ from plywise.compiler.frontend.model.types import (
     can_merge,
 )
 from plywise.compiler.frontend.model.values import (
+    NOTHING,
     Known,
     Pack,
     Runtime,
@@ -68,7 +69,6 @@ def convert(code: Flow, value: Value, target: Type) -> tuple[Operand, ...]:
     if isinstance(target, Static):
         return ()
     if is_union(value):
-        assert isinstance(value, Runtime)
         return _from_union(code, value, target)
     if isinstance(target, UnionType):
         index = _option_index(target, type_of(value))
@@ -166,7 +166,7 @@ def without(code: Flow, value: Value, excluded: Known, reason: str) -> Value:
     unwanted = Static(excluded.value)
     if isinstance(value, Known) and value.value is excluded.value:
         code.trap(reason)
-    if not isinstance(value, Runtime) or not is_union(value) or unwanted not in value.type.inner:
+    if not is_union(value) or unwanted not in value.type.inner:
         return value
     options = value.type.inner
     code.guard(code.negate(holds(code, value, options.index(unwanted))), reason)
@@ -177,15 +177,15 @@ def without(code: Flow, value: Value, excluded: Known, reason: str) -> Value:
     return Runtime(rest, _retag(code, value, kept, rest))
 
 
-def dispatch(code: Flow, value: Value, action: Callable[[Value], Value]) -> Value:
+def dispatch(code: Flow, value: Value, action: Callable[[Value], Value | None]) -> Value:
     """Compile an action for each option of a union, and merge the results.
 
     An option for which it cannot be compiled becomes a trap, unless that is so for them all.
     """
     if not is_union(value):
-        return action(value)
-    assert isinstance(value, Runtime)
-    members, done, refusals, survivors = members_of(value), Label(), [], 0
+        return action(value) or NOTHING
+    members, done = members_of(value), Label()
+    refusals, is_any_compiled = [], False
     for index, member in enumerate(members):
         chosen, others = Label(), Label()
         is_last = index == len(members) - 1
@@ -194,16 +194,16 @@ def dispatch(code: Flow, value: Value, action: Callable[[Value], Value]) -> Valu
         jumps = len(code.targets)
         with suppress(Dead):
             try:
-                code.jump(done, action(member))
+                code.jump(done, action(member) or NOTHING)
             except NotCompilable as refusal:
                 refusals.append(refusal)
                 del code.targets[jumps:]
                 if code.block:
                     code.trap(refusal.reason)
-        survivors += len(code.targets) > jumps
+        is_any_compiled |= len(code.targets) > jumps
         if not is_last:
             code.enter(others)
-    if refusals and not survivors:
+    if refusals and not is_any_compiled:
         raise refusals[0]
     return code.enter(done)
 

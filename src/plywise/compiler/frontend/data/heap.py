@@ -22,7 +22,6 @@ from plywise.compiler.frontend.model.types import (
     Type,
 )
 from plywise.compiler.frontend.model.values import (
-    NOTHING,
     Lazy,
     Pack,
     Runtime,
@@ -168,14 +167,13 @@ def push(code: Flow, sequence: Runtime, value: Value) -> None:
     _admit(code, sequence.type.items, value)
     header, count = sequence.parts[0], length(code, sequence)
 
-    def grow() -> Value:
+    def grow() -> None:
         stride = ir.integer(_stride(code, sequence.type))
         grower = code.program.remember("grower", None, lambda: _Grower(code.program).settle())
         code.append("call", (), header, stride, detail=grower.function)
-        return NOTHING
 
     code.unit.allocates = True
-    code.choose(code.emit("eq", count, _get(code, header, _CAPACITY)), grow, lambda: NOTHING)
+    code.choose(code.emit("eq", count, _get(code, header, _CAPACITY)), grow)
     put(code, sequence, count, value)
     _set(code, header, _LENGTH, code.emit("step", count, 1))
 

@@ -30,7 +30,6 @@ _FEW_OBJECTS = 8
 
 def is_sequence(value: Value) -> bool:
     if is_union(value):
-        assert isinstance(value, Runtime)
         return all(map(is_sequence, conversion.members_of(value)))
     kind = implementation_class(value)
     is_named = hasattr(kind, "_fields") and issubclass(kind, tuple)
@@ -46,6 +45,11 @@ def view_of(value: Value) -> tuple[SequenceShape, Operand, bool] | None:
 
 
 def fixed_length(value: Value) -> int | None:
+    """The length of a sequence, if it is known at compile time. None for any other value."""
+    return _fixed_length(value) if is_sequence(value) else None
+
+
+def _fixed_length(value: Value) -> int | None:
     if isinstance(value, Known):
         return len(value.value)
     if isinstance(value, Pack):
@@ -57,7 +61,7 @@ def fixed_length(value: Value) -> int | None:
 def length(code: Flow, value: Value) -> Value:
     if is_union(value):
         return conversion.dispatch(code, value, lambda option: length(code, option))
-    if (count := fixed_length(value)) is not None:
+    if (count := _fixed_length(value)) is not None:
         return Known(count)
     assert isinstance(value, Runtime)
     if value.type == STR:
@@ -67,11 +71,15 @@ def length(code: Flow, value: Value) -> Value:
     return flat.length(code, *view) if view else integer(heap.length(code, value))
 
 
+def count_of(code: Flow, value: Value) -> Operand:
+    return conversion.register(code, length(code, value))
+
+
 def item(code: Flow, value: Value, index: Operand) -> Value:
     """The item at an index that is known to be valid."""
     if is_union(value):
         return conversion.dispatch(code, value, lambda option: item(code, option, index))
-    if fixed_length(value) == 0:
+    if _fixed_length(value) == 0:
         code.trap(OUT_OF_RANGE)
     if isinstance(value, Known):
         if isinstance(index, Literal) and index.value < len(value.value):
@@ -103,7 +111,7 @@ def each(code: Flow, value: Value, body: Callable[[Operand, Value], object]) -> 
     def extent() -> list[Operand]:
         if class_of(value) is not deque:
             return []
-        count = conversion.register(code, length(code, value))
+        count = count_of(code, value)
         is_listed = isinstance(value, Runtime) and isinstance(value.type, ListType)
         return [count, heap.start(code, conversion.register(code, value))] if is_listed else [count]
 
@@ -112,19 +120,18 @@ def each(code: Flow, value: Value, body: Callable[[Operand, Value], object]) -> 
     def test(index: Operand) -> Operand:
         for old, new in zip(before, extent()):
             code.guard(code.emit("eq", old, new), "a deque changed during a loop over it")
-        return code.emit("slt", index, conversion.register(code, length(code, value)))
+        return code.emit("slt", index, count_of(code, value))
 
-    trips = None if is_union(value) else fixed_length(value)
+    trips = _fixed_length(value)
     if trips != 0:
         code.count(ir.integer(0), test, lambda i: body(i, item(code, value, i)), trips=trips)
 
 
 def unpack(code: Flow, value: Value, count: int) -> tuple[Value, ...]:
-    actual = conversion.register(code, length(code, value))
-    matches = (
-        ir.boolean(actual.value == count)
-        if isinstance(actual, Literal)
-        else code.emit("eq", actual, count)
-    )
+    actual = count_of(code, value)
+    if isinstance(actual, Literal):
+        matches: Operand = ir.boolean(actual.value == count)
+    else:
+        matches = code.emit("eq", actual, count)
     code.guard(matches, f"a sequence did not have {count} items")
     return tuple(item(code, value, ir.integer(index)) for index in range(count))

@@ -1,6 +1,7 @@
 """Compiled stores in flat memory, as `shapes` lays it out."""
 
 from collections import deque
+from functools import partial
 from typing import Any
 
 from plywise.compiler import ir
@@ -160,7 +161,7 @@ def zero(code: Flow, address: Operand, size: Operand | int) -> None:
     code.append("zero", (), address, ir.integer(size) if isinstance(size, int) else size)
 
 
-def _store_aggregate(code: Flow, shape: Any, address: Operand, value: Value) -> Value:
+def _store_aggregate(code: Flow, shape: Any, address: Operand, value: Value) -> None:
     source: Any = type_of(value)
     if isinstance(source, ViewType) and source.shape == shape and not _is_few_numbers(shape):
         code.append("copy", (), address, conversion.register(code, value), ir.integer(shape.size))
@@ -171,20 +172,13 @@ def _store_aggregate(code: Flow, shape: Any, address: Operand, value: Value) -> 
         for name in shape.names:
             store_field(code, shape, address, name, code.get_attribute(value, name))
     else:
-        count = conversion.register(code, sequences.length(code, value))
+        count = sequences.count_of(code, value)
         code.guard(code.emit("eq" if shape.always_full else "ule", count, shape.capacity), MISFIT)
-        sequences.each(
-            code,
-            value,
-            lambda index, item: store(
-                code, shape.item, flat.item_address(code, shape, address, index), item
-            ),
-        )
+        sequences.each(code, value, partial(store_item, code, shape, address))
         if not shape.always_full:
             spare = code.emit("mul", code.emit("sub", shape.capacity, count), shape.item.size)
             zero(code, flat.item_address(code, shape, address, count), spare)
             set_length(code, shape, address, count)
-    return NOTHING
 
 
 def _is_few_numbers(shape: Shape) -> bool:
@@ -194,6 +188,10 @@ def _is_few_numbers(shape: Shape) -> bool:
         and len(shape.fields) <= _FIELD_BY_FIELD
         and all(isinstance(field, NumberShape) for field in shape.fields)
     )
+
+
+def store_item(code: Flow, shape: Any, address: Operand, index: Operand, item: Value) -> None:
+    store(code, shape.item, flat.item_address(code, shape, address, index), item)
 
 
 def store_field(code: Flow, record: RecordShape, address: Operand, name: str, value: Value) -> None:

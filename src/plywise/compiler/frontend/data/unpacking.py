@@ -106,7 +106,7 @@ def detach(code: Flow, value: Value, path: Hashable) -> Value:
             heap.set_attribute(code, instance, name, detach(code, field, (path, name)))
         return instance
     assert isinstance(shape, SequenceShape)
-    count = conversion.register(code, sequences.length(code, value))
+    count = sequences.count_of(code, value)
     kind = list if shape.kind is tuple else shape.kind
     copy = heap.create(code, heap.new_list(code, kind, path, shape), count)
     sequences.each(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
 
 from plywise.compiler.errors import NotCompilable, with_article
 from plywise.compiler.frontend.model.types import (
@@ -167,11 +167,11 @@ def is_none(value: Value) -> bool:
     return isinstance(value, Known) and value.value is None
 
 
-def is_union(value: Value) -> bool:
+def is_union(value: Value) -> TypeGuard[Runtime]:
     return isinstance(value, Runtime) and isinstance(value.type, UnionType)
 
 
-def is_lazy(value: Value) -> bool:
+def is_lazy(value: Value) -> TypeGuard[Pack]:
     return isinstance(value, Pack) and isinstance(value.kind, Lazy)
 
 
@@ -181,6 +181,11 @@ def is_built(value: Value) -> bool:
 
 def is_long(value: Value) -> bool:
     return type_of(value) == LONG
+
+
+def is_class(value: Value, base: type = object) -> TypeGuard[Known]:
+    constant = value.value if isinstance(value, Known) else None
+    return isinstance(constant, type) and issubclass(constant, base)
 
 
 def is_small(number: int) -> bool:
@@ -195,7 +200,7 @@ def is_scalar_constant(constant: object) -> bool:
     return type(constant) in (bool, float, Bits, str)
 
 
-def is_plain_constant(value: Value) -> bool:
+def is_plain_constant(value: Value) -> TypeGuard[Known]:
     """Whether operators on it are pure, and give nothing that could be changed."""
     return isinstance(value, Known) and isinstance(value.value, _IMMUTABLE)
 

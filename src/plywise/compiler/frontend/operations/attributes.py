@@ -8,7 +8,7 @@ from collections import deque
 from enum import Enum
 from typing import Any
 
-from plywise.compiler import fingerprint, ir
+from plywise.compiler import fingerprint
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.data import (
     conversion,
@@ -35,6 +35,7 @@ from plywise.compiler.frontend.model.values import (
     class_of,
     describe,
     implementation_class,
+    is_class,
     is_union,
     type_of,
     unfold,
@@ -55,6 +56,9 @@ _SEQUENCE_METHODS: dict[type, dict[str, Any]] = {
     bytes: lists.BYTES_METHODS,
     bytearray: lists.BYTEARRAY_METHODS,
 }
+_LIKENESSES = {Closure: lambda: None, Bound: lambda: None, Lazy: (item for item in range(0))}
+"""For values that exist only in the compiler, a real object with the same attributes."""
+
 _BUILT_IN_METHODS = (types.MethodDescriptorType, types.WrapperDescriptorType)
 _OPERATOR_METHODS: dict[str, Any] = {
     "__getitem__": operator.getitem,
@@ -122,14 +126,13 @@ def _no(kind: type, name: str) -> str:
 
 def inherited(code: Flow, owner: Value, after: type, name: str) -> Value:
     """`super().name`."""
-    is_class = isinstance(owner, Known) and isinstance(owner.value, type)
-    kind = owner.value if is_class else implementation_class(owner)  # type: ignore[union-attr]
+    kind = owner.value if is_class(owner) else implementation_class(owner)
     member = find_member(kind, name, after)
     if isinstance(member, property):
         return code.call(Known(member.fget), [owner])
     if member is vars(object).get(name) and name == "__init__":
         return Known(builtins.do_nothing)
-    if is_class and isinstance(member, classmethod):
+    if is_class(owner) and isinstance(member, classmethod):
         return Pack((Known(member.__func__), owner), Bound)
     return from_class(code, owner, name, member)
 
@@ -171,12 +174,11 @@ def from_class(code: Flow, owner: Value, name: str, member: Any) -> Value:
 def has(code: Flow, owner: Value, name: str) -> Value:
     if is_union(owner):
         return conversion.dispatch(code, owner, lambda option: has(code, option, name))
-    if isinstance(owner, Known):
-        return Known(hasattr(has if isinstance(owner.value, Closure) else owner.value, name))
     kind = implementation_class(owner)
-    if kind in (Lazy, Bound):
-        likeness = (item for item in name) if kind is Lazy else has
-        return Known(hasattr(likeness, name))
+    if isinstance(owner, Known):
+        return Known(hasattr(_LIKENESSES.get(kind, owner.value), name))
+    if kind in _LIKENESSES:
+        return Known(hasattr(_LIKENESSES[kind], name))
     if not code.frame.definition.is_prelude and _is_private(kind, name):
         return Known(False)
     record = record_of(owner)
@@ -186,7 +188,7 @@ def has(code: Flow, owner: Value, name: str) -> Value:
         return Known(name in record.names)
     if isinstance(owner, Runtime) and isinstance(owner.type, ObjectType):
         return boolean(heap.is_set(code, owner, name))
-    return boolean(ir.boolean(issubclass(kind, Enum) and all(hasattr(m, name) for m in kind)))
+    return Known(issubclass(kind, Enum) and all(hasattr(member, name) for member in kind))
 
 
 def put(code: Flow, owner: Value, name: str, value: Value) -> Value:

@@ -67,7 +67,7 @@ def put(code: Flow, buffer: Value, key: Value, value: Value) -> Value:
     if not isinstance(shape, ArrayShape):
         return stores.store(code, shape.item, address, value)
 
-    def store(option: Value) -> Value:
+    def store(option: Value) -> None:
         if shape.item.kind is float:
             number = numbers.to_float(code, option)
         elif shape.item.kind is Bits:
@@ -77,7 +77,6 @@ def put(code: Flow, buffer: Value, key: Value, value: Value) -> Value:
             number = numbers.to_int(code, option, "an integer")
             code.guard(stores.fits(code, shape.item, number), MISFIT)
         code.store(address, number, _access(shape))
-        return NOTHING
 
     return conversion.dispatch(code, value, store)
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import operator
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import Enum
 from fractions import Fraction
 from typing import Any
@@ -58,14 +58,10 @@ def compare(code: Flow, relation: str, left: Value, right: Value) -> Value:
     _check_comparable(code, left, right)
     if isinstance(left, Known) and isinstance(right, Known):
         return folding.fold(code, getattr(operator, relation), left, right)
-    if (
-        numbers.is_number(left)
-        and numbers.is_number(right)
-        and not _is_same_enum(relation, left, right)
-    ):
-        return boolean(
-            numbers.compare(code, relation, numbers.plain(code, left), numbers.plain(code, right))
-        )
+    are_numbers = numbers.is_number(left) and numbers.is_number(right)
+    if are_numbers and not _is_same_enum(relation, left, right):
+        left, right = numbers.plain(code, left), numbers.plain(code, right)
+        return boolean(numbers.compare(code, relation, left, right))
     if method := special(right, f"__{_MIRRORED[relation]}__"):
         return operators.overloaded(code, method, right, left)
     if relation == "ne":
@@ -77,14 +73,20 @@ def compare(code: Flow, relation: str, left: Value, right: Value) -> Value:
 
 def equal(code: Flow, left: Value, right: Value) -> Operand:
     """As a container compares its items, for which one NaN may equal itself."""
+    return _for_each_pair(code, _equal_as_items, left, right)
 
-    def alike(one: Value, other: Value) -> Value:
-        if class_of(one) is class_of(other) is float:
-            is_number = (numbers.compare(code, "eq", side, side) for side in (one, other))
-            code.guard(code.either(*is_number), "NaN was compared with NaN in a container")
-        return boolean(operators.truth(code, compare(code, "eq", one, other)))
 
-    return conversion.register(code, conversion.dispatch_pair(code, left, right, alike))
+def _equal_as_items(code: Flow, left: Value, right: Value) -> Operand:
+    if class_of(left) is class_of(right) is float:
+        is_number = (numbers.compare(code, "eq", side, side) for side in (left, right))
+        code.guard(code.either(*is_number), "NaN was compared with NaN in a container")
+    return operators.truth(code, compare(code, "eq", left, right))
+
+
+def _for_each_pair(code: Flow, test: Callable[..., Operand], left: Value, right: Value) -> Operand:
+    """A test of two values, compiled for each pair of types that they may have."""
+    merged = conversion.dispatch_pair(code, left, right, lambda a, b: boolean(test(code, a, b)))
+    return conversion.register(code, merged)
 
 
 def _check_comparable(code: Flow, left: Value, right: Value) -> None:
@@ -94,11 +96,8 @@ def _check_comparable(code: Flow, left: Value, right: Value) -> None:
 
 def _is_same_enum(relation: str, left: Value, right: Value) -> bool:
     """Members of one enum are equal just when their indices are."""
-    return (
-        relation in ("eq", "ne")
-        and class_of(left) is class_of(right)
-        and issubclass(class_of(left), Enum)
-    )
+    kind = class_of(left)
+    return relation in ("eq", "ne") and kind is class_of(right) and issubclass(kind, Enum)
 
 
 def _equal(code: Flow, left: Value, right: Value) -> Operand:
@@ -181,10 +180,7 @@ def _order_items(
 
 def identical(code: Flow, left: Value, right: Value) -> Operand:
     if is_union(left) or is_union(right):
-        merged = conversion.dispatch_pair(
-            code, left, right, lambda a, b: boolean(identical(code, a, b))
-        )
-        return conversion.register(code, merged)
+        return _for_each_pair(code, identical, left, right)
     _check_comparable(code, left, right)
     one, other = type_of(left), type_of(right)
     if class_of(left) is not class_of(right):
@@ -195,17 +191,14 @@ def identical(code: Flow, left: Value, right: Value) -> Operand:
         return equal(code, left, right)
     if one == other == INT:
         is_equal = equal(code, left, right)
+        # CPython has one object for each integer from -5 to 256.
         is_kept = code.emit("ult", code.emit("add", numbers.to_int(code, left), 5), 262)
         reason = "`is` met equal integers, of which Python may have two (use ==)"
         code.guard(code.either(code.negate(is_equal), is_kept), reason)
         return is_equal
     if all(map(_has_identity, (one, other))):
-        if isinstance(left, Runtime) and isinstance(right, Runtime):
-            return (
-                code.emit("eq", left.parts[0], right.parts[0])
-                if _may_alias(one, other)
-                else ir.boolean(False)
-            )
+        if isinstance(left, Runtime) and isinstance(right, Runtime) and _may_alias(one, other):
+            return code.emit("eq", left.parts[0], right.parts[0])
         return ir.boolean(False)
     code.refuse(f"`is` on {a_or_an(left)} (use ==)")
 
@@ -224,44 +217,37 @@ def _may_alias(one: Any, other: Any) -> bool:
 
 def contains(code: Flow, container: Value, item: Value) -> Operand:
     if is_union(container) or (is_union(item) and not sequences.is_sequence(container)):
-        merged = conversion.dispatch_pair(
-            code, container, item, lambda c, i: boolean(contains(code, c, i))
-        )
-        return conversion.register(code, merged)
+        return _for_each_pair(code, contains, container, item)
+    return operators.truth(code, _membership(code, container, item))
+
+
+def _membership(code: Flow, container: Value, item: Value) -> Value:
     if isinstance(container, Known) and not special(container, "__contains__"):
         constant = container.value
         if is_plain_constant(item) or (tables.is_finite(item) and _is_large(constant)):
-            found = tables.tabulate(code, item, lambda member: member in constant, "`in` failed")
-            return operators.truth(code, found)
+            return tables.tabulate(code, item, lambda member: member in constant, "`in` failed")
     if is_flag(container):
-        return operators.truth(
-            code, operators.tabulate_flags(code, operator.contains, container, item)
-        )
+        return operators.tabulate_flags(code, operator.contains, container, item)
     if type_of(container) == STR:
         if not isinstance(item, Known):
-            return operators.truth(code, code.call_prelude(text.contains, container, item))
+            return code.call_prelude(text.contains, container, item)
         needle = item.value
-        return operators.truth(
-            code, tables.tabulate(code, container, lambda text: needle in text, "`in` failed")
-        )
+        return tables.tabulate(code, container, lambda text: needle in text, "`in` failed")
     if class_of(container) in (bytes, bytearray):
         item = code.call_prelude(lists.byte, item)
     container = folding.as_object(code, container)
     if method := special(container, "__contains__"):
-        return operators.truth(code, code.call(method, [container, item]))
-    if (
-        isinstance(container, Known)
-        and isinstance(container.value, list)
-        and len(container.value) <= _FEW
-    ):
-        container = Known(tuple(container.value))
+        return code.call(method, [container, item])
+    constant = container.value if isinstance(container, Known) else None
+    if isinstance(constant, list) and len(constant) <= _FEW:
+        container = Known(tuple(constant))
     if isinstance(pack := unfold(container), Pack) and sequences.is_sequence(pack):
         found_any: Operand = ir.boolean(False)
         for index, member in enumerate(pack.items):
             with code.tagged(index):
                 found_any = code.either(found_any, equal(code, member, item))
-        return found_any
-    return operators.truth(code, code.call_prelude(lists.contains, container, item))
+        return boolean(found_any)
+    return code.call_prelude(lists.contains, container, item)
 
 
 def _is_large(constant: object) -> bool:

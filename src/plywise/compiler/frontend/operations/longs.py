@@ -34,11 +34,8 @@ def is_needed(code: Flow, operation: str, left: Value, right: Value) -> bool:
     if LONG in types or (NATURAL in types and operation in _GROWING):
         return True
     frame = code.frame
-    if (
-        not code.program.long_integers
-        or frame.trust is not Trust.RULES
-        or frame.definition.is_prelude
-    ):
+    is_users = frame.trust is Trust.RULES and not frame.definition.is_prelude
+    if not (code.program.long_integers and is_users):
         return False
     if operation == "mul":
         return any(isinstance(v, Known) and abs(v.value) >= _LARGE_FACTOR for v in (left, right))
@@ -46,13 +43,9 @@ def is_needed(code: Flow, operation: str, left: Value, right: Value) -> bool:
 
 
 def binary(code: Flow, operation: str, left: Value, right: Value) -> Value:
-    if (
-        operation == "mod"
-        and isinstance(right, Known)
-        and right.value > 0
-        and right.value.bit_count() == 1
-    ):
-        return binary(code, "and", left, Known(right.value - 1))
+    divisor = right.value if operation == "mod" and isinstance(right, Known) else 0
+    if divisor > 0 and divisor.bit_count() == 1:
+        return binary(code, "and", left, Known(divisor - 1))
     function = getattr(longs, f"{operation}_", None)
     if function is None:
         code.refuse(f"the operator {operation} on numbers")

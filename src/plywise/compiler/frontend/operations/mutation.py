@@ -3,10 +3,9 @@
 from collections import deque
 
 from plywise.compiler.frontend.building.flow import Flow
-from plywise.compiler.frontend.data import conversion, flat, heap, sequences, stores
+from plywise.compiler.frontend.data import flat, heap, sequences, stores
 from plywise.compiler.frontend.model.types import ListType, ViewType
 from plywise.compiler.frontend.model.values import (
-    NOTHING,
     Known,
     Runtime,
     Value,
@@ -22,7 +21,7 @@ from plywise.compiler.prelude import lists
 from plywise.compiler.prelude.primitives import MISFIT
 
 
-def changing(code: Flow, value: Value) -> Value:
+def changing(code: Flow, value: Value) -> None:
     """Record that the program changes a sequence, which must allow it."""
     held = type_of(value)
     if class_of(value) not in (list, deque, bytearray):
@@ -30,7 +29,6 @@ def changing(code: Flow, value: Value) -> Value:
     if not isinstance(held, ListType) and not (isinstance(held, ViewType) and held.writable):
         code.refuse("changing a list that is shared between positions")
     code.effects.note_write(held)
-    return NOTHING
 
 
 def _changeable(code: Flow, value: Value) -> Runtime:
@@ -50,7 +48,7 @@ def _admitted(code: Flow, sequence: Value, new: Value) -> Value:
     return integer(number)
 
 
-def put(code: Flow, value: Value, index: Operand, new: Value) -> Value:
+def put(code: Flow, value: Value, index: Operand, new: Value) -> None:
     """Replace the item at an index that is known to be valid."""
     value, new = _changeable(code, value), _admitted(code, value, new)
     if view := sequences.view_of(value):
@@ -58,10 +56,9 @@ def put(code: Flow, value: Value, index: Operand, new: Value) -> Value:
         stores.assign(code, shape.item, flat.item_address(code, shape, address, index), new)
     else:
         heap.put(code, value, index, new)
-    return NOTHING
 
 
-def push(code: Flow, value: Value, new: Value) -> Value:
+def push(code: Flow, value: Value, new: Value) -> None:
     value, new = _changeable(code, value), _admitted(code, value, new)
     if limit := getattr(implementation_class(value), "limit", None):
         code.call_prelude(lists.make_room, value, Known(limit))
@@ -69,25 +66,23 @@ def push(code: Flow, value: Value, new: Value) -> Value:
         shape, address, _ = view
         if shape.always_full:
             raise stores.Rebound(shape)  # It may well have its old length again by the end.
-        count = conversion.register(code, sequences.length(code, value))
+        count = sequences.count_of(code, value)
         code.guard(code.emit("ult", count, shape.capacity), MISFIT)
         put(code, value, count, new)
         stores.set_length(code, shape, address, code.emit("add", count, 1))
     else:
         heap.push(code, value, new)
-    return NOTHING
 
 
-def truncate(code: Flow, value: Value, count: Operand) -> Value:
+def truncate(code: Flow, value: Value, count: Operand) -> None:
     value = _changeable(code, value)
     if view := sequences.view_of(value):
         shape, address, _ = view
         if shape.always_full or flat.by_reference(shape.item):
             raise stores.Rebound(shape)
-        dropped = code.emit("sub", conversion.register(code, sequences.length(code, value)), count)
+        dropped = code.emit("sub", sequences.count_of(code, value), count)
         spare = code.emit("mul", dropped, shape.item.size)
         stores.zero(code, flat.item_address(code, shape, address, count), spare)
         stores.set_length(code, shape, address, count)
     else:
         heap.truncate(code, value, count)
-    return NOTHING

@@ -31,15 +31,9 @@ _BY_ZERO = "a number was divided by zero"
 _EXACT_IN_FLOAT = 1 << 53
 _LOWEST = -(1 << 63)
 _UNSIGNED = (BITS, NATURAL)
-_BITWISE = {"and": "and", "or": "or", "xor": "xor"}
-_WRAPPING = {
-    **_BITWISE,
-    "add": "add",
-    "sub": "sub",
-    "mul": "mul",
-    "floordiv": "udiv",
-    "mod": "urem",
-}
+_BITWISE = ("and", "or", "xor")
+_WRAPPING = {name: name for name in (*_BITWISE, "add", "sub", "mul")}
+_WRAPPING |= {"floordiv": "udiv", "mod": "urem"}
 _STAYS_NATURAL = (*_BITWISE, "rshift", "floordiv", "mod")
 _FLOAT = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}
 
@@ -195,16 +189,12 @@ def _divide(code: Flow, operation: str, left: Operand, right: Operand) -> Operan
         return code.emit("ashr", left, divisor.bit_length() - 1)
     if divisor > 0:
         # A square's number is small and not negative, and then one narrow multiplication does it.
-        return conversion.register(
-            code,
-            code.choose(
-                code.usually(code.emit("ult", left, 1 << 16)),
-                lambda: integer(
-                    code.emit(_WRAPPING[operation], code.emit("and", left, 0xFFFF), right)
-                ),
-                lambda: integer(_divide_signed(code, operation, left, right)),
-            ),
+        result = code.choose(
+            code.usually(code.emit("ult", left, 1 << 16)),
+            lambda: integer(code.emit(_WRAPPING[operation], code.emit("and", left, 0xFFFF), right)),
+            lambda: integer(_divide_signed(code, operation, left, right)),
         )
+        return conversion.register(code, result)
     code.require(code.emit("ne", right, 0), ZeroDivisionError, _BY_ZERO)
     code.guard(code.either(code.emit("ne", left, _LOWEST), code.emit("ne", right, -1)), OVERFLOW)
     return _divide_signed(code, operation, left, right)
@@ -286,11 +276,9 @@ def unary(code: Flow, operation: str, value: Value) -> Value:
     if operation == "pos":
         return integer(operand)
     negated = checked(code, "sub", 0, operand)
-    return integer(
-        negated
-        if operation == "neg"
-        else code.select(code.emit("slt", operand, 0), negated, operand)
-    )
+    if operation == "neg":
+        return integer(negated)
+    return integer(code.select(code.emit("slt", operand, 0), negated, operand))
 
 
 def compare(code: Flow, relation: str, left: Value, right: Value) -> Operand:
@@ -302,7 +290,7 @@ def compare(code: Flow, relation: str, left: Value, right: Value) -> Operand:
     if is_long(left) or is_long(right):
         return longs.compare(code, relation, left, right)
     is_equality = relation in ("eq", "ne")
-    unsigned = [_is_unsigned(value) for value in (left, right)]
+    unsigned = [type_of(value) in _UNSIGNED for value in (left, right)]
     if not any(unsigned):
         return code.emit(
             relation if is_equality else "s" + relation, to_int(code, left), to_int(code, right)
@@ -313,17 +301,13 @@ def compare(code: Flow, relation: str, left: Value, right: Value) -> Operand:
         return result
     # A negative int is below all Bits, whatever its own bits say.
     signed = unsigned.index(False)
-    when_negative = relation in (("ne", "lt", "le"), ("ne", "gt", "ge"))[signed]
+    when_negative = relation in (("ne", "lt", "le") if signed == 0 else ("ne", "gt", "ge"))
     return code.select(code.emit("slt", operands[signed], 0), ir.boolean(when_negative), result)
 
 
 def _is_moderate(number: object) -> bool:
     """Whether rounding any integer to a float leaves it on the same side of this float."""
     return isinstance(number, float) and not _EXACT_IN_FLOAT <= abs(number) <= 2.0**64
-
-
-def _is_unsigned(value: Value) -> bool:
-    return type_of(value) in _UNSIGNED
 
 
 def float_function(code: Flow, name: str, *arguments: Value) -> Value:
@@ -362,7 +346,7 @@ def method(code: Flow, name: str, value: Value) -> Value:
         if name != "is_integer":
             code.refuse(f"float.{name}()")
         return code.call_prelude(arithmetic.is_integer, value)
-    bits = to_bits(code, value if _is_unsigned(value) else unary(code, "abs", value))
+    bits = to_bits(code, value if type_of(value) in _UNSIGNED else unary(code, "abs", value))
     if name == "bit_count":
         return integer(code.emit("external", bits, detail="llvm.ctpop.i64"))
     if name == "lowest":

@@ -22,6 +22,7 @@ from plywise.compiler.frontend.model.values import (
     class_of,
     implementation_class,
     integer,
+    is_class,
     is_plain_constant,
     is_union,
     make_tuple,
@@ -57,11 +58,9 @@ def truth(code: Flow, value: Value) -> Operand:
         return truth(code, tables.tabulate(code, value, bool, ""))
     if sequences.is_sequence(value):
         return truth(code, sequences.length(code, value))
-    return (
-        code.emit("ne", buffers.length(code, value), 0)
-        if buffers.is_buffer(value)
-        else ir.boolean(True)
-    )
+    if buffers.is_buffer(value):
+        return code.emit("ne", buffers.length(code, value), 0)
+    return ir.boolean(True)
 
 
 def unary(code: Flow, operation: str, value: Value) -> Value:
@@ -94,9 +93,8 @@ def binary(code: Flow, operation: str, left: Value, right: Value, in_place: bool
     if in_place and isinstance(left, Known) and isinstance(left.value, set | dict):
         code.refuse(f"changing {a_or_an(left)} that is shared between positions")
     left, right = folding.as_object(code, left), folding.as_object(code, right)
-    if method := (in_place and special(left, f"__i{operation}__")) or special(
-        left, f"__{operation}__"
-    ):
+    changes_in_place = special(left, f"__i{operation}__") if in_place else None
+    if method := changes_in_place or special(left, f"__{operation}__"):
         return overloaded(code, method, left, right, f"__r{operation}__")
     if method := special(right, f"__r{operation}__"):
         return overloaded(code, method, right, left)
@@ -187,7 +185,7 @@ def get_item(code: Flow, container: Value, key: Value) -> Value:
         return conversion.dispatch(code, container, lambda option: get_item(code, option, key))
     if buffers.is_buffer(container):
         return buffers.get(code, container, key)
-    if is_union(key) and slice in map(class_of, conversion.members_of(key)):  # type: ignore[arg-type]
+    if is_union(key) and slice in map(class_of, conversion.members_of(key)):
         return conversion.dispatch(code, key, lambda option: get_item(code, container, option))
     if class_of(key) is slice:
         bounds = [attributes.get(code, key, name) for name in ("start", "stop", "step")]
@@ -195,11 +193,7 @@ def get_item(code: Flow, container: Value, key: Value) -> Value:
     is_table = isinstance(container, Known) and type(container.value) in _TABLES
     if is_table and is_plain_constant(key):
         return folding.fold(code, operator.getitem, container, key)
-    if (
-        isinstance(container, Known)
-        and isinstance(container.value, type)
-        and issubclass(container.value, Enum)
-    ):
+    if is_class(container, Enum):
         return get_item(code, Known(container.value._member_map_), key)
     container = folding.as_object(code, container)
     if method := special(container, "__getitem__"):
@@ -211,10 +205,7 @@ def get_item(code: Flow, container: Value, key: Value) -> Value:
 
 def _checked_index(code: Flow, value: Value, key: Value) -> Operand:
     """Python's index, counted from the end if negative, as a valid one."""
-    count, index = (
-        conversion.register(code, sequences.length(code, value)),
-        numbers.to_int(code, key),
-    )
+    count, index = (sequences.count_of(code, value), numbers.to_int(code, key))
     if isinstance(index, Literal) and isinstance(count, Literal):
         code.require(
             ir.boolean(-count.value <= index.value < count.value),
@@ -276,7 +267,8 @@ def set_item(code: Flow, container: Value, key: Value, value: Value) -> Value:
     if not sequences.is_sequence(container):
         code.refuse(f"changing {a_or_an(container)} that is shared between positions", container)
     mutation.changing(code, container)
-    return mutation.put(code, container, _checked_index(code, container, key), value)
+    mutation.put(code, container, _checked_index(code, container, key), value)
+    return NOTHING
 
 
 def delete_item(code: Flow, container: Value, key: Value) -> Value:

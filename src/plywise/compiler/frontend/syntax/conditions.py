@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from plywise.compiler.frontend.building.builder import Dead
-from plywise.compiler.frontend.building.flow import Flow
+from plywise.compiler.frontend.building.flow import Action, Flow
 from plywise.compiler.frontend.data import conversion
 from plywise.compiler.frontend.model.labels import Label
 from plywise.compiler.frontend.model.values import Value, is_union
@@ -13,7 +13,7 @@ from plywise.compiler.frontend.operations import operators
 from plywise.compiler.frontend.syntax import expressions
 
 
-def branch(code: Flow, node: ast.expr, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
+def branch(code: Flow, node: ast.expr, yes: Action, no: Action) -> Value:
     labels = Label(), Label()
     test(code, node, *labels)
     return code.follow(zip(labels, (yes, no)))
@@ -27,9 +27,8 @@ def test(code: Flow, node: ast.expr, yes: Label, no: Label) -> None:
         elif isinstance(node, ast.BoolOp):
             for operand in node.values[:-1]:
                 go_on = Label()
-                test(
-                    code, operand, *((go_on, no) if isinstance(node.op, ast.And) else (yes, go_on))
-                )
+                targets = (go_on, no) if isinstance(node.op, ast.And) else (yes, go_on)
+                test(code, operand, *targets)
                 code.enter(go_on)
             test(code, node.values[-1], yes, no)
         else:

@@ -28,7 +28,6 @@ from plywise.compiler.frontend.model.values import (
     boolean,
     class_of,
     is_plain_constant,
-    is_union,
     make_tuple,
     type_of,
 )
@@ -83,12 +82,8 @@ def evaluate(code: Flow, node: ast.expr) -> Value:
 def evaluate_briefly(code: Flow, node: ast.expr) -> Value:
     """For a value that is read and dropped at once. A list or dict written there is not built."""
     if isinstance(node, ast.List):
-        return evaluate(
-            code,
-            code.program.remember(
-                "tuple", node, lambda: ast.copy_location(ast.Tuple(node.elts, node.ctx), node)
-            ),
-        )
+        twin = ast.copy_location(ast.Tuple(node.elts, node.ctx), node)
+        return evaluate(code, code.program.remember("tuple", node, lambda: twin))
     if isinstance(node, ast.Dict) and all(node.keys):
         items: list[Any] = list(_dict_items(code, node))
         if all(is_plain_constant(part) for pair in items for part in pair):
@@ -158,8 +153,7 @@ def _spread(code: Flow, nodes: list[ast.expr]) -> list[Argument]:
             continue
         value = conversion.without(code, evaluate(code, node.value), NOTHING, "None was starred")
         with code.at(node):
-            is_sequence = sequences.is_sequence(value) and not is_union(value)
-            count = sequences.fixed_length(value) if is_sequence else None
+            count = sequences.fixed_length(value)
             if count is None or count > _LONGEST_SPREAD:
                 arguments.append(Spread(iteration.collect(code, value)))
             else:
@@ -234,12 +228,8 @@ def _generator(code: Flow, node: Comprehension) -> tuple[Value, Value]:
 
 def _list_comprehension(code: Flow, node: ast.ListComp) -> Value:
     generator, source = _generator(code, node)
-    most = (
-        sequences.fixed_length(source)
-        if sequences.is_sequence(source) and not is_union(source)
-        else 0
-    )
-    capacity = max(most or 0, heap.FIRST_CAPACITY) * len(node.generators)
+    most = sequences.fixed_length(source) or 0
+    capacity = max(most, heap.FIRST_CAPACITY) * len(node.generators)
     return iteration.collect(code, generator, capacity=capacity)
 
 
@@ -289,9 +279,8 @@ def _short_circuit(code: Flow, node: ast.BoolOp) -> Value:
     def settle(value: Value) -> Value:
         """Leave with this value if it decides the matter."""
         decided, undecided = Label(), Label()
-        code.fork(
-            operators.truth(code, value), *((decided, undecided) if is_or else (undecided, decided))
-        )
+        yes, no = (decided, undecided) if is_or else (undecided, decided)
+        code.fork(operators.truth(code, value), yes, no)
         with suppress(Dead):
             code.enter(decided)
             code.jump(done, value)

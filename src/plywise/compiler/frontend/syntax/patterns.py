@@ -8,7 +8,7 @@ from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.control import inlining, zipping
 from plywise.compiler.frontend.data import conversion
 from plywise.compiler.frontend.model.labels import Label
-from plywise.compiler.frontend.model.values import NOTHING, Known, Value, class_of
+from plywise.compiler.frontend.model.values import Known, Value, class_of
 from plywise.compiler.frontend.operations import attributes, comparisons, operators
 from plywise.compiler.frontend.syntax import conditions, expressions, statements
 from plywise.compiler.ir import boolean
@@ -47,11 +47,10 @@ def _match(code: Flow, pattern: ast.pattern, subject: Value, missed: Label) -> N
         conversion.dispatch(code, subject, lambda option: _match_one(code, pattern, option, missed))
 
 
-def _match_one(code: Flow, pattern: ast.pattern, subject: Value, missed: Label) -> Value:
+def _match_one(code: Flow, pattern: ast.pattern, subject: Value, missed: Label) -> None:
     if isinstance(pattern, ast.MatchValue):
-        code.leave_unless(
-            comparisons.equal(code, subject, expressions.evaluate(code, pattern.value)), missed
-        )
+        wanted = expressions.evaluate(code, pattern.value)
+        code.leave_unless(comparisons.equal(code, subject, wanted), missed)
     elif isinstance(pattern, ast.MatchSingleton):
         code.leave_unless(comparisons.identical(code, subject, Known(pattern.value)), missed)
     elif isinstance(pattern, ast.MatchAs | ast.MatchStar):
@@ -75,17 +74,14 @@ def _match_one(code: Flow, pattern: ast.pattern, subject: Value, missed: Label) 
         _match_class(code, pattern, subject, missed)
     else:
         code.refuse("a mapping pattern")
-    return NOTHING
 
 
 def _match_sequence(code: Flow, parts: list[ast.pattern], subject: Value, missed: Label) -> None:
-    code.leave_unless(
-        boolean(zipping.is_indexable(subject) and class_of(subject) not in (str, bytes, bytearray)),
-        missed,
-    )
+    is_text = class_of(subject) in (str, bytes, bytearray)
+    code.leave_unless(boolean(zipping.is_indexable(subject) and not is_text), missed)
     star = next((i for i, part in enumerate(parts) if isinstance(part, ast.MatchStar)), None)
-    count, least = operators.length(code, subject), Known(len(parts) - (star is not None))
-    fits = comparisons.compare(code, "eq" if star is None else "ge", count, least)
+    count, least = operators.length(code, subject), len(parts) if star is None else len(parts) - 1
+    fits = comparisons.compare(code, "eq" if star is None else "ge", count, Known(least))
     code.leave_unless(operators.truth(code, fits), missed)
     for part, item in zip(parts, statements.unpack(code, subject, len(parts), star)):
         _match(code, part, item, missed)
@@ -101,9 +97,7 @@ def _match_class(code: Flow, pattern: ast.MatchClass, subject: Value, missed: La
     names = getattr(kind.value, "__match_args__", ())
     if len(pattern.patterns) > len(names):
         code.trap("a class pattern had too many parts")
-    for name, part in [
-        *zip(names, pattern.patterns),
-        *zip(pattern.kwd_attrs, pattern.kwd_patterns),
-    ]:
+    by_keyword = zip(pattern.kwd_attrs, pattern.kwd_patterns)
+    for name, part in [*zip(names, pattern.patterns), *by_keyword]:
         code.leave_unless(operators.truth(code, attributes.has(code, subject, name)), missed)
         _match(code, part, attributes.get(code, subject, name), missed)

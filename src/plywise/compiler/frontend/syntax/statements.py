@@ -6,6 +6,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from plywise.compiler import abi, ir
@@ -18,6 +19,7 @@ from plywise.compiler.frontend.model.labels import Label
 from plywise.compiler.frontend.model.values import NOTHING, UNBOUND, Known, Pack, Value, is_union
 from plywise.compiler.frontend.operations import attributes, operators
 from plywise.compiler.frontend.syntax import conditions, expressions, patterns
+from plywise.compiler.frontend.syntax.expressions import evaluate, read_name, slice_bounds
 from plywise.compiler.prelude import lists
 from plywise.reflection.reach import is_library
 
@@ -42,14 +44,14 @@ def assign(code: Flow, target: ast.expr, value: Value) -> None:
             inlining.assign(code, target.id, value)
         elif isinstance(target, ast.Attribute):
             name = code.frame.definition.spelling(target.attr)
-            attributes.put(code, expressions.evaluate(code, target.value), name, value)
+            attributes.put(code, evaluate(code, target.value), name, value)
         elif isinstance(target, ast.Subscript):
-            container = expressions.evaluate(code, target.value)
+            container = evaluate(code, target.value)
             if isinstance(target.slice, ast.Slice):
-                bounds = expressions.slice_bounds(code, target.slice)
+                bounds = slice_bounds(code, target.slice)
                 code.call_prelude(lists.set_slice, container, *bounds, value)
             else:
-                operators.set_item(code, container, expressions.evaluate(code, target.slice), value)
+                operators.set_item(code, container, evaluate(code, target.slice), value)
         else:
             assert isinstance(target, ast.Tuple | ast.List)
             star = next((i for i, t in enumerate(target.elts) if isinstance(t, ast.Starred)), None)
@@ -75,7 +77,7 @@ def unpack(code: Flow, value: Value, count: int, star: int | None) -> list[Value
 
 
 def _assign(code: Flow, node: ast.Assign) -> None:
-    value = expressions.evaluate(code, node.value)
+    value = evaluate(code, node.value)
     if len(node.targets) > 1:
         value = heap.share(code, value)
     for target in node.targets:
@@ -84,67 +86,47 @@ def _assign(code: Flow, node: ast.Assign) -> None:
 
 def _annotated(code: Flow, node: ast.AnnAssign) -> None:
     if node.value:
-        assign(code, node.target, expressions.evaluate(code, node.value))
+        assign(code, node.target, evaluate(code, node.value))
 
 
 def _augmented(code: Flow, node: ast.AugAssign) -> None:
     target, operation = node.target, expressions.BINARY[type(node.op)]
 
+    def updated(old: Value) -> Value:
+        return operators.binary(code, operation, old, evaluate(code, node.value), in_place=True)
+
     def update(old: Value, store: Callable[[Value], object]) -> None:
-        new = operators.binary(
-            code, operation, old, expressions.evaluate(code, node.value), in_place=True
-        )
-        if new is not old:
+        if (new := updated(old)) is not old:
             store(new)
 
     if isinstance(target, ast.Name):
-        update(
-            expressions.read_name(code, target.id),
-            lambda new: inlining.assign(code, target.id, new),
-        )
+        update(read_name(code, target.id), partial(inlining.assign, code, target.id))
         return
-    owner = expressions.evaluate(code, target.value)
+    owner = evaluate(code, target.value)
     if isinstance(target, ast.Attribute):
         name = code.frame.definition.spelling(target.attr)
-        update(
-            attributes.get(code, owner, name), lambda new: attributes.put(code, owner, name, new)
-        )
+        update(attributes.get(code, owner, name), partial(attributes.put, code, owner, name))
     elif isinstance(target.slice, ast.Slice):
-        bounds = expressions.slice_bounds(code, target.slice)
-        new = operators.binary(
-            code,
-            operation,
-            operators.get_slice(code, owner, bounds),
-            expressions.evaluate(code, node.value),
-            in_place=True,
-        )
+        bounds = slice_bounds(code, target.slice)
+        new = updated(operators.get_slice(code, owner, bounds))
         code.call_prelude(lists.set_slice, owner, *bounds, new)
     else:
-        key = expressions.evaluate(code, target.slice)
-        update(
-            operators.get_item(code, owner, key),
-            lambda new: operators.set_item(code, owner, key, new),
-        )
+        key = evaluate(code, target.slice)
+        update(operators.get_item(code, owner, key), partial(operators.set_item, code, owner, key))
 
 
 def _delete(code: Flow, node: ast.Delete) -> None:
     for target in node.targets:
         if isinstance(target, ast.Name):
-            expressions.read_name(code, target.id)
+            read_name(code, target.id)
             inlining.assign(code, target.id, UNBOUND)
         elif not isinstance(target, ast.Subscript):
             code.refuse("this `del`")
         elif isinstance(target.slice, ast.Slice):
-            container = expressions.evaluate(code, target.value)
-            code.call_prelude(
-                lists.delete_slice, container, *expressions.slice_bounds(code, target.slice)
-            )
+            container = evaluate(code, target.value)
+            code.call_prelude(lists.delete_slice, container, *slice_bounds(code, target.slice))
         else:
-            operators.delete_item(
-                code,
-                expressions.evaluate(code, target.value),
-                expressions.evaluate(code, target.slice),
-            )
+            operators.delete_item(code, evaluate(code, target.value), evaluate(code, target.slice))
 
 
 def _loop_body(code: Flow, body: list[ast.stmt], exit: Label) -> None:
@@ -205,14 +187,12 @@ def _leave(code: Flow, label: Label, value: Value = NOTHING) -> None:
 def _return(code: Flow, node: ast.Return) -> None:
     if node.value and code.frame.consumer:
         code.refuse("returning a value from a generator")
-    _leave(code, code.frame.exit, expressions.evaluate(code, node.value) if node.value else NOTHING)
+    _leave(code, code.frame.exit, evaluate(code, node.value) if node.value else NOTHING)
 
 
 def _assert(code: Flow, node: ast.Assert) -> None:
     if __debug__:
-        conditions.branch(
-            code, node.test, lambda: NOTHING, lambda: code.trap("an assertion failed")
-        )
+        conditions.branch(code, node.test, lambda: None, lambda: code.trap("an assertion failed"))
 
 
 def _raise(code: Flow, node: ast.Raise) -> None:
@@ -224,13 +204,13 @@ def _raise(code: Flow, node: ast.Raise) -> None:
             parts = [part for argument in arguments for part in _message_parts(argument)]
         case _:
             code.trap("an exception was raised")
-    error = expressions.read_name(code, name)
+    error = read_name(code, name)
     kind: Any = error.value if isinstance(error, Known) else None
     is_plain = isinstance(kind, type) and not inspect.isfunction(kind.__init__)  # type: ignore[misc]
     is_simple = all(isinstance(n, _SIMPLE) for part in parts for n in ast.walk(part))
     if is_plain and is_simple and issubclass(kind, BaseException):
         for part in parts if code.is_trying else ():
-            expressions.evaluate(code, part)
+            evaluate(code, part)
         code.require(ir.boolean(False), kind, f"{name} was raised")
     code.trap("an exception was raised")
 
@@ -268,7 +248,7 @@ def _with(code: Flow, node: ast.With) -> None:
     """`with suppress(...)`, as the `try` that it stands for."""
     match node.items:
         case [ast.withitem(ast.Call(function, errors, []), None)] if (
-            getattr(expressions.evaluate(code, function), "value", None) is suppress
+            getattr(evaluate(code, function), "value", None) is suppress
         ):
             handler = ast.ExceptHandler(ast.Tuple(errors, ast.Load()), None, [])
             twin = ast.copy_location(ast.Try(node.body, [handler], [], []), node)
@@ -278,7 +258,7 @@ def _with(code: Flow, node: ast.With) -> None:
 
 
 def _caught(code: Flow, handler: ast.ExceptHandler) -> object:
-    caught = expressions.evaluate(code, handler.type) if handler.type else Known(BaseException)
+    caught = evaluate(code, handler.type) if handler.type else Known(BaseException)
     if not isinstance(caught, Known):
         code.refuse("an `except` whose class is not a constant")
     return caught.value
@@ -318,7 +298,7 @@ def _nothing(code: Flow, node: ast.stmt) -> None:
 
 
 _HANDLERS: dict[type, Callable[..., object]] = {
-    ast.Expr: lambda code, node: expressions.evaluate(code, node.value),
+    ast.Expr: lambda code, node: evaluate(code, node.value),
     ast.Assign: _assign,
     ast.AnnAssign: _annotated,
     ast.AugAssign: _augmented,
