@@ -121,9 +121,9 @@ def _move_fields(entry: BookMove) -> dict[str, Any]:
 
 
 def _print_moves(state: Game, known: list[tuple[str, BookMove]]) -> None:
-    typer.echo(draw(state))
+    typer.echo(f"{draw(state)}\n")
     if not known:
-        tables.say("\nThe book has no move here.")
+        tables.say("The book has no move here.")
         return
     total = sum(entry.weight for _, entry in known) or 1
     if not any(entry.games for _, entry in known):

@@ -192,7 +192,7 @@ def _mean(mean: float | None, low: float | None, high: float | None) -> str:
 
 def _print_result(result: MatchResult, bounds: list[float] | None) -> None:
     resumed = f", with {result.resumed:,} from the record" if result.resumed else ""
-    typer.echo(f"{output.count(result.played, 'game')} in {result.seconds:.1f} s{resumed}")
+    typer.echo(f"{output.count(result.played, 'game')} in {result.seconds:.1f} s{resumed}\n")
     if result.measure == "utility":
         _print_utilities(result, bounds)
         return
@@ -215,7 +215,6 @@ def _print_result(result: MatchResult, bounds: list[float] | None) -> None:
         rows["SPRT"] = "LLR {:+.2f}, between bounds of {:+.2f} and {:+.2f}".format(
             result.llr, *result.llr_bounds
         )
-    typer.echo()
     output.print_labelled(rows)
     typer.secho(f"\n{_conclusion(result, bounds)}", bold=True)
 

@@ -15,7 +15,7 @@ def say(text: str) -> None:
 def heading(text: str, note: str) -> None:
     from rich.text import Text
 
-    console().print(Text.assemble("\n", (text, "bold"), (f"  ({note})", "dim")))
+    console().print(Text.assemble("\n", (text, "bold"), (f"  ({note})", "dim"), "\n"))
 
 
 def conclude(label: str, colour: str, message: str) -> None:
@@ -38,7 +38,7 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     if rows:
         screen = console()
         screen.width = _WIDEST_TABLE
-        screen.print("", grid, "")
+        screen.print(grid, "")
 
 
 def duration(seconds: float) -> str:

@@ -119,6 +119,7 @@ def _fields(result: TuneResult) -> dict[str, Any]:
 
 
 def _print_result(result: TuneResult, out: str, effort: str) -> None:
+    typer.echo()
     tables.table(["Feature", "Weight"], [[name, _spell(w)] for name, w in result.weights.items()])
     trials = ("the starting weights", result.validation), (f"those in {out}", result.against_file)
     for opponent, trial in trials:
