@@ -12,9 +12,9 @@ from pathlib import Path
 
 from common import CHROMIUM_FLAGS
 from playwright.sync_api import sync_playwright
-from plywise.explanations.generating import random_tree
 
 from plywise import explain
+from plywise.explanations.random_trees import random_tree
 
 FRAMES = 40
 
