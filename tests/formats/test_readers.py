@@ -12,7 +12,8 @@ import pytest
 from plywise import Game, IllegalMove, PlywiseError, RulesError, load
 from plywise.core.playing import after, legal_moves
 from plywise.formats.labelled import read_labelled
-from plywise.formats.positions import parse_opening, read_positions
+from plywise.formats.openings import parse_opening
+from plywise.formats.positions import read_positions
 from plywise.games.registry import BUILT_INS
 from plywise.notation.move_lists import parse_moves
 from plywise.notation.moves import display_moves, format_moves, parse_move
@@ -113,6 +114,7 @@ def test_a_dash_is_standard_input(saved):
         ("fields", "heaps=[1, 2]", "HEAPS = (1,\u00a02,)"),
         ("fens", f"{FEN} 0 1", f'[FEN "{FEN} 0 1"]'),
         ("openings", "4 4 3", "1) 4, 4 2) 3 *"),
+        ("chess openings", "w K -\n", 'w KQkq - opening "x"; eval 3;\n'),
         ("move lists", "1. 4 4 2. 5 0-1", "1.4 4 {a wall} 2.5, 0\u22121"),
         ("labelled", "445 -1", "(4, 4, 5)\u00a0(0\u22121),"),
         ("positions", "4453 -2", "4453,-2E+00"),
@@ -221,6 +223,7 @@ def test_what_might_be_misread_as_moves_is_refused(name, text, message):
         ("positions", "4453,(2)", "file:1"),
         ("labelled", "4453 (1)", "is not a result"),
         ("fens", f"{FEN} 0 1 moves a7a8q", "8 fields"),
+        ("chess openings", f"{FEN} 0 1 moves a7a8q", "8 fields"),
     ],
 )
 def test_no_line_is_passed_over_or_misread_in_silence(saved, name, text, message):

@@ -14,7 +14,7 @@ from plywise.storage.writing import check_output
 __all__ = ["Book", "BookMove", "Example", "Library", "check_book_output", "open_book", "save_book"]
 
 
-def open_book(path: str | os.PathLike[str], game: type[Game]) -> Book:
+def open_book(path: FilePath, game: type[Game]) -> Book:
     """The book in a file: Polyglot if its name ends in `.bin`, and else a Plywise library."""
     _check_suits(path, game)
     if _is_polyglot(path):
@@ -24,7 +24,7 @@ def open_book(path: str | os.PathLike[str], game: type[Game]) -> Book:
     return read_library(path, game)
 
 
-def save_book(path: str | os.PathLike[str], library: Library, *, force: bool = False) -> None:
+def save_book(path: FilePath, library: Library, *, force: bool = False) -> None:
     """Write a library, whole or not at all, in the format that `open_book` expects of its name."""
     check_book_output(path, library.game, library, force=force)
     if _is_polyglot(path):
@@ -56,7 +56,7 @@ def check_book_output(
     check_output(path, objection, force=force, inputs=inputs)
 
 
-def _check_suits(path: str | os.PathLike[str], game: type[Game]) -> None:
+def _check_suits(path: FilePath, game: type[Game]) -> None:
     """Refuse a name that stands for a format which cannot hold this game."""
     if not isinstance(path, str | os.PathLike):
         raise PlywiseError(f"A book is named by the path of its file, not by {path!r}.")
@@ -67,5 +67,5 @@ def _check_suits(path: str | os.PathLike[str], game: type[Game]) -> None:
         )
 
 
-def _is_polyglot(path: str | os.PathLike[str]) -> bool:
+def _is_polyglot(path: FilePath) -> bool:
     return os.fspath(path).lower().endswith(".bin")

@@ -9,14 +9,14 @@ from plywise.books.book import BookMove, Example
 from plywise.books.library import Library, rules_of, weight_of
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.storage.documents import json_lines, migrated
+from plywise.storage.documents import json_lines, parse_first_line
 from plywise.storage.text import FilePath, held
 from plywise.storage.writing import write_atomically
 
 FORMAT, VERSION = "plywise-book", 1
 
 
-def write_library(path: str | os.PathLike[str], library: Library) -> None:
+def write_library(path: FilePath, library: Library) -> None:
     numbers: dict[str, int] = {}
 
     def number(example: Example) -> int:
@@ -41,7 +41,7 @@ def write_library(path: str | os.PathLike[str], library: Library) -> None:
         file.writelines(f"{line}\n" for line in (_json(header), *numbers, *positions))
 
 
-def read_library(path: str | os.PathLike[str], game: type[Game]) -> Library:
+def read_library(path: FilePath, game: type[Game]) -> Library:
     name = os.fspath(path)
     lines = json_lines(held(path))
     header = _header(name, next(lines, (1, ""))[1], game)
@@ -85,16 +85,8 @@ def library_loss(path: FilePath, game: type[Game], new: Library | None) -> str |
 
 
 def _header(name: str, line: str, game: type[Game]) -> dict[str, Any]:
-    try:
-        header = json.loads(line)
-    except (ValueError, RecursionError):
-        header = None
-    if not isinstance(header, dict) or header.get("format") != FORMAT:
+    if (header := parse_first_line(line, name, FORMAT, VERSION)) is None:
         raise PlywiseError(f"{name} is not a book. Make one from games with `plywise book build`.")
-    try:
-        header = migrated(header, VERSION)
-    except PlywiseError as error:
-        raise PlywiseError(f"{name}: {error}") from None
     # A subclass may use the book of the game that it extends, if it keeps the options.
     _, colon, options = rules_of(game).partition(":")
     if header.get("game") not in [base.__name__ + colon + options for base in game.__mro__]:

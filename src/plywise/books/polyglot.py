@@ -26,7 +26,7 @@ _ENTRIES_CHECKED = 1000
 class PolyglotBook(Book):
     """The file is opened for each position, so that a book of any size is ready at once."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: FilePath) -> None:
         self._path = os.path.abspath(path)
         if os.path.exists(path) and not os.path.isfile(path):
             raise PlywiseError(f"Cannot read {os.fspath(path)}: it is not a file.")
@@ -54,7 +54,7 @@ class PolyglotBook(Book):
         return [BookMove(move, weight) for move, weight in weights.items()]
 
 
-def write_polyglot(path: str | os.PathLike[str], library: Library) -> None:
+def write_polyglot(path: FilePath, library: Library) -> None:
     """Only moves and weights are kept."""
     with write_atomically(path) as file:
         file.buffer.writelines(_ENTRY.pack(*row) for row in _rows(library))

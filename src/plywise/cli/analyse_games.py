@@ -112,12 +112,7 @@ class Analysis:
         """An old encoding may be misjudged. Written back in it, each letter is still as it was."""
         if out is None or not is_among(out, [self._path]):
             return None
-        declared = None
-        if self._is_go:
-            from plywise.formats.sgf.splitting import declared_encoding
-
-            declared = declared_encoding(self._path)
-        encoding = encoding_of(self._path, declared)
+        encoding = encoding_of(self._path)
         return None if encoding.lower().startswith("utf") else encoding
 
     def _text(self, entry: Entry) -> str:

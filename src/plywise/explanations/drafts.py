@@ -64,7 +64,7 @@ def check_size(place: Place, nodes: int, plies: int) -> None:
 
 def checked_number(place: Place, number: float) -> float:
     """The search ranks floats, so a number must be one exactly."""
-    if number != number:
+    if isinstance(number, float) and math.isnan(number):
         raise Mistake(place, "NaN cannot be ranked.")
     if isinstance(number, int) and abs(number) > 2**53:
         raise Mistake(place, "This number has too many digits to rank exactly.")
@@ -80,7 +80,7 @@ def settle(root: Draft, tuples: bool | None) -> Tree:
         for end in filter(Draft.may_be_tuple, ends):
             end.value = tuple(child.value for child in end.children)  # type: ignore[misc]
             end.bracket, end.children = "", []
-    length = max((_length(end.value) for end in ends[:1]), default=0)
+    length = _length(ends[0].value) if ends else 0
     if length > _MOST_PLAYERS:
         raise Mistake(ends[0].place, f"A tree may have up to {_MOST_PLAYERS} players.")
     has_chance = any(
@@ -95,7 +95,7 @@ def _has_tuples(root: Draft, ends: list[Draft], tuples: bool | None) -> bool:
         return False
     if tuples or any(draft.marker.startswith("p") for draft in root.walk()):
         return True
-    if 0 in lengths or all(draft.bracket in "(" for draft in root.walk()):
+    if 0 in lengths or all(draft.bracket in ("", "(") for draft in root.walk()):
         return False
     if not all(map(Draft.may_be_tuple, root.children)):
         return True

@@ -112,6 +112,6 @@ def _name_by_moves(nodes: list[Node], root: Game) -> list[tuple[Game, object]]:
             positions[child] = after(state, move), move
             nodes[child].label = printable(display_move(state, move))
             line = lines[child] = [*lines[node.id], nodes[child].label]
-            shortened = ["…"] * (len(line) > _MOVES_IN_A_NAME) + line[-_MOVES_IN_A_NAME:]
+            shortened = ["…", *line[-_MOVES_IN_A_NAME:]] if len(line) > _MOVES_IN_A_NAME else line
             nodes[child].name = f"[{' '.join(shortened)}]"
     return [positions[node.id] for node in nodes]

@@ -34,7 +34,9 @@ class TreeError(PlywiseError):
         message = f"{f'{file}, {place}' if file else place.capitalize()}: {problem}"
         if line.strip():
             message += f"\n    {line}\n    {' ' * len(before)}^"
-        super().__init__(message if text.strip() else f"{file}: " * bool(file) + problem)
+        if not text.strip():
+            message = f"{file}: {problem}" if file else problem
+        super().__init__(message)
 
 
 def parse_tree(text: str, tuples: bool | None = None, file: str = "") -> Tree:

@@ -63,5 +63,6 @@ def _respellings(text: str) -> list[str]:
     text = re.sub(r"([a-h])x([1-8])$", r"x\1\2", text)  # `Bcx3` can only be a slip for `Bxc3`.
     if re.fullmatch(r"[0oO](-?[0oO]){1,2}", text):
         return ["-".join("O" * len(text.replace("-", "")))]
-    # A capital B is a bishop, so a failed `Bxc3` is not tried as a pawn's capture.
-    return [text, text.capitalize(), *[text.lower()] * (text[:1] != "B" or len(text) == 2)]
+    if text.startswith("B") and len(text) > 2:  # A failed `Bxc3` is not tried as a pawn's capture.
+        return [text, text.capitalize()]
+    return [text, text.capitalize(), text.lower()]

@@ -25,7 +25,7 @@ _LINES_EXAMINED = 200
 
 class RecordFormat(NamedTuple):
     game: str
-    read_games: Callable[[str | os.PathLike[str]], Iterator[Entry]]
+    read_games: Callable[[FilePath], Iterator[Entry]]
     format_game: Callable[[GameRecord], str]
 
 
@@ -34,7 +34,7 @@ def record_format(name: str) -> RecordFormat:
     return RecordFormat(GAMES[name], module.read_games, module.format_game)
 
 
-def detect(path: str | os.PathLike[str]) -> str:
+def detect(path: FilePath) -> str:
     """A file's format by its suffix, or else by how it begins. It must be `rereadable`."""
     suffix = os.path.splitext(path)[1][1:].lower()
     if suffix in (*GAMES, EPD):
@@ -51,7 +51,7 @@ def detect(path: str | os.PathLike[str]) -> str:
     return EPD if has_fens else MOVE_LISTS
 
 
-def read_any(path: str | os.PathLike[str], game: type[Game]) -> Iterator[Entry]:
+def read_any(path: FilePath, game: type[Game]) -> Iterator[Entry]:
     """The games in a file of any format that can hold this game."""
     name = detect(path := rereadable(path))
     if name == MATCH:
@@ -95,10 +95,6 @@ def _read_records(path: FilePath, name: str, game: type[Game]) -> Iterator[Entry
 
 
 def _in_go(state: Any, game: Any, has_komi: bool) -> Game:
-    """The position under the user's own rules and options."""
-    if state.size != game.size:
-        raise PlywiseError(
-            f"Its board has size {state.size}, not {game.size}. Name the game go:size={state.size}."
-        )
-    komi = state.komi if has_komi else game().komi
-    return cast(Game, game.with_stones(state.stones(0), state.stones(1), state.player, komi))
+    from plywise.formats.sgf.reading import as_position_of
+
+    return as_position_of(game, state, state.komi if has_komi else game().komi)

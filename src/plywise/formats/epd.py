@@ -4,7 +4,6 @@ A line is divided here, since python-chess refuses many published files. It read
 the moves.
 """
 
-import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.formats.chess_text import chess, parse_board, parse_move
 from plywise.formats.lines import epd_lines
 from plywise.notation.literals import LONGEST_TEXT
+from plywise.storage.text import FilePath
 
 _POSITION = re.compile(
     r"(\S+)\s+([wWbB])\s+([A-Za-z]+(?=\s)|-)\s*([a-hA-H]\d|-)(?:\s*(\d{1,6})(?:\s+(\d{1,6}))?\b)?"
@@ -36,16 +36,17 @@ class Problem(NamedTuple):
     """The quickest known mate in moves, negative if it is the mover who is mated."""
 
 
-def read_epd(path: str | os.PathLike[str]) -> Iterator[Problem | PlywiseError]:
+def read_epd(path: FilePath) -> Iterator[Problem | PlywiseError]:
     """Stream a suite. A bad line yields its error, so that the rest are still read."""
     for number, text in epd_lines(path):
         try:
-            yield _problem(number, text)
+            yield parse_problem(number, text)
         except PlywiseError as error:
             yield PlywiseError(f"{path}:{number}: {error}")
 
 
-def _problem(number: int, text: str) -> Problem:
+def parse_problem(number: int, text: str) -> Problem:
+    """One line of EPD, whose `number` is kept for messages."""
     if len(text) > LONGEST_TEXT:
         raise PlywiseError(f"The line has more than {LONGEST_TEXT:,} characters.")
     found = _POSITION.match(text)

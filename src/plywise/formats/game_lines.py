@@ -16,8 +16,8 @@ from plywise.formats.records import BadGame, Entry, GameRecord, Ply
 from plywise.formats.replay import played_on, possible_moves
 from plywise.notation.move_lists import RESULTS, parse_moves
 from plywise.notation.moves import format_move
-from plywise.storage.documents import json_lines, migrated
-from plywise.storage.text import FilePath, read_lines
+from plywise.storage.documents import json_lines, parse_first_line
+from plywise.storage.text import FilePath, numbered_lines
 
 _SCORES = RESULTS | {"draw": 0.5}
 _RESULT = re.compile(rf'(?:^|[\s,;])"?({"|".join(map(re.escape, _SCORES))})"?$', re.IGNORECASE)
@@ -25,8 +25,7 @@ _RESULT = re.compile(rf'(?:^|[\s,;])"?({"|".join(map(re.escape, _SCORES))})"?$',
 
 def read_move_lists(path: FilePath, game: type[Game]) -> Iterator[Entry]:
     """Each line has a game's moves from the start, and then its result if the rules give none."""
-    lines = enumerate(read_lines(path), start=1)
-    games = parse_lines(lines, game, lambda text: _listed_game(text.strip(",; \t"), game))
+    games = parse_lines(numbered_lines(path), game, lambda text: _listed_game(text, game))
     for number, (line_number, record) in enumerate(games, start=1):
         if isinstance(record, RulesError):
             raise record
@@ -60,15 +59,9 @@ def read_match_games(path: FilePath, game: type[Game]) -> Iterator[Entry]:
 
 
 def _match_settings(path: FilePath, line: str, game: type[Game]) -> dict[str, Any]:
-    try:
-        settings = dict(json.loads(line))
-        options = dict(settings["options"])
-    except (ValueError, TypeError, LookupError, RecursionError):
-        raise PlywiseError(f"{path}: Its first line is not that of a match record.") from None
-    try:
-        settings = migrated(settings, match_record.VERSION)
-    except PlywiseError as error:
-        raise PlywiseError(f"{path}: {error}") from None
+    settings = parse_first_line(line, str(path), match_record.FORMAT, match_record.VERSION)
+    if settings is None or not isinstance(options := settings.get("options"), dict):
+        raise PlywiseError(f"{path}: Its first line is not that of a match record.")
     _, chosen = vars(game).get("_variant_of") or (game, {})
     rules = (options.keys() | chosen.keys()) - {"evaluation", "weights"}
     same = all(options.get(name) == repr(chosen.get(name)) for name in rules)
@@ -80,7 +73,7 @@ def _match_settings(path: FilePath, line: str, game: type[Game]) -> dict[str, An
 
 
 def _listed_game(text: str, game: type[Game]) -> GameRecord:
-    record = GameRecord()
+    record, text = GameRecord(), text.strip(",; \t")
     if result := _RESULT.search(text):
         text, record.score = text[: result.start()].rstrip(",; \t"), _SCORES[result[1].lower()]
     with running_rules():

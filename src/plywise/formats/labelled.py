@@ -69,6 +69,7 @@ def read_labelled(
     word_counts: set[int] = set()
 
     def parse(text: str, header: Header | None) -> _Row | Header:
+        """A header that is of no use comes back, to be reported by its own line."""
         if header is not None:
             if "result" not in map(_COLUMNS.get, header.headings):
                 return header
@@ -166,7 +167,8 @@ def _are_shares(rows: list[_Row], path: FilePath) -> bool:
     if 0.5 not in results and not {0, 1} <= results:
         return False
     if others := [row for row in numbers if row.result not in _SHARES]:
-        # A few slips must not turn each loss into a draw. Among 1 and 0 alone, -1 is seldom one.
+        # A few typing errors must not turn each 0 from a loss into a draw. But a file of 1, 0
+        # and -1 is common, so there -1 must be much rarer to count as an error.
         rarity = 20 if 0.5 not in results and -1 in results else 3
         if 0 in results and rarity * len(others) <= len(numbers):
             raise PlywiseError(

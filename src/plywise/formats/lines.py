@@ -19,9 +19,9 @@ from plywise.storage.text import FilePath, numbered_lines
 
 T = TypeVar("T")
 
-COMMENT_MARKS = ("#", "//", "%", "```")
+CHESS_BOARD = re.compile(r"\w+(/\w+){7}\s")
 
-_BOARD = re.compile(r"\w+(/\w+){7}\s")
+_COMMENT_MARKS = ("#", "//", "%", "```")
 # What a spreadsheet puts above its rows.
 _HEADING = re.compile(r'sep=.?$|"?(position|fen|move|opening)s?"?\s*($|[,;\t|]|\s\w+$)', re.I)
 
@@ -33,7 +33,7 @@ def parse_lines(
     with running_rules():
         has_walls = hasattr(game, "format_position") and "#" in format_position(game())
     # A position may begin with #, as a wall does, so a line is first tried as one.
-    marks = tuple(mark for mark in COMMENT_MARKS if not (has_walls and mark == "#"))
+    marks = tuple(mark for mark in _COMMENT_MARKS if not (has_walls and mark == "#"))
     is_first = True
     for number, line in lines:
         value: T | PlywiseError
@@ -58,12 +58,12 @@ def epd_lines(path: FilePath) -> Iterator[tuple[int, str]]:
     first, text, quotes = 0, "", 0
     for number, line in numbered_lines(path):
         line = plain(line)
-        if text and line and not _BOARD.match(line) and len(text) < LONGEST_TEXT:
+        if text and line and not CHESS_BOARD.match(line) and len(text) < LONGEST_TEXT:
             text += f" {line}"
         else:
             if text:
                 yield first, text
-            is_comment = line.startswith((";", *COMMENT_MARKS)) and not is_cell_error(line)
+            is_comment = line.startswith((";", *_COMMENT_MARKS)) and not is_cell_error(line)
             first, text, quotes = number, "" if is_comment else line, 0
         quotes += line.count('"') - line.count('\\"')
         if text and quotes % 2 == 0:

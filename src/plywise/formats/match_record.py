@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from plywise.core.errors import PlywiseError
-from plywise.storage.documents import migrated
+from plywise.storage.documents import json_object, parse_first_line
 from plywise.storage.writing import CURE
 
 FORMAT, VERSION = "plywise-match", 1
@@ -113,7 +113,9 @@ class MatchRecord:
         if sound < self._file.seek(0, os.SEEK_END):
             self._file.truncate(sound)
         # The settings wait for a game, so that a match that cannot start does not claim the file.
-        self._preamble = "\n" * (not ended) + f"{self._header}\n" * (not started)
+        self._preamble = "" if ended else "\n"
+        if not started:
+            self._preamble += f"{self._header}\n"
 
     def append(self, games: list[RecordedGame]) -> None:
         text = self._preamble + "".join(f"{_line(game)}\n" for game in games)
@@ -144,25 +146,22 @@ class MatchRecord:
             return self._header.encode().startswith(line)
         if b"\r" in line or line[: len(_GAME_START)] != _GAME_START[: len(line)]:
             return False
-        return padded or _parsed(line) is None
+        return padded or json_object(line) is None
 
     def _check_header(self, line: bytes, number: int) -> None:
-        place, found = f"{self._path}:{number}", _parsed(line)
+        place = f"{self._path}:{number}"
+        found = parse_first_line(line, place, FORMAT, VERSION)
         if b"\0" in line[:8]:
             raise PlywiseError(
                 f"{place}: This is not UTF-8 text, as a match record must be. {CURE}"
             )
-        if found is None and b"\r" in line:
+        if json_object(line) is None and b"\r" in line:
             raise PlywiseError(f"{place}: Its lines end in CR, and a match record's need LF.")
-        if found is None or found.get("format") != FORMAT:
+        if found is None:
             raise PlywiseError(
                 f"{place}: This is not the first line of a match record, so the file is left as "
                 f"it is. {CURE}"
             )
-        try:
-            found = migrated(found, VERSION)
-        except PlywiseError as error:
-            raise PlywiseError(f"{place}: {error}") from None
         wanted = json.loads(self._header)
         # A player may be renamed, and its weights file moved.
         if change := _difference(found | {"names": None}, wanted | {"names": None}, ""):
@@ -191,7 +190,7 @@ def _line(game: RecordedGame) -> str:
 
 
 def _game_in(line: bytes) -> RecordedGame:
-    fields = _parsed(line)
+    fields = json_object(line)
     if fields is None:
         raise ValueError("it is not a JSON object")
     for name in (*RecordedGame._fields, "crc"):
@@ -208,14 +207,6 @@ def _game_in(line: bytes) -> RecordedGame:
         if numbered and finite and seated and game.score in (0, 0.5, 1):
             return game._replace(work=work)
     raise ValueError("its values are not those of a game")
-
-
-def _parsed(line: bytes) -> dict[str, Any] | None:
-    try:
-        value = json.loads(line.decode())
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
 
 
 def _difference(found: Any, wanted: Any, place: str) -> str | None:

@@ -4,16 +4,18 @@ import hashlib
 import random
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import reduce
 from itertools import accumulate, islice
 
-from plywise.core.errors import PlywiseError
+from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import Game
-from plywise.core.playing import legal_moves
+from plywise.core.playing import after, legal_moves
 from plywise.formats.detection import GAMES, detect, read_record_positions
-from plywise.formats.lines import COMMENT_MARKS
-from plywise.formats.positions import COLUMNS, read_openings
+from plywise.formats.positions import COLUMNS, parse_entry, parse_position_lines, writes_one_word
 from plywise.formats.tables import LINES_ABOVE_HEADER, parse_header
-from plywise.notation.literals import plain
+from plywise.notation.literals import check_size, plain
+from plywise.notation.move_lists import parse_moves
 from plywise.notation.positions import format_position, parse_position
 from plywise.storage.text import Excerpt, FilePath, held, numbered_lines, read_text
 
@@ -35,16 +37,10 @@ class OpeningsFile:
     def __init__(self, path: FilePath, start: Game) -> None:
         self._path, self._start = held(path), start
         self._format = detect(self._path)
-        declared = None
-        if self._format == "sgf":
-            from plywise.formats.sgf.splitting import declared_encoding
-
-            declared = declared_encoding(self._path)
-        self._text = read_text(self._path, declared=declared)
-        if cut := _CUTS.get(self._format, _BEFORE_A_BOARD * str(path).lower().endswith(".epd")):
-            self.parts = re.split(cut, self._text)
-        else:
-            self.parts = self._text.split("\n")
+        self._is_chess = bool(_FEN.match(format_position(start)))
+        self._text = read_text(self._path)
+        cut = _BEFORE_A_BOARD if str(path).lower().endswith(".epd") else "\n"
+        self.parts = re.split(_CUTS.get(self._format, cut), self._text)
 
     def in_order(self) -> Iterator[Game | PlywiseError]:
         return self._read(self._path)
@@ -54,6 +50,7 @@ class OpeningsFile:
         top = islice(numbered_lines(self._path), LINES_ABOVE_HEADER)
         headers = [(number, line) for number, line in top if parse_header(line, COLUMNS)]
         header = [] if self._format in GAMES else headers[:1]
+        # A shuffle that is done one draw at a time. A resumed match needs this very order.
         rng, waiting = random.Random(seed), list(range(len(self.parts)))
         while waiting:
             place = rng.randrange(len(waiting))
@@ -69,12 +66,7 @@ class OpeningsFile:
     def _read(self, path: FilePath) -> Iterator[Game | PlywiseError]:
         if self._format in GAMES:
             return self._read_records(path)
-        # Chess books are EPD, which may have operations, and is too long to try as moves first.
-        tidied = (plain(line) for _, line in numbered_lines(path))
-        lines = [line for line in tidied if line and not line.startswith(COMMENT_MARKS)]
-        if lines and _FEN.match(format_position(self._start)) and all(map(_FEN.match, lines)):
-            return self._read_epd(path)
-        return read_openings(path, self._start)
+        return parse_position_lines(path, type(self._start), lambda text, _: self._opening(text))
 
     def _read_records(self, path: FilePath) -> Iterator[Game | PlywiseError]:
         ends = read_record_positions(path, self._format, type(self._start), as_problems=False)
@@ -88,18 +80,45 @@ class OpeningsFile:
                 end = PlywiseError(f"{path}:{line}:{cause}")
             yield end
 
-    def _read_epd(self, path: FilePath) -> Iterator[Game | PlywiseError]:
-        from plywise.formats.epd import read_epd  # It needs the `chess` extra.
+    def _opening(self, text: str) -> Game:
+        if not (self._is_chess and _FEN.match(text)):
+            return parse_opening(self._start, text)
+        game = type(self._start)
+        try:
+            state = parse_position(game, text)
+        except PlywiseError:
+            if "moves" in text.partition('"')[0].split():  # It would pass for an operation of EPD.
+                raise
+            # Books in EPD may have any operations, and castling rights that cannot be used.
+            from plywise.formats.epd import parse_problem
 
-        for entry in read_epd(path):
-            if isinstance(entry, PlywiseError):
-                yield entry
-                continue
-            try:
-                state = parse_position(type(self._start), entry.fen)
-                if state.outcome() is not None:
-                    raise PlywiseError(_OVER)
-            except PlywiseError as error:
-                yield PlywiseError(f"{path}:{entry.line}: {error}")
-            else:
-                yield state
+            state = parse_position(game, parse_problem(0, text).fen)
+        return _unfinished(state)
+
+
+def parse_opening(start: Game, text: str) -> Game:
+    """The live position that some text gives: as moves from `start`, or else as a position."""
+    check_size(text)
+    game, text = type(start), plain(text)
+    try:
+        moves = parse_moves(start, text)
+    except IllegalMove as as_moves:
+        try:
+            state = parse_entry(game, text, writes_one_word(game)).state
+        except PlywiseError as as_position:
+            raise PlywiseError(
+                f"This is neither moves nor a position.\n  As moves: {as_moves}\n"
+                f"  As a position: {as_position}"
+            ) from None
+    else:
+        state = reduce(after, moves, start)
+        if len(moves) > 1 and text.isalnum():  # One word is a position if it can be.
+            with suppress(PlywiseError):
+                state = parse_position(game, text)
+    return _unfinished(state)
+
+
+def _unfinished(state: Game) -> Game:
+    if not legal_moves(state):
+        raise PlywiseError(_OVER)
+    return state

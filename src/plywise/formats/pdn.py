@@ -1,6 +1,5 @@
 """Games of English checkers in PDN. Black moves first, and `1-0` is a win for Black."""
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +11,7 @@ from plywise.formats import portable_reading, portable_writing
 from plywise.formats.records import Entry, GameRecord, Ply
 from plywise.games.checkers import Checkers, notation
 from plywise.notation.move_lists import RESULTS
+from plywise.storage.text import FilePath
 
 _SCORES = RESULTS | {"2-0": 1.0, "1-1": 0.5, "0-2": 0.0}
 _ENGLISH = "21"
@@ -29,7 +29,7 @@ class _Reading(NamedTuple):
     before: "_Reading | None" = None
 
 
-def read_games(path: str | os.PathLike[str]) -> Iterator[Entry]:
+def read_games(path: FilePath) -> Iterator[Entry]:
     """Stream a file's games, with each move spelled so that it is not ambiguous."""
     return portable_reading.read_games(path, _SCORES, _replay)
 

@@ -6,7 +6,6 @@ lose moves without a word. The text is therefore divided by the reader that PDN 
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 
 from plywise.core.errors import IllegalMove, PlywiseError
@@ -14,6 +13,7 @@ from plywise.formats import portable_reading, portable_writing
 from plywise.formats.chess_text import chess, parse_board, parse_move
 from plywise.formats.records import Entry, GameRecord, Ply
 from plywise.notation.move_lists import RESULTS
+from plywise.storage.text import FilePath
 
 _ROSTER = {
     "Event": "?",
@@ -26,7 +26,7 @@ _ROSTER = {
 _STANDARD = {"", "?", "from position", *(name.lower() for name in chess.Board.aliases)}
 
 
-def read_games(path: str | os.PathLike[str]) -> Iterator[Entry]:
+def read_games(path: FilePath) -> Iterator[Entry]:
     """Stream a file's games, with their moves in UCI."""
     return portable_reading.read_games(path, RESULTS, _replay)
 

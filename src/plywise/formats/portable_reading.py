@@ -1,14 +1,14 @@
 """Games from the syntax that PGN and PDN share. Each format says what its moves mean."""
 
-import os
 import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import zip_longest
 
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.formats.portable_tokens import Kind, Token, split_games, tag_parts
-from plywise.formats.records import BadGame, Entry, GameRecord, Ply, Remark
+from plywise.formats.records import Entry, GameRecord, Ply, Remark, bad_game
 from plywise.notation.literals import plain
+from plywise.storage.text import FilePath
 
 DEEPEST_VARIATION = 100
 
@@ -46,9 +46,7 @@ _LIKE_A_MOVE = re.compile(r"[A-Za-z]?[a-h1-8]{0,2}[-x]?[a-h][1-8]\S{0,3}|\d\d?([
 
 
 def read_games(
-    path: str | os.PathLike[str],
-    scores: Mapping[str, float | None],
-    replay: Callable[[GameRecord], None],
+    path: FilePath, scores: Mapping[str, float | None], replay: Callable[[GameRecord], None]
 ) -> Iterator[Entry]:
     """Stream a file. `replay` checks a game and respells its moves, or raises a `PlywiseError`."""
     number = 0
@@ -66,10 +64,7 @@ def read_games(
             raise
         except PlywiseError as error:
             line = next(token.line for token in tokens if token.kind is not Kind.SPACE)
-            players = [name for tag, name in record.tags.items() if tag in ("White", "Black")]
-            names = f" ({' - '.join(players)})" * bool(players)
-            problem = f"{path}:{line}: game {number}{names}: {error}"
-            yield BadGame(number, problem, _source(tokens))
+            yield bad_game(record, f"{path}:{line}", error, _source(tokens))
         else:
             yield record
 
@@ -77,7 +72,7 @@ def read_games(
 def bad_move(ply: int, written: str, reason: object, in_variation: bool) -> IllegalMove:
     """`ply` is 0 for the first player's first move."""
     move = f"{ply // 2 + 1}{'...' if ply % 2 else '.'} {written[:40]}"
-    return IllegalMove(f"move {move}{' in a variation' * in_variation}: {reason}")
+    return IllegalMove(f"move {move}{' in a variation' if in_variation else ''}: {reason}")
 
 
 def _source(tokens: list[Token]) -> str:
@@ -85,7 +80,7 @@ def _source(tokens: list[Token]) -> str:
 
 
 def _is_game(tokens: list[Token]) -> bool:
-    """Without tags, a game is told from a title by beginning with a move, or by its result."""
+    """Without tags, a game is told from a title by having two moves, or beginning with one."""
     if any(token.kind in (Kind.TAG, Kind.UNCLOSED) for token in tokens):
         return True
     words = [token.text for token in tokens if token.kind is Kind.WORD]
@@ -114,6 +109,10 @@ def _fill(record: GameRecord, tokens: list[Token], scores: Mapping[str, float | 
     outer_lines: list[list[Ply]] = []
     waiting = record.comments  # Where a comment goes while the line has no move.
     results: list[str] = []
+
+    def comments() -> list[str]:
+        return line[-1].comments if line else waiting
+
     words = [token for token in _marks_apart(tokens) if token.kind is not Kind.SPACE]
     for token, following in zip_longest(words, words[1:]):
         kind, text = token.kind, token.text
@@ -126,11 +125,11 @@ def _fill(record: GameRecord, tokens: list[Token], scores: Mapping[str, float | 
             elif not text.strip("+#") or _is_move_number(text, following):
                 continue
             elif text in scores or _STRAY.fullmatch(text):
-                (line[-1].comments if line else waiting).append(text)
+                comments().append(text)
             else:
                 line.append(Ply(text, preface=waiting if outer_lines and not line else []))
         elif kind is Kind.COMMENT:
-            (line[-1].comments if line else waiting).append(text)
+            comments().append(text)
         elif kind is Kind.TAG:
             name, value = tag_parts(token)
             name = _USUAL_CASE.get(name.lower(), name)

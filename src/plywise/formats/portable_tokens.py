@@ -3,19 +3,20 @@
 Every character lands in some token, so a game that cannot be read can be passed on as it was.
 """
 
-import os
 import re
-from collections import deque
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
 from plywise.core.errors import PlywiseError
 from plywise.notation.literals import plain
-from plywise.storage.text import numbered_lines
+from plywise.storage.text import FilePath, numbered_lines
 
 LONGEST_GAME = 4_000_000  # characters
+LONGEST_COMMENT = 1_000_000  # characters, over several lines
 MOST_TOKENS = 500_000  # in a game
+
+Line = tuple[int, str]
 
 
 class Kind(Enum):
@@ -58,7 +59,7 @@ _TOKEN = re.compile(
     r"|(?P<BAD_TAG>\[ *[A-Za-z][^\]]*\]?)"
     r"|(?P<NUMBER>\d*[.\u2026]++(?!5\s?-))|(?P<OPEN>\()|(?P<CLOSE>\))"
     r"|(?P<WORD>\d\d?(?:/2)?(?: ?[-x] ?\d\d?)++(?:/2)?(?!\S)"  # Also `11 - 15` and `1 - 0`.
-    rf"|{_LAST_MOVE}|[!?]+|\$\d+|[^{_GAP}{{}}();$!?\[]+|.)|(?P<SPACE>$))"
+    rf"|{_LAST_MOVE}|[!?]+|\$\d+|[^{_GAP}{{}}();$!?\[]+|.)|$)"
 )
 _TAG_LINE = re.compile(rf"[{_GAP}]*{_TAG}")
 # A mate's sign may be wrapped on to the line of the result.
@@ -73,7 +74,7 @@ def tag_parts(token: Token) -> tuple[str, str]:
     return found[1], re.sub(r'\\(["\\])', r"\1", found[2])
 
 
-def split_games(path: str | os.PathLike[str], results: Container[str]) -> Iterator[list[Token]]:
+def split_games(path: FilePath, results: Container[str]) -> Iterator[list[Token]]:
     """The tokens of each game, and of each stretch of other text between games.
 
     Blank lines end no game. One ends where tags begin again, or at what follows its result.
@@ -119,75 +120,53 @@ def split_games(path: str | os.PathLike[str], results: Container[str]) -> Iterat
         yield game
 
 
-def _tokens(lines: Iterable[tuple[int, str]]) -> Iterator[Token]:
-    source = _Lines(lines)
-    while (line := source.take()) is not None:
+def _tokens(lines: Iterator[Line]) -> Iterator[Token]:
+    unread: list[Line] = []  # A stack of lines that an unclosed comment has given back.
+
+    def next_line() -> Line | None:
+        return unread.pop() if unread else next(lines, None)
+
+    for number, line in iter(next_line, None):
         if remark := _COMMENT_LINE.match(line):
-            yield Token(Kind.COMMENT, line[remark.end() :].strip(), line, source.number)
+            yield Token(Kind.COMMENT, line[remark.end() :].strip(), line, number)
             line = ""
         at = 0
-        while True:
-            found = _TOKEN.match(line, at)
-            assert found is not None and found.lastgroup is not None
-            kind, text, at = _KINDS[found.lastgroup], found[found.lastgroup], found.end()
-            if kind is Kind.SPACE:
-                yield Token(kind, "", found[0] + "\n", source.number)
-                break
+        while (found := _TOKEN.match(line, at)) and (group := found.lastgroup):
+            kind, text, at = _KINDS[group], found[group], found.end()
             if kind is Kind.UNCLOSED:
-                first = source.number
-                more, closed = _rest_of_comment(source)
-                body = "\n".join([line[at:], *more])
-                if not closed:
-                    yield Token(kind, text, found[0] + body, first)
-                    line, at = "", 0
-                    continue
-                body, _, line = body.partition("}")
-                yield Token(Kind.COMMENT, body.strip(), f"{found[0]}{body}}}", first)
-                at = 0
+                more, next_game = _rest_of_comment(iter(next_line, None))
+                unread.extend(reversed(next_game))
+                rest = "\n".join([line[at:], *(further for _, further in more)])
+                body, brace, line = rest.partition("}")
+                source = found[0] + body + brace
+                yield Token(Kind.COMMENT if brace else kind, body.strip(), source, number)
+                number, at = number + len(more), 0
                 continue
             if kind is Kind.COMMENT:
                 text = (text[1:-1] if text[0] == "{" else text[1:]).strip()
             elif kind is Kind.WORD:
                 text = (text if text.isascii() else plain(text)).replace(" ", "")
-            yield Token(kind, text, found[0], source.number)
+            yield Token(kind, text, found[0], number)
+        yield Token(Kind.SPACE, "", line[at:] + "\n", number)
 
 
-def _rest_of_comment(source: "_Lines") -> tuple[list[str], bool]:
-    """The further lines of a comment, and whether it is closed.
+def _rest_of_comment(source: Iterator[Line]) -> tuple[list[Line], list[Line]]:
+    """The further lines of a comment, and any that were read but belong to the next game.
 
     A comment may quote tags. But if another opens after them, or the file ends, then they were
     the next game's, which a missing brace must not swallow.
     """
-    lines: list[str] = []
-    size, next_game = 0, None
-    while size <= LONGEST_GAME // 4 and (line := source.take()) is not None:
-        if next_game is None and _TAG_LINE.match(line):
-            next_game = len(lines)
-        lines.append(line)
+    lines: list[Line] = []
+    size, first_tag = 0, None
+    for number, line in source:
+        if first_tag is None and _TAG_LINE.match(line):
+            first_tag = len(lines)
+        lines.append((number, line))
         size += len(line) + 1
-        if next_game is not None and "{" in line.partition("}")[0]:
+        if first_tag is not None and "{" in line.partition("}")[0]:
             break
         if "}" in line:
-            return lines, True
-    if next_game is not None:
-        source.put_back(lines[next_game:])
-    return lines[:next_game], False
-
-
-class _Lines:
-    """Numbered lines that can be read ahead of."""
-
-    def __init__(self, lines: Iterable[tuple[int, str]]) -> None:
-        self.number = 0
-        self._lines, self._ahead = iter(lines), deque[tuple[int, str]]()
-
-    def take(self) -> str | None:
-        following = self._ahead.popleft() if self._ahead else next(self._lines, None)
-        if following is None:
-            return None
-        self.number, line = following
-        return line
-
-    def put_back(self, lines: list[str]) -> None:
-        self.number -= len(lines)
-        self._ahead.extendleft(reversed(list(enumerate(lines, start=self.number + 1))))
+            return lines, []
+        if size > LONGEST_COMMENT:
+            break
+    return (lines, []) if first_tag is None else (lines[:first_tag], lines[first_tag:])

@@ -1,21 +1,19 @@
-"""Files with one position or opening a line, each optionally followed by a score."""
+"""Files with one position a line, each optionally followed by a score."""
 
 import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import reduce
 from typing import NamedTuple, TypeVar
 
 from plywise.core.blame import running_rules
-from plywise.core.errors import IllegalMove, PlywiseError
+from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.playing import after, legal_moves
 from plywise.formats.detection import GAMES, detect, read_record_positions
 from plywise.formats.lines import epd_lines
 from plywise.formats.tables import Header, parse_rows
-from plywise.notation.literals import check_size, is_cell_error, plain, unquoted
-from plywise.notation.move_lists import RESULTS, parse_moves
+from plywise.notation.literals import is_cell_error, unquoted
+from plywise.notation.move_lists import RESULTS
 from plywise.notation.positions import format_position, parse_position
 from plywise.storage.text import FilePath, numbered_lines
 
@@ -49,56 +47,27 @@ def read_positions(path: FilePath, game: type[Game]) -> Iterator[Entry | Plywise
             else:
                 yield Entry(format_position(state), state, None)
         return
-    one_word = _writes_one_word(game)
+    one_word = writes_one_word(game)
 
     def parse(text: str, score: str | None) -> Entry:
         if score is None:
-            return _entry(game, text, one_word)
+            return parse_entry(game, text, one_word)
         return Entry(text, parse_position(game, text), _score(score.replace(",", ".")))
 
-    yield from _read(path, game, parse)
+    yield from parse_position_lines(path, game, parse)
 
 
-def read_openings(path: FilePath, start: Game) -> Iterator[Game | PlywiseError]:
-    """Where each line of a file of openings leads, or else its error."""
-    return _read(path, type(start), lambda text, _: parse_opening(start, text))
-
-
-def parse_opening(start: Game, text: str) -> Game:
-    """The live position that some text gives: as moves from `start`, or else as a position."""
-    check_size(text)
-    state, game, text = None, type(start), plain(text)
-    try:
-        moves = parse_moves(start, text)
-    except IllegalMove as as_moves:
-        try:
-            state = _entry(game, text, _writes_one_word(game)).state
-        except PlywiseError as as_position:
-            raise PlywiseError(
-                f"This is neither moves nor a position.\n  As moves: {as_moves}\n"
-                f"  As a position: {as_position}"
-            ) from None
-    else:
-        if len(moves) > 1 and text.isalnum():  # Moves that are run together come last.
-            with suppress(PlywiseError):
-                state = parse_position(game, text)
-        if state is None:
-            state = reduce(after, moves, start)
-    if not legal_moves(state):
-        raise PlywiseError("The game is already over in this opening.")
-    return state
-
-
-def _read(
+def parse_position_lines(
     path: FilePath, game: type[Game], parse: Callable[[str, str | None], T]
 ) -> Iterator[T | PlywiseError]:
     """`parse` gets a line and None, or a table's cells for the position and the score."""
     lines = epd_lines(path) if str(path).lower().endswith(".epd") else numbered_lines(path)
     rows = parse_rows(lines, game, COLUMNS, lambda text, header: parse(*_cells(text, header)))
     for number, value in rows:
-        yield (
-            PlywiseError(f"{path}:{number}: {value}") if isinstance(value, PlywiseError) else value
-        )
+        if isinstance(value, PlywiseError):
+            yield PlywiseError(f"{path}:{number}: {value}")
+        else:
+            yield value
 
 
 def _cells(line: str, header: Header | None) -> tuple[str, str | None]:
@@ -129,7 +98,8 @@ def _score(text: str) -> float | None:
     return None
 
 
-def _entry(game: type[Game], text: str, one_word: bool) -> Entry:
+def parse_entry(game: type[Game], text: str, one_word: bool) -> Entry:
+    """A position and perhaps a score. `one_word` is what `writes_one_word` says of the game."""
     if text[0] in ",;":
         raise PlywiseError(f"There is no position before the {text[0]!r}.")
     # Othello's .obf files follow a position with the score of each move: `; G8:+18; H1:+12`.
@@ -156,7 +126,7 @@ def _entry(game: type[Game], text: str, one_word: bool) -> Entry:
         if whole is None:
             raise
         return Entry(text, whole, None)
-    # Nor is it a score where the rest is loosely spaced too, as in the columns `4 4 5 3`.
+    # If the rest has more gaps than the game writes, as in `4 4 5 3`, the last gap is one of them.
     if whole is not None and _pieces(head) > _pieces(format_position(state)):
         if one_word and re.fullmatch(r"\d\d+[\s,;]+[\d\s,;]*\b\d", text):
             raise PlywiseError(f"{text!r:.200} may be one position, or one and several numbers.")
@@ -164,7 +134,7 @@ def _entry(game: type[Game], text: str, one_word: bool) -> Entry:
     return Entry(head, state, _score(scored["score"]))
 
 
-def _writes_one_word(game: type[Game]) -> bool:
+def writes_one_word(game: type[Game]) -> bool:
     with running_rules():
         return hasattr(game, "format_position") and len(format_position(game()).split()) <= 1
 

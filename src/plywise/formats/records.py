@@ -50,6 +50,13 @@ class BadGame(NamedTuple):
     """The game as it was written, so that a writer can pass it on."""
 
 
+def bad_game(record: GameRecord, place: str, cause: Exception, text: str) -> BadGame:
+    """A game that was read as far as `record`, named by its `place` in the file and its players."""
+    players = [name for tag, name in record.tags.items() if tag in ("White", "Black")]
+    names = f" ({' - '.join(players)})" if players else ""
+    return BadGame(record.number, f"{place}: game {record.number}{names}: {cause}", text)
+
+
 class Remark(NamedTuple):
     """Text between games, such as a title."""
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.formats.lines import parse_lines
+from plywise.formats.lines import CHESS_BOARD, parse_lines
 from plywise.notation.literals import LONGEST_TEXT, plain
 
 T = TypeVar("T")
@@ -45,6 +45,8 @@ def parse_header(line: str, names: Names) -> Header | None:
     line = plain(_with_first_cell(line)).lower()
     is_comment, line = line.startswith("#"), re.sub(r"^#+(?![,;\t|]) *", "", line)
     if len(line) > LONGEST_TEXT or not any(name in line for name in names):
+        return None
+    if CHESS_BOARD.match(line):  # The operations of EPD may have the names of columns.
         return None
     for delimiter in DELIMITERS + " ":
         headings = _cells(line, delimiter)

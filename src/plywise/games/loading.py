@@ -9,14 +9,7 @@ from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.games.registry import BUILT_INS
-from plywise.notation.literals import (
-    check_size,
-    name_meant,
-    parse_assignments,
-    parse_literal,
-    plain,
-    unquoted,
-)
+from plywise.notation.literals import check_size, parse_assignments, parse_literal, plain, unquoted
 from plywise.notation.move_lists import play_moves
 from plywise.notation.positions import names_known_to, parse_position
 
@@ -98,11 +91,7 @@ def _options_of(game: type[Game]) -> tuple[str, ...]:
 
 def _with_options(game: type[Game], text: str, known: tuple[str, ...]) -> type[Game]:
     changes = {}
-    given = set()
-    for typed, value_text in parse_assignments(plain(text)).items():
-        if (name := name_meant(typed, known)) in given:
-            raise PlywiseError(f"{name} is given twice.")
-        given.add(name)
+    for name, value_text in parse_assignments(plain(text), known).items():
         if name not in known:
             raise PlywiseError(
                 f"{game.__name__} has no option {name!r}.{_suggestion(name.lower(), known)} "

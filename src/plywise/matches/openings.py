@@ -16,8 +16,7 @@ from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import whole_number
 from plywise.core.playing import after, legal_moves
-from plywise.formats.openings import OpeningsFile
-from plywise.formats.positions import parse_opening
+from plywise.formats.openings import OpeningsFile, parse_opening
 from plywise.games.registry import is_go
 from plywise.notation.positions import format_position
 from plywise.storage.text import LONGEST_LINE

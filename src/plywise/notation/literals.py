@@ -4,7 +4,7 @@ import ast
 import dataclasses
 import re
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from enum import Enum
 from typing import Any
 
@@ -85,23 +85,26 @@ def split_outside_brackets(text: str, separator: str) -> list[str]:
     depth = 0
     masked = []
     for token in _TOKEN.findall(text):
-        depth -= depth > 0 and token in (")", "]", "}")
-        masked.append("#" * len(token) if depth > 0 or len(token) > 1 else token)
-        depth += token in ("(", "[", "{")
+        if depth > 0 and token in (")", "]", "}"):
+            depth -= 1
+        is_enclosed = depth > 0 or len(token) > 1
+        masked.append("#" * len(token) if is_enclosed else token)
+        if token in ("(", "[", "{"):
+            depth += 1
     cuts = [0, *(edge for cut in re.finditer(separator, "".join(masked)) for edge in cut.span())]
     parts = (text[start:end].strip() for start, end in zip(cuts[::2], [*cuts[1::2], len(text)]))
     return [part for part in parts if part]
 
 
-def parse_assignments(text: str) -> dict[str, str]:
-    """`a=1, b=[2, 3]` as each name and the text of its value."""
+def parse_assignments(text: str, known: Collection[str] = ()) -> dict[str, str]:
+    """`a=1, b=[2, 3]` as each name and the text of its value. `known` names may be in any case."""
     assignments: dict[str, str] = {}
     check_size(text)
     for part in split_outside_brackets(text, r"(?<![,;\s])[,;\s]++(?=[\w-]++\s*+=|$)"):
         name, equals, value = (piece.strip() for piece in part.partition("="))
         if not (name and equals and value):
             raise PlywiseError(f"Expected name=value, but found {part!r:.200}.")
-        if name in assignments:
+        if (name := name_meant(name, known)) in assignments:
             raise PlywiseError(f"{name} is given twice.")
         assignments[name] = value
     return assignments
@@ -137,7 +140,8 @@ def format_literal(value: Any) -> str:
         members = "{" + ", ".join(sorted(map(format_literal, value))) + "}" if value else ""
         return members if value and isinstance(value, set) else f"{type(value).__name__}({members})"
     if isinstance(value, tuple):
-        return "(" + ", ".join(map(format_literal, value)) + "," * (len(value) == 1) + ")"
+        items = ", ".join(map(format_literal, value))
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if isinstance(value, list | deque):
         items = "[" + ", ".join(map(format_literal, value)) + "]"
         return items if isinstance(value, list) else f"deque({items})"

@@ -59,7 +59,7 @@ def play_moves(state: Position, text: str) -> Position:
 
 
 class _MoveList:
-    """A word is a move if it can be. Whatever is passed over must be sure to be none."""
+    """A word is read as a move if it can be, and is skipped only if it cannot be a move."""
 
     def __init__(
         self, state: Game, text: str, transcript: bool, resume: Callable[[Game], Game]
@@ -138,7 +138,8 @@ class _MoveList:
         if not fits:
             raise IllegalMove(f"{word!r:.200} is neither a move nor the next move number.")
         self._number = number, len(self._moves)
-        self._words.extendleft(filter(None, [rest]))
+        if rest:
+            self._words.appendleft(rest)
         return True
 
     def _is_move(self, text: str) -> bool:
@@ -180,7 +181,9 @@ class _MoveList:
         has_passed = False
         while rest:
             fitting = [name for name in self._legal if name and rest.startswith(name.casefold())]
-            if has_passed := not fitting and list(self._legal) == ["pass"] and not has_passed:
+            # A forced pass is put in, but never two in a row.
+            has_passed = not has_passed and not fitting and list(self._legal) == ["pass"]
+            if has_passed:
                 fitting, rest = ["pass"], f"pass{rest}"
             if len(fitting) != 1:
                 del self._moves[count:]

@@ -9,10 +9,7 @@ from plywise.core.blame import running_rules
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import Game
 from plywise.core.playing import after, legal_moves
-from plywise.notation.literals import (
-    plain,
-    unwrapped,
-)
+from plywise.notation.literals import plain, unwrapped
 from plywise.notation.spelling import aliases, atoms, spell
 
 _LONGEST_MOVE = 1000  # characters
@@ -103,7 +100,7 @@ def named_move(state: Game, text: str) -> Any:
     if wanted and matches:
         choices = " or ".join(shown[index] for index in matches)
         raise IllegalMove(f"{text!r} is ambiguous: it may be {choices}.")
-    more = " ..." * (len(spellings) > _MOST_MOVES_LISTED)
+    more = " ..." if len(spellings) > _MOST_MOVES_LISTED else ""
     raise IllegalMove(f"{reason} Legal moves: {' '.join(shown[:_MOST_MOVES_LISTED])}{more}")
 
 

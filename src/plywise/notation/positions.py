@@ -12,7 +12,6 @@ from plywise.core.playing import Position, movers
 from plywise.notation.literals import (
     check_size,
     format_fields,
-    name_meant,
     parse_assignments,
     parse_literal,
     plain,
@@ -75,9 +74,7 @@ def _parse_fields(game: type[Position], text: str) -> Position:
             f'Give its fields, as in "{format_position(game())}".'
         )
     defaults, names, fields = game.__new__(game), names_known_to(game), {}
-    for typed, value in parse_assignments(call[1] if call else bare).items():
-        if (name := name_meant(typed, game._fields)) in fields:
-            raise PlywiseError(f"{name} is given twice.")
+    for name, value in parse_assignments(call[1] if call else bare, game._fields).items():
         if name not in game._fields:
             known = ", ".join(game._fields)
             raise PlywiseError(f"{game.__name__} has no field {name!r}. Its fields are: {known}.")

@@ -45,4 +45,6 @@ def aliases(move: Any) -> list[list[str]]:
     texts = [repr(move), format_literal(move), spell(by_value(move))]
     if given := [part for part in parts_of(move) or [] if part is not None]:
         texts.append(spell(given))
-    return [atoms(text) for text in texts + ["pass"] * (move is None)]
+    if move is None:
+        texts.append("pass")
+    return [atoms(text) for text in texts]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from plywise.core.errors import PlywiseError
 from plywise.notation.literals import name_meant, plain
-from plywise.storage.text import FilePath, read_lines
+from plywise.storage.text import FilePath, numbered_lines
 
 _LONGEST_MENDED = 4_000_000  # characters. Mending is slow, and nobody types so much.
 _STRING = r'"(?:\\.|[^"\\\n])*+"?'
@@ -84,9 +84,31 @@ def parse_document(text: str, kind: Kind, game: type, advice: str) -> dict[str, 
 
 def json_lines(path: FilePath) -> Iterator[tuple[int, str]]:
     """Each line of a file of JSON Lines that is not blank or a comment, with its number."""
-    for number, line in enumerate(map(str.strip, read_lines(path)), start=1):
-        if line and not line.startswith(("#", "//", "```")):
+    for number, line in numbered_lines(path):
+        if (line := line.strip()) and not line.startswith(("#", "//", "```")):
             yield number, line
+
+
+def json_object(line: str | bytes) -> dict[str, Any] | None:
+    """A line of JSON Lines, or None if it is not an object."""
+    try:
+        value = json.loads(line if isinstance(line, str) else line.decode())
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def parse_first_line(
+    line: str | bytes, place: str, name: str, newest: int
+) -> dict[str, Any] | None:
+    """The header of a file of JSON Lines, or None if it does not give the format `name`."""
+    header = json_object(line)
+    if header is None or header.get("format") != name:
+        return None
+    try:
+        return migrated(header, newest)
+    except PlywiseError as error:
+        raise PlywiseError(f"{place}: {error}") from None
 
 
 def _parse(text: str) -> Any:
@@ -121,7 +143,7 @@ def _mended(text: str) -> str:
                 return "\n" * found[0].count("\n") or " "
             case "number":
                 number = found[0].removeprefix("+").removesuffix(".")
-                return "0" * number.startswith(".") + number
+                return f"0{number}" if number.startswith(".") else number
             case "sign":
                 return {"(": "[", ")": "]"}.get(found[0]) or plain(found[0]) or " "
         return found[0]

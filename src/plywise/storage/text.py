@@ -24,19 +24,20 @@ _BYTES_EXAMINED = 1 << 16
 # The ends of tags and comments, and a draw written with half signs. A brace counts only beside a
 # space, since in East Asian encodings it may also be a character's second byte.
 _NOT_PROSE = re.compile(rb'"|[{}] | [{}]|\xbd-\xbd')
+_DECLARATION = re.compile(rb"(?<![A-Z])CA\s*\[\s*([-\w]{1,30})\s*\]")  # SGF's
+# Files that claim a national standard are written in its Windows superset.
+_SUPERSETS = {"gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "iso8859-1": "cp1252"}
 
 
-def encoding_of(path: FilePath, declared: str | None = None) -> str:
+def encoding_of(path: FilePath) -> str:
     """The encoding in which a `rereadable` file is read."""
     with _open_bytes(path) as binary:
-        return _encoding(binary, declared)
+        return _encoding(binary)
 
 
-def read_lines(
-    path: FilePath, declared: str | None = None, *, keep_ends: bool = False
-) -> Iterator[str]:
-    """Stream a file's lines without their ends. `declared` is the encoding that it names."""
-    with _open_text(path, declared, keep_ends) as text:
+def read_lines(path: FilePath, *, keep_ends: bool = False) -> Iterator[str]:
+    """Stream a file's lines, by default without their ends."""
+    with _open_text(path, keep_ends) as text:
         while line := text.readline(LONGEST_LINE + 1):
             body = line.rstrip("\r\n")
             # Joined files have byte-order marks and DOS's end mark inside, and some programs
@@ -44,23 +45,21 @@ def read_lines(
             bare = _checked(path, body.strip("\ufeff\x1a").removesuffix("\0"))
             if len(line) > LONGEST_LINE:
                 raise PlywiseError(f"{path} has a line of over {LONGEST_LINE:,} characters.")
-            yield bare + line[len(body) :] * keep_ends
+            yield bare + line[len(body) :] if keep_ends else bare
 
 
-def numbered_lines(
-    path: FilePath, declared: str | None = None, *, keep_ends: bool = False
-) -> Iterator[tuple[int, str]]:
+def numbered_lines(path: FilePath, *, keep_ends: bool = False) -> Iterator[tuple[int, str]]:
     """`read_lines`, each with its number. `path` may be an `Excerpt`."""
     if isinstance(path, Excerpt):
-        return ((number, line + "\n" * keep_ends) for number, line in path.lines)
-    return enumerate(read_lines(path, declared, keep_ends=keep_ends), start=1)
+        return ((number, f"{line}\n" if keep_ends else line) for number, line in path.lines)
+    return enumerate(read_lines(path, keep_ends=keep_ends), start=1)
 
 
-def read_text(path: FilePath, longest: int = LARGEST_HELD, declared: str | None = None) -> str:
+def read_text(path: FilePath, longest: int = LARGEST_HELD) -> str:
     """A whole file of up to `longest` characters, with line feeds for its line ends."""
     chunks: list[str] = []
     length = 0
-    with _open_text(path, declared) as text:
+    with _open_text(path) as text:
         while chunk := text.read(_CHUNK):
             chunks.append(_checked(path, chunk.removesuffix("\0")))
             if (length := length + len(chunks[-1])) > longest:
@@ -127,31 +126,27 @@ def _open_bytes(path: FilePath) -> Iterator[io.BufferedReader]:
 
 
 @contextmanager
-def _open_text(
-    path: FilePath, declared: str | None = None, keep_ends: bool = False
-) -> Iterator[TextIO]:
+def _open_text(path: FilePath, keep_ends: bool = False) -> Iterator[TextIO]:
     with _open_bytes(path) as binary:
-        encoding = _encoding(binary, declared)
+        encoding = _encoding(binary)
         try:
             with io.TextIOWrapper(binary, encoding, newline="" if keep_ends else None) as text:
                 yield text
         except UnicodeDecodeError as error:
-            near = error.object[max(0, error.start - 30) : error.end + 10].decode(
-                encoding, "replace"
-            )
+            near = error.object[max(0, error.start - 30) : error.end + 10]
             raise PlywiseError(
                 f"{path} is not all text in one encoding: it begins as {encoding}, "
-                f"but has {near!a}. Save it as UTF-8."
+                f"but has {near.decode(encoding, 'replace')!a}. Save it as UTF-8."
             ) from None
 
 
-def _encoding(binary: io.BufferedReader, declared: str | None) -> str:
+def _encoding(binary: io.BufferedReader) -> str:
     """Unicode is certain, so it comes before what a file declares, and that before a guess."""
-    # JSON's rule holds for all our formats, since each begins with a mark or with ASCII.
+    # JSON's test for UTF-16 and UTF-32 suits any text that begins with ASCII or a byte-order mark.
     if (unicode := json.detect_encoding(binary.peek(4)[:4])) != "utf-8":
         return unicode
-    sample = _sample(binary)
-    for encoding in filter(None, ("utf-8", declared)):
+    head, sample = binary.peek(), _sample(binary)
+    for encoding in filter(None, ("utf-8", _declared(head + sample))):
         with suppress(UnicodeDecodeError):
             codecs.getincrementaldecoder(encoding)().decode(sample)  # It may end in mid-letter.
             return encoding
@@ -165,6 +160,16 @@ def _encoding(binary: io.BufferedReader, declared: str | None) -> str:
 
     era = chardet.EncodingEra.MODERN_WEB
     return chardet.detect(passages, encoding_era=era, prefer_superset=True)["encoding"] or "utf-8"
+
+
+def _declared(data: bytes) -> str | None:
+    """The encoding that a file names, if Python knows it and the name can be written in it."""
+    if named := _DECLARATION.search(data):
+        with suppress(LookupError, UnicodeError):
+            encoding = codecs.lookup(named[1].decode()).name
+            if b"(;CA".decode(encoding) == "(;CA":
+                return _SUPERSETS.get(encoding, encoding)
+    return None
 
 
 def _sample(binary: io.BufferedReader) -> bytes:

@@ -1,7 +1,6 @@
 """A game's tree, and its main line played by our rules. Variations are kept, and not checked."""
 
 import math
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,12 +12,13 @@ from sgfmill import sgf_grammar
 
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.playing import after
-from plywise.formats.records import BadGame, Entry, GameRecord, Ply, Remark
+from plywise.formats.records import BadGame, Entry, GameRecord, Ply, Remark, bad_game
 from plywise.formats.sgf.splitting import split_games
 from plywise.formats.sgf.tidying import parse_tree
 from plywise.games.go import Go
 from plywise.games.go.practice import breaks_only_superko, go_of_size, to_move, without_history
 from plywise.notation.positions import format_position
+from plywise.storage.text import FilePath
 
 LONGEST_MAIN_LINE = 10_000  # nodes
 TAG_NAMES = {
@@ -93,7 +93,7 @@ class SgfGame(GameRecord):
             black = list(game.handicap_points(int(stones)))
         root = nodes[0]
         is_handicap = black or (root.has_property("AB") and re.fullmatch(r"[2-9]|\d\d+", stones))
-        return game.with_stones(black, [], int(bool(is_handicap)), self._komi())
+        return game.with_stones(black, [], 1 if is_handicap else 0, self._komi())
 
     def _komi(self) -> float:
         text, root = self.tags.get("KM") or "0", self.tree.get_root()
@@ -106,7 +106,7 @@ class SgfGame(GameRecord):
         raise PlywiseError(f"Its komi, KM[{text:.20}], is not a number.")
 
 
-def read_games(path: str | os.PathLike[str]) -> Iterator[Entry]:
+def read_games(path: FilePath) -> Iterator[Entry]:
     """Stream a file's games, each as an `SgfGame`."""
     number = 0
     for line, text, is_game in split_games(path):
@@ -114,7 +114,8 @@ def read_games(path: str | os.PathLike[str]) -> Iterator[Entry]:
             if text.strip():
                 yield Remark(text.strip())
             continue
-        number += is_game or not number
+        if is_game or number == 0:  # Stray moves count with the game before them.
+            number += 1
         record = SgfGame(number=number)
         try:
             if not is_game:
@@ -123,14 +124,12 @@ def read_games(path: str | os.PathLike[str]) -> Iterator[Entry]:
         except RulesError:
             raise
         except PlywiseError as error:
-            players = [record.tags[side] for side in ("Black", "White") if side in record.tags]
-            names = f" ({' - '.join(players)})" * bool(players)
-            yield BadGame(number, f"{path}:{line}: game {number}{names}: {error}", text)
+            yield bad_game(record, f"{path}:{line}", error, text)
         else:
             yield record
 
 
-def first_game(path: str | os.PathLike[str]) -> SgfGame:
+def first_game(path: FilePath) -> SgfGame:
     for entry in read_games(path):
         if isinstance(entry, BadGame):
             raise PlywiseError(entry.problem)
@@ -139,7 +138,7 @@ def first_game(path: str | os.PathLike[str]) -> SgfGame:
     raise PlywiseError(f"{path} has no games.")
 
 
-def read_plain_games(path: str | os.PathLike[str], game: type[Go]) -> Iterator[Entry]:
+def read_plain_games(path: FilePath, game: type[Go]) -> Iterator[Entry]:
     """Each game as a start and a list of moves, with this game's komi so that openings meet.
 
     The list stops where stones are set up or a player moves twice.
@@ -147,23 +146,30 @@ def read_plain_games(path: str | os.PathLike[str], game: type[Go]) -> Iterator[E
     for entry in read_games(path):
         if not isinstance(entry, SgfGame):
             yield entry
-        elif (size := entry.tree.get_size()) != game.size:
-            advice = f"Its board has size {size}, not {game.size}. Name the game go:size={size}."
-            problem = f"{path}: game {entry.number}: {advice}"
+            continue
+        steps = [step for step in entry.steps() if step.move is not None or step.node is None]
+        try:
+            start = format_position(as_position_of(game, steps[0].state, game().komi))
+        except PlywiseError as error:
+            problem = f"{path}: game {entry.number}: {error}"
             yield BadGame(entry.number, problem, entry.tree.serialise().decode())
-        else:
-            steps = [step for step in entry.steps() if step.move is not None or step.node is None]
-            breaks = (
-                played
-                for played, (step, following) in enumerate(pairwise(steps), start=1)
-                if after(step.state, step.move) != following.state
-            )
-            first = steps[0].state
-            start = game.with_stones(first.stones(0), first.stones(1), first.player, game().komi)
-            moves = entry.moves[: next(breaks, None)]
-            yield GameRecord(
-                entry.tags, format_position(start), moves, entry.score, [], entry.number
-            )
+            continue
+        breaks = (
+            played
+            for played, (step, following) in enumerate(pairwise(steps), start=1)
+            if after(step.state, step.move) != following.state
+        )
+        moves = entry.moves[: next(breaks, None)]
+        yield GameRecord(entry.tags, start, moves, entry.score, number=entry.number)
+
+
+def as_position_of(game: type[Go], state: Go, komi: float) -> Go:
+    """A recorded position under the user's own rules and options."""
+    if state.size != game.size:
+        raise PlywiseError(
+            f"Its board has size {state.size}, not {game.size}. Name the game go:size={state.size}."
+        )
+    return game.with_stones(state.stones(0), state.stones(1), state.player, komi)
 
 
 def _fill(record: SgfGame, text: str) -> None:
@@ -209,9 +215,8 @@ def _with_turn_named(state: Go, node: Any) -> Go:
 
 def _move_in(state: Go, node: Any, earlier: Go) -> tuple[Go, int]:
     """Most rules allow some repetition, so a game that has one starts its history afresh there."""
-    if len(node.get_raw_list("B") if state.player == 0 else node.get_raw_list("W")) > 1 or (
-        node.has_property("B") and node.has_property("W")
-    ):
+    properties = node.get_raw_property_map()
+    if len(properties.get("B", []) + properties.get("W", [])) > 1:
         raise PlywiseError("Its node has a second move. Put a semicolon before each.")
     try:
         place = node.get_move()[1]

@@ -1,14 +1,11 @@
 """Cutting a file into its games as it streams, so that a bad one spoils no other."""
 
-import codecs
-import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from plywise.core.errors import PlywiseError
-from plywise.storage.text import numbered_lines, rereadable
+from plywise.storage.text import FilePath, numbered_lines, rereadable
 
 LONGEST_GAME = 10_000_000  # characters
 MOST_LINES = 1_000_000  # in a game
@@ -20,9 +17,6 @@ _START = re.compile(r"\((?=\s*(?:;|[A-Za-z]{1,2}\[|$))")
 # A node with a property that only a game's first node has.
 _ROOT = re.compile(rf"\(\s*;(?=(?:\s*[A-Za-z]*\s*{VALUE}){{0,30}}?\s*(?:GM|FF|SZ)\s*\[)", re.DOTALL)
 _TORN_MOVE = re.compile(r";[BW]\[[a-t]{0,2}\s*\(\s*;")
-_BYTES_EXAMINED = 1 << 20
-# Files that claim a national standard are written in its Windows superset.
-_SUPERSETS = {"gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "iso8859-1": "cp1252"}
 
 
 class Piece(NamedTuple):
@@ -33,11 +27,11 @@ class Piece(NamedTuple):
     is_game: bool
 
 
-def split_games(path: str | os.PathLike[str]) -> Iterator[Piece]:
+def split_games(path: FilePath) -> Iterator[Piece]:
     parts: list[str] = []
     first_line, length, depth, in_value = 0, 0, 0, False
-    path = rereadable(path)
-    for number, line in numbered_lines(path, declared_encoding(path), keep_ends=True):
+    # A pipe is copied first, so that all of it shows what its encoding is.
+    for number, line in numbered_lines(rereadable(path), keep_ends=True):
         first_line, cut = first_line or number, 0
         for sign in _SIGNS.finditer(line):
             if in_value:
@@ -66,7 +60,7 @@ def split_games(path: str | os.PathLike[str]) -> Iterator[Piece]:
     yield from _torn_apart(rest) if depth else [rest]
 
 
-def _check_length(length: int, path: str | os.PathLike[str], line: int) -> None:
+def _check_length(length: int, path: FilePath, line: int) -> None:
     if length > LONGEST_GAME:
         raise PlywiseError(f"{path}:{line}: No game ends within {LONGEST_GAME:,} characters.")
 
@@ -78,13 +72,3 @@ def _torn_apart(piece: Piece) -> Iterator[Piece]:
     for start, end in zip(starts, [*starts[1:], None]):
         yield Piece(line, piece.text[start:end], True)
         line += piece.text.count("\n", start, end)
-
-
-def declared_encoding(path: str | os.PathLike[str]) -> str | None:
-    """What `CA` names, if Python knows it. The file must be `rereadable`."""
-    with open(path, "rb") as file:
-        named = re.search(rb"(?<![A-Z])CA\s*\[\s*([-\w]{1,30})\s*\]", file.read(_BYTES_EXAMINED))
-    with suppress(LookupError, UnicodeError):
-        if named and b"(;CA".decode(name := codecs.lookup(named[1].decode()).name) == "(;CA":
-            return _SUPERSETS.get(name, name)
-    return None

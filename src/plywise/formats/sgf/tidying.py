@@ -14,8 +14,7 @@ _SCALARS = ("GM", "FF", "SZ", "KM", "HA", "PL")
 _TOKEN = re.compile(
     rf"(?P<value>{VALUE})|(?P<name>[A-Za-z]+)|(?P<sign>[;()])"
     r"|(?P<remark>(?:#|%|//)[^\n\[\];]*$)"
-    r"|(?:\s+|,|\d+\.*)"  # Spaces, commas and move numbers.
-    r"|(?P<stray>.)",
+    r"|\s+|(?P<stray>.)",
     re.DOTALL | re.MULTILINE,
 )
 
@@ -60,7 +59,7 @@ def _tokens(text: str) -> tuple[list[str], list[str]]:
         if token["name"]:
             # Old files spell `AB` as `AddBlack`. A name with no capital was typed that way.
             name = re.sub("[a-z]", "", token["name"]) or token["name"].upper()
-            tokens.append(f"{';' * (tokens[-1] == '(')} {name}")
+            tokens.append(f"; {name}" if tokens[-1] == "(" else f" {name}")  # Some omit the `;`.
         elif token["value"] and name in _POINTS:
             tokens.append("".join(token["value"].split()).lower().replace("[pass]", "[]"))
         elif token["value"] and name in _SCALARS:
