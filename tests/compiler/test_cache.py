@@ -7,8 +7,7 @@ import sys
 
 import pytest
 
-from plywise import Game
-from plywise import engine as search
+from plywise import Game, search
 from plywise.compiler import cache, compile_methods
 from tests.compiler.generator import load
 

@@ -1,5 +1,6 @@
 """`Array`, `Slots` and `digest` in compiled code."""
 
+from functools import cache
 from typing import Any
 
 from plywise.compiler import ir
@@ -90,6 +91,7 @@ def digest(code: Flow, value: Value) -> Value:
     return Runtime(BITS, (_mix(code, _words(code, value)),))
 
 
+@cache
 def _key(index: int) -> int:
     """Unrelated odd constants, from the SplitMix64 generator."""
     bits = Bits(_GOLDEN) * (index + 1)
