@@ -2,8 +2,8 @@ from plywise import Game
 from plywise.analysis.audit.timing import Repeater, measure_costs
 from plywise.runtime.clock import Clock
 from plywise.runtime.profile import profile_of
-from plywise.runtime.rules import Setup
 from plywise.runtime.runner import Runner
+from plywise.runtime.setup import Setup
 from tests.learning.harvest import Harvest
 
 STEPS = [(Harvest(), 0), (Harvest().after(1), 1), (Harvest(lead=10**12), 0)]

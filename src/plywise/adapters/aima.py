@@ -16,7 +16,8 @@ from plywise.adapters.surroundings import Surroundings
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Crossing, Misjudged
-from plywise.core.game import CHANCE, Utility
+from plywise.core.game import CHANCE
+from plywise.core.hooks import Utility
 
 _HOOKS: Final = (
     *("to_move", "actions", "result", "terminal_test", "is_terminal", "utility"),

@@ -1,10 +1,9 @@
 """An engine that OpenSpiel can seat at a game."""
 
-from typing import Any, Unpack
+from typing import Any
 
 from plywise.core.errors import PlywiseError
 from plywise.engine.engine import Engine
-from plywise.engine.options import Keywords
 
 try:
     import pyspiel  # type: ignore[import-not-found, unused-ignore]
@@ -17,7 +16,7 @@ except ImportError as error:
 class OpenSpielBot(pyspiel.Bot):  # type: ignore[misc]
     """A `pyspiel.Bot` for any seat of any game that can be searched. The options are `Engine`'s."""
 
-    def __init__(self, **options: Unpack[Keywords]) -> None:
+    def __init__(self, **options: Any) -> None:
         super().__init__()
         self._engine = Engine(**options)
 

@@ -15,7 +15,8 @@ from plywise.adapters.objects import copied, is_plain, spelled
 from plywise.adapters.surroundings import Surroundings
 from plywise.core.blame import describe_exception
 from plywise.core.errors import PlywiseError, RulesError
-from plywise.core.game import CHANCE, Utility
+from plywise.core.game import CHANCE
+from plywise.core.hooks import Utility
 
 _MOST_NODES: Final = 40_000
 _MOVES_A_NODE: Final = 32  # So many listed moves take the room of one node.

@@ -11,7 +11,8 @@ from plywise.adapters.own_code import crossing
 from plywise.adapters.surroundings import Surroundings
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Crossing
-from plywise.core.game import CHANCE, Utility
+from plywise.core.game import CHANCE
+from plywise.core.hooks import Utility
 
 _HOOKS: Final = (
     *("current_player", "_legal_actions", "_apply_action", "chance_outcomes"),

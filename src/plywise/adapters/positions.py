@@ -5,7 +5,7 @@ from typing import Any, Self
 from plywise.adapters.library import Node
 from plywise.core.errors import RulesError
 from plywise.core.foreign import Wrapper
-from plywise.core.game import Utility
+from plywise.core.hooks import Utility
 
 
 class Position(Wrapper):

@@ -7,10 +7,12 @@ against how much the moves differ, so it is the same for an estimate of any scal
 import math
 import random
 from dataclasses import replace
+from statistics import median
 from typing import Any, NamedTuple
 
+from plywise.algorithms.deepening import Deepening
 from plywise.algorithms.job import Job
-from plywise.algorithms.pvs.driver import run_pvs
+from plywise.algorithms.pvs.driver import PvsSearch
 from plywise.algorithms.pvs.heuristics import ORDERING, QUIESCENCE
 from plywise.algorithms.pvs.root import Root
 from plywise.algorithms.scores import UNDECIDED, Score
@@ -48,80 +50,86 @@ class _Rating(NamedTuple):
     line: list[Any]
 
 
-def run_level(job: Job) -> Result:
-    """Choose a move at the job's level. The job's own limits hold as well."""
-    assert job.options.level is not None
-    level, seed = LEVELS[job.options.level], job.options.seed
-    dice = random.Random(None if seed is None else f"{int(seed)} {digest(job.state)}")
-    depth = min(level.depth, job.limits.depth or MAX_PLY)
-    if level.noise:
-        return _misjudge(job, level._replace(depth=depth), dice)
-    options = replace(job.options, seed=dice.getrandbits(62))
-    limits = Limits(job.limits.time, depth, job.limits.nodes)
-    return run_pvs(replace(job, options=options, limits=limits), level.nodes)
-
-
 def limited_to_level(job: Job, samples: bool) -> Job:
-    """For algorithms other than `pvs`, a level is only a budget. A playout costs many nodes."""
-    assert job.options.level is not None
-    level, limits = LEVELS[job.options.level], job.limits
+    """The job within its level's depth and nodes. A simulation costs many nodes."""
+    level, limits = _level_of(job), job.limits
     nodes = min(level.nodes // (10 if samples else 1), limits.nodes or level.nodes)
     depth = limits.depth if samples else min(level.depth, limits.depth or MAX_PLY)
     return replace(job, limits=Limits(limits.time, depth, nodes))
 
 
-def _misjudge(job: Job, level: Level, dice: random.Random) -> Result:
-    """Rate every move, ever deeper, and take the one that seems best."""
-    runner = job.runner
-    (worker,) = runner.workers(Root, 1, lambda: Root(runner.setup, runner.clock.halt, job.memory))
-    heuristics = job.options.heuristics & (ORDERING | QUIESCENCE * (level.depth >= _SEES_EXCHANGES))
-    job.memory.hold((worker, True, heuristics))
-    worker.rules.states[0] = job.state
-    worker.begin(exact=True, seed=0, heuristics=heuristics)
-    worker.table.begin(job.age, 1, True)
-    runner.call(worker, "deepen", 0)
-    result = job.result("pvs", worker.value, worker.lines.kept(), depth=0, proven=worker.proven)
-    errors = [dice.gauss(0, level.noise) for _ in range(worker.root_moves)]
+class MisjudgingSearch(Deepening):
+    """Rates every move, ever deeper, and takes the one that seems best."""
 
-    allowed = job.nodes_left()
-    while not result.proven and worker.depth < level.depth:
+    def __init__(self, job: Job) -> None:
+        self.level, seed = _level_of(job), job.options.seed
+        depth = min(self.level.depth, job.limits.depth or MAX_PLY)
+        super().__init__(replace(job, limits=replace(job.limits, depth=depth)))
+        self.worker = job.worker(Root, job.memory)
+        self.dice = random.Random(None if seed is None else f"{int(seed)} {digest(job.state)}")
+
+    def run(self) -> Result:
+        job = self.job
+        if not self.level.noise:
+            options = replace(job.options, seed=self.dice.getrandbits(62))
+            return PvsSearch(replace(job, options=options), self.level.nodes).run()
+        self.begin()
+        return self.result if self.result.proven else self.deepen()
+
+    def begin(self) -> None:
+        job, worker = self.job, self.worker
+        allowed = ORDERING | QUIESCENCE if job.last_depth() >= _SEES_EXCHANGES else ORDERING
+        heuristics = job.options.heuristics & allowed
+        job.memory.hold((worker, True, heuristics))
+        self._nodes = job.nodes_left()
+        worker.start_on(job.state, self._nodes)
+        worker.begin(exact=True, seed=0, heuristics=heuristics)
+        worker.table.begin(job.age, 1, True)
+        job.runner.call(worker.deepen, 0)
+        line = worker.lines.kept()
+        self.result = job.result("pvs", worker.value, line, depth=0, proven=worker.proven)
+        self._errors = [self.dice.gauss(0, self.level.noise) for _ in range(worker.root_moves)]
+
+    def step(self, last: int, once: bool) -> bool:
+        job, worker, ratings = self.job, self.worker, []
         # However many moves there are, a level sees a win in one, and from level 2 a loss in one.
-        worker.node_limit = allowed if worker.depth < 2 else min(allowed, level.nodes)
-        ratings = _rate_moves(job, worker)
-        job.spent = worker.nodes
-        if not ratings:
-            return replace(result, nodes=job.spent, seconds=runner.clock.elapsed())
-        worker.depth += 1
-        result = _choose(job, worker, ratings, errors)
-        job.report(result)
-    return result
+        worker.node_limit = self._nodes if self.depth < 2 else min(self._nodes, self.level.nodes)
+        for move in range(worker.root_moves):
+            tier, value, haste = job.runner.call(worker.rate, move, self.depth + 1)
+            job.spent = worker.nodes
+            if worker.stopped:
+                return False
+            ratings.append(_Rating((tier, value, haste), worker.guessed, worker.lines.kept()))
+        self.depth = worker.depth = self.depth + 1
+        self.result = self._choose(ratings)
+        return True
+
+    def report(self) -> Result:
+        return self.job.with_effort(self.result)
+
+    def is_final(self, result: Result) -> bool:
+        return result.proven
+
+    def _choose(self, ratings: list[_Rating]) -> Result:
+        """Errors blur estimates only: a win or a loss that is in sight is never mistaken."""
+        scores, errors = [rating.score for rating in ratings], self._errors
+        gap = _typical_gap([value for tier, value, _ in scores if tier == UNDECIDED])
+
+        def impression(move: int) -> tuple[float, ...]:
+            tier, value, haste = scores[move]
+            blurred = value + gap * errors[move] if tier == UNDECIDED else value
+            return tier, blurred, haste, errors[move]
+
+        score, _, line = ratings[max(range(len(ratings)), key=impression)]
+        settled = not any(rating.guessed for rating in ratings) or self.worker.is_unbeatable(score)
+        proven = settled and score == max(scores)
+        plies = (abs(score[2]) or len(line)) if proven else None
+        return self.job.result("pvs", score[1], line, depth=self.depth, proven=proven, plies=plies)
 
 
-def _rate_moves(job: Job, worker: Root) -> list[_Rating]:
-    """Each move's score one ply deeper than before; nothing if a limit comes first."""
-    ratings = []
-    for move in range(worker.root_moves):
-        tier, value, haste = job.runner.call(worker, "rate", move, worker.depth + 1)
-        if worker.stopped:
-            return []
-        ratings.append(_Rating((tier, value, haste), worker.guessed, worker.lines.kept()))
-    return ratings
-
-
-def _choose(job: Job, worker: Root, ratings: list[_Rating], errors: list[float]) -> Result:
-    """Errors blur estimates only: a win or a loss that is in sight is never mistaken."""
-    scores = [rating.score for rating in ratings]
-    gap = _typical_gap([value for tier, value, _ in scores if tier == UNDECIDED])
-
-    def impression(move: int) -> tuple[float, ...]:
-        tier, value, haste = scores[move]
-        return tier, value + gap * errors[move] if tier == UNDECIDED else value, haste, errors[move]
-
-    score, _, line = ratings[max(range(len(ratings)), key=impression)]
-    settled = not any(rating.guessed for rating in ratings) or worker.is_unbeatable(score)
-    proven = settled and score == max(scores)
-    plies = (abs(score[2]) or len(line)) if proven else None
-    return job.result("pvs", score[1], line, depth=worker.depth, proven=proven, plies=plies)
+def _level_of(job: Job) -> Level:
+    assert job.options.level is not None
+    return LEVELS[job.options.level]
 
 
 def _typical_gap(values: list[float]) -> float:
@@ -129,11 +137,5 @@ def _typical_gap(values: list[float]) -> float:
     finite = [value for value in values if math.isfinite(value)]
     if not finite:
         return 0.0
-    middle = _median(finite)
-    return _median([abs(value - middle) for value in finite])
-
-
-def _median(values: list[float]) -> float:
-    """As `statistics.median`, a module whose import would slow every start."""
-    ordered = sorted(values)
-    return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+    middle = median(finite)
+    return median([abs(value - middle) for value in finite])

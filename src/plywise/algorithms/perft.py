@@ -4,11 +4,12 @@ from typing import Any
 
 from plywise.core.foreign import cross
 from plywise.core.limits import MAX_PLY, whole_number
+from plywise.evaluators.evaluator import Evaluator
 from plywise.runtime.clock import Clock
 from plywise.runtime.profile import profile_of
-from plywise.runtime.rules import Setup
 from plywise.runtime.runner import Runner, check_position
-from plywise.runtime.worker import Worker
+from plywise.runtime.setup import Setup
+from plywise.runtime.worker import NO_NODE_LIMIT, Worker
 
 
 class Counter(Worker):
@@ -37,12 +38,17 @@ def perft(state: Any, depth: int, *, compiled: bool = True) -> int:
     if depth == 0:
         return 1
     clock = Clock()
-    runner = Runner(Setup(profile_of(type(state))), clock, compiled=compiled, scored=False)
+    runner = Runner(
+        Setup(profile_of(type(state)), Evaluator(type(state))),
+        clock,
+        compiled=compiled,
+        scored=False,
+    )
 
     def count() -> int:
-        (counter,) = runner.workers(Counter, 1, lambda: Counter(runner.setup, clock.halt))
-        counter.rules.states[0] = state
-        total: int = runner.call(counter, "count", 0, depth, 0)
+        (counter,) = runner.workers(Counter, 1)
+        counter.start_on(state, NO_NODE_LIMIT)
+        total = runner.call(counter.count, 0, depth, 0)
         if counter.stopped:  # A handler swallowed Ctrl-C, and half a count is no answer.
             raise KeyboardInterrupt
         return total

@@ -8,7 +8,8 @@ from plywise.core.game import CHANCE, Game
 from plywise.core.limits import MAX_MOVES
 from plywise.runtime import survey
 from plywise.runtime.profile import Layouts, profile_of
-from plywise.runtime.rules import Rules, Setup
+from plywise.runtime.rules import Rules
+from plywise.runtime.setup import Setup
 
 _NONE: Final = -1
 _SCALAR: Final = -2

@@ -3,9 +3,7 @@
 import os
 import sysconfig
 import traceback
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Iterable
 
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
@@ -34,19 +32,22 @@ def users_frame(frames: Iterable[traceback.FrameSummary]) -> traceback.FrameSumm
     return max(reversed(suspects), key=lambda frame: _ownership(frame.filename), default=None)
 
 
-@contextmanager
-def running_rules(position: Game | None = None) -> Iterator[None]:
-    """Turn an exception from a game's code into a `RulesError` with its line and the position."""
-    try:
-        yield
-    except PlywiseError:
-        raise
-    except Exception as error:
-        place = "" if position is None else f"\nThe position is {Game.__repr__(position)}."
-        raise RulesError(describe_exception(error) + place) from error
+class running_rules:
+    """Turns an exception from a game's code into a `RulesError` with its line and the position."""
+
+    def __init__(self, position: Game | None = None) -> None:
+        self._position = position
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Exception) and not isinstance(error, PlywiseError):
+            state = self._position
+            place = "" if state is None else f"\nThe position is {Game.__repr__(state)}."
+            raise RulesError(describe_exception(error) + place) from error
 
 
-@cache
 def is_users_file(file: str) -> bool:
     """Whether a file is neither Plywise's, nor Python's, nor an installed package's."""
     return _ownership(file) == 3

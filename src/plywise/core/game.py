@@ -3,31 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
 
-from plywise.core.bits import Bits
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
-from plywise.core.hooks import HOOKS, SEARCH_HOOKS
+from plywise.core.hooks import HOOKS, SEARCH_HOOKS, Utility
 from plywise.core.services import service
 from plywise.core.values import annotations_of, duplicate, freeze
 
 if TYPE_CHECKING:
-    from plywise.pictures import Sketch
+    from plywise.core.hooks import Hooks
+else:
+    Hooks = object  # An optional hook exists only in a game that defines it.
 
 CHANCE: Final = -1
 """The value of `player` when a die or a deck moves next."""
-
-Utility = float | Sequence[float]
-"""Player 0's utility in a one-player or zero-sum game, or else one utility a player."""
 
 _ALWAYS_CONSTANT = frozenset({"players", "weights"})
 _CONSTANT_ANNOTATION = re.compile(r"['\"]?(\w+\.)?(ClassVar|Final)\b")
 _variants: dict[object, tuple[type[Game], object]] = {}
 
 
-class Game:
+class Game(Hooks):
     """Subclass this and write `moves`, `play` and `outcome`.
 
     Annotated attributes are the position's fields, as in a dataclass, and their defaults are the
@@ -57,129 +55,6 @@ class Game:
     def outcome(self) -> Utility | None:
         """None while the game goes on, and then its utility."""
         raise RulesError(f"{type(self).__name__} needs an outcome() method.")
-
-    # Optional hooks exist only where a game defines them. `core.hooks` has their table.
-    if TYPE_CHECKING:
-
-        def stuck(self) -> Utility:
-            """The utility of a position in which `moves()` is empty."""
-
-        def evaluate(self) -> Utility:
-            """An estimate of the outcome."""
-
-        weights: ClassVar[dict[str, Any]]
-        """With `features`, in place of `evaluate`: each name's weight, or its table of them."""
-
-        features: Callable[..., Iterable[Any]]
-        """For each name in `weights` a number, or for a table its `(index, amount)` pairs.
-
-        With more than two players it is `features(player)`, and takes that player's side.
-        """
-
-        def chances(self) -> Iterable[tuple[Any, float]]:
-            """Each move and its probability, when `player` is `CHANCE`."""
-
-        def observe(self, player: int) -> object:
-            """What that player knows, in a game with hidden information."""
-
-        def redeal(self, player: int, dice: Bits) -> None:
-            """Replace all that the player cannot see, going only by their view and the dice."""
-
-        def format_view(self, player: int) -> str:
-            """A diagram of the position that shows only what that player may see."""
-
-        zero_sum: ClassVar[bool]
-        """Whether two players' utilities always cancel, where `outcome` gives one for each."""
-
-        def expected_utility(self, estimate: float) -> float:
-            """What a player expects from an estimate in their favour, if it has another scale."""
-
-        # Search hints. Each is a promise that makes the search faster; docs/strength.md has more.
-
-        utility_range: ClassVar[tuple[float, float]]
-        """The lowest and highest utility that player 0 can get in any finished game."""
-
-        estimate_range: ClassVar[tuple[float, float]]
-        """The lowest and highest expected utility that an estimate can give player 0."""
-
-        def move_priority(self, move: Any) -> float:
-            """How promising a legal move is for its player. Higher ones are tried first."""
-
-        def table_key(self) -> int:
-            """64 bits that only positions of equal value and estimate share."""
-
-        def proof_moves(self) -> Iterable[Any]:
-            """Some of the legal moves, among them a best one under the order of values."""
-
-        def value_bounds(self) -> tuple[float, float]:
-            """The least and most that player 0 gets from this live position in perfect play."""
-
-        def plies_to_win(self, player: int) -> tuple[int, int]:
-            """The fewest and most plies that perfect play lasts, supposing `player` wins it."""
-
-        # Heuristics. They make `pvs` stronger and change its estimates, so a game opts into each.
-
-        def noisy_moves(self) -> Iterable[Any]:
-            """The legal moves, such as captures, that are played out before any estimate."""
-
-        def must_respond(self) -> bool:
-            """Whether the mover cannot leave things as they stand, as in check."""
-
-        def move_gain(self, move: Any) -> float:
-            """What a legal move adds to its player's estimate, once any exchange is played out."""
-
-        def pass_turn(self) -> bool:
-            """Give the opponent a free move, or return False where having to move may hurt."""
-
-        quiet_margin: ClassVar[float]
-        """How much one quiet move can add to its player's estimate, all but always."""
-
-        reduce_late_moves: ClassVar[bool]
-        """Whether quiet moves that are ranked late may be searched less deeply."""
-
-        # Guidance for Monte Carlo tree search.
-
-        def move_prior(self, move: Any) -> float:
-            """How likely a legal move is to be the best, as a weight of 0 or more."""
-
-        def playout_move(self, dice: Bits) -> Any:
-            """A plausible legal move, chosen quickly with the help of 64 random bits."""
-
-        rave: ClassVar[bool]
-        """Whether a move is worth about the same whenever it is played, as in Go and Hex."""
-
-        # Draws that depend on how a position was reached. `games.draw_rules` has both hooks.
-
-        def repeats(self) -> bool:
-            """Whether this position has come up before in the game."""
-
-        def plies_to_draw(self) -> int:
-            """The plies left until a draw for lack of progress; 0 once any rule has drawn it."""
-
-        player_names: ClassVar[Sequence[str]]
-        """What people call the players."""
-
-        def format_move(self, move: Any) -> str:
-            """A legal move as text."""
-
-        def display_move(self, move: Any) -> str:
-            """A legal move as people prefer to read it."""
-
-        def parse_move(self, text: str) -> Any:
-            """The move that some text names, for spellings besides `format_move`'s."""
-
-        def sketch_board(self, sketch: Sketch) -> None:
-            """Draw this position, for the web page, explanations and notebooks."""
-
-        def book_key(self) -> str:
-            """Text that names this position in a book, however it was reached."""
-
-        def format_position(self) -> str:
-            """This position on one line, as `parse_position` reads it."""
-
-        @classmethod
-        def parse_position(cls, text: str) -> Self:
-            """The position that some text describes; a `PlywiseError` if there is none."""
 
     @classmethod
     def prepare(cls) -> None:

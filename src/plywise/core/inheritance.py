@@ -13,8 +13,12 @@ from plywise.core.hooks import HOOKS, Part, hooks_defining
 from plywise.reflection.reach import Reach, names_in
 
 
-def offers(game: type[Game], hook: str) -> bool:
-    return hasattr(game, hook) and _Lineage(game).offers(hook)
+def offers(subject: Game | type[Game], name: str) -> bool:
+    """Whether a game, or a position's game, has a hook that may be used."""
+    game = subject if isinstance(subject, type) else type(subject)
+    if not (HOOKS[name].rests_on or HOOKS[name].defines is Part.ESTIMATE):
+        return getattr(game, name, None) is not None
+    return hasattr(game, name) and _Lineage(game).offers(name)
 
 
 def hooks_of(game: type[Game]) -> frozenset[str]:

@@ -4,19 +4,23 @@ Searches call the rules through `runtime.rules`, which can also be compiled.
 """
 
 import math
-from numbers import Real
+from contextlib import suppress
+from itertools import islice
 from typing import Any, TypeVar
 
 from plywise.core.blame import running_rules
+from plywise.core.contract import ROUNDING
 from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
+from plywise.core.inheritance import offers
+from plywise.core.limits import MAX_MOVES
 
 Position = TypeVar("Position", bound=Game)
 
 
 def movers(game: type[Game]) -> list[int]:
     """The values that `player` may have while the game goes on."""
-    return [*range(game.players), *[CHANCE] * hasattr(game, "chances")]
+    return [*range(game.players), *[CHANCE] * offers(game, "chances")]
 
 
 def legal_moves(state: Game) -> list[Any]:
@@ -37,6 +41,22 @@ def after(state: Position, move: Any) -> Position:
         return child
 
 
+def branches(state: Game) -> tuple[list[Any], list[float]]:
+    """What may happen in a live position, and how likely each is if players move at random."""
+    with running_rules(state):
+        if state.player != CHANCE:
+            moves = list(islice(state.moves(), MAX_MOVES))
+            return moves, [1 / max(len(moves), 1)] * len(moves)
+        pairs = [
+            (move, float(share)) for move, share in islice(state.chances(), MAX_MOVES) if share
+        ]
+    odds = [share for _, share in pairs]
+    if not abs(sum(odds) - 1) <= ROUNDING or min(odds) < 0:
+        problem = f"chances() gave the probabilities {odds!r:.200}"
+        raise broken(f"{problem}. They must sum to 1, and none may be negative", state)
+    return [move for move, _ in pairs], odds
+
+
 def utilities_of(state: Game) -> list[float] | None:
     """Each player's, if the game is over."""
     with running_rules(state):
@@ -44,18 +64,17 @@ def utilities_of(state: Game) -> list[float] | None:
         if outcome is None:
             for _ in state.chances() if state.player == CHANCE else state.moves():
                 return None
-            if not hasattr(state, "stuck"):
+            if not offers(state, "stuck"):
                 raise broken("There are no moves, but outcome() is None", state)
             outcome = state.stuck()
-        shares = [outcome, -outcome][: state.players] if isinstance(outcome, Real) else outcome
-        if not (
-            isinstance(shares, list | tuple)
-            and len(shares) == state.players
-            and all(isinstance(value, Real) and not math.isnan(value) for value in shares)
-        ):
-            wanted = f"one number for each of the {state.players} players"
-            raise broken(f"The utility must be {wanted}, not {outcome!r}", state)
-        return [float(share) for share in shares]
+    is_single = not isinstance(outcome, list | tuple)
+    with suppress(TypeError, ValueError):
+        shares = [float(share) for share in ((outcome, -outcome) if is_single else outcome)]
+        shares = shares[: state.players] if is_single else shares
+        if len(shares) == state.players and not any(map(math.isnan, shares)):
+            return shares
+    wanted = f"one number for each of the {state.players} players"
+    raise broken(f"The utility must be {wanted}, not {outcome!r}", state)
 
 
 def broken(message: str, state: Game) -> RulesError:

@@ -33,4 +33,16 @@ class Shelf:
             return None
         move, value = choice
         values = ((value, 0 - value) if state.player == 0 else (0 - value, value))[: state.players]
-        return Result(move, value, values, False, None, [move], 0, 0, 0.0, "book", False)
+        return Result(
+            move=move,
+            value=value,
+            values=values,
+            proven=False,
+            plies=None,
+            line=[move],
+            depth=0,
+            nodes=0,
+            seconds=0.0,
+            algorithm="book",
+            compiled=False,
+        )

@@ -11,9 +11,11 @@ from plywise.core.game import Game
 from plywise.core.limits import Limits
 from plywise.core.result import Result
 from plywise.engine.options import Options
-from plywise.engine.plan import Driver, prefers_playouts
+from plywise.engine.plan import plan_search
 from plywise.evaluators.methods import NONE
 from plywise.runtime.profile import profile_of
+
+Driver = Callable[[Job], Result]
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,7 @@ def as_searched(bridge: Bridge, state: Game, options: Options) -> Game:
     if options.algorithm not in ("auto", "mcts") or options.playout is not None:
         return state
     bare = bridge.for_playouts(state)
-    profile = profile_of(type(bare))
-    return bare if options.algorithm == "mcts" or prefers_playouts(profile, options) else state
+    return bare if plan_search(profile_of(type(bare)), options).samples else state
 
 
 def run_across(

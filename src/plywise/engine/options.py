@@ -1,12 +1,14 @@
-"""An engine's options, checked."""
+"""An engine's options. Keywords, flags, players' text and refusals all come from this table."""
 
 import math
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
-from typing import TYPE_CHECKING, Any, Self, TypedDict
+from functools import partial
+from typing import Any, Self
 
+from plywise.algorithms.catalogue import ALGORITHMS
 from plywise.algorithms.pvs.heuristics import EVERYTHING, ORDERING, heuristics_named
 from plywise.algorithms.time_manager import GameClock
 from plywise.core.errors import PlywiseError
@@ -15,177 +17,204 @@ from plywise.core.result import Result
 from plywise.evaluators.weights import Weights
 from plywise.runtime.table import DEFAULT_MEMORY
 
-if TYPE_CHECKING:
-    from plywise.books import Book
-
-TEXTBOOK = ("minimax", "alphabeta")
-ALGORITHMS = ("auto", "pvs", *TEXTBOOK, "expectimax", "maxn", "paranoid", "mcts", "ismcts", "cfr")
 MAX_THREADS = 256
 MAX_LEVEL = 10
-
-_THREADED_PEERS = {
-    **dict.fromkeys(TEXTBOOK, "pvs"),
-    **dict.fromkeys(("expectimax", "maxn", "paranoid"), "mcts"),
-    "cfr": "ismcts",
-}
+ALGORITHM_NAMES = ("auto", *ALGORITHMS)
 
 
-class Keywords(TypedDict, total=False):
-    """The options as keyword arguments. `Engine` says what each one does."""
+@dataclass(frozen=True)
+class Option:
+    help: str
+    typed_as: type | None = None
+    """What it is in a flag or in a player's text. None if only Python can give it."""
+    metavar: str | None = None
+    check: Callable[[str, Any], Any] | None = None
+    """Takes its name and a value. Gives the value to use, or raises a `PlywiseError`."""
+    excludes: tuple[str, ...] = ()
+    needs: str | None = None
 
-    time: float | None
-    depth: int | None
-    nodes: int | None
-    algorithm: str
-    exact: bool
-    threads: int
-    seed: int | None
-    memory: float
-    progress: Callable[[Result], object] | None
-    compiled: bool
-    cutoff: Callable[[Any, int], bool] | None
-    evaluate: Callable[[Any], Any] | str | None
-    weights: Weights | str | os.PathLike[str] | None
-    level: int | None
-    without: str | Collection[str] | None
-    lines: int
-    among: Collection[Any] | None
-    clock: float | Sequence[float | None] | None
-    ponder: bool
-    exploration: float | None
-    playout: float | None
-    opponent: str | float | Callable[[Any], Any] | None
-    safe: bool
-    book: "Book | str | os.PathLike[str] | None"
-    strategy: str | os.PathLike[str] | None
+    def default(self, value: Any = None) -> Any:
+        return field(default=value, metadata={"option": self})
+
+
+def _requiring(wanted: str, test: Callable[[Any], object]) -> Callable[[str, Any], Any]:
+    def check(name: str, value: Any) -> Any:
+        if not test(value):
+            raise PlywiseError(f"{name} must be {wanted}, not {value!r}.")
+        return value
+
+    return check
+
+
+def _algorithm(_: str, name: str) -> str:
+    if name not in ALGORITHM_NAMES:
+        choices = ", ".join(ALGORITHM_NAMES)
+        raise PlywiseError(f"There is no algorithm {name!r}. Choose from: {choices}.")
+    return name
+
+
+def _opponent(_: str, given: Any) -> Any:
+    """A model that is not a function becomes the chance of a random move."""
+    if callable(given):
+        return given
+    if isinstance(given, str) and given.strip().lower() == "random":
+        return 1.0
+    with suppress(TypeError, ValueError):
+        if not isinstance(given, bool) and 0 <= float(given) <= 1:
+            return float(given)
+    raise PlywiseError(
+        "opponent is random, the chance of a random move (from 0 to 1), "
+        f"or in Python a function, not {given!r}."
+    )
+
+
+def _playout(name: str, plies: Any) -> float:
+    return math.inf if plies == math.inf else whole_number(name, plies, least=0)
+
+
+_count = partial(whole_number, least=1)
+_function = _requiring("a function", callable)
+_function_or_name = _requiring("a function", lambda given: callable(given) or type(given) is str)
+_integer = _requiring("a whole number", lambda given: hasattr(given, "__index__"))
+_path = _requiring("a file's path", lambda given: isinstance(given, str | os.PathLike))
+_moves = _requiring(
+    "a list of one or more moves",
+    lambda given: isinstance(given, Collection) and not isinstance(given, str) and len(given),
+)
+_megabytes = _requiring(
+    "above 0 megabytes and finite",
+    lambda given: 0 < amount("memory", given, "megabytes") < math.inf,
+)
+_finite = _requiring("finite", lambda given: amount("exploration", given, "ranges") < math.inf)
 
 
 @dataclass
 class Options:
-    time: float | None = None
-    depth: int | None = None
-    nodes: int | None = None
-    algorithm: str = "auto"
-    exact: bool = False
-    threads: int = 1
-    seed: int | None = None
-    memory: float = DEFAULT_MEMORY
-    progress: Callable[[Result], object] | None = None
-    compiled: bool = True
-    cutoff: Callable[[Any, int], bool] | None = None
-    evaluate: Callable[[Any], Any] | str | None = None
-    weights: Weights | str | os.PathLike[str] | None = None
-    level: int | None = None
-    without: str | Collection[str] = ()
-    lines: int = 1
-    among: Collection[Any] | None = None
-    clock: float | Sequence[float | None] | None = None
-    ponder: bool = False
-    exploration: float | None = None
-    playout: float | None = None
-    opponent: str | float | Callable[[Any], Any] | None = None
-    safe: bool = False
-    book: "Book | str | os.PathLike[str] | None" = None
-    strategy: str | os.PathLike[str] | None = None
+    time: float | None = Option("Stop after this long.", float, "SECONDS").default()
+    depth: int | None = Option("Stop at this depth.", int, "PLIES").default()
+    nodes: int | None = Option("Stop after this many positions.", int, "N").default()
+    clock: Any = Option("The seconds left for the game, or (left, increment, moves).").default()
+    ponder: bool = Option("Count time only from `ponder_hit` on.").default(False)
+    level: int | None = Option(
+        "Play at this strength; 1 is weakest.",
+        int,
+        "1-10",
+        partial(_count, most=MAX_LEVEL),
+        excludes=("exact", "strategy"),
+    ).default()
+    algorithm: str = Option(
+        f"One of: {', '.join(ALGORITHM_NAMES)}.", str, "NAME", _algorithm
+    ).default("auto")
+    exact: bool = Option("Give minimax's value and move.", bool).default(False)
+    threads: int = Option(
+        "Search on this many threads.", int, "N", partial(_count, most=MAX_THREADS)
+    ).default(1)
+    memory: float = Option("The size of the table or the tree.", float, "MB", _megabytes).default(
+        DEFAULT_MEMORY
+    )
+    seed: int | None = Option("Seed every random choice.", int, "N", _integer).default()
+    compiled: bool = Option("False runs the search in the interpreter.", bool).default(True)
+    progress: Callable[[Result], object] | None = Option(
+        "Called with a `Result` after each iteration.", check=_function
+    ).default()
+    evaluate: Callable[[Any], Any] | str | None = Option(
+        "Estimate with this method of the game.", str, "METHOD", _function_or_name
+    ).default()
+    weights: Weights | str | os.PathLike[str] | None = Option(
+        "Estimate with these weights.", str, "FILE", excludes=("evaluate",)
+    ).default()
+    lines: int = Option(
+        "Find this many best moves.", int, "N", _count, excludes=("level", "opponent")
+    ).default(1)
+    among: Collection[Any] | None = Option(
+        "The only moves to consider.", check=_moves, excludes=("level", "opponent")
+    ).default()
+    without: str | Collection[str] | None = Option(
+        "Switch heuristics off: quiescence, ...", str, "NAMES"
+    ).default()
+    cutoff: Callable[[Any, int], bool] | None = Option(
+        "`cutoff(state, ply)` says where to stop and estimate.", check=_function
+    ).default()
+    exploration: float | None = Option("How widely sampling looks.", float, "C", _finite).default()
+    playout: float | None = Option(
+        "How far sampling plays before it estimates.", float, "PLIES", _playout
+    ).default()
+    opponent: Any = Option(
+        "Expect mistakes: random, or the chance of a random move.",
+        str,
+        "MODEL",
+        _opponent,
+        excludes=("exact", "threads", "exploration", "playout"),
+    ).default()
+    safe: bool = Option(
+        "With an opponent, set only traps that risk nothing.", bool, needs="opponent"
+    ).default(False)
+    book: Any = Option("Play from this opening book.", str, "FILE").default()
+    strategy: str | os.PathLike[str] | None = Option(
+        "Play this strategy, saved by solve --out.", str, "FILE", _path
+    ).default()
+
+    # Worked out from the above.
+    given: set[str] = field(init=False)
+    """The names of the options that differ from their defaults."""
     limits: Limits = field(init=False)
-    game_clock: GameClock | None = field(init=False, default=None)
+    game_clock: GameClock | None = field(init=False)
     heuristics: int = field(init=False)
 
     @classmethod
     def of(cls, keywords: Mapping[str, Any]) -> Self:
         """The options that these keywords give. None stands for any option's default."""
-        for name in keywords:
-            if name not in Keywords.__annotations__:
-                known = ", ".join(option.name for option in fields(cls) if option.init)
-                raise PlywiseError(f"There is no option {name!r}. The options are: {known}.")
+        for name in keywords.keys() - OPTIONS.keys():
+            known = ", ".join(OPTIONS)
+            raise PlywiseError(f"There is no option {name!r}. The options are: {known}.")
         return cls(**{name: value for name, value in keywords.items() if value is not None})
 
     def __post_init__(self) -> None:
+        self.given = set()
+        for name, default in _DEFAULTS.items():
+            if (value := getattr(self, name)) is not default:
+                if check := OPTIONS[name].check:
+                    setattr(self, name, value := check(name, value))
+                if default is None or value != default:
+                    self.given.add(name)
         self.limits = Limits(self.time, self.depth, self.nodes)
-        if self.clock is not None:
-            self.game_clock = GameClock.of(self.clock)
+        self.game_clock = None if self.clock is None else GameClock.of(self.clock)
+        if self.game_clock:
             most = math.inf if self.limits.time is None else self.limits.time
             self.limits = replace(self.limits, time=min(most, self.game_clock.most()))
         self.heuristics = ORDERING if self.exact else EVERYTHING
         if self.without:
             self.heuristics &= ~heuristics_named(self.without)
-        self.lines = whole_number("lines", self.lines, least=1)
-        if self.among is not None and (
-            isinstance(self.among, str) or not isinstance(self.among, Collection) or not self.among
-        ):
-            raise PlywiseError(f"among must be a list of one or more moves, not {self.among!r}.")
-        self.threads = whole_number("threads", self.threads, least=1, most=MAX_THREADS)
-        if not 0 < amount("memory", self.memory, "megabytes") < math.inf:
-            raise PlywiseError(f"memory must be above 0 megabytes and finite, not {self.memory}.")
-        if self.seed is not None and not hasattr(self.seed, "__index__"):
-            raise PlywiseError(f"seed must be a whole number, not {self.seed!r}.")
-        for name in ("progress", "cutoff", "evaluate"):
-            hook = getattr(self, name)
-            if not (hook is None or callable(hook) or (name, type(hook)) == ("evaluate", str)):
-                raise PlywiseError(f"{name} must be a function, not {hook!r}.")
-        if self.weights is not None and self.evaluate is not None:
-            raise PlywiseError("Give weights or evaluate, not both.")
-        if self.algorithm not in ALGORITHMS:
-            raise PlywiseError(
-                f"There is no algorithm {self.algorithm!r}. Choose from: {', '.join(ALGORITHMS)}."
-            )
-        if self.strategy is not None:
-            if not isinstance(self.strategy, str | os.PathLike):
-                raise PlywiseError(f"strategy must be a file's path, not {self.strategy!r}.")
-            if self.algorithm not in ("auto", "cfr") or self.level is not None:
-                raise PlywiseError("A strategy is played by cfr, at full strength.")
-            self.algorithm = "cfr"
-        if self.algorithm == "auto" and self.cutoff is not None:
-            self.algorithm = "alphabeta"
-        self._check_sampling()
-        self._check_opponent()
-        if self.cutoff is not None and self.algorithm not in TEXTBOOK:
-            raise PlywiseError(f"{self.algorithm} takes no cutoff. Use alphabeta, or give a depth.")
-        if self.threads > 1 and (peer := _THREADED_PEERS.get(self.algorithm)):
-            raise PlywiseError(f"{self.algorithm} runs on one thread. Use {peer} for more.")
-        selects = self.algorithm in ("auto", "pvs", "mcts") and self.opponent is None
-        if (self.lines > 1 or self.among) and (not selects or self.level):
-            raise PlywiseError("lines and among are for pvs and mcts, at full strength.")
-        if self.level is not None:
-            self.level = whole_number("level", self.level, least=1, most=MAX_LEVEL)
-            if self.algorithm in TEXTBOOK or self.exact:
-                rival = "exact" if self.exact else self.algorithm
-                raise PlywiseError(f"{rival} makes no mistakes on purpose, so it takes no level.")
+        else:
+            self.given.discard("without")
+        self._check_together()
 
-    def _check_opponent(self) -> None:
-        """A model that is not a function becomes the chance of a random move."""
-        given = self.opponent
-        if given is None:
-            if self.safe:
-                raise PlywiseError("safe needs an opponent to set traps for: opponent=random.")
-            return
-        if not callable(given):
-            self.opponent = math.nan
-            if isinstance(given, str) and given.strip().lower() == "random":
-                self.opponent = 1.0
-            elif not isinstance(given, bool):
-                with suppress(TypeError, ValueError):
-                    self.opponent = float(given)
-            if not 0 <= self.opponent <= 1:
-                raise PlywiseError(
-                    "opponent is random, the chance of a random move (from 0 to 1), "
-                    f"or in Python a function, not {given!r}."
-                )
-        if self.algorithm not in ("auto", "pvs", "expectimax", "maxn"):
-            raise PlywiseError(f"{self.algorithm} takes no opponent. Leave the algorithm at auto.")
-        if self.exact or self.threads > 1:
-            raise PlywiseError("A search against an opponent takes neither exact nor threads.")
+    def _check_together(self) -> None:
+        for name in sorted(self.given):
+            option = OPTIONS[name]
+            for other in self.given.intersection(option.excludes):
+                raise PlywiseError(f"Give {name} or {other}, not both.")
+            if option.needs and option.needs not in self.given:
+                raise PlywiseError(f"{name} needs the option {option.needs}.")
+        if self.algorithm == "auto" and self.given & {"cutoff", "strategy"}:
+            self.algorithm = "alphabeta" if self.cutoff else "cfr"
+        if self.algorithm != "auto":
+            self.check_taken_by(self.algorithm)
 
-    def _check_sampling(self) -> None:
-        """`exploration` and `playout` belong to the searches that sample."""
-        if self.exploration is None and self.playout is None:
-            return
-        if math.isinf(amount("exploration", self.exploration or 0, "utility ranges")):
-            raise PlywiseError("exploration must be finite.")
-        if self.playout not in (None, math.inf):
-            self.playout = whole_number("playout", self.playout, least=0)
-        if self.algorithm not in ("auto", "mcts", "ismcts") or self.opponent is not None:
-            raise PlywiseError("exploration and playout are options of mcts and ismcts.")
+    def check_taken_by(self, algorithm: str, *excused: str) -> None:
+        for name in sorted(self.refused_by(algorithm).difference(excused)):
+            takers = [other for other in ALGORITHMS if name not in _REFUSED[other]]
+            raise PlywiseError(f"{algorithm} takes no {name}, which is for {either(takers)}.")
 
-    def asks_for_sampling(self) -> bool:
-        return self.exploration is not None or self.playout is not None
+    def refused_by(self, algorithm: str) -> set[str]:
+        return self.given & _REFUSED[algorithm]
+
+
+def either(names: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Options) if f.init}
+_DEFAULTS = {f.name: f.default for f in fields(Options) if f.init}
+_TAKEN = {name: set(algorithm.takes.split()) for name, algorithm in ALGORITHMS.items()}
+_REFUSED = {name: set().union(*_TAKEN.values()) - taken for name, taken in _TAKEN.items()}

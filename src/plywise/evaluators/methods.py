@@ -5,20 +5,14 @@ from collections.abc import Callable
 from typing import Any
 
 from plywise.core.errors import PlywiseError
-from plywise.core.game import Game, Utility
+from plywise.core.game import Game
+from plywise.core.hooks import HOOKS
 
 NONE = "none"
 
-_NOT_ESTIMATES = frozenset(
-    {"chances", "features", "format_position", "proof_moves", "stuck", "table_key", "value_bounds"}
-    | {"book_key", "must_respond", "noisy_moves", "pass_turn", "plies_to_draw", "repeats"}
-)
-
 
 def estimator(game: type[Game], name: str) -> Callable[[Any], Any]:
-    """A method of the game, or `none`, as the function that `Engine(evaluate=...)` takes."""
-    if name == NONE:
-        return _no_estimate
+    """A method of the game as the function that `Engine(evaluate=...)` takes."""
     methods = _candidates(game)
     if name not in methods:
         offered = [method for method in methods if not method.startswith("_")]
@@ -30,17 +24,13 @@ def estimator(game: type[Game], name: str) -> Callable[[Any], Any]:
     return methods[name]
 
 
-def _no_estimate(state: Game) -> Utility:
-    return [0.0] * state.players if state.players > 2 else 0.0
-
-
 def _candidates(game: type[Game]) -> dict[str, Callable[[Any], Any]]:
     """The game's methods and properties that need no arguments, less the contract's other hooks."""
     found: dict[str, Callable[[Any], Any]] = {}
     for name in dir(game):
         member = inspect.getattr_static(game, name)
         function = member.fget if isinstance(member, property) else member
-        is_hook = hasattr(Game, name) or name in _NOT_ESTIMATES
+        is_hook = hasattr(Game, name) or (name in HOOKS and name != "evaluate")
         if inspect.isfunction(function) and not is_hook and _takes_only_self(function):
             found[name] = function
     return found

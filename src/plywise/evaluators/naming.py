@@ -22,15 +22,10 @@ class Evaluation:
     method: str | None = None
     weights: dict[str, Any] | None = None
 
-    def player_options(self) -> dict[str, Any]:
-        """As plain data, which can be recorded and sent to another process."""
+    def options(self) -> dict[str, Any]:
+        """For an engine. They are plain data, which can be recorded and sent to another process."""
         options = {"evaluate": self.method, "weights": self.weights}
         return {name: value for name, value in options.items() if value is not None}
-
-    def engine_options(self, game: type[Game]) -> dict[str, Any]:
-        if self.method is None:
-            return self.player_options()
-        return {"evaluate": estimator(game, self.method)}
 
 
 def evaluation_named(game: type[Game], name: str | os.PathLike[str]) -> Evaluation:
@@ -48,7 +43,8 @@ def evaluation_named(game: type[Game], name: str | os.PathLike[str]) -> Evaluati
         name = name.removesuffix("()")
         is_file = os.path.isfile(name) or re.search(r"[./\\]", name)
         if name == NONE or hasattr(game, name) or not is_file:
-            estimator(game, name)
+            if name != NONE:
+                estimator(game, name)
             return Evaluation(name, method=name)
     return weights_in(game, name)
 

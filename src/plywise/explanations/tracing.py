@@ -15,7 +15,7 @@ from plywise.explanations.diagram import Bound, Value
 from plywise.explanations.subjects import Subject
 from plywise.explanations.tree import Tree, exact
 from plywise.runtime.profile import profile_of
-from plywise.runtime.rules import Setup
+from plywise.runtime.setup import Setup
 
 Window = tuple[Score, Score]
 

@@ -14,7 +14,7 @@ from plywise.core.game import CHANCE, Game
 from plywise.core.values import freeze
 from plywise.explanations.diagram import Value
 from plywise.explanations.tree import MOST_NODES, MOST_PLIES, Tree, tidy
-from plywise.runtime.broad_rules import BroadRules
+from plywise.runtime.rules import Rules
 
 MOST_VISITS: Final = 1_000_000
 """The most nodes in a game's tree, counting a position once for each way to reach it."""
@@ -28,7 +28,7 @@ _A_QUICK_COUNT: Final = 20_000  # A huge tree is counted only to find a depth to
 
 class Unfolder:
     def __init__(
-        self, rules: BroadRules, state: Game, zero_sum: bool, check: Callable[[], None]
+        self, rules: Rules, state: Game, zero_sum: bool, check: Callable[[], None]
     ) -> None:
         """`check` is called often, and raises if the work must end."""
         self._rules, self._state, self._check = rules, state, check

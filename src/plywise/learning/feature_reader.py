@@ -9,9 +9,9 @@ from plywise.core.game import Game
 from plywise.evaluators.weights import flatten, layout
 from plywise.runtime.clock import Clock
 from plywise.runtime.profile import GameProfile, profile_of
-from plywise.runtime.rules import Setup
 from plywise.runtime.runner import Runner
-from plywise.runtime.worker import BroadWorker
+from plywise.runtime.setup import Setup
+from plywise.runtime.worker import Worker
 
 _NOT_ESTIMATED: Final = -1
 
@@ -23,7 +23,7 @@ class Row(NamedTuple):
     amounts: Sequence[float]
 
 
-class Extractor(BroadWorker):
+class Extractor(Worker):
     """Leaves a position's row at the front of `indices` and `amounts`."""
 
     entry_points = ("follow",)

@@ -2,14 +2,13 @@
 
 import math
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from plywise.core.game import Game
 from plywise.evaluators.scale import AS_GIVEN, Scale, fitted
-from plywise.runtime.broad_rules import BroadRules
-from plywise.runtime.rules import Setup
+from plywise.runtime.rules import Rules
 from plywise.runtime.survey import Survey, survey
+from plywise.runtime.traits import Traits
 
 _GAMES = 12
 _LONGEST_GAME = 400
@@ -17,15 +16,18 @@ _ENOUGH_PLIES = 1500
 _POSITIONS = 200
 
 
-def calibrated(setup: Setup, start: Game) -> Scale:
-    """The scale for a setup's estimate in games from `start`."""
-    if not setup.has_estimate:
-        return AS_GIVEN
-    low, high = setup.utility_range
-    is_known = setup.profile.traits.zero_sum and -math.inf < low < high < math.inf
-    rules = BroadRules(replace(setup, position_shape=None, move_shape=None, scale=AS_GIVEN), 0)
-    is_bounded = low <= rules.least_estimate and rules.most_estimate <= high < math.inf
-    if is_bounded or "expected_utility" in setup.hooks:
+def calibrate(rules: Rules, start: Game, traits: Traits) -> None:
+    """Give the rules' evaluator the scale that suits games from `start`."""
+    rules.evaluator.rescale(AS_GIVEN)
+    if not rules.evaluator.is_blind:
+        rules.evaluator.rescale(_scale(rules, start, traits))
+
+
+def _scale(rules: Rules, start: Game, traits: Traits) -> Scale:
+    low, high, evaluator = rules.lowest, rules.highest, rules.evaluator
+    is_known = traits.zero_sum and -math.inf < low < high < math.inf
+    is_bounded = low <= evaluator.least and evaluator.most <= high < math.inf
+    if is_bounded or "expected_utility" in rules.hooks:
         return Scale(low, high) if is_known else AS_GIVEN
     games = [survey(start)] if is_known else _whole_games(start)
     estimates = _estimates(rules, [state for game in games for state in game.positions])
@@ -53,14 +55,14 @@ def _whole_games(start: Game) -> list[Survey]:
     return games
 
 
-def _estimates(rules: BroadRules, states: list[Game]) -> list[float]:
+def _estimates(rules: Rules, states: list[Game]) -> list[float]:
     """Each player's, or only player 0's where that tells all."""
     estimates: list[float] = []
     for state in states[:: len(states) // _POSITIONS + 1]:
         with suppress(Exception):  # A mistake is the search's to report, if it gets there.
             if not rules.judge_all(state):
                 rules.estimate_all(state.copy())
-                estimates += rules.shares.items[: 1 if rules.is_mirrored else None]
+                estimates += rules.shares.items[: 1 if rules.is_duel else None]
     return estimates
 
 

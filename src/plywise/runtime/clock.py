@@ -46,6 +46,7 @@ class Clock:
         self.halt = _Halt()
         self._started = 0.0
         self._stopped = False
+        self._control: Control | None = None
         self._earlier_wakeup: int | None = None
         self._allowed: float | None = None
         self._pondered = 0.0
@@ -56,7 +57,9 @@ class Clock:
     def deadline(self) -> float:
         return self.halt.deadline
 
-    def start(self, seconds: float | None, pondering: bool = False) -> None:
+    def start(
+        self, seconds: float | None, pondering: bool = False, control: "Control | None" = None
+    ) -> None:
         """While `pondering`, on the opponent's time, none of the seconds are used up."""
         self._started = perf_counter()
         self.halt.next_breath = self._started + _BREATH_INTERVAL
@@ -66,8 +69,13 @@ class Clock:
         if threading.current_thread() is threading.main_thread():
             self._earlier_wakeup = watchdog.listen_for(self)
         self.allow(seconds)
+        self._control = control
+        if control is not None:
+            control.attach(self)
 
     def finish(self) -> None:
+        if self._control is not None:
+            self._control.attach(None)
         with self._pondering_lock:
             self.pondering = False
         watchdog = _watchdog()
@@ -136,6 +144,39 @@ class Clock:
                 watchdog.timed.add(self)
                 if deadline < watchdog.wakes_at:
                     watchdog.wake()
+
+
+class Control:
+    """Stops a search, or starts its clock, from any thread.
+
+    What it is told holds for every search that is given it, even one that has yet to begin.
+    """
+
+    def __init__(self) -> None:
+        self.is_stopped = self._is_hit = False
+        self._clock: Clock | None = None
+        self._lock = threading.Lock()
+
+    def stop(self) -> None:
+        self.is_stopped = True
+        self._pass_on()
+
+    def ponder_hit(self) -> None:
+        self._is_hit = True
+        self._pass_on()
+
+    def attach(self, clock: Clock | None) -> None:
+        """Take charge of a clock that has just been started. None lets it go."""
+        with self._lock:
+            self._clock = clock
+        self._pass_on()
+
+    def _pass_on(self) -> None:
+        with self._lock:
+            if self._clock is not None and self._is_hit:
+                self._clock.end_pondering()
+            if self._clock is not None and self.is_stopped:
+                self._clock.stop()
 
 
 class _Watchdog:

@@ -5,19 +5,20 @@ import os
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
 from plywise.compiler import Location
 from plywise.compiler.directives import BOUNDARIES
 from plywise.core.blame import users_frame
+from plywise.core.contract import Breach, NotZeroSum
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Wrapper
 from plywise.core.game import Game
+from plywise.evaluators.linear import Linear
 from plywise.evaluators.weights import feature_pairs
-from plywise.runtime import rules
-from plywise.runtime.rules import Breach
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _LONGEST_POSITION = 2000
@@ -49,11 +50,21 @@ def warn_caller(message: str, category: type[Warning] = UserWarning) -> None:
     warnings.warn(message, category, stacklevel=level)
 
 
-def rules_error(error: Exception, evaluate: Callable[[Any], Any] | None) -> RulesError | None:
-    """The report of an exception raised under a call into a game; None for any other."""
+@contextmanager
+def reported(evaluate: Callable[[Any], Any] | None) -> Iterator[None]:
+    """Turn an exception under a call into a game into a `RulesError` with the user's line."""
+    try:
+        yield
+    except Exception as error:
+        if report := _rules_error(error, evaluate):
+            raise report from error
+        raise
+
+
+def _rules_error(error: Exception, evaluate: Callable[[Any], Any] | None) -> RulesError | None:
     frames = list(traceback.walk_tb(error.__traceback__))
     call = next((frame for frame, _ in frames if frame.f_code in BOUNDARIES), None)
-    if call is None or type(error) in (PlywiseError, rules.NotZeroSum):
+    if call is None or type(error) in (PlywiseError, NotZeroSum):
         return None
     arguments = [call.f_locals.get(name) for name in inspect.getargs(call.f_code).args]
     state = next((argument for argument in arguments if isinstance(argument, Game)), None)
@@ -61,7 +72,7 @@ def rules_error(error: Exception, evaluate: Callable[[Any], Any] | None) -> Rule
         return None
     if isinstance(state, Wrapper) and isinstance(error, RulesError):
         return None  # Its adapter has told it in the library's own terms.
-    if any(frame.f_code is rules.Rules._weigh.__code__ for frame, _ in frames) and (
+    if any(frame.f_code is Linear._sum.__code__ for frame, _ in frames) and (
         problem := _misshapen_features(state)
     ):
         location = _returning_line(type(state).features, state)
@@ -72,7 +83,7 @@ def rules_error(error: Exception, evaluate: Callable[[Any], Any] | None) -> Rule
         problem, location = f"{error}.", _returning_line(hook, state)
     else:
         problem, location = f"{type(error).__name__}: {error}", _raising_line(error)
-    move = f"\nMove: {arguments[-1]!r}" if call.f_code is rules.Rules.advance.__code__ else ""
+    move = f"\nMove: {arguments[-1]!r}" if call.f_code.co_name == "advance" else ""
     return RulesError(_report(problem, location, state) + move)
 
 

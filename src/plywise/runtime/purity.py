@@ -15,12 +15,13 @@ from plywise.compiler import Location, digest
 from plywise.core.errors import RulesError
 from plywise.core.game import Game
 from plywise.core.hooks import SEARCH_HOOKS, Part, hooks_defining
+from plywise.core.playing import branches
 from plywise.core.values import freeze, shared_parts
 from plywise.reflection.mentions import instructions, line_naming, random_names
 from plywise.reflection.reach import Reach, home_of
 from plywise.reflection.snapshot import Snapshot
 from plywise.runtime import faults
-from plywise.runtime.survey import Survey, legal_moves, survey
+from plywise.runtime.survey import Survey, survey
 from plywise.system.patience import Overdue, Patience
 
 _RULES = hooks_defining(Part.RULES | Part.OBSERVATION)
@@ -160,7 +161,7 @@ def _plain_game(start: Game, dice: random.Random) -> Iterator[_Turn]:
     with suppress(Exception):  # Any mistake is the search's to report.
         for _ in range(_LONGEST_GAME):
             position, shared = state.copy(), shared_parts(vars(state))
-            moves = legal_moves(state) if state.outcome() is None else []
+            moves = branches(state)[0] if state.outcome() is None else []
             move = [dice.choice(moves)] if moves else []
             yield _Turn(position, shared, move, _answers(state, move))
             if not move:
@@ -180,7 +181,7 @@ def _ask_afresh(turn: _Turn, before: Snapshot) -> object:
 def _answers(state: Game, move: list[Any]) -> object:
     """All that the rules say of a position. The move is played on it."""
     outcome = state.outcome()
-    moves = frozenset(map(freeze, legal_moves(state))) if outcome is None else None
+    moves = frozenset(map(freeze, branches(state)[0])) if outcome is None else None
     if moves == frozenset() and hasattr(state, "stuck"):
         outcome = state.stuck()
     if move:

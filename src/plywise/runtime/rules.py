@@ -1,105 +1,56 @@
-"""Every call from a search into a game, with the checks that hold the game to its contract.
-
-Like the algorithms, this runs both interpreted and compiled. Compiled, a `raise` only signals a
-fault: the call is then replayed in the interpreter, which raises it with its message.
-"""
+"""Every call from a search into a game. Like the algorithms, this can also be compiled."""
 
 import math
-from array import array
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Final
+from collections.abc import Iterable
+from typing import Any, Final
 
-from plywise.compiler import Array, Shape, Slots, boundary, digest, inline
+from plywise.compiler import Array, Slots, boundary, digest, inline
 from plywise.core.bits import Bits
-from plywise.core.errors import PlywiseError
+from plywise.core.contract import (
+    EXACT_FLOATS,
+    ROUNDING,
+    Breach,
+    NotZeroSum,
+    check_player,
+    first_value,
+    number,
+    share_out,
+)
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import MAX_MOVES, MAX_PLY
-from plywise.evaluators.scale import AS_GIVEN, Scale
-
-if TYPE_CHECKING:
-    from plywise.runtime.profile import GameProfile
+from plywise.runtime.setup import Setup
 
 MOVE_STACK: Final = 1 << 20
 """Room for the moves of all the positions on one path."""
 
-_NO_TABLE: Final = -1
 _NEVER: Final = 1 << 62
-_EXACT_FLOATS: Final = 2.0**53
 MIXER: Final = Bits(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio; odd, so it loses nothing
-
-
-class Breach(Exception):
-    """A hook's answer breaks the contract. It reaches the user as a `RulesError`."""
-
-    def __init__(self, hook: str, problem: str) -> None:
-        super().__init__(f"{hook}() {problem}")
-        self.hook = hook
-
-
-class NotZeroSum(PlywiseError):
-    """Two players' utilities do not cancel, so the search must start again as another kind."""
-
-    def __init__(self, utility: Any) -> None:
-        super().__init__(f"The game gave {utility}, where one number or a zero sum is needed.")
-
-
-@dataclass(frozen=True)
-class Setup:
-    """What a search is specialised for. The shapes are None in the interpreter."""
-
-    profile: "GameProfile"
-    position_shape: Shape | None = None
-    move_shape: Shape | None = None
-    evaluate: Callable[[Any], Any] | None = None
-    cutoff: Callable[[Any, int], bool] | None = None
-    coefficients: tuple[float, ...] | None = None
-    """The flat weights. Compiled code must not use the name `weights`, or the cache would follow
-    the game's attribute of that name, and rebuild whenever it changed."""
-    utility_range: tuple[float, float] = (-math.inf, math.inf)
-    table_sizes: tuple[int | None, ...] = ()
-    """For each feature, the length of its table, or None if it is a plain number."""
-    opponent: Callable[[Any], Any] | None = None
-    scale: Scale = AS_GIVEN
-
-    @property
-    def game(self) -> type[Game]:
-        return self.profile.game
-
-    @property
-    def hooks(self) -> frozenset[str]:
-        return self.profile.hooks
-
-    @property
-    def has_estimate(self) -> bool:
-        return (
-            self.evaluate is not None or self.coefficients is not None or "evaluate" in self.hooks
-        )
 
 
 class Rules:
     """One thread's stacks of positions and moves, and the game's hooks to use on them."""
 
     hooks: Final[frozenset[str]]
-    weighted: Final[bool]
-    table_sizes: Final[tuple[int, ...]]
+    is_duel: Final[bool]
+    is_own_estimate: Final[bool]
 
     def __init__(self, setup: Setup, positions: int = MAX_PLY + 2) -> None:
         self.states: Slots[Game] = Slots(setup.position_shape, positions)
         self.moves: Slots[Any] = Slots(setup.move_shape, MOVE_STACK)
+        self.odds: Array[float] = Array("float64", MOVE_STACK)
+        """The probability of each chance outcome in `moves`."""
+        self.shares: Array[float] = Array("float64", setup.game.players)
+        """Where utilities and estimates are left, if there is one for each player."""
         self.hooks = setup.hooks
-        self.evaluate = setup.evaluate
+        self.evaluator = setup.evaluator
+        self.is_own_estimate = setup.evaluate is None
+        self.is_duel = setup.game.players == 2 and setup.profile.traits.zero_sum
         self.cutoff = setup.cutoff
         self.lowest, self.highest = setup.utility_range
         self.floor, self.ceiling = rounded_down(self.lowest), -rounded_down(-self.highest)
-        self.weighted = setup.coefficients is not None
-        self.coefficients: Array[float] = Array("float64", len(setup.coefficients or ()))
-        self.reweigh(setup)
-        self.table_sizes = tuple(_NO_TABLE if size is None else size for size in setup.table_sizes)
+        self.plies_to_check = self.check_interval = 0
 
-    def reweigh(self, setup: Setup) -> None:
-        """Take new weights, as many as before. Not for compiled code."""
-        self.coefficients.items[:] = array("d", setup.coefficients or ())
+    # Playing
 
     def make(self, parent: int, move: int, child: int) -> None:
         """Put in `states[child]` the position that `moves[move]` leads to."""
@@ -115,7 +66,7 @@ class Rules:
     def is_over(self, state: Game) -> bool:
         """For counting moves, which ignores draw rules as the published tables do."""
         if state.outcome() is not None:
-            if hasattr(state, "plies_to_draw") and state.plies_to_draw() == 0:
+            if "plies_to_draw" in self.hooks and state.plies_to_draw() == 0:
                 for _ in state.moves():
                     return False
             return True
@@ -129,26 +80,114 @@ class Rules:
         if outcome is not None:
             return True, self._in_range(first_value(outcome, state.players, "outcome"))
         check_player(state)
-        if hasattr(state, "stuck") and state.player != CHANCE:
+        if "stuck" in self.hooks and state.player != CHANCE:
             for _ in state.moves():
                 return False, 0.0
             return True, self._in_range(first_value(state.stuck(), state.players, "stuck"))
         return False, 0.0
 
     @boundary
+    def judge_all(self, state: Game) -> bool:
+        """Whether the game is over. If so, `shares` holds its utilities."""
+        outcome = state.outcome()
+        if outcome is not None:
+            share_out(outcome, self.shares, state.players, "outcome")
+            self._in_range(self.shares[0])
+            return True
+        check_player(state)
+        if "stuck" in self.hooks and state.player >= 0:
+            for _ in state.moves():
+                return False
+            share_out(state.stuck(), self.shares, state.players, "stuck")
+            self._in_range(self.shares[0])
+            return True
+        return False
+
+    @boundary
+    def judge_zero_sum(self, state: Game) -> bool:
+        """Like `judge_all`, for a search that goes by player 0's utility alone."""
+        if not self.judge_all(state):
+            return False
+        if state.players == 2 and self.shares[0] != -self.shares[1]:
+            raise NotZeroSum((self.shares[0], self.shares[1]))
+        return True
+
+    @boundary
     def expand(self, state: Game, start: int) -> int:
         """List a live position's moves from `moves[start]` on, and return where they end."""
-        if hasattr(state, "chances") and state.player == CHANCE:
+        if "chances" in self.hooks and state.player == CHANCE:
             end = self.push((move for move, _ in state.chances()), start)
         else:
             end = self.push(state.moves(), start)
-        if end == start and not hasattr(state, "stuck"):
+        if end == start and "stuck" not in self.hooks:
             raise Breach(
                 "moves",
                 "gave no move, yet outcome() says that the game goes on. "
                 "Add a pass move, end the game in outcome(), or define stuck()",
             )
         return end
+
+    @boundary
+    def expand_chance(self, state: Game, start: int) -> int:
+        """List the outcomes that can happen from `moves[start]` on, and return where they end."""
+        end, total = start, 0.0
+        for move, chance in state.chances():
+            probability = number(chance, "chances")
+            if probability < 0:
+                raise Breach("chances", f"gave {move!r} the negative probability {probability:g}")
+            if end - start == MAX_MOVES:
+                raise Breach("chances", f"gave more than {MAX_MOVES:,} outcomes, the limit")
+            if probability > 0:
+                self.moves[end], self.odds[end] = move, probability
+                end, total = end + 1, total + probability
+        if not abs(total - 1) <= ROUNDING:
+            raise Breach("chances", f"gave probabilities that sum to {total:g}, and not to 1")
+        return end
+
+    @boundary
+    def expand_outcomes(self, state: Game, start: int) -> int:
+        """`expand_chance` or `expand`, by whose turn it is."""
+        if "chances" in self.hooks and state.player == CHANCE:
+            return self.expand_chance(state, start)
+        return self.expand(state, start)
+
+    @boundary
+    def view_key(self, state: Game) -> Bits:
+        """A hash of who is to move and what they observe."""
+        return digest(state.observe(state.player)) + MIXER * Bits(state.player + 1)
+
+    @boundary
+    def redeal(self, state: Game, world: Game, viewer: int, dice: Bits) -> None:
+        """Redeal `world`, a copy of `state`. The original is here for error reports."""
+        if "redeal" in self.hooks:
+            world.redeal(viewer, dice)
+
+    # Estimating
+
+    @boundary
+    def estimate(self, state: Game) -> float:
+        return self.evaluator.value(state)
+
+    @boundary
+    def expectation(self, state: Game) -> float:
+        return self.evaluator.expectation(state)
+
+    @boundary
+    def estimate_all(self, state: Game) -> None:
+        """Fill `shares` with expected utilities."""
+        self.evaluator.expectations(state, self.shares, self.is_duel)
+
+    @boundary
+    def weigh_moves(self, state: Game, start: int, end: int) -> None:
+        """Put in `odds` each listed move's share of the priors. With no weight, all are equal."""
+        total = 0.0
+        for index in range(start, end):
+            self.odds[index] = self.evaluator.prior(state, self.moves[index])
+            total += self.odds[index]
+        for index in range(start, end):
+            self.odds[index] = self.odds[index] / total if total else 1 / (end - start)
+
+    # Hints and heuristics
 
     @boundary
     def expand_for_proof(self, state: Game, start: int) -> int:
@@ -160,19 +199,6 @@ class Rules:
         else:
             end = self.expand(state, start)
         return end
-
-    @boundary
-    def estimate(self, state: Game) -> float:
-        """The estimate for player 0, which is 0 in a game that has none."""
-        if self.evaluate is not None:
-            value = first_value(self.evaluate(state), state.players, "evaluate")
-        elif self.weighted:
-            value = self._weigh(state, 0)
-        elif "evaluate" in self.hooks:
-            value = first_value(state.evaluate(), state.players, "evaluate")
-        else:
-            value = 0.0
-        return value
 
     @boundary
     def is_cut_off(self, state: Game, ply: int) -> bool:
@@ -191,7 +217,7 @@ class Rules:
     @inline
     def whole_key(self, state: Game) -> int:
         """Like `key`, but it tells apart what draw rules, or another estimate, tell apart."""
-        if "repeats" in self.hooks or "plies_to_draw" in self.hooks or self.evaluate is not None:
+        if "repeats" in self.hooks or "plies_to_draw" in self.hooks or not self.is_own_estimate:
             return digest(state).signed()
         return self.key(state)
 
@@ -229,11 +255,11 @@ class Rules:
 
     @boundary
     def repeats(self, state: Game) -> bool:
-        return hasattr(state, "repeats") and bool(state.repeats())
+        return "repeats" in self.hooks and bool(state.repeats())
 
     @boundary
     def plies_to_draw(self, state: Game) -> int:
-        return int(state.plies_to_draw()) if hasattr(state, "plies_to_draw") else _NEVER
+        return int(state.plies_to_draw()) if "plies_to_draw" in self.hooks else _NEVER
 
     @boundary
     def value_bounds(self, state: Game) -> tuple[int, int]:
@@ -252,6 +278,30 @@ class Rules:
         fewest, most = state.plies_to_win(player)
         return int(fewest), int(most)
 
+    @inline
+    def suggest(self, state: Game, dice: Bits, index: int) -> None:
+        """Put the game's choice for a playout in `moves[index]`.
+
+        Listing the legal moves is what the hook saves, so its choice is checked ever more seldom.
+        """
+        self._suggest(state, state, dice, index)
+        self.plies_to_check -= 1
+        if self.plies_to_check < 0:
+            self.plies_to_check = self.check_interval = self.check_interval + 1
+            self._check_suggestion(state, index)
+
+    @boundary
+    def _check_suggestion(self, state: Game, index: int) -> None:
+        for place in range(index + 1, self.expand(state, index + 1)):
+            if self.moves[place] == self.moves[index]:
+                return
+        raise Breach("playout_move", f"gave {self.moves[index]!r}, which is not a legal move")
+
+    @boundary
+    def _suggest(self, state: Game, _same: Game, dice: Bits, index: int) -> None:
+        """Given one position, a boundary would back it up if the policy ever plays on a copy."""
+        self.moves[index] = state.playout_move(dice)
+
     def push(self, moves: Iterable[Any] | None, start: int, hook: str = "moves") -> int:
         if moves is None:
             raise Breach(hook, "returned None. It must return or yield the legal moves")
@@ -262,29 +312,6 @@ class Rules:
             self.moves[end] = move
             end += 1
         return end
-
-    def _weigh(self, state: Any, player: int) -> float:
-        """The weighted sum. `core.weights` puts any breach into words, with the feature's name."""
-        total, count, start = 0.0, 0, 0
-        for feature in state.features(player) if state.players > 2 else state.features():
-            size = self.table_sizes[count]
-            if isinstance(feature, (int, float)) or hasattr(feature, "__float__"):
-                if size != _NO_TABLE:
-                    raise Breach("features", "gave a number for a table")
-                total += self.coefficients[start] * float(feature)
-                start += 1
-            else:
-                if size == _NO_TABLE:
-                    raise Breach("features", "gave a table for a number")
-                for index, amount in feature:
-                    if not 0 <= index < size:
-                        raise Breach("features", "gave an index outside its table")
-                    total += self.coefficients[start + index] * amount
-                start += size
-            count += 1
-        if count != len(self.table_sizes) or not math.isfinite(total):
-            raise Breach("features", f"gave {count} entries, whose weighted sum is {total}")
-        return total
 
     def _in_range(self, utility: float) -> float:
         if not self.lowest <= utility <= self.highest:
@@ -304,42 +331,4 @@ def rounded_down(bound: float) -> int:
     """A bound as a whole number. An infinite one becomes merely vast."""
     if isinstance(bound, int):
         return bound
-    return math.floor(max(-_EXACT_FLOATS, min(bound, _EXACT_FLOATS)))
-
-
-def check_player(state: Game) -> None:
-    first = CHANCE if hasattr(state, "chances") else 0
-    if not first <= state.player < state.players:
-        raise Breach(
-            "play",
-            f"left player at {state.player!r}. It must be from 0 to {state.players - 1}, "
-            "or CHANCE in a game with chances()",
-        )
-
-
-def first_value(utility: Any, players: int, hook: str) -> float:
-    """Player 0's share of a utility or an estimate, in a one-player or zero-sum game."""
-    if isinstance(utility, (tuple, list)):
-        if len(utility) != players:
-            raise Breach(hook, f"gave {len(utility)} numbers for {players} players")
-        value = number(utility[0], hook)
-        if len(utility) == 2 and number(utility[-1], hook) != -value:
-            raise NotZeroSum(utility)
-    else:
-        value = number(utility, hook)
-    return value
-
-
-def number(value: Any, hook: str) -> float:
-    """A hook's answer as a float that keeps its order."""
-    if value is None:
-        raise Breach(hook, "gave None where a number is needed")
-    if not isinstance(value, (int, float)) and not hasattr(value, "__float__"):
-        raise Breach(hook, f"gave {value!r} where a number is needed")
-    converted = float(value)
-    if not abs(converted) < _EXACT_FLOATS:
-        if math.isnan(converted):
-            raise Breach(hook, "gave NaN, which cannot be ranked")
-        if converted != value:
-            raise Breach(hook, f"gave {value}, which has too many digits to rank exactly")
-    return converted
+    return math.floor(max(-EXACT_FLOATS, min(bound, EXACT_FLOATS)))

@@ -1,34 +1,33 @@
 """Running an algorithm on a game: compiled where that is possible, and otherwise interpreted."""
 
-import random
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
-from plywise.compiler import Fault, Misfit, NotCompilable, Program, compile_methods, digest
-from plywise.core.bits import Bits
+from plywise.compiler import Fault, Misfit, NotCompilable, Program, compile_methods
 from plywise.core.blame import running_rules
+from plywise.core.contract import NotZeroSum
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Wrapper
-from plywise.core.game import CHANCE, Game
+from plywise.core.game import Game
 from plywise.core.limits import MAX_PLY
 from plywise.core.playing import movers
 from plywise.runtime import faults
-from plywise.runtime.broad_rules import BroadRules
 from plywise.runtime.clock import Clock
 from plywise.runtime.profile import Layouts
 from plywise.runtime.purity import check_fields
-from plywise.runtime.rules import NotZeroSum, Setup
+from plywise.runtime.recovery import replay
+from plywise.runtime.rules import Rules
+from plywise.runtime.setup import Setup
 from plywise.runtime.traits import Traits
 from plywise.runtime.worker import Worker
 
+P = ParamSpec("P")
 T = TypeVar("T")
 W = TypeVar("W", bound=Worker)
-
-_REDEALS = 200
 
 
 def check_position(state: object) -> None:
@@ -56,7 +55,7 @@ class Runner:
         """Set once the job in hand has met utilities that do not cancel."""
         self.presumes_zero_sum = False
         """Whether utilities that do not cancel may lie on a line that a search skips."""
-        self._calibrated_for: object = None
+        self.calibrated_for: Game | None = None
         self._workers: dict[type[Worker], list[Any]] = {}
         self._programs: dict[type[Worker], Program] = {}
 
@@ -75,7 +74,7 @@ class Runner:
         admitted, self.is_general_sum = self.compiled, False
         if purity := self.setup.profile.purity:
             purity.examine_root(state)
-        try:
+        with faults.reported(self.setup.evaluate):
             while True:
                 try:
                     if not admitted:
@@ -94,17 +93,15 @@ class Runner:
                 except NotCompilable as refusal:
                     self._fall_back(refusal)
                 admitted = False
-        except Exception as error:
-            if report := faults.rules_error(error, self.setup.evaluate):
-                raise report from error
-            raise
 
-    def workers(self, kind: type[W], count: int, build: Callable[[], W]) -> list[W]:
-        """So many workers of one kind, kept from job to job."""
+    def workers(self, kind: type[W], count: int, *extras: Any) -> list[W]:
+        """So many workers of one kind, kept from job to job. `extras` go to a new one."""
         crew = self._workers.setdefault(kind, [])
         if len(crew) < count:
             with self.clock.paused():
-                crew += [build() for _ in range(count - len(crew))]
+                crew += [
+                    kind(self.setup, self.clock.halt, *extras) for _ in range(count - len(crew))
+                ]
                 if self.compiled:
                     self._compile(crew[0])
         return crew[:count]
@@ -114,57 +111,48 @@ class Runner:
             for worker in crew:
                 worker.forget()
 
-    def reweigh(self, coefficients: tuple[float, ...]) -> None:
-        """Give every worker new weights, which are data to compiled code."""
-        self._calibrated_for = None
-        self._update(coefficients=coefficients)
-
     def calibrate(self, start: Game) -> None:
         """Have estimates read as expected utilities, going by games from `start`."""
-        from plywise.runtime.calibration import calibrated
+        from plywise.runtime.calibration import calibrate
 
-        if self._calibrated_for != start:
+        if self.calibrated_for != start:
             with self.clock.paused():
-                self._update(scale=calibrated(self.setup, start))
-            self._calibrated_for = start.copy()
+                calibrate(self.interpreted_rules(), start, self.traits)
+            self.calibrated_for = start.copy()
 
-    def _update(self, **changes: Any) -> None:
-        self.setup = replace(self.setup, **changes)
-        for crew in self._workers.values():
-            for worker in crew:
-                worker.rules.reweigh(self.setup)
+    def call(self, method: Callable[P, T], *arguments: P.args, **_: P.kwargs) -> T:
+        """Run one of a worker's `entry_points`, compiled if the game is."""
+        if not self.compiled:
+            return method(*arguments, **_)
+        worker = method.__self__  # type: ignore[attr-defined]
+        return self._programs[type(worker)].call(worker, method.__name__, *arguments)  # type: ignore[no-any-return, arg-type]
 
-    def call(self, worker: Worker, method: str, *arguments: float) -> Any:
-        if self.compiled:
-            return self._programs[type(worker)].call(worker, method, *arguments)
-        return getattr(worker, method)(*arguments)
-
-    def call_together(self, crew: Sequence[W], method: str, *arguments: float) -> dict[W, Any]:
-        """Race one call on a thread for each worker, until any ends. Gives each one's answer."""
-        with self.assisted(crew[1:], method, *arguments, race=True) as answers:
-            answers[crew[0]] = self.call(crew[0], method, *arguments)
-        return answers
+    def race(self, methods: Sequence[Callable[..., T]], *arguments: float) -> list[T | None]:
+        """Run each worker's method on a thread of its own, until any of them ends."""
+        with self.assisted(methods[1:], *arguments, race=True) as answers:
+            first = self.call(methods[0], *arguments)
+        return [first, *answers]
 
     @contextmanager
     def assisted(
-        self, helpers: Sequence[W], method: str, *arguments: float, race: bool = False
-    ) -> Iterator[dict[W, Any]]:
+        self, methods: Sequence[Callable[..., T]], *arguments: float, race: bool = False
+    ) -> Iterator[list[T | None]]:
         """Keep each helper at one call, on a thread of its own, for as long as the block lasts.
 
         Their answers are there once it has ended. In a `race`, the first to answer halts everyone.
         """
-        answers: dict[W, Any] = {}
+        answers: list[T | None] = [None] * len(methods)
         failures: list[Exception] = []
 
-        def assist(helper: W) -> None:
+        def assist(index: int) -> None:
             try:
-                answers[helper] = self.call(helper, method, *arguments)
+                answers[index] = self.call(methods[index], *arguments)
             except Exception as failure:
                 failures.append(failure)
             if race or failures:
                 self.clock.halt[0] = 1
 
-        threads = [threading.Thread(target=assist, args=(helper,)) for helper in helpers]
+        threads = [threading.Thread(target=assist, args=(index,)) for index in range(len(methods))]
         try:
             for thread in threads:
                 thread.start()
@@ -179,17 +167,8 @@ class Runner:
         if failures:
             raise failures[0]
 
-    def interpreted_rules(self) -> BroadRules:
-        return BroadRules(replace(self.setup, position_shape=None, move_shape=None))
-
-    def first_impression(self, state: Game) -> tuple[list[Any], float]:
-        """An answer without search: a line of one legal move, and the value for player 0."""
-        rules, state = self.interpreted_rules(), state.copy()
-        over, utility = rules.judge(state)
-        if over:
-            return [], utility
-        rules.expand(state, 0)
-        return [rules.moves[0]], rules.estimate(state)
+    def interpreted_rules(self) -> Rules:
+        return Rules(replace(self.setup, position_shape=None, move_shape=None))
 
     def admit(self, state: Game) -> None:
         """Make sure that the layouts in use hold this position."""
@@ -207,7 +186,7 @@ class Runner:
         # Callables are told apart by their code, so that a fresh lambda is not a fresh attempt.
         given = setup.evaluate, setup.cutoff, setup.opponent
         hooks = [getattr(hook, "__code__", type(hook)) for hook in given]
-        attempt = (kind, setup.position_shape, setup.coefficients is None, *hooks)
+        attempt = (kind, setup.position_shape, type(setup.evaluator), *hooks)
         declined = setup.profile.declined
         if attempt in declined:
             raise NotCompilable("it was declined before")
@@ -230,7 +209,9 @@ class Runner:
         if isinstance(fault.subject, Game) and position_shape and move_shape:
             shapes = position_shape, move_shape
             try:
-                children, moves = self._exercise(fault.subject)
+                children, moves = replay(
+                    self.interpreted_rules(), fault.subject, self.traits, self._scored
+                )
             except NotZeroSum:
                 if self.is_general_sum:
                     raise
@@ -243,57 +224,6 @@ class Runner:
             if wider != shapes:
                 return self._use(wider)
         self._fall_back(fault)
-
-    def _exercise(self, state: Game) -> tuple[list[Game], list[Any]]:
-        """Call every hook on a position. Returns its children and the moves to them."""
-        rules = self.interpreted_rules()
-        rules.states[0] = state
-        zero_sum = self.traits.zero_sum
-        if not self._scored:
-            over = rules.is_over(state)
-        elif zero_sum and hasattr(state, "chances"):
-            over = rules.judge_zero_sum(state)
-        else:
-            over = rules.judge(state)[0] if zero_sum else rules.judge_all(state)
-        if over:
-            return [], []
-        if hasattr(state, "observe") and self._scored:
-            with running_rules(state):
-                state.observe(max(state.player, 0))
-        children, moves = [], []
-        if "redeal" in rules.hooks and self._scored:
-            dice = random.Random(0)
-            for _ in range(_REDEALS):
-                children.append(state.copy())
-                children[-1].redeal(max(state.player, 0), Bits(dice.getrandbits(64)))
-        for index in range((rules.expand_outcomes if self._scored else rules.expand)(state, 0)):
-            rules.make(0, index, 1)
-            check_fields(rules.states[1])
-            children.append(rules.states[1])
-            moves.append(rules.moves[index])
-        if self._scored:
-            rules.estimate(state) if zero_sum else rules.estimate_all(state)
-            if zero_sum and hasattr(state, "chances"):
-                rules.expectation(state)
-            rules.key(state)
-        if self._scored and state.player != CHANCE:
-            rules.weigh_moves(state, 0, len(moves))
-            rules.value_bounds(state)
-            for index in range(rules.expand_for_proof(state, 0)):
-                rules.priority(state, rules.moves[index])
-                if "move_gain" in rules.hooks:
-                    rules.gain(state, rules.moves[index])
-            if "playout_move" in rules.hooks:
-                for roll in range(_REDEALS):
-                    rules.plies_to_check = 0
-                    rules.suggest(state, digest(roll), 0)
-            rules.repeats(state)
-            rules.plies_to_draw(state)
-            if not rules.must_respond(state):
-                moves += [rules.moves[index] for index in range(rules.expand_noisy(state, 0))]
-                if "pass_turn" in rules.hooks and rules.make_pass(0, 1):
-                    children.append(rules.states[1])
-        return children, moves
 
     def _fall_back(self, cause: NotCompilable | Fault) -> None:
         self._may_compile = False

@@ -3,11 +3,11 @@
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import dropwhile, islice
+from itertools import dropwhile
 from typing import Any
 
-from plywise.core.game import CHANCE, Game
-from plywise.core.limits import MAX_MOVES
+from plywise.core.game import Game
+from plywise.core.playing import branches
 from plywise.runtime import faults
 from plywise.system.patience import Overdue, Patience
 
@@ -41,22 +41,16 @@ def survey(
                     if (utility := state.outcome()) is not None:
                         found.utilities.append(utility)
                         break
-                    if not (moves := legal_moves(state)):
+                    if not (moves := branches(state)[0]):
                         found.utilities.append(state.stuck())
                         break
                     found.moves += [*moves[:: len(moves) // _MOVES_KEPT + 1], moves[-1]]
                     state.play(dice.choice(moves))
                     found.positions.append(last := state)
                     after_each_ply()
-            except Overdue:
-                calls = dropwhile(lambda frame: frame.filename != __file__, patience.stuck_in)
-                raise faults.endless_error(faults.users_line(calls), last) from None
-            except Exception:
-                pass  # Any other mistake is the search's to report, and only if it gets there.
+            except Exception as error:
+                # Any other mistake is the search's to report, and only if it gets there.
+                if isinstance(error.__cause__ or error, Overdue):
+                    calls = dropwhile(lambda frame: frame.filename != __file__, patience.stuck_in)
+                    raise faults.endless_error(faults.users_line(calls), last) from None
     return found
-
-
-def legal_moves(state: Game) -> list[Any]:
-    if state.player == CHANCE and hasattr(state, "chances"):
-        return [move for move, _ in islice(state.chances(), MAX_MOVES)]
-    return list(islice(state.moves(), MAX_MOVES))

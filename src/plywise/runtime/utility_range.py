@@ -6,7 +6,6 @@ reading is not sure of leaves the range unbounded, which costs time and never co
 """
 
 import ast
-import contextlib
 import dis
 import inspect
 import math
@@ -17,7 +16,7 @@ from numbers import Real
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from plywise.core.errors import RulesError
+from plywise.core.contract import declared_range
 from plywise.core.game import Game
 from plywise.core.inheritance import offers
 from plywise.reflection.syntax import syntax_of
@@ -52,14 +51,7 @@ def utility_range(state: Game) -> UtilityRange:
     """Bounds on player 0's utility in every game that goes on from this position."""
     game = type(state)
     if offers(game, "utility_range"):
-        with contextlib.suppress(TypeError, ValueError):
-            low, high = game.utility_range
-            if low <= high:
-                return UtilityRange((float(low), float(high)))
-        raise RulesError(
-            f"{game.__name__}.utility_range must be a constant (lowest, highest), "
-            f"not {game.utility_range!r}."
-        )
+        return UtilityRange(declared_range(game, "utility_range"))
     reader = _Reader(state)
     try:
         results = reader.utilities()

@@ -3,9 +3,10 @@
 from typing import Any, ClassVar, Final
 
 from plywise.compiler import Array, Shape, Slots
+from plywise.core.game import Game
 from plywise.core.limits import MAX_PLY
-from plywise.runtime.broad_rules import BroadRules
-from plywise.runtime.rules import Rules, Setup
+from plywise.runtime.rules import Rules
+from plywise.runtime.setup import Setup
 
 NO_NODE_LIMIT: Final = 1 << 62
 
@@ -19,14 +20,16 @@ class Worker:
     """The methods that Python calls through `Runner.call`."""
 
     def __init__(self, setup: Setup, halt: Array[int], positions: int = MAX_PLY + 2) -> None:
-        self.rules = self.make_rules(setup, positions)
+        self.rules = Rules(setup, positions)
         self.halt = halt
         self.nodes = 0
         self.node_limit = NO_NODE_LIMIT
         self.stopped = False
 
-    def make_rules(self, setup: Setup, positions: int) -> Rules:
-        return Rules(setup, positions)
+    def start_on(self, state: Game, node_limit: int) -> None:
+        """Take up a new root, and count nodes afresh. Not for compiled code."""
+        self.rules.states[0] = state
+        self.nodes, self.node_limit, self.stopped = 0, node_limit, False
 
     def forget(self) -> None:
         """Drop what earlier searches left, other than in the table. Not for compiled code."""
@@ -38,15 +41,6 @@ class Worker:
             return False
         self.nodes += 1
         return True
-
-
-class BroadWorker(Worker):
-    """A worker for any kind of game."""
-
-    rules: BroadRules
-
-    def make_rules(self, setup: Setup, positions: int) -> Rules:
-        return BroadRules(setup, positions)
 
 
 class Lines:

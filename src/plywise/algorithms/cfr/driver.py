@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Final
 
 from plywise.algorithms.cfr.solution import POSITIONS_A_VIEW, Solution
-from plywise.algorithms.hidden.answers import finished, refuse_options, unsearched
+from plywise.algorithms.hidden.answers import finished, unsearched
 from plywise.algorithms.hidden.starts import may_be_start, no_start, start_for
-from plywise.algorithms.hidden.views import Referee, check_same_moves, view_of, view_text
-from plywise.algorithms.job import Job
+from plywise.algorithms.hidden.views import check_same_moves, moves_of, view_of, view_text
+from plywise.algorithms.job import Job, Search
 from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import MAX_PLY
@@ -22,61 +22,63 @@ MOST_POSITIONS: Final = 1_000_000
 QUICK_POSITIONS: Final = 60_000
 """So many are listed off the clock, as code is compiled, and `auto` solves no larger game."""
 
-_SAMPLING_OPTIONS: Final = ("evaluate", "weights", "exploration", "playout")
 _FIRST_ROUND: Final = 16  # iterations
 _HARMLESS: Final = 10  # Forgetting that costs less than so many tolerances is let pass.
 
 
-def run_cfr(job: Job) -> Result:
-    """Improve the engine's strategy until it is solved or a limit is met, and draw a move."""
-    refuse_options(job, "cfr", *_SAMPLING_OPTIONS)
-    if ending := finished(job, "cfr"):
-        return ending
-    solution = _solution(job, _most_positions(job), strict=True)
-    assert solution is not None
-    if not solution.tree.is_whole():
-        return unsearched(job, "cfr")
-    if not solution.covers(job.state):
-        raise no_start(job)
-    if (job.limits.depth or MAX_PLY) < solution.tree.depth:
+class CfrSearch(Search):
+    """Improves the engine's strategy until it is solved or a limit is met, and draws a move."""
+
+    def prepare(self) -> None:
+        solution = _solution(self.job, _most_positions(self.job), strict=True)
+        if solution is not None and solution.tree.is_whole() and not solution.has_strategy():
+            solution.restart(self.job.options.compiled)
+
+    def is_quick(self) -> bool:
+        """Whether the game is small enough for this to suit the job better than sampling does."""
+        job = self.job
+        solution = _solution(job, min(QUICK_POSITIONS, _most_positions(job)), strict=False)
+        if solution is None or not solution.tree.is_whole() or not solution.covers(job.state):
+            return False
+        return job.last_depth() >= solution.tree.depth
+
+    def run(self) -> Result:
+        job = self.job
+        if ending := finished(job, "cfr"):
+            return ending
+        solution = _solution(job, _most_positions(job), strict=True)
+        assert solution is not None
+        if not solution.tree.is_whole():
+            return unsearched(job, "cfr")
+        if not solution.covers(job.state):
+            raise no_start(job)
+        if job.last_depth() < solution.tree.depth:
+            raise PlywiseError(
+                f"cfr looks to the end of the game, {solution.tree.depth} plies, so it cannot stop "
+                f"at depth {job.limits.depth}. Limit its iterations with nodes, or use ismcts."
+            )
+        if job.options.strategy is not None:
+            _load(solution, job.options.strategy, job.options.compiled)
+        else:
+            _improve(job, solution)
+        result = _result(job, solution)
+        job.report(result)
+        return result
+
+    def solve(self) -> Result:
+        """Like `run`, but it refuses to pass off as solved what no more iterations would solve."""
+        result, solution = self.run(), self.job.kept.get(Solution)
+        if solution is None or not solution.converged or (state := solution.tree.forgetful) is None:
+            return result
+        if result.exploitability is None or _is_solved(solution):
+            return result
         raise PlywiseError(
-            f"cfr looks to the end of the game, {solution.tree.depth} plies, so it cannot stop at "
-            f"depth {job.limits.depth}. Limit its iterations with nodes, or use ismcts."
+            f"{type(state).__name__} cannot be solved, because observe() forgets what a player saw "
+            "or did at an earlier turn, and that matters: going by it alone, the strategy has "
+            f"exploitability {result.exploitability:.3g}. Add the player's past to it.\n"
+            f"Position: {Game.__repr__(state):.2000}\n"
+            f"Observation: {state.observe(state.player)!r:.200}"
         )
-    if job.options.strategy is not None:
-        _load(solution, job.options.strategy, job.options.compiled)
-    else:
-        _improve(job, solution)
-    result = _result(job, solution)
-    job.report(result)
-    return result
-
-
-def run_solver(job: Job) -> Result:
-    """Like `run_cfr`, but it refuses to pass off as solved what no more iterations would solve."""
-    result = run_cfr(job)
-    solution: Solution | None = job.kept.get("solution")
-    if solution is None or not solution.converged or (state := solution.tree.forgetful) is None:
-        return result
-    if result.exploitability is None or _is_solved(solution):
-        return result
-    raise PlywiseError(
-        f"{type(state).__name__} cannot be solved, because observe() forgets what a player saw or "
-        "did at an earlier turn, and that matters: going by it alone, the strategy has "
-        f"exploitability {result.exploitability:.3g}. Add the player's past to it.\n"
-        f"Position: {Game.__repr__(state):.2000}\n"
-        f"Observation: {state.observe(state.player)!r:.200}"
-    )
-
-
-def is_quick_to_solve(job: Job) -> bool:
-    """Whether `cfr` suits this job better than sampling does."""
-    if any(getattr(job.options, name, None) is not None for name in _SAMPLING_OPTIONS):
-        return False
-    solution = _solution(job, min(QUICK_POSITIONS, _most_positions(job)), strict=False)
-    if solution is None or not solution.tree.is_whole() or not solution.covers(job.state):
-        return False
-    return (job.limits.depth or MAX_PLY) >= solution.tree.depth
 
 
 def _most_positions(job: Job) -> int:
@@ -85,30 +87,25 @@ def _most_positions(job: Job) -> int:
 
 def _solution(job: Job, limit: int, strict: bool) -> Solution | None:
     """The engine's solution for this game, with its tree listed as far as there was time to."""
-    state = job.state
-    solution: Solution | None = job.kept.get("solution")
+    state, solution = job.state, job.kept.get(Solution)
     start = start_for(job)
     if start is None:
         if strict:
             raise no_start(job)
         return None
     if solution is None or solution.tree.start != start:
-        solution = job.kept["solution"] = Solution(start, job.runner.clock)
+        solution = job.kept.put(Solution(start, job.clock))
     elif solution.tree.is_whole() and solution.covers(state):
         return solution
     off_the_clock = QUICK_POSITIONS if job.options.strategy is None else limit
     try:
         fits = solution.list_tree(limit, off_the_clock)
         is_listed = fits and solution.tree.is_whole()
-        if (
-            is_listed
-            and not solution.covers(state)
-            and may_be_start(job.runner.setup.profile, state)
-        ):
-            solution = job.kept["solution"] = Solution(state, job.runner.clock)
+        if is_listed and not solution.covers(state) and may_be_start(job.profile, state):
+            solution = job.kept.put(Solution(state, job.clock))
             fits = solution.list_tree(limit, off_the_clock)
     except BaseException:
-        del job.kept["solution"]  # A position may have been lost halfway through its listing.
+        job.kept.drop(Solution)  # A position may have been lost halfway through its listing.
         raise
     if strict and not fits:
         raise PlywiseError(
@@ -135,7 +132,7 @@ def _load(solution: Solution, path: str | os.PathLike[str], compiled: bool) -> N
 
 def _improve(job: Job, solution: Solution) -> None:
     """`nodes` limits the iterations behind the strategy, including those of earlier searches."""
-    clock, most = job.runner.clock, job.limits.nodes or solution.most_iterations()
+    clock, most = job.clock, job.limits.nodes or solution.most_iterations()
     is_reusable = solution.has_strategy() and solution.compiled == job.options.compiled
     if not is_reusable or solution.source is not None or solution.iterations > most:
         solution.restart(job.options.compiled)
@@ -158,7 +155,7 @@ def _result(job: Job, solution: Solution) -> Result:
     state, tree, view = job.state, solution.tree, view_of(job.state)
     decision = tree.decisions[view]
     if state.player != CHANCE:
-        check_same_moves(state, Referee(type(state)).moves(state), decision.example, decision.moves)
+        check_same_moves(state, moves_of(state), decision.example, decision.moves)
     moves, shares = duplicate(decision.moves), solution.probabilities(decision)
     dice = random.Random(
         None if job.options.seed is None else f"{int(job.options.seed)} {view_text(view)}"

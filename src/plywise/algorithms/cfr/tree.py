@@ -9,16 +9,10 @@ import random
 from array import array
 from typing import Any, Final, NamedTuple
 
-from plywise.algorithms.hidden.views import (
-    Referee,
-    View,
-    after,
-    check_same_moves,
-    check_steady,
-    view_of,
-)
+from plywise.algorithms.hidden.views import View, check_same_moves, check_steady, moves_of, view_of
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import MAX_PLY
+from plywise.core.playing import after, branches, utilities_of
 from plywise.core.values import duplicate, freeze
 
 NONE: Final = -1
@@ -47,7 +41,7 @@ class InformationSet(NamedTuple):
 class Tree:
     """Parents come before their children, among the nodes and among the information sets."""
 
-    def __init__(self, start: Game, careful: bool = False) -> None:
+    def __init__(self, start: Game) -> None:
         self.start = start.copy()
         self.players = start.players
         self.depth = 0
@@ -68,8 +62,6 @@ class Tree:
         """For a sequence a player, the utilities that they end in, weighted by chance."""
         self.outcomes: set[tuple[float, ...]] = set()
 
-        self._referee = Referee(type(start))
-        self._careful = careful
         self._undecided = (0.0,) * self.players
         self._pending = [(start.copy(), None, NONE, NONE, 1.0, 1.0, tuple(range(self.players)), 0)]
 
@@ -84,23 +76,21 @@ class Tree:
         pending: list[Any] = self._pending
         while pending and len(self.parents) < size and self.depth <= MAX_PLY:
             state, move, parent, choice, odds, luck, past, depth = pending.pop()
-            if parent != NONE and (self._careful or (pending and pending[-1][0] is state)):
+            if parent != NONE:
                 state = after(state, move)
-            elif parent != NONE:  # The last child may use its parent up.
-                self._use_up(state, move)
-            node, utilities = len(self.parents), self._referee.utilities(state)
+            node, utilities = len(self.parents), utilities_of(state)
             if utilities is not None:
                 view = NONE
-                self._settle(past, luck, utilities)
+                self._settle(past, luck, tuple(utilities))
             elif state.player == CHANCE:
                 view = self._decision(state, []).number
                 self.deals.add(hash(state))
                 pending += [
                     (state, move, node, NONE, share, luck * share, past, depth + 1)
-                    for move, share in zip(*self._referee.branches(state))
+                    for move, share in zip(*branches(state))
                 ][::-1]
             else:
-                decision, mover = self._decision(state, self._referee.moves(state)), state.player
+                decision, mover = self._decision(state, moves_of(state)), state.player
                 view, first = decision.number, self._first_sequence(decision, mover, past[mover])
                 for index in reversed(range(len(decision.moves))):
                     move, taken = decision.moves[index], decision.first_choice + index
@@ -123,14 +113,6 @@ class Tree:
     def stake(self) -> float:
         """Half the gap between a player's best and worst utilities."""
         return float(max(max(column) - min(column) for column in zip(*self.outcomes))) / 2
-
-    def _use_up(self, state: Game, move: Any) -> None:
-        """Play a move in place. If it fails, fail again in a listing that spoils no position."""
-        try:
-            self._referee.play(state, move)
-        except Exception:
-            Tree(self.start, careful=True).grow(len(self) + 1)
-            raise
 
     def _settle(self, past: tuple[int, ...], luck: float, utilities: tuple[float, ...]) -> None:
         self.outcomes.add(utilities)
@@ -166,11 +148,11 @@ def estimate_size(start: Game, enough: float) -> float:
 
     A sample of each ply stands for all of it, so this takes a moment however large the game is.
     """
-    referee, dice = Referee(type(start)), random.Random(0)
+    dice = random.Random(0)
     beam, weight, total = [start], 1.0, 1.0
     for _ in range(MAX_PLY):
-        live = (state for state in beam if referee.utilities(state) is None)
-        steps = [(state, move) for state in live for move in referee.branches(state)[0]]
+        live = (state for state in beam if utilities_of(state) is None)
+        steps = [(state, move) for state in live for move in branches(state)[0]]
         total += weight * len(steps)
         if not steps or total > enough:
             break

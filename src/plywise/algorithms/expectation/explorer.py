@@ -18,19 +18,19 @@ from plywise.algorithms.expectation.graph import (
 from plywise.algorithms.expectation.strategies import Strategies
 from plywise.compiler import Array, Slots, digest, noinline
 from plywise.core.game import CHANCE
-from plywise.runtime.rules import Setup
-from plywise.runtime.worker import BroadWorker
+from plywise.runtime.setup import Setup
+from plywise.runtime.worker import Worker
 
 _FRAME_BYTES = 20
 
 
-class Explorer(BroadWorker):
+class Explorer(Worker):
     """What it solves is kept for later jobs, so a game solved once is then played at no cost."""
 
     entry_points = ("explore", "follow")
 
     def __init__(
-        self, setup: Setup, halt: Array[int], *, zero_sum: bool, budget: int, object_bytes: int
+        self, setup: Setup, halt: Array[int], zero_sum: bool, budget: int, object_bytes: int
     ) -> None:
         """`budget` is in bytes, and `object_bytes` is what a position takes in the interpreter."""
         position, move = setup.position_shape, setup.move_shape
@@ -128,7 +128,7 @@ class Explorer(BroadWorker):
     @noinline
     def _list_moves(self, ply: int) -> None:
         rules, state, first = self.rules, self.rules.states[ply], self.edges
-        by_chance = hasattr(state, "chances") and state.player == CHANCE
+        by_chance = "chances" in rules.hooks and state.player == CHANCE
         count = rules.expand_outcomes(state, 0)
         for index in range(count):
             self.moves[first + index] = rules.moves[index]

@@ -5,15 +5,16 @@ lower bound, and one between them the very float that a search without pruning w
 """
 
 import math
-from typing import Final
+from typing import Final, NamedTuple
 
 from plywise.compiler import Array, bits_float, digest, float_bits, inline
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE
 from plywise.core.limits import MAX_MOVES
-from plywise.runtime.rules import MIXER, MOVE_STACK, Setup, side
+from plywise.runtime.rules import MIXER, MOVE_STACK, side
+from plywise.runtime.setup import Setup
 from plywise.runtime.table import Memory, Table
-from plywise.runtime.worker import BroadWorker, Lines
+from plywise.runtime.worker import Lines, Worker
 
 # How far a result can be trusted.
 GUESS: Final = 0
@@ -33,7 +34,23 @@ _ROUNDING: Final = 1e-9  # Windows are this much too wide, so that rounding neve
 _DRIFT: Final = 2e-3  # How far probabilities that sum to nearly 1 can carry a mean out of range.
 
 
-class Expectimax(BroadWorker):
+class Entry(NamedTuple):
+    """What the table holds of a position, besides its value."""
+
+    bound: int
+    """0 if there is no entry."""
+    trust: int
+    move: int
+
+    def packed(self) -> int:
+        return self.bound | self.trust << 2 | self.move << 4
+
+
+def _unpacked(payload: int) -> Entry:
+    return Entry(payload & _EXACT, payload >> 2 & 3, payload >> 4)
+
+
+class Expectimax(Worker):
     entry_points = ("is_finished", "deepen")
 
     def __init__(self, setup: Setup, halt: Array[int], memory: Memory) -> None:
@@ -59,8 +76,8 @@ class Expectimax(BroadWorker):
         size = max(abs(least), abs(most))
         self.least, self.most = least - _DRIFT * size, most + _DRIFT * size
         self.slack = _ROUNDING * size
-        self.seed, self.returned, self.stopped = seed, False, False
-        self.nodes = self.rolls = self.depth = self.best = self.root_moves = 0
+        self.seed, self.returned = seed, False
+        self.rolls = self.depth = self.best = self.root_moves = 0
         self.score, self.trust, self.stride = 0.0, GUESS, 1
 
     def is_finished(self) -> bool:
@@ -83,7 +100,7 @@ class Expectimax(BroadWorker):
             if self.stopped:
                 break
             self.depth, self.score, self.trust = depth, score, trust
-            self.stride = 2 if hasattr(state, "chances") and not self.faces_choice else 1
+            self.stride = 2 if "chances" in self.rules.hooks and not self.faces_choice else 1
             self.lines.keep()
             if once or trust != GUESS:
                 break
@@ -138,19 +155,18 @@ class Expectimax(BroadWorker):
         if depth >= _SHALLOWEST_STORED:
             key = digest(state).signed()
             self.returned |= key == self.root_key and ply > 0
-            entry, extra = self.table.find(_key_at(key, depth))
-            usable = entry != 0
+            payload, extra = self.table.find(_key_at(key, depth))
+            usable = payload != 0
             if not usable and depth - self.stride >= _SHALLOWEST_STORED:
-                entry, extra = self.table.find(_key_at(key, depth - self.stride))
-                usable = entry >> 2 & 3 == FINAL
-            first, value = entry >> 4, bits_float(Bits(extra[0]))
-            has_line = not self.rolls and state.player != CHANCE
-            if usable and _settles(entry & _EXACT, value, alpha, beta, has_line):
-                if entry >> 2 & 3 == FINAL:
-                    self.table.store(_key_at(key, depth), depth, entry, extra)
-                return value, entry >> 2 & 3
-
-        if hasattr(state, "chances") and state.player == CHANCE:
+                payload, extra = self.table.find(_key_at(key, depth - self.stride))
+                usable = _unpacked(payload).trust == FINAL
+            entry, value = _unpacked(payload), bits_float(Bits(extra[0]))
+            first, has_line = entry.move, not self.rolls and state.player != CHANCE
+            if usable and _settles(entry.bound, value, alpha, beta, has_line):
+                if entry.trust == FINAL:
+                    self.table.store(_key_at(key, depth), depth, payload, extra)
+                return value, entry.trust
+        if "chances" in self.rules.hooks and state.player == CHANCE:
             self.rolls += 1
             value, trust = self.chance_value(ply, depth, alpha, beta, top)
             self.rolls -= 1
@@ -159,8 +175,8 @@ class Expectimax(BroadWorker):
 
         if depth >= _SHALLOWEST_STORED and not self.stopped:
             bound = _AT_MOST if value <= alpha else _AT_LEAST if value >= beta else _EXACT
-            entry = bound | trust << 2 | first << 4
-            self.table.store(_key_at(key, depth), depth, entry, (float_bits(value).signed(), 0))
+            payload = Entry(bound, trust, first).packed()
+            self.table.store(_key_at(key, depth), depth, payload, (float_bits(value).signed(), 0))
         return value, trust
 
     def choice_value(

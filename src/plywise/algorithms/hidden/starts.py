@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import Enum
 from itertools import islice
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
-from plywise.algorithms.hidden.views import Referee, View, after, redealt, view_of
+from plywise.algorithms.hidden.views import View, redealt, view_of
 from plywise.algorithms.job import Job
 from plywise.core.bits import Bits
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
+from plywise.core.playing import after, branches, utilities_of
 from plywise.core.values import duplicate, freeze
 from plywise.runtime.profile import GameProfile
 from plywise.runtime.survey import survey
@@ -23,26 +24,31 @@ _GAMES: Final = 60
 _LONGEST_GAME: Final = 200
 
 
+class _Public(NamedTuple):
+    start: Game | None
+    """The game's own, unless it holds a secret."""
+
+
 def start_for(job: Job) -> Game | None:
     """Where play began, which all players know. None if only `redeal` can tell what is hidden.
 
     That is the game's own start, unless the job's position is another one: chance is to move,
     nobody has seen anything yet, and no unseen deal leads there.
     """
-    state, profile = job.state, job.runner.setup.profile
-    if "public start" not in job.kept:
-        with job.runner.clock.paused():
-            job.kept["public start"] = _public_start(profile)
-    if (start := job.kept["public start"]) is None:
+    state, profile = job.state, job.profile
+    if (public := job.kept.get(_Public)) is None:
+        with job.clock.paused():
+            public = job.kept.put(_Public(_public_start(profile)))
+    if (start := public.start) is None:
         return state if profile.start is None and may_be_start(profile, state) else None
     if state == start or state.player != CHANCE or _sights(state) != _sights(start):
-        return start  # type: ignore[no-any-return]
-    unseen, referee = [start], Referee(type(state))
+        return start
+    unseen = [start]
     for position in unseen:
         if position == state or len(unseen) > _UNSEEN_DEALS:
-            return start  # type: ignore[no-any-return]
-        if referee.utilities(position) is None:
-            children = (after(position, move) for move in referee.branches(position)[0])
+            return start
+        if utilities_of(position) is None:
+            children = (after(position, move) for move in branches(position)[0])
             unseen += (child for child in children if _sights(child) == _sights(start))
     return state if may_be_start(profile, state) else start
 
@@ -54,9 +60,9 @@ def may_be_start(profile: GameProfile, state: Game) -> bool:
 
 def no_start(job: Job) -> PlywiseError:
     """For a position that no play from a start that all know can have led to."""
-    state, profile = job.state, job.runner.setup.profile
+    state, profile = job.state, job.profile
     game = type(state).__name__
-    if profile.start is not None and job.kept.get("public start") is None:
+    if profile.start is not None and job.kept.get(_Public) == _Public(None):
         cause = (
             f"{game}() already holds something that a player cannot see, and cfr would take it as "
             "known to all. Deal it with chances(), or use ismcts."
@@ -150,16 +156,16 @@ def _nudged(value: Any) -> Iterator[Any]:
 
 def _play_differs(start: Game, twin: Game) -> bool:
     """Whether the same moves, played from both, ever lead to other choices or another result."""
-    referee, dice = Referee(type(start)), random.Random(0)
+    dice = random.Random(0)
     with suppress(Exception):
         for _ in range(_GAMES):
             one, other = start.copy(), twin.copy()
             for _ in range(_LONGEST_GAME):
-                if (utilities := referee.utilities(one)) != referee.utilities(other):
+                if (utilities := utilities_of(one)) != utilities_of(other):
                     return True
                 if utilities is not None:
                     break
-                moves, others = referee.branches(one)[0], referee.branches(other)[0]
+                moves, others = branches(one)[0], branches(other)[0]
                 if set(map(freeze, moves)) != set(map(freeze, others)):
                     return True
                 move = dice.choice(moves)

@@ -1,115 +1,83 @@
-"""Driving information-set MCTS within a job's limits."""
+"""Running information-set MCTS on a job."""
 
 import math
 import random
 from collections.abc import Hashable
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any, Final
 
-from plywise.algorithms.hidden.answers import finished, refuse_options, unsearched
+from plywise.algorithms.hidden.answers import finished, unsearched
 from plywise.algorithms.hidden.starts import start_for
-from plywise.algorithms.hidden.views import Referee
+from plywise.algorithms.hidden.views import moves_of
 from plywise.algorithms.ismcts.search import ROOT_NODE, Forest, Sampler
-from plywise.algorithms.ismcts.worlds import Worlds, worlds_for
+from plywise.algorithms.ismcts.worlds import worlds_for
 from plywise.algorithms.job import Job
-from plywise.algorithms.mcts.playouts import HERE, blaming, playout_plies
-from plywise.compiler import Array
+from plywise.algorithms.mcts.playouts import HERE
+from plywise.algorithms.sampling import Sampling
 from plywise.core.bits import Bits
 from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
-from plywise.core.limits import MAX_MOVES, MAX_PLY
 from plywise.core.result import Result
 from plywise.core.values import freeze
 
 EXPLORATION: Final = 0.7
 """UCB1's constant, in units of the range of utilities that has been seen."""
 
-_SIMULATIONS_A_PLY: Final = 2000  # The budget, where `depth` is the only limit.
 _SIMULATIONS_AN_ENTRY: Final = 2000
-_FIRST_REPORT: Final = 1000  # simulations
 
 
-def run_ismcts(job: Job) -> Result:
-    """Simulate until a limit. The true position is used only for what the mover observes of it."""
-    refuse_options(job, "ismcts")
-    if ending := finished(job, "ismcts"):
-        return ending
-    options, limits, clock = job.options, job.limits, job.runner.clock
-    if options.game_clock:
-        clock.allow(min(options.game_clock.usual(), limits.time or 0))
-    dice = random.Random(None if options.level and options.seed is None else int(options.seed or 0))
-    # If the game is declined, the job starts again: better now than after finding the worlds.
-    _workers(job)
-    if not (worlds := worlds_for(job, dice)):
-        return unsearched(job, "ismcts")
-    budget = job.nodes_left()
-    if limits.depth and limits.time is None and limits.nodes is None:
-        budget = _SIMULATIONS_A_PLY * limits.depth
+class IsmctsSearch(Sampling):
+    """The true position is used only for what the mover observes of it."""
 
-    if job.runner.setup.has_estimate:
-        job.runner.calibrate(start_for(job) or next(iter(worlds)))
-    crew = _crew(job, worlds, budget, dice)
-    report_at = _FIRST_REPORT if options.progress else budget
-    enough = budget
-    while job.spent < budget and not clock.is_over():
-        if limits.time is not None and not clock.pondering:
-            # More time would only let noise choose among equal moves, in a tree so well known.
-            enough = _SIMULATIONS_AN_ENTRY * sum(worker.forest.top for worker in crew)
-            if job.spent >= enough:
-                break
-        _simulate(job, crew, min(report_at, budget, enough) - job.spent)
-        if report_at <= job.spent < budget:
-            job.report(_result(job, crew))
-            report_at *= 4
-    result = _result(job, crew) if job.spent else unsearched(job, "ismcts")
-    job.report(result)
-    return result
+    crew: list[Sampler]
 
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self.crew = job.crew(Sampler)
 
-def _workers(job: Job) -> list[Sampler]:
-    runner = job.runner
-    return runner.workers(Sampler, job.threads(), lambda: Sampler(runner.setup, runner.clock.halt))
+    def begin(self) -> Result | None:
+        job, options = self.job, self.job.options
+        if ending := finished(job, "ismcts"):
+            return ending
+        if options.game_clock:
+            job.clock.allow(min(options.game_clock.usual(), job.limits.time or 0))
+        varies = options.level and options.seed is None
+        dice = random.Random(None if varies else int(options.seed or 0))
+        if not (worlds := worlds_for(job, dice)):
+            return unsearched(job, "ismcts")
+        if not job.runner.setup.evaluator.is_blind:
+            job.runner.calibrate(start_for(job) or next(iter(worlds)))
+        for world in worlds:
+            job.runner.admit(world)
+        self.crew[:] = job.crew(Sampler)  # They are new if a world needed a wider layout.
+        exploration = EXPLORATION if options.exploration is None else float(options.exploration)
+        for worker in self.crew:
+            worker.configure(False, self.playout_plies(), exploration, job.last_depth())
+            forest = Forest(options.memory / len(self.crew), min(self.budget(), 1 << 20))
+            worker.begin(worlds, forest, Bits(dice.getrandbits(64)))
+        return None
 
+    def worthwhile(self) -> float:
+        """In a tiny game, more time would only let noise choose among equal moves."""
+        if any(worker.has_clash for worker in self.crew):
+            return 0
+        if self.job.limits.time is None or self.job.clock.pondering:
+            return math.inf
+        return _SIMULATIONS_AN_ENTRY * sum(worker.forest.top for worker in self.crew)
 
-def _crew(job: Job, worlds: Worlds, budget: int, dice: random.Random) -> list[Sampler]:
-    """A worker for each thread, with trees of its own."""
-    runner, options, game = job.runner, job.options, type(job.state)
-    for world in worlds:
-        runner.admit(world)
-    crew = _workers(job)
-    total = sum(worlds.values())
-    for worker in crew:
-        for index, (world, so_far) in enumerate(zip(worlds, accumulate(worlds.values()))):
-            worker.worlds[index], worker.cumulative_odds[index] = world, so_far / total
-        worker.world_count, worker.dice = len(worlds), Bits(dice.getrandbits(64))
-        worker.forest = Forest(options.memory / len(crew), min(budget, 1 << 20))
-        worker.root_totals = Array("float64", MAX_MOVES * game.players)
-        worker.nodes = worker.deepest = 0
-        worker.least, worker.most, worker.has_clash = math.inf, -math.inf, False
-        worker.zero_sum, worker.playout_plies = False, playout_plies(job)
-        worker.exploration = (
-            EXPLORATION if options.exploration is None else float(options.exploration)
-        )
-        worker.depth_limit = min(job.limits.depth or MAX_PLY, MAX_PLY)
-    return crew
+    def report(self) -> Result:
+        for worker in self.crew:
+            if worker.has_clash:
+                raise _clash(worker.rules.states[HERE])
+        return _result(self.job, self.crew) if self.job.spent else unsearched(self.job, "ismcts")
 
 
-def _simulate(job: Job, crew: list[Sampler], simulations: int) -> None:
-    """The first thread to fill its share ends the round, so the last few are left to one."""
-    working = crew if simulations >= 64 * len(crew) else crew[:1]
-    with blaming(job, working):
-        job.runner.call_together(working, "sample", simulations // len(working))
-    job.spent = sum(worker.nodes for worker in crew)
-    for worker in working:
-        if worker.has_clash:
-            state = worker.rules.states[HERE]
-            raise RulesError(
-                f"observe({state.player}) gives {state.observe(state.player)!r:.200} in positions "
-                "whose legal moves differ. It must show all that decides the player's moves.\n"
-                f"Position: {Game.__repr__(state):.2000}\n"
-                f"Moves: {Referee(type(state)).moves(state)!r:.500}"
-            )
+def _clash(state: Game) -> RulesError:
+    return RulesError(
+        f"observe({state.player}) gives {state.observe(state.player)!r:.200} in positions "
+        "whose legal moves differ. It must show all that decides the player's moves.\n"
+        f"Position: {Game.__repr__(state):.2000}\nMoves: {moves_of(state)!r:.500}"
+    )
 
 
 def _result(job: Job, crew: list[Sampler]) -> Result:

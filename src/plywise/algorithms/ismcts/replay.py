@@ -10,10 +10,12 @@ import random
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, Final, NamedTuple
 
-from plywise.algorithms.hidden.views import Referee, View, after, view_of
+from plywise.algorithms.hidden.views import View, view_of
 from plywise.algorithms.ismcts.likeness import LACK, Gap, Likeness, words
+from plywise.core.blame import running_rules
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import MAX_PLY
+from plywise.core.playing import after, branches, utilities_of
 from plywise.core.values import freeze
 
 _COMPARISON: Final = 4  # The effort of comparing two views, where that of a move is 1.
@@ -46,7 +48,6 @@ class Replayer:
         self._compared: dict[View, Gap] = {}
         self._claimed: set[Hashable] = set()
         """What chance should deal where the viewer sees it, and so not where they do not."""
-        self._referee = Referee(type(start))
         self._dice = dice
 
     def find(self, gives_up: Callable[[], bool], lead: Sequence[Any] = ()) -> list[Any] | None:
@@ -92,7 +93,7 @@ class Replayer:
         length, strayed = len(script), 0
         self._consider(script, state, gap)
         while best.cost and strayed < _PATIENCE and len(script) < MAX_PLY:
-            if self._referee.utilities(state) is not None:
+            if utilities_of(state) is not None:
                 break
             move, state, gap = self._greedy_step(state, gap)
             script.append(move)
@@ -107,14 +108,14 @@ class Replayer:
         if (
             gap.cost < self.nearest.cost
             and state.player == self._view[0]
-            and self._referee.utilities(state) is None
+            and utilities_of(state) is None
             and (state.player == CHANCE or set(map(freeze, state.moves())) == self._moves)
         ):
             self.nearest = Fit(script.copy(), gap.cost)
 
     def _greedy_step(self, state: Game, gap: Gap) -> tuple[Any, Game, Gap]:
         """Among moves that look alike, such as deals to others, those that the view names lead."""
-        moves, odds = self._referee.branches(state)
+        moves, odds = branches(state)
         weights = [share * lure for share, lure in zip(odds, self._lures(moves, gap))]
         order = sorted(range(len(moves)), key=lambda n: self._dice.expovariate(weights[n]))
         steps = []
@@ -133,19 +134,19 @@ class Replayer:
         """Change a move, keep what is still legal after it, and choose the rest greedily."""
         ply = self._dice.choices(range(len(script) + 1), [*self._lures(script, gap, 3), 1])[0]
         state, mended = self._replay(script[:ply])[0], script[:ply]
-        if self._referee.utilities(state) is not None:
+        if utilities_of(state) is not None:
             return [], self._start.copy()
-        moves = self._referee.branches(state)[0]
+        moves = branches(state)[0]
         changed = self._dice.choices(moves, self._lures(moves, gap))[0]
         script = self._with([*script, None], ply, changed)[: max(len(script), ply + 1)]
         # What follows may have been chosen only to suit the move that is now changed.
         kept = self._dice.choice([len(script), self._dice.randint(ply + 1, len(script))])
         for move in script[ply:kept]:
-            if self._referee.utilities(state) is not None:
+            if utilities_of(state) is not None:
                 break
             self.effort += 1
-            if move in self._referee.branches(state)[0]:
-                self._referee.play(state, move)
+            if move in branches(state)[0]:
+                _play_in_place(state, move)
             else:
                 move, state, _ = self._greedy_step(state, self._gap(state))
             mended.append(move)
@@ -164,7 +165,7 @@ class Replayer:
         self.effort += 1
         view = view_of(state, self._viewer)
         if view == self._view:
-            return Gap(0 if self._referee.utilities(state) is None else 1)
+            return Gap(0 if utilities_of(state) is None else 1)
         if view not in self._compared:
             self.effort += _COMPARISON
             if len(self._compared) > _MOST_REMEMBERED:
@@ -176,9 +177,9 @@ class Replayer:
 
     def _vary(self, script: list[Any], ply: int) -> list[Any]:
         state, odds = self._replay(script[:ply])
-        if len(odds) < ply or self._referee.utilities(state) is not None:
+        if len(odds) < ply or utilities_of(state) is not None:
             return script
-        return self._with(script, ply, self._dice.choice(self._referee.branches(state)[0]))
+        return self._with(script, ply, self._dice.choice(branches(state)[0]))
 
     def _with(self, script: list[Any], ply: int, move: Any) -> list[Any]:
         """Put a move at a ply. Often it also trades places with the old one, as two cards would."""
@@ -191,7 +192,7 @@ class Replayer:
     def _unseen_plies(self, script: list[Any]) -> list[int]:
         state, plies = self._start, []
         for ply, move in enumerate(script):
-            others = [other for other in self._referee.branches(state)[0] if other != move]
+            others = [other for other in branches(state)[0] if other != move]
             others = self._dice.sample(others, min(len(others), 4))
             views = [view_of(after(state, other), self._viewer) for other in others]
             is_own, state = state.player == self._viewer != CHANCE, after(state, move)
@@ -203,19 +204,24 @@ class Replayer:
         """Where a script leads if it is legal and fits, and the probability of each move."""
         state, odds = self._replay(script)
         fits = len(odds) == len(script) and view_of(state, self._viewer) == view
-        return state if fits and self._referee.utilities(state) is None else None, odds
+        return state if fits and utilities_of(state) is None else None, odds
 
     def _replay(self, script: Sequence[Any]) -> tuple[Game, list[float]]:
         """Play a script for as long as it is legal."""
         state, odds = self._start.copy(), []
         self.effort += 1
         for move in script:
-            if self._referee.utilities(state) is not None:
+            if utilities_of(state) is not None:
                 break
-            moves, shares = self._referee.branches(state)
+            moves, shares = branches(state)
             if move not in moves:
                 break
             odds.append(shares[moves.index(move)])
-            self._referee.play(state, move)
+            _play_in_place(state, move)
             self.effort += 1
         return state, odds
+
+
+def _play_in_place(state: Game, move: Any) -> None:
+    with running_rules(state):
+        state.play(move)

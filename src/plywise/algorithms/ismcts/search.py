@@ -5,17 +5,18 @@ that its player has seen and done since, so no choice in the tree can rest on a 
 """
 
 import math
+from itertools import accumulate
 from typing import Any, Final
 
-from plywise.algorithms.hidden.views import HiddenRules
-from plywise.algorithms.ismcts.worlds import MOST_WORLDS
+from plywise.algorithms.ismcts.worlds import MOST_WORLDS, Worlds
 from plywise.algorithms.mcts.playouts import HERE, ROOT, Playouts
 from plywise.algorithms.mcts.selection import fraction
 from plywise.compiler import Array, Slots, digest
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import MAX_MOVES, MAX_PLY
-from plywise.runtime.rules import MIXER, Rules, Setup
+from plywise.runtime.rules import MIXER
+from plywise.runtime.setup import Setup
 
 NO_NODE: Final = 0
 ROOT_NODE: Final = 1
@@ -58,14 +59,10 @@ class Forest:
 class Sampler(Playouts):
     """One thread's simulations."""
 
-    entry_points = ("sample",)
-    rules: HiddenRules
+    entry_points = ("simulate",)
 
     def __init__(self, setup: Setup, halt: Array[int]) -> None:
         super().__init__(setup, halt)
-        self.exploration = 0.0
-        self.depth_limit = MAX_PLY
-        self.deepest = 0
         self.forest = Forest(0, 1)
         self.worlds: Slots[Game] = Slots(setup.position_shape, MOST_WORLDS)
         self.cumulative_odds: Array[float] = Array("float64", MOST_WORLDS)
@@ -81,10 +78,17 @@ class Sampler(Playouts):
         self.nodes_met: Array[int] = Array("int32", MAX_PLY + 1)
         self.edges_taken: Array[int] = Array("int32", MAX_PLY + 1)
 
-    def make_rules(self, setup: Setup, positions: int) -> Rules:
-        return HiddenRules(setup, positions)
+    def begin(self, worlds: Worlds, forest: Forest, dice: Bits) -> None:
+        """Not for compiled code."""
+        total = sum(worlds.values())
+        for index, (world, so_far) in enumerate(zip(worlds, accumulate(worlds.values()))):
+            self.worlds[index], self.cumulative_odds[index] = world, so_far / total
+        self.world_count, self.forest, self.dice = len(worlds), forest, dice
+        self.root_totals = Array("float64", MAX_MOVES * len(self.pasts))
+        self.nodes = self.deepest = 0
+        self.least, self.most, self.has_clash = math.inf, -math.inf, False
 
-    def sample(self, simulations: int) -> None:
+    def simulate(self, simulations: int) -> None:
         end = self.nodes + simulations
         while self.nodes < end and not self.halt[0]:
             self._deal()

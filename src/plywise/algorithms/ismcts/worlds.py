@@ -10,11 +10,10 @@ from typing import Any, Final, NamedTuple
 from plywise.algorithms.cfr.tree import estimate_size
 from plywise.algorithms.hidden.starts import may_be_start, no_start, start_for
 from plywise.algorithms.hidden.views import (
-    Referee,
     View,
-    after,
     check_same_moves,
     check_steady,
+    moves_of,
     redealt,
     view_of,
 )
@@ -24,6 +23,7 @@ from plywise.core.bits import Bits
 from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import MAX_PLY
+from plywise.core.playing import after, branches, utilities_of
 from plywise.runtime.faults import warn_caller
 
 Worlds = dict[Game, float]
@@ -49,22 +49,32 @@ class _Trail(NamedTuple):
     scripts: list[list[Any]]
 
 
+class _Trails(NamedTuple):
+    start: Game
+    by_seat: dict[int, _Trail]
+
+
+class _Listing(NamedTuple):
+    start: Game
+    worlds: dict[View, Worlds] | None
+
+
 def worlds_for(job: Job, dice: random.Random) -> Worlds:
     """Chance weighs them, and players are taken to have moved at random. There may be none."""
-    state, referee = job.state.copy(), Referee(type(job.state))
+    state = job.state.copy()
     check_steady(state, view := view_of(job.state))
-    moves = [] if state.player == CHANCE else referee.moves(state)
-    if "redeal" in job.runner.setup.hooks:
+    moves = moves_of(state)
+    if "redeal" in job.profile.hooks:
         worlds = {_redealt(state, view, dice): 1.0}
     elif (start := start_for(job)) is None:
         raise no_start(job)
     elif state.player == CHANCE and state == start:
         worlds = {state: 1.0}
-    elif (listing := _listing(job, start, referee)) is None:
+    elif (listing := _listing(job, start)) is None:
         worlds = _replayed(job, start, view, moves, dice)
     elif view in listing:
         worlds = listing[view]
-    elif may_be_start(job.runner.setup.profile, state):
+    elif may_be_start(job.profile, state):
         worlds = {state: 1.0}
     else:
         raise no_start(job)
@@ -72,7 +82,7 @@ def worlds_for(job: Job, dice: random.Random) -> Worlds:
         worlds = _counted(dice.choices(list(worlds), list(worlds.values()), k=MOST_WORLDS))
     if state.player != CHANCE:
         for world in worlds:
-            check_same_moves(world, referee.moves(world), state, moves)
+            check_same_moves(world, moves_of(world), state, moves)
     return worlds
 
 
@@ -95,18 +105,16 @@ def _redealt(state: Game, view: View, dice: random.Random) -> Game:
     return world
 
 
-def _listing(job: Job, start: Game, referee: Referee) -> dict[View, Worlds] | None:
+def _listing(job: Job, start: Game) -> dict[View, Worlds] | None:
     """Every live position of a small game, by its view. The engine keeps it."""
-    if job.kept.get("listed") != start:
-        with job.runner.clock.paused():
+    if (listing := job.kept.get(_Listing)) is None or listing.start != start:
+        with job.clock.paused():
             is_small = estimate_size(start, _LISTED_POSITIONS) <= _LISTED_POSITIONS
-            job.kept["listing"] = _list(start, referee) if is_small else None
-        job.kept["listed"] = start.copy()
-    listing: dict[View, Worlds] | None = job.kept["listing"]
-    return listing
+            listing = job.kept.put(_Listing(start.copy(), _list(start) if is_small else None))
+    return listing.worlds
 
 
-def _list(start: Game, referee: Referee) -> dict[View, Worlds] | None:
+def _list(start: Game) -> dict[View, Worlds] | None:
     listing: dict[View, Worlds] = {}
     pending = [(start, 1.0, 0)]
     for _ in range(2 * _LISTED_POSITIONS):
@@ -115,17 +123,17 @@ def _list(start: Game, referee: Referee) -> dict[View, Worlds] | None:
         state, weight, depth = pending.pop()
         if depth > MAX_PLY:
             break
-        if referee.utilities(state) is None:
+        if utilities_of(state) is None:
             worlds = listing.setdefault(view_of(state), defaultdict(float))
             worlds[state] += weight
-            for move, share in zip(*referee.branches(state)):
+            for move, share in zip(*branches(state)):
                 pending.append((after(state, move), weight * share, depth + 1))
     return None
 
 
 def _replayed(job: Job, start: Game, view: View, moves: list[Any], dice: random.Random) -> Worlds:
     """Worlds that fit exactly, or if none is found within the limits, that come nearest."""
-    replayer, clock = Replayer(start, view, moves, dice), job.runner.clock
+    replayer, clock = Replayer(start, view, moves, dice), job.clock
     trail = _trail(job, start, view)
     leads = cycle(trail.leads or [[]])
     with clock.paused():
@@ -142,11 +150,7 @@ def _replayed(job: Job, start: Game, view: View, moves: list[Any], dice: random.
         script = replayer.find(lambda: is_spent(_FINDING_EFFORT, _MOST_OF_TIME), next(leads))
     if script is None and replayer.nearest.cost < math.inf:
         script = replayer.nearest.script
-    if (
-        replayer.nearest.cost
-        and not clock.was_stopped()
-        and job.runner.setup.profile.is_first("misfit")
-    ):
+    if replayer.nearest.cost and not clock.was_stopped() and job.profile.is_first("misfit"):
         _warn_of_misfit(type(start))
 
     found: list[Game] = []
@@ -168,9 +172,10 @@ def _trail(job: Job, start: Game, view: View) -> _Trail:
 
     A search with no time limit repeats exactly, so it goes by no earlier one.
     """
-    if job.age == 1 or job.limits.time is None or job.kept.get("trails from") != start:
-        job.kept["trails from"], job.kept["trails"] = start.copy(), {}
-    trails: dict[int, _Trail] = job.kept["trails"]
+    kept = job.kept.get(_Trails)
+    if kept is None or kept.start != start or job.age == 1 or job.limits.time is None:
+        kept = job.kept.put(_Trails(start.copy(), {}))
+    trails = kept.by_seat
     seat = max(view[0], 0)
     if (last := trails.get(seat)) is None or last.view != view:
         trails[seat] = _Trail(view, (last.scripts or last.leads) if last else [], [])

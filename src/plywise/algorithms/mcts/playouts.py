@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Final
 
-from plywise.algorithms.job import Job
 from plywise.algorithms.mcts.selection import fraction
 from plywise.compiler import Array, Fault, Slots, boundary, inline
 from plywise.core.bits import Bits
+from plywise.core.contract import NotZeroSum
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import MAX_PLY
-from plywise.evaluators.methods import NONE, estimator
-from plywise.runtime.rules import MIXER, NotZeroSum, Setup
-from plywise.runtime.worker import BroadWorker
+from plywise.runtime.rules import MIXER
+from plywise.runtime.runner import Runner
+from plywise.runtime.setup import Setup
+from plywise.runtime.worker import Worker
 
 LONGEST_PLAYOUT: Final = 2000
 """A playout that has not ended after so many plies is given the estimate."""
@@ -24,19 +25,33 @@ HERE: Final = 1
 _SCRAMBLER: Final = Bits(0xD1342543DE82EF95)
 
 
-class Playouts(BroadWorker):
+class Playouts(Worker):
     """What every search that samples has, whatever its tree."""
 
     def __init__(self, setup: Setup, halt: Array[int], positions: int = HERE + 1) -> None:
         super().__init__(setup, halt, positions)
         self.zero_sum = True
         self.playout_plies = LONGEST_PLAYOUT
+        self.exploration = 0.0
+        self.depth_limit = MAX_PLY
+        self.deepest = 0
         self.dice = Bits(0)
         self.ply = 0
         self.is_moving = False
         self.trail: Slots[Any] = Slots(setup.move_shape, MAX_PLY + LONGEST_PLAYOUT + 1)
         """The moves from `states[ROOT]` to `states[HERE]`, and in `movers` who made each."""
         self.movers: Array[int] = Array("int32", MAX_PLY + LONGEST_PLAYOUT + 1)
+
+    def configure(self, zero_sum: bool, plies: int, exploration: float, depth: int) -> None:
+        """What was learnt is kept only if samples still mean the same. Not for compiled code."""
+        if (zero_sum, plies) != (self.zero_sum, self.playout_plies):
+            self.forget()
+        self.zero_sum, self.playout_plies = zero_sum, plies
+        self.exploration, self.depth_limit = exploration, depth
+
+    def simulate(self, simulations: int) -> None:
+        """Run so many, unless the search is halted first."""
+        raise NotImplementedError
 
     def _play_out(self) -> bool:
         """Leave a live leaf's utilities in `rules.shares`. False if the search was halted."""
@@ -54,7 +69,7 @@ class Playouts(BroadWorker):
     def _pick(self, state: Game) -> int:
         """Where in `rules.moves` a playout's next move is."""
         rules, dice = self.rules, self._roll()
-        if hasattr(state, "chances") and state.player == CHANCE:
+        if "chances" in rules.hooks and state.player == CHANCE:
             left = fraction(dice)
             for place in range(rules.expand_chance(state, 0)):
                 left -= rules.odds[place]
@@ -94,20 +109,8 @@ class Playouts(BroadWorker):
         return mixed ^ mixed >> 32
 
 
-def playout_plies(job: Job) -> int:
-    """By default an estimate stands in for playouts, if it is known to be an expected utility."""
-    options, setup = job.options, job.runner.setup
-    if options.playout is not None:
-        return int(min(options.playout, LONGEST_PLAYOUT))
-    if options.evaluate is not None:
-        return LONGEST_PLAYOUT if setup.evaluate is estimator(setup.game, NONE) else 0
-    is_scaled = "expected_utility" in setup.hooks or not job.traits.is_plain()
-    estimates = setup.has_estimate and is_scaled and "playout_move" not in setup.hooks
-    return 0 if estimates else LONGEST_PLAYOUT
-
-
 @contextmanager
-def blaming(job: Job, crew: Sequence[Playouts]) -> Iterator[None]:
+def blaming(runner: Runner, crew: Sequence[Playouts]) -> Iterator[None]:
     """Simulations keep no earlier positions, so the one in which a move failed is made again."""
     try:
         yield
@@ -117,13 +120,13 @@ def blaming(job: Job, crew: Sequence[Playouts]) -> Iterator[None]:
             worker.forget()
             worker.is_moving = False
         if culprit is not None and isinstance(error, Exception):
-            _retrace(job, culprit, error)
+            _retrace(runner, culprit, error)
         raise
 
 
-def _retrace(job: Job, worker: Playouts, error: Exception) -> None:
+def _retrace(runner: Runner, worker: Playouts, error: Exception) -> None:
     """Name that position in a fault, or in the interpreter, fail again from it."""
-    rules = job.runner.interpreted_rules()
+    rules = runner.interpreted_rules()
     rules.states[0] = worker.rules.states[ROOT]
     for ply in range(worker.ply + (not isinstance(error, Fault))):
         rules.moves[0] = worker.trail[ply]

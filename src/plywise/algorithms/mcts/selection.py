@@ -6,7 +6,8 @@ from typing import Final
 from plywise.algorithms.mcts.tree import NO_NODE, Tree
 from plywise.compiler import Array, float_bits
 from plywise.core.bits import Bits
-from plywise.runtime.rules import MIXER, Setup
+from plywise.runtime.rules import MIXER
+from plywise.runtime.setup import Setup
 
 EXPLORATION: Final = 0.55
 """UCB1's constant, for utilities scaled to run from 0 to 1."""

@@ -1,6 +1,7 @@
 """One thread's simulations: select, expand, play out, back up."""
 
 import math
+from collections.abc import Collection
 from typing import Final
 
 from plywise.algorithms.mcts.playouts import HERE, ROOT, Playouts
@@ -11,7 +12,7 @@ from plywise.compiler import Array, boundary, digest
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import MAX_MOVES, MAX_PLY
-from plywise.runtime.rules import Setup
+from plywise.runtime.setup import Setup
 
 MOVES_A_VISIT: Final = 8
 """A leaf waits for one more playout for every so many siblings, before it gets children."""
@@ -21,6 +22,7 @@ LONGEST_WAIT: Final = 8
 _NEXT: Final = HERE + 1
 _OLD_ROOT: Final = HERE + 2
 
+_EXPLORATION_FOR_LINES: Final = 0.3  # At the root, so that the runners-up get real samples too.
 _REUSE_PLIES: Final = 12
 _REUSE_NODES: Final = 5000
 _QUICK_TO_PACK: Final = 100_000  # nodes, or visits to a subtree: a few milliseconds
@@ -38,8 +40,7 @@ class Simulator(Playouts):
         self.rave = Rave()
         self.salt = Bits(0)
 
-        self.exploration = self.root_exploration = 0.0
-        self.depth_limit = MAX_PLY
+        self.root_exploration = 0.0
         self.moves_a_visit, self.longest_wait = MOVES_A_VISIT, LONGEST_WAIT
         self.proves_every_move = False
         self.barred: Array[int] = Array("int8", MAX_MOVES)
@@ -50,7 +51,6 @@ class Simulator(Playouts):
         self.path: Array[int] = Array("int32", MAX_PLY + 1)
         self.sure_choices: Array[int] = Array("int32", MAX_PLY + 1)
         """At each ply, the proven child that the mover would rather have had, if any."""
-        self.deepest = 0
         self.looks_left = 0
 
     def forget(self) -> None:
@@ -113,7 +113,7 @@ class Simulator(Playouts):
     def _expand(self, node: int) -> bool:
         """Give a node its children. Returns whether any of them ends the game."""
         tree, rules, state = self.tree, self.rules, self.rules.states[HERE]
-        if hasattr(state, "chances") and state.player == CHANCE:
+        if "chances" in rules.hooks and state.player == CHANCE:
             count = rules.expand_chance(state, 0)
         else:
             count = rules.expand(state, 0)
@@ -176,6 +176,15 @@ class Simulator(Playouts):
         return max(greatest, 0.0)  # Endless play gives 0.
 
     # Starting a search
+
+    def set_root(self, state: Game, barred: Collection[int], *, proves_every_move: bool) -> None:
+        """Not for compiled code."""
+        self.rules.states[ROOT] = state
+        for place in barred:
+            self.barred[place] = 1
+        self.proves_every_move = proves_every_move
+        least = _EXPLORATION_FOR_LINES if proves_every_move else 0.0
+        self.root_exploration = max(self.exploration, least)
 
     def begin(self, seed: Bits) -> None:
         """Root the tree at `states[ROOT]`, a live position, keeping what is known of it."""

@@ -7,7 +7,7 @@ from plywise.compiler import Array, Slots
 from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE
 from plywise.core.limits import MAX_MOVES
-from plywise.runtime.rules import Setup
+from plywise.runtime.setup import Setup
 
 NO_NODE: Final = 0
 UNTRIED: Final = 1e30

@@ -1,29 +1,29 @@
 """Asking the caller's own model of the opponent what it would play."""
 
+from collections.abc import Callable
 from typing import Any, Final
 
 from plywise.compiler import boundary, inline
+from plywise.core.contract import ROUNDING, Breach, number
 from plywise.core.game import Game
-from plywise.runtime.broad_rules import BroadRules
-from plywise.runtime.rules import Breach, Setup, number
+from plywise.runtime.rules import Rules
 
-_ROUNDING: Final = 1e-6
 _NO_SUCH_MOVE: Final = -1
 
 
-class ModelRules(BroadRules):
-    def __init__(self, setup: Setup, positions: int) -> None:
-        super().__init__(setup, positions)
-        self.model = setup.opponent
+class Model:
+    def __init__(self, function: Callable[[Any], Any] | None, rules: Rules) -> None:
+        self.function = function
+        self.moves, self.odds = rules.moves, rules.odds
 
     @boundary
     def consult(self, state: Game, twin: Game, start: int, end: int) -> None:
         """Put in `odds` the chance of each of `moves[start:end]`. The model may spoil `twin`."""
-        if self.model is None:
+        if self.function is None:
             return
         for action in range(start, end):
             self.odds[action] = 0.0
-        answer = self.model(twin)
+        answer = self.function(twin)
         if isinstance(answer, dict):
             self._spread(answer.items(), start, end)
         elif self._find(answer, start, end) != _NO_SUCH_MOVE:
@@ -47,7 +47,7 @@ class ModelRules(BroadRules):
                 total += probability
             else:
                 raise Breach("opponent", f"gave {pairs!r}: no legal move, nor moves with odds")
-        if not abs(total - 1) <= _ROUNDING:
+        if not abs(total - 1) <= ROUNDING:
             raise Breach("opponent", f"gave probabilities that sum to {total:g}, and not to 1")
 
     def _credit(self, move: Any, probability: float, start: int, end: int) -> None:

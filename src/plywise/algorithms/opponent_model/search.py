@@ -3,11 +3,12 @@
 import math
 from typing import Final
 
-from plywise.algorithms.opponent_model.model import ModelRules
+from plywise.algorithms.opponent_model.model import Model
 from plywise.algorithms.textbook.tuples import Tuples, TupleSearch
 from plywise.compiler import Array, bits_float, digest, float_bits
 from plywise.core.bits import Bits
-from plywise.runtime.rules import MIXER, Rules, Setup
+from plywise.runtime.rules import MIXER
+from plywise.runtime.setup import Setup
 from plywise.runtime.table import Memory, Table
 
 DECIDED: Final = 2.0**600
@@ -23,21 +24,21 @@ class AgainstModel(TupleSearch):
     A fallible opponent needs the second to know its best moves, and safe play to know its own.
     """
 
-    rules: ModelRules
-
     def __init__(self, setup: Setup, halt: Array[int], memory: Memory) -> None:
         super().__init__(setup, halt)
         self.perfect = Tuples(setup.game.players)
         self.at_best = Tuples(setup.game.players)
         """The sum of `values` over an opponent's best moves."""
         self.table = Table(memory, halt, wide=True)
+        self.model = Model(setup.opponent, self.rules)
         self.mistakes = 1.0
-        """The chance that an opponent moves at random, unless `rules.model` speaks for it."""
+        """The chance that an opponent moves at random, unless `model` speaks for it."""
         self.safe = False
         self.plain = False
 
-    def make_rules(self, setup: Setup, positions: int) -> Rules:
-        return ModelRules(setup, positions)
+    def face(self, mistakes: float, *, safe: bool, plain: bool) -> None:
+        """Not for compiled code."""
+        self.mistakes, self.safe, self.plain = mistakes, safe, plain
 
     def root_value(self) -> None:
         self.value(0)
@@ -115,9 +116,9 @@ class AgainstModel(TupleSearch):
     def _set_odds(self, ply: int) -> float:
         """Give each of the opponent's moves its chance. Returns what is left for the best ones."""
         rules, start, end = self.rules, self.tops[ply], self.tops[ply + 1]
-        if rules.model is not None:
+        if self.model.function is not None:
             rules.states[ply + 1] = rules.states[ply]
-            rules.consult(rules.states[ply], rules.states[ply + 1], start, end)
+            self.model.consult(rules.states[ply], rules.states[ply + 1], start, end)
             return 0.0
         for action in range(start, end):
             rules.odds[action] = self.mistakes / (end - start)

@@ -1,10 +1,9 @@
 """Finding a position's exact value: which questions to put to the prover, and what to do if it
 gives up."""
 
-from dataclasses import replace
 from typing import Any
 
-from plywise.algorithms.job import Job
+from plywise.algorithms.job import Job, Search
 from plywise.algorithms.proof.prover import (
     INFINITE,
     MAX_UTILITY,
@@ -15,12 +14,11 @@ from plywise.algorithms.proof.prover import (
     utility_of,
 )
 from plywise.algorithms.proof.retrograde import Graph
-from plywise.algorithms.pvs.driver import plunge, run_pvs
+from plywise.algorithms.pvs.driver import PvsSearch
 from plywise.core.errors import RulesError
 from plywise.core.limits import MAX_PLY
 from plywise.core.result import Result
 from plywise.runtime.faults import unending_game_error
-from plywise.runtime.rules import side
 from plywise.runtime.worker import NO_NODE_LIMIT
 
 _FIRST_BUDGET = 4096  # nodes
@@ -35,27 +33,24 @@ _PLUNGE_SHARE = 4  # Most games with awkward utilities have no cycles.
 _PATIENCE = 200_000  # interpreted nodes: a few seconds
 
 
-def run_solver(job: Job, fastest: bool) -> Result:
-    if job.limits.depth is not None:
-        return run_pvs(job)
-    proof = Proof(job)
-    return proof.run(fastest) or _solve_any_graph(job, proof.deepest() >= MAX_PLY)
-
-
-class Proof:
+class ProofSearch(Search):
     """Narrows the root's grade, from `lower` to `upper`, with one null-window probe at a time."""
 
     def __init__(self, job: Job) -> None:
-        self.job = job
-        runner = job.runner
-        self.crew = runner.workers(
-            Prover, job.threads(), lambda: Prover(runner.setup, runner.clock.halt, job.memory)
-        )
+        super().__init__(job)
+        self.crew = job.crew(Prover, job.memory)
         self.leader = self.crew[0]
-        job.memory.hold(self.leader)
+
+    def run(self) -> Result:
+        self._begin()
+        result = self._prove(self.job.fastest)
+        return result or _solve_any_graph(self.job, self.deepest() >= MAX_PLY)
+
+    def _begin(self) -> None:
+        self.job.memory.hold(self.leader)
         for worker in self.crew:
-            worker.begin(job.state)
-        self.lower, self.upper = runner.call(self.leader, "root_bounds")
+            worker.begin(self.job.state)
+        self.lower, self.upper = self.job.runner.call(self.leader.root_bounds)
         self.extremes = utility_of(self.lower), utility_of(self.upper)
         self.move: list[Any] = []
         """The best move so far, if there is one. It attains `attained`."""
@@ -66,13 +61,12 @@ class Proof:
         """The utility that scouting expects, having gone `guess_depth` deep in `guess_nodes`."""
         self.guess_depth = self.guess_nodes = 0
 
-    def run(self, fastest: bool) -> Result | None:
+    def _prove(self, fastest: bool) -> Result | None:
         """The result, or None if the game does not suit the prover."""
         job = self.job
-        if self.lower == self.upper and plies_of(self.lower) == 0:
-            line, value = job.runner.first_impression(job.state)
-            if not line:
-                return job.result("pvs", side(job.state) * value, [], depth=0, proven=True)
+        is_known = self.lower == self.upper and plies_of(self.lower) == 0
+        if is_known and (glance := job.at_a_glance("pvs", averages=False)).proven:
+            return glance
         budget, quick = _FIRST_BUDGET, 0
         share = _QUICK_MARGIN_SHARE if self.leader.scouts else _QUICK_SHARE
         while not self._is_settled(fastest) and not self._must_end():
@@ -106,7 +100,7 @@ class Proof:
         budget = NO_NODE_LIMIT if alone else _FIRST_BUDGET // 4 + job.spent // _EXTRAS_SHARE
         leader.node_limit = before + min(budget, job.nodes_left())
         leader.table.begin(job.age, 1, True)
-        length, ended = job.runner.call(leader, "trace", self.attained, self.upper)
+        length, ended = job.runner.call(leader.trace, self.attained, self.upper)
         job.spent += leader.nodes - before
         if alone and not ended and leader.unsuited:
             return None
@@ -125,7 +119,7 @@ class Proof:
         while self.guess_nodes < budget and not self._must_end():
             before = leader.nodes
             leader.node_limit = before + min(16 * budget, job.nodes_left())
-            value = job.runner.call(leader, "scout_root", self.guess_depth + 1)
+            value = job.runner.call(leader.scout_root, self.guess_depth + 1)
             job.spent += leader.nodes - before
             self.guess_nodes += leader.nodes - before + 1
             if leader.stopped or abs(value) > MAX_UTILITY or self.guess_depth == _DEEPEST_GUESS:
@@ -186,13 +180,13 @@ class Proof:
         for worker in crew:
             worker.node_limit = worker.nodes + share
             worker.table.begin(job.age, len(crew), worker is leader)
-        bounds = job.runner.call_together(crew, "prove_root", 0, target)
+        bounds = job.runner.race([worker.prove_root for worker in crew], 0, target)
         job.spent = sum(worker.nodes for worker in self.crew)
         winner = next((worker for worker in crew if not worker.stopped), None)
         if winner is None:
             leader.unsuited = any(worker.unsuited for worker in crew)
             return False
-        bound = bounds[winner]
+        bound = bounds[crew.index(winner)] or 0
         before = utility_of(self.lower), utility_of(self.upper)
         if bound >= target:
             self.attained, self.move = bound, [winner.rules.moves[winner.chosen]]
@@ -214,7 +208,7 @@ class Proof:
         return job.result(
             "pvs",
             max(utility_of(self.lower), min(0, utility_of(self.upper))),
-            line or job.runner.first_impression(job.state)[0],
+            line or job.at_a_glance("pvs", averages=False).line,
             depth=self.deepest(),
             proven=proven,
             plies=plies,
@@ -233,7 +227,7 @@ def _solve_any_graph(job: Job, bottomless: bool) -> Result:
     last_try = _PATIENCE * speed if bottomless and not job.limits else NO_NODE_LIMIT
     budget, best = _FIRST_BUDGET, None
     while True:
-        if not bottomless and (proof := plunge(job, _PLUNGE_SHARE * budget * speed)):
+        if not bottomless and (proof := PvsSearch(job, _PLUNGE_SHARE * budget * speed).plunge()):
             job.report(proof)
             return proof
         job.spent += graph.explore(min(budget, job.nodes_left()), job.runner.clock.halt)
@@ -241,11 +235,11 @@ def _solve_any_graph(job: Job, bottomless: bool) -> Result:
             value, line, plies = graph.solve()
             return job.result("retrograde", value, line, depth=len(line), proven=True, plies=plies)
         is_last = graph.is_full and (bottomless or (best is not None and best.depth == MAX_PLY))
-        result = run_pvs(job, last_try if is_last else min(budget * speed, last_try // 8))
+        result = PvsSearch(job, last_try if is_last else min(budget * speed, last_try // 8)).run()
         if best is None or result.proven or result.depth >= best.depth:
             best = result
         if best.proven or job.is_over() or (is_last and job.limits):
-            return replace(best, nodes=job.spent, seconds=job.runner.clock.elapsed())
+            return job.with_effort(best)
         if is_last:
             raise unending_game_error(job.state, MAX_PLY)
         budget *= 4

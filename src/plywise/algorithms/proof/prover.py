@@ -12,7 +12,9 @@ from plywise.algorithms.proof.scouting import Scout
 from plywise.compiler import Array, Slots, inline
 from plywise.core.game import Game
 from plywise.core.limits import MAX_PLY
-from plywise.runtime.rules import Setup, side
+from plywise.evaluators.linear import Linear
+from plywise.runtime.rules import side
+from plywise.runtime.setup import Setup
 from plywise.runtime.table import Memory, Table
 
 SPAN: Final = 4096
@@ -73,7 +75,7 @@ class Prover(Scout):
     def __init__(self, setup: Setup, halt: Array[int], memory: Memory) -> None:
         super().__init__(setup, halt)
         lowest, highest = setup.utility_range
-        self.scouts = setup.coefficients is not None and 2 < highest - lowest < math.inf
+        self.scouts = isinstance(setup.evaluator, Linear) and 2 < highest - lowest < math.inf
         self.table = Table(memory, halt, wide=False)
         self.history = Killers()
         self.keys: Array[int] = Array("int64", self.room)

@@ -5,7 +5,8 @@ from typing import Final
 
 from plywise.algorithms.move_order import Queue
 from plywise.compiler import Array
-from plywise.runtime.rules import MOVE_STACK, Setup, side
+from plywise.runtime.rules import MOVE_STACK, side
+from plywise.runtime.setup import Setup
 from plywise.runtime.worker import Worker
 
 _STACK_BYTES: Final = 32 << 20

@@ -18,7 +18,8 @@ from plywise.algorithms.scores import (
 )
 from plywise.compiler import Array, digest
 from plywise.core.limits import MAX_MOVES
-from plywise.runtime.rules import Setup, side
+from plywise.runtime.rules import side
+from plywise.runtime.setup import Setup
 from plywise.runtime.table import Memory
 
 _ASPIRATION_DEPTH: Final = 5

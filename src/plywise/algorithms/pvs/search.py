@@ -33,7 +33,8 @@ from plywise.algorithms.scores import (
 )
 from plywise.compiler import Array, inline
 from plywise.core.limits import MAX_PLY
-from plywise.runtime.rules import Setup, side
+from plywise.runtime.rules import side
+from plywise.runtime.setup import Setup
 from plywise.runtime.table import Memory
 from plywise.runtime.worker import Lines
 
@@ -267,10 +268,12 @@ class Pvs(Selector):
         if heuristics.use(SELECTIVE):
             self.history.follow(ply, self.history_index(ply, move))
             forcing = rules.must_respond(rules.states[ply + 1])
-            if tried > principal and not forcing and self.may_reduce(alpha, beta):
-                reduction = self.reduction_for(ply, move, depth, tried, principal + (ply == 0))
+            never_reduced = 2 if principal else 1
+            if tried >= never_reduced and not forcing and self.may_reduce(alpha, beta):
+                merits = int(principal) + int(ply == 0)
+                reduction = self.reduction_for(ply, move, depth, tried, merits)
             if heuristics.use(EXTENSIONS) and forcing and ply < 2 * self.horizon:
-                depth += not self.loses_exchange(ply, move)
+                depth += 0 if self.loses_exchange(ply, move) else 1
         in_full = principal and tried == 0
         while True:
             ceiling = beta if in_full else stepped(alpha, 1)

@@ -17,7 +17,8 @@ from plywise.algorithms.pvs.transpositions import NO_ESTIMATE
 from plywise.algorithms.scores import LOSS, UNDECIDED, WIN, Score
 from plywise.compiler import Array, inline
 from plywise.core.limits import MAX_PLY
-from plywise.runtime.rules import MOVE_STACK, Setup, side
+from plywise.runtime.rules import MOVE_STACK, side
+from plywise.runtime.setup import Setup
 from plywise.runtime.worker import Worker
 
 _SACRIFICE_DEPTH: Final = 4  # Deeper, a sacrifice has time to pay.

@@ -1,125 +1,152 @@
-"""Driving searches on utility tuples: for any number of players, and for general sums."""
+"""Running the textbook's algorithms on a job."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
+from typing import ClassVar
 
+from plywise.algorithms.deepening import Deepening
 from plywise.algorithms.job import Job
-from plywise.algorithms.pvs.driver import textbook_pass
+from plywise.algorithms.scores import UNDECIDED
 from plywise.algorithms.textbook.maxn import MaxN, Paranoid
-from plywise.algorithms.textbook.minimax import AlphaBeta
+from plywise.algorithms.textbook.minimax import AlphaBeta, Minimax, Textbook
 from plywise.algorithms.textbook.tuples import TupleSearch
-from plywise.algorithms.time_manager import Pacer
-from plywise.core.game import CHANCE
 from plywise.core.limits import MAX_PLY
 from plywise.core.playing import after, legal_moves
 from plywise.core.result import Result
+from plywise.runtime.faults import unending_game_error
+from plywise.runtime.rules import side
 
-T = TypeVar("T", bound=TupleSearch)
-
-Pass = Callable[[int], tuple[Result, bool] | None]
-"""Searches to a depth. Gives what it reported and whether that is final; None if stopped."""
-
-
-def run_maxn(job: Job) -> Result:
-    if job.traits.is_plain():
-        return _as_alphabeta(job, "maxn")
-    worker = ready_worker(job, MaxN, lambda: MaxN(job.runner.setup, job.runner.clock.halt))
-    return deepen_tuples(job, "maxn", worker, is_proven=lambda: not worker.guessed)
+_TO_THE_END = -1
 
 
-def run_paranoid(job: Job) -> Result:
-    """Spite is perfect play only in a zero-sum game of two, so elsewhere it proves nothing."""
-    traits, runner = job.traits, job.runner
-    if traits.is_plain():
-        return _as_alphabeta(job, "paranoid")
-    worker = ready_worker(job, Paranoid, lambda: Paranoid(runner.setup, runner.clock.halt))
+class RankingSearch(Deepening):
+    """Alpha-beta, ever deeper. Where minimax applies, max-n and paranoid come down to this."""
 
-    def is_proven() -> bool:
-        return not worker.guessed and (worker.zero_sum or not worker.suspected)
+    kind: ClassVar[type[Textbook]] = AlphaBeta
 
-    return deepen_tuples(job, "paranoid", worker, is_proven)
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self.worker = job.worker(self.kind)
+        self.result: Result | None = None
+
+    def begin(self) -> None:
+        self.worker.start_on(self.job.state, self.job.nodes_left())
+
+    def step(self, last: int, once: bool) -> bool:
+        result = self.one_pass(self.depth + 1)
+        if not self.worker.stopped:
+            self.depth, self.result = self.depth + 1, result
+        return not self.worker.stopped
+
+    def report(self) -> Result:
+        return self.job.with_effort(self.result or self._glance())
+
+    def is_final(self, result: Result) -> bool:
+        return result.proven
+
+    def one_pass(self, depth: int) -> Result:
+        """An unfinished pass has depth 0, and the best of the moves that it got through."""
+        job, worker = self.job, self.worker
+        tier, value, _ = job.runner.call(worker.decide, depth)
+        job.spent, line = worker.nodes, worker.lines.kept()
+        if worker.stopped and not line:
+            return self._glance()
+        greatest = worker.rules.highest if value > 0 else worker.rules.lowest
+        is_sure = not worker.guessed or (tier != UNDECIDED and value == greatest)
+        return job.result(
+            job.options.algorithm,
+            side(job.state) * value,
+            line,
+            depth=0 if worker.stopped else worker.deepest,
+            proven=not line or (is_sure and not worker.stopped),
+        )
+
+    def _glance(self) -> Result:
+        return self.job.at_a_glance(self.job.options.algorithm, averages=False)
 
 
-def ready_worker(job: Job, kind: type[T], build: Callable[[], T]) -> T:
-    (worker,) = job.runner.workers(kind, 1, build)
-    worker.rules.states[0] = job.state
-    worker.nodes, worker.node_limit = 0, job.nodes_left()
-    worker.hero = job.state.player if 0 < job.state.player < job.state.players else 0
-    worker.zero_sum = job.traits.zero_sum
-    worker.choice = worker.incumbent = -1
-    return worker
+class AlphaBetaSearch(RankingSearch):
+    """One pass, to the depth, the cutoff or the end of the game.
+
+    A pass to the end may be hopeless, so it gets half of any limit, and then deepening takes over.
+    """
+
+    def run(self) -> Result:
+        job, worker, limits = self.job, self.worker, self.job.limits
+        self.begin()
+        has_horizon = limits.depth is not None or job.options.cutoff is not None
+        if not has_horizon:
+            job.clock.allow(None if limits.time is None else limits.time / 2)
+            worker.node_limit //= 2
+        self.result = self.one_pass(min(limits.depth or _TO_THE_END, MAX_PLY))
+        if has_horizon and worker.bottomless:
+            raise unending_game_error(worker.rules.states[MAX_PLY], MAX_PLY)
+        if not worker.stopped:
+            job.report(self.result)
+        if has_horizon or self.result.proven:
+            return self.result
+        job.clock.allow(limits.time)
+        worker.node_limit = worker.nodes + job.nodes_left()
+        return self.deepen()
 
 
-def deepen_tuples(
-    job: Job,
-    algorithm: str,
-    worker: TupleSearch,
-    is_proven: Callable[[], bool],
-    loyal: bool = False,
-) -> Result:
-    """With a depth, ties go to the first best move, unless the search is `loyal` to its last."""
-    before = job.spent
+class MinimaxSearch(AlphaBetaSearch):
+    kind = Minimax
 
-    def one_pass(depth: int) -> tuple[Result, bool] | None:
-        job.runner.call(worker, "decide", depth)
-        job.spent = before + worker.nodes
+
+class MaxNSearch(Deepening):
+    name = "maxn"
+    keeps_its_move = False
+    """Whether a tie goes to the last iteration's move even if a depth was asked for."""
+
+    def __init__(self, job: Job, worker: TupleSearch | None = None) -> None:
+        super().__init__(job)
+        self.worker = worker or job.worker(MaxN)
+        self.result: Result | None = None
+
+    def begin(self) -> None:
+        self._before = self.job.spent
+        self.worker.begin(self.job.state, self.job.nodes_left(), self.job.traits.zero_sum)
+
+    def step(self, last: int, once: bool) -> bool:
+        job, worker = self.job, self.worker
+        job.runner.call(worker.decide, self.depth + 1)
+        job.spent = self._before + worker.nodes
         if worker.stopped:
-            return None
-        if loyal or job.limits.depth is None:
+            return False
+        self.depth += 1
+        if self.keeps_its_move or job.limits.depth is None:
             worker.incumbent = worker.choice
-        values, line, proven = worker.values.at_root(), worker.lines.at_root(), is_proven()
-        result = job.result_for_all(algorithm, values, line, depth=depth, proven=proven)
-        if proven:
-            result = _with_length(job, result)
-        job.report(result)
-        return result, proven or not worker.guessed
+        proven = self.is_proven()
+        values, line = worker.values.at_root(), worker.lines.at_root()
+        result = job.result_for_all(self.name, values, line, depth=self.depth, proven=proven)
+        self.result = self._with_length(result) if proven else result
+        return True
 
-    return _deepen(job, algorithm, one_pass)
+    def report(self) -> Result:
+        return self.job.with_effort(self.result or self.job.at_a_glance(self.name))
 
+    def is_final(self, result: Result) -> bool:
+        return result.proven or not self.worker.guessed
 
-def _as_alphabeta(job: Job, algorithm: str) -> Result:
-    """Where minimax applies, both algorithms come down to it, and its order of values holds."""
-    runner = job.runner
-    (worker,) = runner.workers(AlphaBeta, 1, lambda: AlphaBeta(runner.setup, runner.clock.halt))
-    worker.rules.states[0] = job.state
-    worker.nodes, worker.node_limit = 0, job.nodes_left()
+    def is_proven(self) -> bool:
+        return not self.worker.guessed
 
-    def one_pass(depth: int) -> tuple[Result, bool] | None:
-        result = textbook_pass(job, worker, depth)
-        return None if worker.stopped else (result, result.proven)
-
-    return _deepen(job, algorithm, one_pass)
-
-
-def _deepen(job: Job, algorithm: str, one_pass: Pass) -> Result:
-    clock, result = job.runner.clock, None
-    pacer = Pacer(job.options.game_clock) if job.options.game_clock else None
-    for depth in range(1, min(job.limits.depth or MAX_PLY, MAX_PLY) + 1):
-        if (finished := one_pass(depth)) is None:
-            break
-        result, is_final = finished
-        is_enough = pacer and pacer.is_enough(result, clock.elapsed(), 0) and not clock.pondering
-        if is_final or is_enough:
-            break
-    return replace(result or _at_a_glance(job, algorithm), nodes=job.spent, seconds=clock.elapsed())
+    def _with_length(self, result: Result) -> Result:
+        """The length of perfect play is known if its line meets no chance on the way to the end."""
+        state = self.job.state
+        for move in result.line:
+            state = after(state, move)
+        plies = None if legal_moves(state) else len(result.line)
+        return replace(result, plies=plies, depth=0 if plies == 0 else result.depth)
 
 
-def _at_a_glance(job: Job, algorithm: str) -> Result:
-    """For when not even one ply could be searched: the first move, and the estimates."""
-    rules, state, line = job.runner.interpreted_rules(), job.state.copy(), []
-    over = rules.judge_all(state)
-    if not over:
-        rules.expand_chance(state, 0) if state.player == CHANCE else rules.expand(state, 0)
-        rules.estimate_all(state)
-        line = [rules.moves[0]]
-    return job.result_for_all(algorithm, list(rules.shares.items), line, depth=0, proven=over)
+class ParanoidSearch(MaxNSearch):
+    name = "paranoid"
+    worker: Paranoid
 
+    def __init__(self, job: Job) -> None:
+        super().__init__(job, job.worker(Paranoid))
 
-def _with_length(job: Job, result: Result) -> Result:
-    """The length of perfect play is known if its line meets no chance on the way to the end."""
-    state = job.state
-    for move in result.line:
-        state = after(state, move)
-    plies = None if legal_moves(state) else len(result.line)
-    return replace(result, plies=plies, depth=0 if plies == 0 else result.depth)
+    def is_proven(self) -> bool:
+        """Spite is perfect play only in a zero-sum game of two, so elsewhere it proves nothing."""
+        return not self.worker.guessed and (self.worker.zero_sum or not self.worker.suspected)

@@ -4,7 +4,7 @@ import math
 
 from plywise.algorithms.textbook.tuples import TupleSearch
 from plywise.compiler import Array
-from plywise.runtime.rules import Setup
+from plywise.runtime.setup import Setup
 
 
 class MaxN(TupleSearch):

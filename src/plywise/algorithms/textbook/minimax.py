@@ -7,7 +7,7 @@ liberty taken is that `value` asks whose turn it is, because a player may move t
 from plywise.algorithms.scores import DRAW, HIGHEST, LOWEST, Score, estimated, finished
 from plywise.compiler import Array
 from plywise.core.limits import MAX_PLY
-from plywise.runtime.rules import Setup
+from plywise.runtime.setup import Setup
 from plywise.runtime.worker import Lines, Worker
 
 

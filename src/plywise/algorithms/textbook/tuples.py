@@ -1,10 +1,10 @@
 """The words in which searches on utility tuples are written."""
 
 from plywise.compiler import Array
-from plywise.core.game import CHANCE
+from plywise.core.game import CHANCE, Game
 from plywise.core.limits import MAX_PLY
-from plywise.runtime.rules import Setup
-from plywise.runtime.worker import BroadWorker, Lines
+from plywise.runtime.setup import Setup
+from plywise.runtime.worker import Lines, Worker
 
 
 class Tuples:
@@ -36,7 +36,7 @@ class Tuples:
         return [self.share(0, player) for player in range(self.players)]
 
 
-class TupleSearch(BroadWorker):
+class TupleSearch(Worker):
     """A position is named by its ply on the current path, and its value is left in `values`.
 
     A subclass can trace an algorithm by overriding these methods.
@@ -60,6 +60,13 @@ class TupleSearch(BroadWorker):
         self.incumbent = -1
         """An action that wins ties at the root. In a game with cycles, the first of several
         winning moves may put the win off for ever, and the one that was found soonest does not."""
+
+    def begin(self, state: Game, node_limit: int, zero_sum: bool) -> None:
+        """Not for compiled code."""
+        self.start_on(state, node_limit)
+        self.hero = state.player if 0 < state.player < state.players else 0
+        self.zero_sum = zero_sum
+        self.choice = self.incumbent = -1
 
     def decide(self, depth: int) -> None:
         """Find the value of `states[0]`. If a stop cuts this short, nothing is to be trusted."""
@@ -98,10 +105,7 @@ class TupleSearch(BroadWorker):
     def actions(self, ply: int) -> range:
         """The legal moves, or what chance may do, with each probability in `rules.odds`."""
         state, start = self.rules.states[ply], self.tops[ply]
-        if hasattr(state, "chances") and self.is_chance(ply):
-            self.tops[ply + 1] = self.rules.expand_chance(state, start)
-        else:
-            self.tops[ply + 1] = self.rules.expand(state, start)
+        self.tops[ply + 1] = self.rules.expand_outcomes(state, start)
         return range(start, self.tops[ply + 1])
 
     def result(self, ply: int, action: int) -> int:

@@ -9,7 +9,7 @@ from plywise.analysis.audit.timing import Costs, measure_costs
 from plywise.analysis.audit.verdict import Grade, Verdict
 from plywise.core.game import Game
 from plywise.core.playing import after
-from plywise.runtime.rules import Setup
+from plywise.runtime.setup import Setup
 
 _GAMES, _POSITIONS = 24, 256
 

@@ -10,9 +10,9 @@ from typing import Any, Final
 from plywise.compiler import Array, NotCompilable
 from plywise.core.game import Game
 from plywise.runtime.clock import Clock
-from plywise.runtime.rules import Setup
 from plywise.runtime.runner import Runner
-from plywise.runtime.worker import BroadWorker
+from plywise.runtime.setup import Setup
+from plywise.runtime.worker import Worker
 
 _SHORTEST_RUN = 0.004  # seconds; a call from Python takes about a thousandth of it
 _LONG_RUN = 0.1
@@ -31,7 +31,7 @@ class Costs:
     """Listing all of a position's moves."""
 
 
-class Repeater(BroadWorker):
+class Repeater(Worker):
     """Calls one hook on `states[:count]`, over and over.
 
     Each loop stores or adds up its answers, so that the optimiser cannot drop the work.
