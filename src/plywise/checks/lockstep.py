@@ -1,11 +1,12 @@
 """The compiled rules beside the interpreted ones."""
 
+from plywise.core.hooks import HOOKS
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from plywise.checks.contract import feature_calls, listed_features
 from plywise.checks.guidance import ROLLS
-from plywise.checks.probe import CompiledRules
+from plywise.checks.probe import PROBED, CompiledRules
 from plywise.checks.report import Mistake, Report
 from plywise.compiler import Fault, NotCompilable
 from plywise.core.bits import Bits
@@ -14,6 +15,8 @@ from plywise.core.inheritance import offers
 from plywise.core.playing import legal_moves
 from plywise.core.values import freeze
 
+_FORMS: dict[str | None, Any] = {"features": listed_features, "key": Bits, "truth": bool}
+
 
 class Lockstep:
     """Compares each answer of the compiled game with Python's, if the game compiles."""
@@ -21,6 +24,7 @@ class Lockstep:
     def __init__(self, start: Game, report: Report) -> None:
         self.report = report
         self.rules: CompiledRules | None = None
+        self._hooks = [hook for hook in PROBED if offers(start, hook)]
         self._hashes: dict[object, int] = {}
         self._views: dict[object, object] = {}
         try:
@@ -36,63 +40,56 @@ class Lockstep:
         if self.rules is None:
             return
         try:
-            for hook, arguments in _calls(state, step):
-                answer = getattr(state, hook)(*arguments)
-                if hook == "features":
-                    answer = listed_features(answer)
-                elif isinstance(answer, Iterable) and hook != "playout_move":
-                    answer = list(answer)
-                elif hook == "table_key":
-                    answer = Bits(answer)
-                elif hook in ("must_respond", "repeats"):
-                    answer = bool(answer)
-                _agree(hook, getattr(self.rules, hook)(state, *arguments), answer)
-            if step is not None:
-                _agree("play", self.rules.after(state, step[0]), step[1])
-                if hasattr(state, "observe") and state.player != CHANCE:
-                    self._compare_hidden(self.rules, state)
+            for hook, arguments in _calls(state, step and step[0], self._hooks, step is None):
+                compiled = self.rules.ask(hook, state, *arguments)
+                if hook == "play" and step:
+                    _agree(hook, compiled, step[1])
+                elif HOOKS[hook].gives == "view":
+                    self._compare_view(hook, *compiled, freeze(getattr(state, hook)(*arguments)))
+                else:
+                    _agree(hook, compiled, python_answer(hook, state, *arguments))
         except (Fault, NotCompilable) as stop:
             message = f"{stop}. Python copes, but a search that gets here runs in the interpreter."
             self.report.warn("leaves-compiled-code", message, " ".join(line))
             self.rules, self.report.compiled = None, False
 
-    def _compare_hidden(self, rules: CompiledRules, state: Game) -> None:
+    def _compare_view(self, hook: str, layouts: object, hashed: int, seen: object) -> None:
         """Compiled code only hashes observations, so it must tell apart just what Python does."""
-        seen = freeze(state.observe(state.player))
-        layouts, hashed = rules.view(state, state.player)
-        _agree("observe", self._views.setdefault((layouts, hashed), seen), seen)
-        _agree("observe", self._hashes.setdefault((layouts, seen), hashed), hashed)
-        if offers(type(state), "redeal"):
-            (dealt := state.copy()).redeal(state.player, ROLLS[1])
-            _agree("redeal", rules.redealt(state, state.player, ROLLS[1]), dealt)
+        _agree(hook, self._views.setdefault((layouts, hashed), seen), seen)
+        _agree(hook, self._hashes.setdefault((layouts, seen), hashed), hashed)
 
 
-def _calls(state: Game, step: tuple[Any, Game] | None) -> Iterator[tuple[str, tuple[Any, ...]]]:
+def python_answer(hook: str, state: Game, *arguments: Any) -> Any:
+    """In the form that `CompiledRules.ask` gives."""
+    label = HOOKS[hook].gives
+    if label == "change":
+        getattr(twin := state.copy(), hook)(*arguments)
+        return twin
+    answer = getattr(state, hook)(*arguments)
+    if label in _FORMS:
+        return _FORMS[label](answer)
+    return list(answer) if isinstance(answer, Iterable) and label != "move" else answer
+
+
+def _calls(
+    state: Game, move: Any, hooks: list[str], is_last: bool
+) -> Iterator[tuple[str, tuple[Any, ...]]]:
     """Each hook that a search may call in a position, with its arguments."""
-    yield "outcome", ()
-    if step is None:
-        if state.outcome() is None and not legal_moves(state):
-            yield "stuck", ()
+    if is_last:
+        is_stuck = state.outcome() is None and not legal_moves(state)
+        called = {"outcome", "stuck"} if is_stuck else {"outcome"}
     elif state.player == CHANCE:
-        yield "chances", ()
+        called = {"outcome", "chances", "play", "evaluate", "features"}
     else:
-        plain = ("moves", "proof_moves", "value_bounds", "table_key")
-        calls = [(hook, ()) for hook in (*plain, "must_respond", "repeats", "plies_to_draw")]
-        if not (offers(type(state), "must_respond") and state.must_respond()):
-            calls.append(("noisy_moves", ()))
-        others = [
-            ("move_priority", (step[0],)),
-            ("move_gain", (step[0],)),
-            ("move_prior", (step[0],)),
-            ("playout_move", (ROLLS[1],)),
-            ("expected_utility", (0.75,)),
-            ("plies_to_win", (state.player,)),
-        ]
-        yield from (call for call in [*calls, *others] if offers(type(state), call[0]))
-    if step is not None and offers(type(state), "evaluate"):
-        yield "evaluate", ()
-    if step is not None and offers(type(state), "features"):
-        yield from (("features", arguments) for arguments in feature_calls(state))
+        called = set(hooks) - {"stuck", "chances"}
+        if "must_respond" in hooks and state.must_respond():
+            called -= {"noisy_moves", "pass_turn"}
+    given = {"move": move, "player": state.player, "dice": ROLLS[1], "estimate": 0.75}
+    for hook in filter(called.__contains__, hooks):
+        if hook == "features":
+            yield from ((hook, arguments) for arguments in feature_calls(state))
+        else:
+            yield hook, tuple(given[name] for name in HOOKS[hook].takes)
 
 
 def _agree(hook: str, compiled: Any, interpreted: Any) -> None:

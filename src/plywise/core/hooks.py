@@ -21,6 +21,7 @@ Odds = Annotated[Iterable[tuple[Any, float]], "odds"]
 Key = Annotated[int, "key"]
 View = Annotated[object, "view"]
 Change = Annotated[Any, "change"]
+Truth = Annotated[bool, "truth"]
 
 
 class Part(Flag):
@@ -109,7 +110,7 @@ class Hooks:
     # Draws that depend on how a position was reached. `DrawRules` has both hooks.
 
     @_fact
-    def repeats(self) -> bool:
+    def repeats(self) -> Truth:
         """Whether this position has come up before in the game."""
 
     @_fact
@@ -122,7 +123,7 @@ class Hooks:
     def evaluate(self) -> Utility:
         """An estimate of the outcome."""
 
-    features: Annotated[Callable[..., Iterable[Any]], _estimate]
+    features: Annotated[Callable[..., Iterable[Any]], Hook(Part.ESTIMATE, gives="features")]
     """For each name in `weights` a number, or for a table its `(index, amount)` pairs.
 
     With more than two players it is `features(player)`, and takes that player's side.
@@ -170,7 +171,7 @@ class Hooks:
         """The legal moves, such as captures, that are played out before any estimate."""
 
     @_advice
-    def must_respond(self) -> bool:
+    def must_respond(self) -> Truth:
         """Whether the mover cannot leave things as they stand, as in check."""
 
     @_advice_on_estimate

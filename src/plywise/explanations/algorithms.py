@@ -1,5 +1,8 @@
 """The algorithms that can be explained, and which games each one fits."""
 
+from plywise.algorithms.catalogue import ALGORITHMS
+from plywise.engine.options import either
+from plywise.engine.plan import check_suits
 from collections.abc import Callable
 from typing import Final
 
@@ -13,13 +16,6 @@ TITLES: Final = {
     "maxn": "Max-n",
 }
 
-_FITS: Final[dict[str, Callable[[Traits], bool]]] = {
-    "alphabeta": Traits.is_plain,
-    "minimax": Traits.is_plain,
-    "expectimax": lambda traits: traits.zero_sum,
-    "maxn": lambda traits: True,
-}
-
 
 def canonical(algorithm: object) -> str:
     """The name that `search` uses, from any usual spelling."""
@@ -28,28 +24,19 @@ def canonical(algorithm: object) -> str:
     if name != "auto" and name not in TITLES:
         raise PlywiseError(
             f"explain traces the textbook's algorithms, and {algorithm!r} is not one. "
-            f"Use auto, {_either(list(TITLES))}."
+            f"Use auto, {either(list(TITLES))}."
         )
     return name
 
 
 def fitting(algorithm: str, traits: Traits, subject: str) -> str:
     """The algorithm asked for if it fits, or for `auto` the first that does."""
-    fit = [name for name, fits in _FITS.items() if fits(traits)]
     if algorithm == "auto":
-        return fit[0]
-    if algorithm not in fit:
-        raise PlywiseError(
-            f"{algorithm} does not suit {subject}, which has {traits.describe()}. "
-            f"Use {_either(fit)}."
-        )
+        return next(name for name in TITLES if ALGORITHMS[name].fits(traits))
+    check_suits(algorithm, list(TITLES), traits, subject)
     return algorithm
 
 
 def averages(algorithm: str, traits: Traits) -> bool:
     """Whether estimates are read as expected utilities, and not ranked between wins and losses."""
     return algorithm == "expectimax" or not traits.is_plain()
-
-
-def _either(names: list[str]) -> str:
-    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

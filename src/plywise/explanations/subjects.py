@@ -96,7 +96,7 @@ def position(
         runner.calibrate(setup.profile.survey_from(state).positions[0])
         unfolder = Unfolder(runner.interpreted_rules(), state, traits.zero_sum, check)
         tree = unfolder.unfold(depth or unfolder.usual_depth(), algorithms.averages(chosen, traits))
-        return Subject(tree, traits, chosen, state.player, state, setup.has_estimate)
+        return Subject(tree, traits, chosen, state.player, state, not setup.evaluator.is_blind)
 
     return runner.run(state, unfold)
 

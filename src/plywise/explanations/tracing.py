@@ -1,5 +1,6 @@
 """The engine's own textbook searches, run on a tree and watched from subclasses."""
 
+from plywise.evaluators.evaluator import Evaluator
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -109,7 +110,7 @@ def trace(subject: Subject, window: Window | None, check: Callable[[], None]) ->
     """Alpha-beta if there is a window. Max-n in a zero-sum game is expectiminimax."""
     tree, game = subject.tree, TreeGame.variant(players=subject.traits.players)
     kind = _MaxN if subject.averaged else _AlphaBeta if window else _Minimax
-    worker = kind(Setup(profile_of(game)), Array("int64", 1))
+    worker = kind(Setup(profile_of(game), Evaluator(game)), Array("int64", 1))
     worker.trace = Trace(check)
     if isinstance(worker, _AlphaBeta) and window:
         worker.window = window

@@ -82,7 +82,7 @@ class Unfolder:
             level: dict[Hashable, tuple[Game, list[Any]]] = {}
             ways: dict[Hashable, int] = {}
             for state, count in arrivals:
-                if (key := _key(state)) not in level:
+                if (key := freeze(state)) not in level:
                     moves = [] if self._utility(state) is not None else self._moves(state)
                     level[key], played = (state, moves), played + len(moves)
                 ways[key] = ways.get(key, 0) + count
@@ -107,7 +107,7 @@ class Unfolder:
             return Tree(value=utility, player=0)
         if depth == 0:
             return Tree(value=self._estimate(state, averaged), player=0, estimated=True)
-        if (key := (depth, _key(state))) not in self._known:
+        if (key := (depth, freeze(state))) not in self._known:
             moves = self._moves(state)
             odds = [self._rules.odds[index] for index in range(len(moves))]
             children = [self._subtree(self._after(state, m), depth - 1, averaged) for m in moves]
@@ -149,8 +149,3 @@ def branches(state: Game) -> list[Any]:
     if state.player == CHANCE:
         return [move for move, probability in state.chances() if probability > 0]
     return list(state.moves())
-
-
-def _key(state: Game) -> Hashable:
-    """Unlike `==`, which a game may redefine, this covers every field."""
-    return freeze([getattr(state, name) for name in state._fields])

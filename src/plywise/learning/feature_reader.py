@@ -1,5 +1,6 @@
 """Reading the features of the position at the end of a line, for learning weights."""
 
+from plywise.evaluators.linear import Linear
 from array import array
 from collections.abc import Sequence
 from typing import Any, Final, NamedTuple
@@ -28,9 +29,10 @@ class Extractor(Worker):
 
     entry_points = ("follow",)
 
-    def __init__(self, setup: Setup, halt: Array[int]) -> None:
+    def __init__(self, setup: Setup, halt: Array[int], linear: Linear) -> None:
         super().__init__(setup, halt)
-        places = len(self.rules.coefficients)
+        self.linear = linear
+        places = len(linear.coefficients)
         self.indices: Array[int] = Array("int32", places)
         self.amounts: Array[float] = Array("float64", places)
         self.totals: Array[float] = Array("float64", places)
@@ -51,16 +53,8 @@ class Extractor(Worker):
 
     @boundary
     def _gather(self, state: Any, player: int) -> None:
-        start = 0
-        entries = state.features(player) if state.players > 2 else state.features()
-        for number, feature in enumerate(entries):
-            if isinstance(feature, (int, float)) or hasattr(feature, "__float__"):
-                self._add(start, float(feature))
-                start += 1
-            else:
-                for index, amount in feature:
-                    self._add(start + index, float(amount))
-                start += self.rules.table_sizes[number]
+        for place, amount in self.linear.amounts(state, player):
+            self._add(place, amount)
 
     def _add(self, place: int, amount: float) -> None:
         if not self.is_listed[place]:
@@ -86,8 +80,7 @@ class FeatureReader:
     """Reads one game's features on one thread, in compiled code if the game allows it."""
 
     def __init__(self, game: type[Game], *, compiled: bool = True) -> None:
-        zeros, sizes = (0.0,) * len(flatten(game)), tuple(layout(game).values())
-        self._setup = Setup(profile_of(game), coefficients=zeros, table_sizes=sizes)
+        self._setup = Setup(profile_of(game), Linear(game))
         self._runner = Runner(self._setup, Clock(), compiled=compiled)
 
     @property
@@ -110,13 +103,11 @@ class FeatureReader:
 
     def _read(self, state: Game, line: Sequence[Any], player: int) -> Row | None:
         runner = self._runner
-        (extractor,) = runner.workers(
-            Extractor, 1, lambda: Extractor(runner.setup, runner.clock.halt)
-        )
+        (extractor,) = runner.workers(Extractor, 1, Linear(self._setup.game))
         extractor.rules.states[0] = state
         for ply, move in enumerate(line):
             extractor.rules.moves[ply] = move
-        length = runner.call(extractor, "follow", len(line), player)
+        length = runner.call(extractor.follow, len(line), player)
         if length == _NOT_ESTIMATED:
             return None
         indices, amounts = (part.items[:length] for part in (extractor.indices, extractor.amounts))

@@ -1,5 +1,6 @@
 """Who plays in a match: an algorithm with options, `random`, a function, or a program."""
 
+from plywise.evaluators.choice import evaluator_for
 import math
 import os
 import re
@@ -13,8 +14,8 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.limits import Limits, amount
 from plywise.engine.engine import Engine
-from plywise.engine.options import ALGORITHMS, Keywords, Options
-from plywise.engine.plan import prefers_playouts
+from plywise.engine.options import ALGORITHM_NAMES, OPTIONS, Options
+from plywise.engine.plan import plan_search
 from plywise.evaluators.methods import estimator
 from plywise.evaluators.naming import OWN
 from plywise.evaluators.weights import flatten, unflatten
@@ -38,8 +39,11 @@ USUAL_SECONDS = 0.1
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 _LIMITS = ("time", "depth", "nodes", "clock", "level", "cutoff")
-_TEXT_OPTIONS = ("opponent", "strategy", "weights", "evaluate", "clock", "name", "without", "book")
-_NOT_IN_TEXT = ("algorithm", "progress", "cutoff", "among", "ponder")
+_TYPES_IN_TEXT = {
+    name: option.typed_as
+    for name, option in OPTIONS.items()
+    if option.typed_as and name != "algorithm"
+} | {"clock": str, "name": str}
 _OUTSIDE_NUMBERS = ("time", "depth", "nodes", "timeout")
 _OUTSIDE_TEXTS = ("cmd", "clock", "name")
 
@@ -89,18 +93,13 @@ class Player:
         except PlywiseError as error:
             raise PlywiseError(f"Player {self}: {error}") from None
 
-    def engine_options(self, game: type[Game]) -> dict[str, Any]:
+    def engine_options(self) -> dict[str, Any]:
         options = {name: value for name, value in self.options.items() if name != "clock"}
-        if isinstance(options.get("evaluate"), str):
-            options["evaluate"] = estimator(game, options["evaluate"])
         return options | {"algorithm": self.name}
 
     def samples(self, game: type[Game]) -> bool:
         """Whether an engine draws random numbers as it searches, and so needs a seed to repeat."""
-        options = Options.of(self.engine_options(game))
-        if options.algorithm == "auto" and not hasattr(game, "observe"):
-            return options.opponent is None and prefers_playouts(profile_of(game), options)
-        return options.algorithm == "mcts" or hasattr(game, "observe")
+        return plan_search(profile_of(game), Options.of(self.engine_options())).samples
 
     def threads(self) -> int:
         """How many cores it keeps busy."""
@@ -140,9 +139,10 @@ class Player:
             return _checked_uci(game, options)
         if options.get("ponder") or "among" in options:
             raise PlywiseError("ponder and among are for one search, not for a whole game.")
-        Options.of(replace(self, options=options).engine_options(game))
+        checked = Options.of(replace(self, options=options).engine_options())
         if isinstance(options.get("weights"), str | os.PathLike):
             options["weights"] = read_weights(options["weights"], game)
+        evaluator_for(game, checked.evaluate)
         if "weights" in options:
             options["weights"] = unflatten(game, flatten(game, options["weights"]))
         return options
@@ -199,7 +199,7 @@ def parse_player(text: str) -> Player:
     check_size(text)
     text = unquoted(plain(text))
     name, _, rest = text.partition(":")
-    name, kinds = re.sub(r"[-_\s]", "", name.lower()), [*ALGORITHMS, RANDOM, UCI, GTP]
+    name, kinds = re.sub(r"[-_\s]", "", name.lower()), [*ALGORITHM_NAMES, RANDOM, UCI, GTP]
     if name not in kinds:
         raise PlywiseError(
             f"There is no player {text!r}.{_suggestion(name, kinds)} Give one of "
@@ -249,15 +249,15 @@ def _engine_options(text: str) -> dict[str, Any]:
 
 
 def _option(name: str, text: str) -> Any:
-    known = [key for key in [*Keywords.__annotations__, "name"] if key not in _NOT_IN_TEXT]
+    known = list(_TYPES_IN_TEXT)
     if name not in known:
         raise PlywiseError(
             f"There is no option {name!r}.{_suggestion(name, known)} "
             f"The options are: {', '.join(known)}."
         )
-    if name in _TEXT_OPTIONS:
+    if _TYPES_IN_TEXT[name] is str:
         return unquoted(text)
-    if Keywords.__annotations__[name] is bool:
+    if _TYPES_IN_TEXT[name] is bool:
         if text.lower() not in TRUTHS:
             raise PlywiseError(f"{name} must be true or false, not {text!r}.")
         return TRUTHS[text.lower()]

@@ -1,5 +1,6 @@
 """Workers for a game that cannot leave this process. Compiled searches release the GIL."""
 
+from plywise.runtime.control import Control
 import math
 import threading
 import time
@@ -70,27 +71,26 @@ def watching(is_abandoned: Callable[[], bool]) -> Iterator[None]:
 
 
 @contextmanager
-def stopping(stop: Callable[[], None], deadline: float = math.inf) -> Iterator[threading.Event]:
-    """Inside a task: once it is abandoned or past `deadline`, set the event and call `stop`.
+def stopping(deadline: float = math.inf) -> Iterator[Control]:
+    """Inside a task: a control that is stopped once the task is abandoned or past `deadline`.
 
     A thread cannot be killed, so this is how a long search on one is ended.
     """
-    over, done = threading.Event(), threading.Event()
+    control, done = Control(), threading.Event()
     is_abandoned = getattr(_this_thread, "is_abandoned", None)
     if is_abandoned is None and deadline == math.inf:
-        yield over
+        yield control
         return
 
     def watch() -> None:
-        while not done.wait(_POLL_SECONDS):  # Again and again: a search may be about to start.
+        while not (control.is_stopped or done.wait(_POLL_SECONDS)):
             if time.time() >= deadline or (is_abandoned is not None and is_abandoned()):
-                over.set()
-                stop()
+                control.stop()
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
     try:
-        yield over
+        yield control
     finally:
         done.set()
         watcher.join()

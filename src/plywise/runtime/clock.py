@@ -146,39 +146,6 @@ class Clock:
                     watchdog.wake()
 
 
-class Control:
-    """Stops a search, or starts its clock, from any thread.
-
-    What it is told holds for every search that is given it, even one that has yet to begin.
-    """
-
-    def __init__(self) -> None:
-        self.is_stopped = self._is_hit = False
-        self._clock: Clock | None = None
-        self._lock = threading.Lock()
-
-    def stop(self) -> None:
-        self.is_stopped = True
-        self._pass_on()
-
-    def ponder_hit(self) -> None:
-        self._is_hit = True
-        self._pass_on()
-
-    def attach(self, clock: Clock | None) -> None:
-        """Take charge of a clock that has just been started. None lets it go."""
-        with self._lock:
-            self._clock = clock
-        self._pass_on()
-
-    def _pass_on(self) -> None:
-        with self._lock:
-            if self._clock is not None and self._is_hit:
-                self._clock.end_pondering()
-            if self._clock is not None and self.is_stopped:
-                self._clock.stop()
-
-
 class _Watchdog:
     """Sleeps on a socket until the next deadline. Python writes each signal's number there too."""
 

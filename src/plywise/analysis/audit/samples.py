@@ -55,7 +55,7 @@ class Sampler:
     def __init__(self, start: Game, evaluation: Evaluation, games: int | None, seed: int) -> None:
         game = type(start)
         self._start, self._games, self._seed = start, games, seed
-        self._options = evaluation.engine_options(game)
+        self._options = evaluation.options()
         self.setup = SetupMaker().make(game, Options.of(self._options))
         self._runner = Runner(self.setup, Clock(), compiled=False)
         self._rules = self._runner.interpreted_rules()

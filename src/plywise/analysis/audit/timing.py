@@ -90,8 +90,7 @@ def measure_costs(
     if compiled:
         with contextlib.suppress(NotCompilable):  # The runner meets it again, and says why.
             setup.profile.widen(setup.profile.layouts_for(states[0]), states, moves)
-    clock = Clock()
-    runner = Runner(setup, clock, compiled=compiled)
+    runner = Runner(setup, Clock(), compiled=compiled)
 
     def measure() -> Costs | None:
         shapes = runner.setup.position_shape, runner.setup.move_shape
@@ -99,12 +98,10 @@ def measure_costs(
             shape and all(map(shape.fits, values)) for shape, values in zip(shapes, (states, moves))
         ):
             return None
-        (repeater,) = runner.workers(
-            Repeater, 1, lambda: Repeater(runner.setup, clock.halt, len(steps))
-        )
+        (repeater,) = runner.workers(Repeater, 1, len(steps))
         for index, (state, move) in enumerate(steps):
             repeater.rules.states[index], repeater.rules.moves[index] = state, move
-        loops = {name: partial(runner.call, repeater, name) for name in Repeater.entry_points}
+        loops = {name: partial(runner.call, getattr(repeater, name)) for name in Repeater.entry_points}
         return Costs(**{name: _seconds_a_round(loop) / len(steps) for name, loop in loops.items()})
 
     return runner.run(states[0], measure)

@@ -111,7 +111,7 @@ class _Matches:
         # A seed breaks ties at random. Without it, a coarse evaluation plays the first move listed.
         shared = {"seed": self.seed, "compiled": self.compiled}
         rivals = [
-            (rival.name, rival.player_options() | limit | shared)
+            (rival.name, rival.options() | limit | shared)
             for rival, limit in ((self.cheap, cheap), (self.costly, costly))
         ]
         return compare(self.pool, self.start, rivals, games=games, seed=self.seed)
