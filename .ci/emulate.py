@@ -21,7 +21,7 @@ EXTRAS = "chess,go,plot,tune,web"
 FOR_TESTS = ["colorama", "httpx2", "hypothesis", "psutil", "pytest"]
 MAIN_JOB = """
 import platform, sys, warnings
-from plywise import load, engine as search
+from plywise import load, search
 
 warnings.simplefilter("error")
 for game, limit in [

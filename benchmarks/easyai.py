@@ -16,8 +16,7 @@ from easyAI import AI_Player, Negamax
 from easyAI.games import ConnectFour
 from easyAI.games.Reversi import Reversi
 
-from plywise import Engine, Game
-from plywise import engine as search
+from plywise import Engine, Game, search
 
 GAMES = {"connect-four": ConnectFour, "reversi": Reversi}
 MATCHES = [("connect-four", 4, 40), ("reversi", 3, 30)]

@@ -5,8 +5,7 @@ from time import process_time
 
 import pyspiel
 
-from plywise import Engine, load
-from plywise import engine as search
+from plywise import Engine, load, search
 
 TARGET = 0.001
 

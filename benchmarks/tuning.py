@@ -6,8 +6,7 @@ from pathlib import Path
 
 from common import shared, timed
 
-from plywise import engine as search
-from plywise import load, match, tune
+from plywise import load, match, search, tune
 from plywise.matches.players import Player
 
 EXAMPLES = Path(__file__).resolve().parents[1] / "examples"

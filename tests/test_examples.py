@@ -3,8 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from plywise import check, load, perft
-from plywise import engine as search
+from plywise import check, load, perft, search
 from plywise.notation.move_lists import play_moves
 from tests.pictures.looking import checked_gestures, random_game
 

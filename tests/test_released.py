@@ -3,7 +3,6 @@
 `released.txt` lists them. To add one, add its line.
 """
 
-import ast
 import dataclasses
 import inspect
 import re
@@ -14,7 +13,8 @@ import typer.main
 import plywise
 from plywise import adapters, cli
 from plywise.checks.report import Finding, Report
-from plywise.engine.options import Keywords
+from plywise.core.hooks import HOOKS
+from plywise.engine.options import OPTIONS
 from plywise.explanations import Explanation
 from plywise.games.registry import BUILT_INS
 from plywise.learning.tuning import TuneResult
@@ -31,7 +31,7 @@ def arguments(name, function):
     """Those that may be given by position are listed with it, since it must not change either."""
     yield name
     parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
-    for place, parameter in enumerate(parameters):
+    for place, parameter in enumerate(p for p in parameters if not p.name.startswith("_")):
         if parameter.kind is parameter.KEYWORD_ONLY:
             yield f"{name}({parameter.name}=)"
         elif parameter.kind is not parameter.VAR_KEYWORD:
@@ -44,15 +44,6 @@ def members(kind):
         value, label = getattr(kind, name, None), f"{kind.__name__}.{name}"
         if not name.startswith("_") and label not in INTERNAL:
             yield from arguments(label, value) if inspect.isroutine(value) else [label]
-
-
-def hooks():
-    """They are declared for type checkers alone, so that `hasattr` tells which a game has."""
-    (game,) = ast.parse(inspect.getsource(plywise.Game)).body
-    (declared,) = (node for node in game.body if isinstance(node, ast.If))
-    for node in declared.body:
-        if not isinstance(node, ast.Expr):
-            yield node.name if isinstance(node, ast.FunctionDef) else node.target.id
 
 
 def flags(name, command):
@@ -73,8 +64,8 @@ def surface():
     for kind in HANDED_OUT:
         yield from members(kind)
     yield from (f"adapters.{name}" for name in adapters.__all__)
-    yield from (f"Engine({option}=)" for option in Keywords.__annotations__)
-    yield from (f"Game.{hook}" for hook in hooks())
+    yield from (f"Engine({option}=)" for option in OPTIONS)
+    yield from (f"Game.{hook}" for hook in HOOKS)
     for name, game in BUILT_INS.items():
         yield f"games.{game.module}.{game.class_name}"
         yield from (f"load {name}{option}" for option in ["", *(f":{o}" for o in game.options)])
@@ -91,5 +82,5 @@ def test_the_public_names_are_those_released():
 def test_the_reference_has_every_name_option_and_hook():
     quoted = " ".join(re.findall("`(.*?)`", (HERE.parent / "docs/api.md").read_text("utf-8")))
     fields = [field.name for field in dataclasses.fields(plywise.Result)]
-    wanted = {*plywise.__all__, *Keywords.__annotations__, *hooks(), *fields}
+    wanted = {*plywise.__all__, *OPTIONS, *HOOKS, *fields}
     assert not wanted - set(re.findall(r"\w+", quoted))

@@ -1,7 +1,6 @@
 import pytest
 
-from plywise import CHANCE, Engine, Game, PlywiseError, RulesError, load
-from plywise import engine as search
+from plywise import CHANCE, Engine, Game, PlywiseError, RulesError, load, search
 from plywise.algorithms.expectimax.search import Expectimax
 from tests.algorithms.dice_toys import (
     NEGATIVE,

@@ -2,8 +2,7 @@
 
 import pytest
 
-from plywise import Engine, PlywiseError, RulesError, check, load, solve
-from plywise import engine as search
+from plywise import Engine, PlywiseError, RulesError, check, load, search, solve
 from tests.algorithms.toys import NarrowMaze, minimax, noise, play_out
 
 NAMES = [

@@ -1,7 +1,6 @@
 import pytest
 
-from plywise import Engine, PlywiseError, load
-from plywise import engine as search
+from plywise import Engine, PlywiseError, load, search
 from plywise.algorithms.levels import LEVELS
 from plywise.games.connect_four import ConnectFour
 from tests.evaluators.claim import Claim

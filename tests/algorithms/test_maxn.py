@@ -2,8 +2,7 @@ import threading
 
 import pytest
 
-from plywise import CHANCE, Engine, Game, PlywiseError, RulesError, load, solve
-from plywise import engine as search
+from plywise import CHANCE, Engine, Game, PlywiseError, RulesError, load, search, solve
 from tests.algorithms.parties import Party, brute_force
 from tests.algorithms.toys import Maze, minimax
 

@@ -4,8 +4,7 @@ from functools import cache
 
 import pytest
 
-from plywise import CHANCE, Engine, Game, IllegalMove, PlywiseError, RulesError, load, solve
-from plywise import engine as search
+from plywise import CHANCE, Engine, Game, IllegalMove, PlywiseError, RulesError, load, search, solve
 from plywise.algorithms.mcts.simulator import Simulator
 from tests.algorithms.toys import LonelyMaze, Maze, NarrowMaze, Pile, noise, play_out
 
@@ -98,7 +97,7 @@ def mcts(state, **options):
 
 
 def tree_of(engine):
-    return engine._runner._workers[Simulator][0].tree
+    return engine._equipment.runner._workers[Simulator][0].tree
 
 
 def assert_perfect(state, result):

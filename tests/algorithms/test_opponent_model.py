@@ -4,8 +4,7 @@ from functools import cache
 
 import pytest
 
-from plywise import CHANCE, Engine, PlywiseError, RulesError, load
-from plywise import engine as search
+from plywise import CHANCE, Engine, PlywiseError, RulesError, load, search
 from plywise.runtime.faults import InterpreterWarning
 from tests.algorithms.parties import Party, average, brute_force, hero_of, shares
 from tests.algorithms.toys import Maze, Ring

@@ -5,8 +5,7 @@ import threading
 
 import pytest
 
-from plywise import Engine, IllegalMove, PlywiseError, load, solve
-from plywise import engine as search
+from plywise import Engine, IllegalMove, PlywiseError, load, search, solve
 from plywise.algorithms.time_manager import GameClock
 from plywise.notation.moves import parse_move
 from tests.algorithms.toys import Maze, minimax, play_out

@@ -268,7 +268,10 @@ def test_a_game_that_cannot_compile_is_told_where_and_why():
 
 
 def test_compiled_code_that_differs_is_an_error(monkeypatch):
-    monkeypatch.setattr(lockstep.CompiledRules, "evaluate", lambda self, state: 99)
+    ask = lockstep.CompiledRules.ask
+    monkeypatch.setattr(
+        lockstep.CompiledRules, "ask", lambda *call: 99 if call[1] == "evaluate" else ask(*call)
+    )
     [error] = check(load("tic-tac-toe"), games=1).errors
     assert (error.kind, error.moves) == ("compiled-differs", "")
 

@@ -107,12 +107,15 @@ def test_sound_games_of_each_kind_pass(game):
         (Guided, "move_prior", 99),
         (Guided, "playout_move", "fold"),
         (Guided, "expected_utility", 99),
-        (KuhnPoker, "view", (None, 0)),
-        (KuhnPoker, "redealt", KuhnPoker()),
+        (KuhnPoker, "observe", (None, 0)),
+        (KuhnPoker, "redeal", KuhnPoker()),
     ],
 )
 def test_the_new_hooks_are_compared_compiled(game, method, wrong, monkeypatch):
     report = check(game, games=5)
     assert report.compiled and report.findings == []
-    monkeypatch.setattr(CompiledRules, method, lambda *_: wrong)
+    ask = CompiledRules.ask
+    monkeypatch.setattr(
+        CompiledRules, "ask", lambda *call: wrong if call[1] == method else ask(*call)
+    )
     assert check(game, games=5).errors[0].kind == "compiled-differs"

@@ -33,23 +33,23 @@ def as_floats(answer):
 def compare_hooks(compiled, state):
     """Asserts that every hook that applies to a position agrees, and returns the legal moves."""
     outcome = state.outcome()
-    assert compiled.outcome(state) == as_floats(outcome), state
+    assert compiled.ask("outcome", state) == as_floats(outcome), state
     if outcome is not None:
         return []
     for hook in ("evaluate", "features"):
         if hasattr(state, hook):
-            assert getattr(compiled, hook)(state) == as_floats(getattr(state, hook)()), state
+            assert compiled.ask(hook, state) == as_floats(getattr(state, hook)()), state
     if hasattr(state, "table_key"):
-        assert compiled.table_key(state) == state.table_key(), state
+        assert compiled.ask("table_key", state) == state.table_key(), state
     if state.player == CHANCE:
         chances = list(state.chances())
-        assert compiled.chances(state) == chances, state
+        assert compiled.ask("chances", state) == chances, state
         return [move for move, _ in chances]
     moves = list(state.moves())
     # By repr, since == would take a plain tuple for a named one, or 1 for True.
-    assert repr(compiled.moves(state)) == repr(moves), state
+    assert repr(compiled.ask("moves", state)) == repr(moves), state
     if not moves:
-        assert compiled.stuck(state) == as_floats(state.stuck()), state
+        assert compiled.ask("stuck", state) == as_floats(state.stuck()), state
     return moves
 
 
@@ -64,9 +64,12 @@ def test_compiled_hooks_agree_with_python_along_random_games(style):
             continue
         move = chooser.choice(moves)
         if hasattr(state, "move_priority"):
-            assert compiled.move_priority(state, move) == state.move_priority(move), (state, move)
+            assert compiled.ask("move_priority", state, move) == state.move_priority(move), (
+                state,
+                move,
+            )
         child = state.after(move)
-        assert compiled.after(state, move) == child, (state, move)
+        assert compiled.ask("play", state, move) == child, (state, move)
         state = child
 
 

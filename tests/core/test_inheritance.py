@@ -1,7 +1,6 @@
 import pytest
 
-from plywise import Game, PlywiseError, solve
-from plywise import engine as search
+from plywise import Game, PlywiseError, search, solve
 from plywise.core.inheritance import hooks_of, own_estimate
 from plywise.games.chess import Chess
 from plywise.games.go import Go

@@ -5,9 +5,8 @@ from collections import Counter
 
 import pytest
 
-from plywise import Bits, DrawRules, Engine, Game, PlywiseError, RulesError, solve
-from plywise import engine as search
-from plywise.engine import plan as choice
+from plywise import Bits, DrawRules, Engine, Game, PlywiseError, RulesError, search, solve
+from plywise.engine import execution
 
 
 class Draft(Game):
@@ -93,7 +92,7 @@ def test_a_proof_that_cannot_be_confirmed_is_not_claimed(monkeypatch):
                 return [1 - 2 * seat for seat in range(2)]
 
     assert search(Shares(), depth=4, compiled=False).proven
-    monkeypatch.setattr(choice, "_CONFIRMING_NODES", 100)
+    monkeypatch.setattr(execution, "_CONFIRMING_NODES", 100)
     assert not search(Shares(), depth=4, compiled=False).proven
     with pytest.raises(PlywiseError, match="zero_sum = True"):
         solve(Shares(), compiled=False, memory=0.1)

@@ -2,8 +2,7 @@ import copy
 
 import pytest
 
-from plywise import Engine, RulesError, check
-from plywise import engine as search
+from plywise import Engine, RulesError, check, search
 from plywise.engine import engine as engine_module
 from plywise.evaluators.weights_file import write_weights
 from plywise.runtime import runner

@@ -1,7 +1,6 @@
 import pytest
 
-from plywise import CHANCE, Engine, Game, match
-from plywise import engine as search
+from plywise import CHANCE, Engine, Game, match, search
 from plywise.evaluators.scale import Scale, expected
 
 

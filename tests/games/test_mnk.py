@@ -1,7 +1,6 @@
 import pytest
 
-from plywise import PlywiseError, load, perft, solve
-from plywise import engine as search
+from plywise import PlywiseError, load, perft, search, solve
 from plywise.core.playing import after, legal_moves
 from plywise.notation.move_lists import play_moves
 from plywise.notation.moves import format_move

@@ -2,8 +2,7 @@ import random
 
 import pytest
 
-from plywise import CHANCE, PlywiseError, load, perft
-from plywise import engine as search
+from plywise import CHANCE, PlywiseError, load, perft, search
 from plywise.core.playing import legal_moves
 from plywise.games.twenty_forty_eight import DOWN, LEFT, RIGHT, UP
 from plywise.notation.moves import format_move, parse_move

@@ -2,8 +2,7 @@
 
 import pytest
 
-from plywise import PlywiseError, check, load
-from plywise import engine as search
+from plywise import PlywiseError, check, load, search
 from plywise.analysis.audit import audit
 from plywise.analysis.tradeoff import tradeoff
 from plywise.learning.feature_reader import FeatureReader

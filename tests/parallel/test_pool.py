@@ -51,7 +51,7 @@ def test_a_class_in_a_function_runs_on_threads_whose_tasks_can_be_abandoned():
     stopped = threading.Event()
 
     def wait_or_not(state, waits):
-        with stopping(stopped.set):
+        with stopping() as control, control.stop.heard_by(stopped.set):
             return waits and stopped.wait(60)
 
     with open_pool(Local(), 2) as pool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import chain
 from time import perf_counter
 from typing import Any
@@ -65,9 +66,7 @@ def _solve_batch(
     """None stands for a bad line, which keeps its place in the order."""
     options, fastest, states = task
     began, engine = perf_counter(), kept_engine(type(sample), options)
-    with stopping(engine.stop):
-        solved = {
-            number: None if state is None else engine.solve(state, fastest=fastest)
-            for number, state in states
-        }
+    with stopping() as control:
+        solve = partial(engine.solve, fastest=fastest, _control=control)
+        solved = {number: None if state is None else solve(state) for number, state in states}
     return solved, perf_counter() - began

@@ -1,6 +1,5 @@
 """The compiled rules beside the interpreted ones."""
 
-from plywise.core.hooks import HOOKS
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -11,6 +10,7 @@ from plywise.checks.report import Mistake, Report
 from plywise.compiler import Fault, NotCompilable
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
+from plywise.core.hooks import HOOKS
 from plywise.core.inheritance import offers
 from plywise.core.playing import legal_moves
 from plywise.core.values import freeze
@@ -45,7 +45,7 @@ class Lockstep:
                 if hook == "play" and step:
                     _agree(hook, compiled, step[1])
                 elif HOOKS[hook].gives == "view":
-                    self._compare_view(hook, *compiled, freeze(getattr(state, hook)(*arguments)))
+                    self._compare_view(hook, compiled, freeze(getattr(state, hook)(*arguments)))
                 else:
                     _agree(hook, compiled, python_answer(hook, state, *arguments))
         except (Fault, NotCompilable) as stop:
@@ -53,8 +53,9 @@ class Lockstep:
             self.report.warn("leaves-compiled-code", message, " ".join(line))
             self.rules, self.report.compiled = None, False
 
-    def _compare_view(self, hook: str, layouts: object, hashed: int, seen: object) -> None:
+    def _compare_view(self, hook: str, compiled: tuple[object, int], seen: object) -> None:
         """Compiled code only hashes observations, so it must tell apart just what Python does."""
+        layouts, hashed = compiled
         _agree(hook, self._views.setdefault((layouts, hashed), seen), seen)
         _agree(hook, self._hashes.setdefault((layouts, seen), hashed), hashed)
 

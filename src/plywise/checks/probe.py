@@ -55,7 +55,7 @@ class Probe:
                 self.rules.moves[count], self.numbers[count] = move, float(chance)
                 count += 1
             return count
-        if label == "key" or label == "view":  # noqa: PLR1714
+        if label == "key" or label == "view":
             return (Bits(answer) if label == "key" else digest(answer)).signed()
         if label == "change":
             return 0
@@ -161,7 +161,9 @@ class CompiledRules:
                 return [(rules.moves[index], numbers[index]) for index in range(count)]
             case "features":
                 return _gathered(list(numbers[:count]))
-        return None if count == _NONE else numbers[0] if count == _SCALAR else tuple(numbers[:count])
+        return (
+            None if count == _NONE else numbers[0] if count == _SCALAR else tuple(numbers[:count])
+        )
 
     def _call(self, hook: str, state: Game, given: dict[str, Any]) -> int:
         moves = [given["move"]] if "move" in given else []

@@ -1,31 +1,27 @@
 """`plywise analyse`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from plywise.cli import options
+from plywise.cli.engine_flags import engine_flags
 from plywise.core.errors import PlywiseError
 
 
+@engine_flags("time", "depth", "nodes", "threads", "memory", "weights", "compiled")
 def analyse(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="Games in PGN, PDN or SGF, or a suite in EPD.")
     ],
-    time: options.Time = None,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
-    threads: options.Threads = 1,
-    memory: options.Memory = None,
-    weights: options.Weights = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write the annotated games here, not to the screen."),
     ] = None,
     force: options.Force = False,
-    interpret: options.Interpret = False,
     json: options.Json = False,
+    **settings: Any,
 ) -> None:
     """Annotate games, or score a test suite. Limits are for each search; by default, one second."""
     from plywise.engine.engine import Engine
@@ -36,21 +32,18 @@ def analyse(
     if kind == "sgf":
         from plywise.analysis.go_annotation import simulations
 
-        depth, nodes = None, simulations(depth, nodes)
-    engine = Engine(
-        threads=threads,
-        **options.engine_options(
-            interpret, time=time, depth=depth, nodes=nodes, memory=memory, weights=weights
-        ),
-    )
+        if nodes := simulations(settings.pop("depth", None), settings.get("nodes")):
+            settings["nodes"] = nodes
+    engine = Engine(**settings)
     if kind in detection.GAMES:
         from plywise.cli.analyse_games import Analysis
 
-        given = {"time": time, "depth": depth, "nodes": nodes}
-        limits = {name: value for name, value in given.items() if value is not None} or {"time": 1}
-        analysis = Analysis(source, detection.record_format(kind), engine, limits)
+        limits: dict[str, float] = {
+            name: settings[name] for name in ("time", "depth", "nodes") if name in settings
+        }
+        analysis = Analysis(source, detection.record_format(kind), engine, limits or {"time": 1})
         if out is not None:
-            analysis.check_output(out, force, weights)
+            analysis.check_output(out, force, settings.get("weights"))
         raise typer.Exit(analysis.run(out, json))
     if kind != detection.EPD:
         raise PlywiseError(

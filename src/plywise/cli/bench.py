@@ -6,6 +6,7 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 from plywise.cli import options, output
+from plywise.cli.engine_flags import engine_flags
 
 
 class Case(NamedTuple):
@@ -42,26 +43,26 @@ SUITE = (
 OWN_GAME_DEPTH = 6
 
 
+@engine_flags("depth", "compiled")
 def bench(
     game: Annotated[
         str | None, typer.Argument(metavar="[GAME]", help="Search this game, not the fixed suite.")
     ] = None,
-    depth: options.Depth = None,
-    interpret: options.Interpret = False,
     json: options.Json = False,
+    **settings: Any,
 ) -> None:
     """Search fixed positions. Each node count is a signature: it changes only if a search does."""
     from plywise import Engine, load
 
     cases = SUITE if game is None else [Case("auto", game, "", {"depth": OWN_GAME_DEPTH})]
-    if depth is not None:
+    if (depth := settings.pop("depth", None)) is not None:
         deepened = (case for case in cases if "depth" in case.options)
         cases = [case._replace(options=case.options | {"depth": depth}) for case in deepened]
     signatures, values = Counter[str](), Counter[str]()
     seconds, compiled = 0.0, True
     with output.json_output(json) as write:
         for case in cases:
-            engine = Engine(compiled=not interpret, **case.options)
+            engine = Engine(**settings, **case.options)
             state = load(case.game, moves=case.moves)
             result = engine.solve(state) if case.solves else engine.search(state)
             signatures[case.name] += result.nodes

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import shutil
 import textwrap
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from plywise.cli import options, output
+from plywise.cli.engine_flags import engine_flags
 from plywise.cli.terms import print_terms
 from plywise.core.game import Game
+from plywise.engine.engine import search
 from plywise.evaluators.terms import estimate_terms, term_fields
 from plywise.evaluators.weights_file import read_weights
 from plywise.notation.moves import display_moves
@@ -22,49 +24,19 @@ if TYPE_CHECKING:
 _ROW = "{:>5} {:>9} {:>13} {:>8}  "
 
 
+@engine_flags()
 def best(
     game: options.GameSpec,
     position: options.Position = None,
     moves: options.Moves = "",
-    time: options.Time = None,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
-    algorithm: options.Algorithm = "auto",
-    exact: Annotated[bool, typer.Option("--exact", help="Give minimax's value and move.")] = False,
-    threads: options.Threads = 1,
-    memory: options.Memory = None,
-    seed: options.Seed = None,
-    weights: options.Weights = None,
-    book: options.Book = None,
-    strategy: options.Strategy = None,
-    evaluate: Annotated[
-        str | None, typer.Option(metavar="METHOD", help="Estimate with this method of the game.")
-    ] = None,
-    lines: Annotated[int, typer.Option(metavar="N", help="Find this many best moves.")] = 1,
-    without: Annotated[
-        str | None, typer.Option(metavar="NAMES", help="Switch heuristics off: quiescence, ...")
-    ] = None,
-    exploration: Annotated[
-        float | None, typer.Option(metavar="C", help="How widely mcts looks.")
-    ] = None,
-    playout: Annotated[
-        float | None, typer.Option(metavar="PLIES", help="How far mcts plays before it estimates.")
-    ] = None,
-    level: options.Level = None,
-    opponent: options.Opponent = None,
-    safe: options.Safe = False,
     terms: Annotated[
         bool, typer.Option("--terms", help="Also show the position's estimate, term by term.")
     ] = False,
-    interpret: options.Interpret = False,
     json: options.Json = False,
+    **settings: Any,
 ) -> None:
     """Find the best move. With no limit, search for one second."""
-    from plywise.engine.engine import search
 
-    limits = options.engine_options(
-        interpret, time=time, depth=depth, nodes=nodes, memory=memory, seed=seed, level=level
-    )
     finished: list[Result] = []
 
     def progress(result: Result) -> None:
@@ -74,28 +46,12 @@ def best(
 
     with output.json_output(json) as write:
         state = options.position_from(game, position, moves)
-        chosen = None if weights is None else read_weights(weights, type(state))
-        rows = estimate_terms(state, chosen) if terms else []
+        if "weights" in settings:
+            settings["weights"] = read_weights(settings["weights"], type(state))
+        rows = estimate_terms(state, settings.get("weights")) if terms else []
         status = 0
         try:
-            result = search(
-                state,
-                algorithm=algorithm,
-                exact=exact,
-                threads=threads,
-                progress=progress,
-                weights=chosen,
-                book=book,
-                strategy=strategy,
-                evaluate=evaluate,
-                lines=lines,
-                without=without,
-                exploration=exploration,
-                playout=playout,
-                opponent=opponent,
-                safe=safe,
-                **limits,
-            )
+            result = search(state, progress=progress, **settings)
         except KeyboardInterrupt:
             if not finished:
                 raise

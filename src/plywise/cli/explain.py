@@ -3,15 +3,17 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from plywise.cli import options, output
+from plywise.cli.engine_flags import engine_flags
 from plywise.core.errors import PlywiseError
 
 
+@engine_flags("depth", "evaluate", "weights")
 def explain(
     game: Annotated[
         str | None,
@@ -25,16 +27,11 @@ def explain(
     ] = None,
     position: options.Position = None,
     moves: options.Moves = "",
-    depth: options.Depth = None,
     algorithm: Annotated[
         str, Option(metavar="NAME", help="auto, alphabeta, minimax, expectimax or maxn.")
     ] = "auto",
     first: Annotated[
         str | None, Option(metavar="WHO", help="Who starts in a tree: max, min or a number.")
-    ] = None,
-    weights: options.Weights = None,
-    evaluate: Annotated[
-        str | None, Option(metavar="METHOD", help="Estimate with this method of the game.")
     ] = None,
     out: Annotated[
         list[Path] | None,
@@ -46,6 +43,7 @@ def explain(
     steps: Annotated[bool, Option("--steps", help="Also tell each step in a sentence.")] = False,
     ascii: Annotated[bool, Option("--ascii", help="Print nothing but ASCII.")] = False,
     json: options.Json = False,
+    **settings: Any,
 ) -> None:
     """Show how minimax, alpha-beta, expectiminimax or max-n searches a tree or a position."""
     from plywise.explanations import explain as trace
@@ -60,18 +58,11 @@ def explain(
     if tree is not None and os.path.isfile(tree) and not tree.isdigit():
         raise PlywiseError(f"--tree takes the tree's text. To read {tree}, use --file.")
     for path in out or []:
-        check_explanation_output(path, force, inputs=[file, weights])
+        check_explanation_output(path, force, inputs=[file, settings.get("weights")])
     with output.json_output(json) as write, output.working("Searching"):
         subject = file or tree if game is None else options.position_from(game, position, moves)
         found = trace(
-            subject,
-            depth=depth,
-            algorithm=algorithm,
-            first=first,
-            show=show,
-            boards=boards,
-            evaluate=evaluate,
-            weights=weights,
+            subject, algorithm=algorithm, first=first, show=show, boards=boards, **settings
         )
         for path in out or []:
             found.save(path, force=force)

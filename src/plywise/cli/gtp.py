@@ -3,13 +3,14 @@
 import os
 import sys
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
-from plywise.cli import options
+from plywise.cli.engine_flags import engine_flags
 
 
+@engine_flags("level", "threads", "memory", "seed", "compiled")
 def gtp(
     time: Annotated[
         float | None,
@@ -18,21 +19,15 @@ def gtp(
     nodes: Annotated[
         int | None, Option(metavar="N", help="The most simulations for a move.")
     ] = None,
-    level: options.Level = None,
-    threads: options.Threads = 1,
-    memory: options.Memory = None,
-    seed: options.Seed = None,
     resign: Annotated[bool, Option(help="Give up a hopeless game.")] = True,
-    interpret: options.Interpret = False,
+    **settings: Any,
 ) -> None:
     """Be a Go engine for a GUI or a server, speaking GTP on standard input and output."""
     from plywise.engine.options import Options
     from plywise.protocols.gtp import serve
     from plywise.system.waiting import take_stdin
 
-    given = options.engine_options(
-        interpret, time=time, nodes=nodes, level=level, threads=threads, memory=memory, seed=seed
-    )
+    given = {"time": time, "nodes": nodes, **settings}
     Options.of(given)  # A bad one is refused now, and not at the first move.
     source, sink = take_stdin(), open(1, "wb", 0, closefd=False)  # noqa: SIM115
     sys.stdout = sys.stderr  # Only the protocol may reach the client.

@@ -9,12 +9,13 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from plywise.cli import options, output, tables
+from plywise.cli.engine_flags import engine_flags
 from plywise.core.errors import PlywiseError
 from plywise.notation.literals import plain
 
@@ -61,14 +62,11 @@ Pgn = Annotated[str | None, Option(metavar="FILE", help="Add the games of chess 
 Sgf = Annotated[str | None, Option(metavar="FILE", help="Add the games of Go to this file.")]
 
 
+@engine_flags("seed", "time", "depth", "nodes", "compiled")
 def match(
     game: options.GameSpec,
     players: Players,
     games: Games = None,
-    seed: options.Seed = 0,
-    time: options.Time = None,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
     clock: Clock = None,
     position: options.Position = None,
     moves: options.Moves = "",
@@ -85,8 +83,8 @@ def match(
     ] = False,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
-    interpret: options.Interpret = False,
     json: options.Json = False,
+    **settings: Any,
 ) -> None:
     """Measure one player against another, or play a round robin. Limits apply to each move."""
     from plywise.matches import MatchWarning
@@ -102,12 +100,7 @@ def match(
                 options.position_from(game, position, moves),
                 *players,
                 games=games,
-                seed=seed,
-                time=time,
-                depth=depth,
-                nodes=nodes,
                 clock=clock,
-                compiled=not interpret,
                 openings=opening_plies if openings is None else openings,
                 max_plies=max_plies,
                 adjudicate=adjudicate,
@@ -119,6 +112,7 @@ def match(
                 progress=show,
                 workers=workers,
                 scheduler=scheduler,
+                **settings,
             )
         if json:
             write(asdict(result))

@@ -8,14 +8,16 @@ import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from plywise.cli import options, output
+from plywise.cli.engine_flags import engine_flags
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.playing import after
+from plywise.engine.engine import Engine
 from plywise.evaluators.weights_file import read_weights
 from plywise.notation.literals import without_comments
 from plywise.notation.move_lists import parse_moves
@@ -24,9 +26,6 @@ from plywise.notation.positions import format_position
 from plywise.pictures.secrecy import display_move_for, moves_to_offer
 from plywise.pictures.terminal import describe_ending, draw, draw_for, player_name
 from plywise.storage.text import STANDARD_INPUT, read_lines
-
-if TYPE_CHECKING:
-    from plywise.engine.engine import Engine
 
 COMMANDS = {
     "hint": "ask the engine for a move",
@@ -43,6 +42,7 @@ _CLEAR_SCREEN = "\x1b[H\x1b[2J\x1b[3J"  # and what has scrolled off it
 _MARK_COLOURS = {"X": "red", "O": "yellow"}
 
 
+@engine_flags()
 def play(
     game: options.GameSpec,
     side: Annotated[
@@ -55,32 +55,15 @@ def play(
     ] = None,
     position: options.Position = None,
     moves: options.Moves = "",
-    level: options.Level = None,
-    weights: options.Weights = None,
-    book: options.Book = None,
-    opponent: options.Opponent = None,
-    safe: options.Safe = False,
-    strategy: options.Strategy = None,
-    time: options.Time = None,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
-    algorithm: options.Algorithm = "auto",
-    threads: options.Threads = 1,
-    seed: options.Seed = None,
-    interpret: options.Interpret = False,
+    **settings: Any,
 ) -> None:
     """Play against the engine, with undo and hints."""
-    from plywise.engine.engine import Engine
     from plywise.games.loading import load
 
-    limits = options.engine_options(interpret, time=time, depth=depth, nodes=nodes, seed=seed)
-    limits |= options.engine_options(opponent=opponent, safe=safe, strategy=strategy)
     start = load(game, position)
-    chosen = None if weights is None else read_weights(weights, type(start))
-    engine = Engine(
-        algorithm=algorithm, threads=threads, level=level, weights=chosen, book=book, **limits
-    )
-    table = Table(start, engine, random.Random(seed))
+    if "weights" in settings:
+        settings["weights"] = read_weights(settings["weights"], type(start))
+    table = Table(start, Engine(**settings), random.Random(settings.get("seed")))
     for move in parse_moves(table.state, moves):
         table.make(move)
     table.people = _seats(table.state, side)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from contextlib import closing
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from plywise.cli import options, output
+from plywise.cli.engine_flags import engine_flags
 from plywise.core.errors import PlywiseError
+from plywise.engine.engine import Engine
 from plywise.pictures.terminal import draw
 
 if TYPE_CHECKING:
@@ -20,6 +22,7 @@ _UNPROVED = "Not solved: the search ended before a proof, so the value is an est
 _EXPECTED = "Not proven: the value is what to expect if all players follow this strategy."
 
 
+@engine_flags("time", "depth", "nodes", "threads", "memory", "compiled")
 def solve(
     game: options.GameSpec,
     position: options.Position = None,
@@ -38,20 +41,14 @@ def solve(
         typer.Option("--out", metavar="FILE", help="With hidden information, save the strategy."),
     ] = None,
     force: options.Force = False,
-    time: options.Time = None,
-    depth: options.Depth = None,
-    nodes: options.Nodes = None,
-    threads: options.Threads = 1,
-    memory: options.Memory = None,
     workers: Annotated[
         int | None, typer.Option(metavar="N", help="With --file, use this many processes.")
     ] = None,
     scheduler: options.Scheduler = None,
-    interpret: options.Interpret = False,
     json: options.Json = False,
+    **settings: Any,
 ) -> None:
     """Find the exact value and a best move."""
-    from plywise.engine.engine import Engine
 
     if file is not None and (position is not None or moves):
         raise PlywiseError("--file gives the positions, so leave out --position and --moves.")
@@ -62,13 +59,11 @@ def solve(
             "--workers and --scheduler share out the positions of --file. "
             "For one position, use --threads."
         )
-    limits = options.engine_options(interpret, time=time, depth=depth, nodes=nodes, memory=memory)
-    engine = Engine(threads=threads, **limits)
+    engine = Engine(**settings)
     if file is not None:
         from plywise.analysis.bulk_solving import solve_file
 
-        limits["threads"] = threads
-        _report_file(solve_file(game, file, limits, fastest, workers, scheduler), file, json)
+        _report_file(solve_file(game, file, settings, fastest, workers, scheduler), file, json)
         return
 
     with output.json_output(json) as write:
@@ -80,7 +75,7 @@ def solve(
                 raise PlywiseError(
                     f"{type(state).__name__} hides nothing, so it has no mixed strategy for --out."
                 )
-            check_strategy_output(out, type(state), nodes, force)
+            check_strategy_output(out, type(state), settings.get("nodes"), force)
         with output.working("Solving"):
             result = engine.solve(state, fastest=fastest)
         if json:
@@ -88,7 +83,7 @@ def solve(
         else:
             typer.echo(f"{draw(state)}\n")
             # A solver's depth is only the furthest that it happened to go.
-            output.print_result(state, result, with_depth=depth is not None)
+            output.print_result(state, result, with_depth="depth" in settings)
         if not result.proven:
             typer.echo(_UNPROVED if result.exploitability is None else _EXPECTED, err=json)
         if out is not None:

@@ -2,7 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any, Self, TypeVar
@@ -20,7 +21,8 @@ from plywise.engine.execution import prepare_search, run_search, run_solve
 from plywise.engine.options import OPTIONS, Options
 from plywise.engine.setups import SetupMaker
 from plywise.runtime import faults
-from plywise.runtime.clock import Clock, Control
+from plywise.runtime.clock import Clock
+from plywise.runtime.control import Control
 from plywise.runtime.rules import Rules
 from plywise.runtime.runner import check_position
 
@@ -195,21 +197,28 @@ class Engine:
         if not self._busy.acquire(blocking=False):
             raise PlywiseError("This Engine is already searching. Give each thread its own.")
         try:
-            self._clock.start(limits.time, options.ponder, control)
+            self._clock.start(limits.time, options.ponder)
             equipment = self._equip(state, options)
             runner, memory = equipment.runner, equipment.memory
             if options.level:  # What earlier searches saw would make it stronger, and erratic.
                 equipment.forget()
             age = equipment.jobs = equipment.jobs + int(counts)
-            answer = runner.run(
-                state, lambda: task(Job(state, options, limits, runner, memory, age, self._kept))
-            )
+            with self._obeying(control) if control else nullcontext():
+                answer = runner.run(
+                    state,
+                    lambda: task(Job(state, options, limits, runner, memory, age, self._kept)),
+                )
             if not runner.compiled:
                 equipment.watch_callbacks()  # They may keep count of their calls.
             return answer
         finally:
             self._clock.finish()
             self._busy.release()
+
+    @contextmanager
+    def _obeying(self, control: Control) -> Iterator[None]:
+        with control.ponder_hit.heard_by(self.ponder_hit), control.stop.heard_by(self.stop):
+            yield
 
     def _equip(self, state: Game, options: Options) -> Equipment:
         setup, equipment = self._setups.make(type(state), options), self._equipment

@@ -1,5 +1,6 @@
 """An engine's options. Keywords, flags, players' text and refusals all come from this table."""
 
+# ruff: noqa: RUF009 (`Option.default` makes a dataclass field)
 import math
 import os
 from collections.abc import Callable, Collection, Mapping

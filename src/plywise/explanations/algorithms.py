@@ -1,12 +1,11 @@
 """The algorithms that can be explained, and which games each one fits."""
 
-from plywise.algorithms.catalogue import ALGORITHMS
-from plywise.engine.options import either
-from plywise.engine.plan import check_suits
-from collections.abc import Callable
 from typing import Final
 
+from plywise.algorithms.catalogue import ALGORITHMS
 from plywise.core.errors import PlywiseError
+from plywise.engine.options import either
+from plywise.engine.plan import check_suits
 from plywise.runtime.traits import Traits
 
 TITLES: Final = {

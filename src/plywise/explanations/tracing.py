@@ -1,6 +1,5 @@
 """The engine's own textbook searches, run on a tree and watched from subclasses."""
 
-from plywise.evaluators.evaluator import Evaluator
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from plywise.algorithms.textbook.minimax import AlphaBeta, Minimax
 from plywise.algorithms.textbook.tuples import Tuples
 from plywise.compiler import Array
 from plywise.core.game import Game
+from plywise.evaluators.evaluator import Evaluator
 from plywise.explanations.diagram import Bound, Value
 from plywise.explanations.subjects import Subject
 from plywise.explanations.tree import Tree, exact

@@ -11,7 +11,6 @@ from typing import Any, Final
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE, Game
-from plywise.core.values import freeze
 from plywise.explanations.diagram import Value
 from plywise.explanations.tree import MOST_NODES, MOST_PLIES, Tree, tidy
 from plywise.runtime.rules import Rules
@@ -82,7 +81,7 @@ class Unfolder:
             level: dict[Hashable, tuple[Game, list[Any]]] = {}
             ways: dict[Hashable, int] = {}
             for state, count in arrivals:
-                if (key := freeze(state)) not in level:
+                if (key := state._frozen_fields()) not in level:
                     moves = [] if self._utility(state) is not None else self._moves(state)
                     level[key], played = (state, moves), played + len(moves)
                 ways[key] = ways.get(key, 0) + count
@@ -107,7 +106,7 @@ class Unfolder:
             return Tree(value=utility, player=0)
         if depth == 0:
             return Tree(value=self._estimate(state, averaged), player=0, estimated=True)
-        if (key := (depth, freeze(state))) not in self._known:
+        if (key := (depth, state._frozen_fields())) not in self._known:
             moves = self._moves(state)
             odds = [self._rules.odds[index] for index in range(len(moves))]
             children = [self._subtree(self._after(state, m), depth - 1, averaged) for m in moves]

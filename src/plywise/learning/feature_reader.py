@@ -1,13 +1,12 @@
 """Reading the features of the position at the end of a line, for learning weights."""
 
-from plywise.evaluators.linear import Linear
 from array import array
 from collections.abc import Sequence
 from typing import Any, Final, NamedTuple
 
 from plywise.compiler import Array, Misfit, NotCompilable, boundary
 from plywise.core.game import Game
-from plywise.evaluators.weights import flatten, layout
+from plywise.evaluators.linear import Linear
 from plywise.runtime.clock import Clock
 from plywise.runtime.profile import GameProfile, profile_of
 from plywise.runtime.runner import Runner

@@ -3,7 +3,6 @@
 import math
 import random
 import statistics
-import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +17,7 @@ from plywise.matches.players import Player
 from plywise.matches.result import MatchResult
 from plywise.matches.stalling import Stalling
 from plywise.parallel import Pool, kept_engine, stopping
+from plywise.runtime.control import Control
 
 _LONGEST_GAME = 600
 _LONGEST_OPENING = 24
@@ -53,11 +53,11 @@ def self_play(
     """
     engine = shared_engine(start)
     opening = opening_length(start) if opening is None else opening
-    with stopping(engine.stop, deadline) as over:
+    with stopping(deadline) as control:
         for number in numbers:
             rng = random.Random(f"{seed}/{number}")
             moves, states = random_line(start, rng.randint((opening + 3) // 4, opening), rng)
-            game = _play(states[-1], moves, engine, options, rng, over, until_proven)
+            game = _play(states[-1], moves, engine, options, rng, control, until_proven)
             if game is None:
                 return
             yield game
@@ -113,7 +113,7 @@ def _play(
     engine: Engine,
     options: dict[str, Any],
     rng: random.Random,
-    over: threading.Event,
+    control: Control,
     until_proven: bool,
 ) -> PlayedGame | None:
     """The game from `state`, to which `moves` have led. None if it was cut short."""
@@ -123,14 +123,14 @@ def _play(
     for _ in range(len(moves), longest_game(state)):
         if stalling.has_stalled(state):
             break
-        if state.player == CHANCE and legal_moves(state) and not over.is_set():
+        if state.player == CHANCE and legal_moves(state) and not control.stop.is_sent:
             turns.append((state, None))
             moves.append(random_move(state, rng))
             state = after(state, moves[-1])
             continue
         # One seed would favour the same place in the list of moves all through the game.
-        result = engine.search(state, seed=rng.getrandbits(32), **options)
-        if over.is_set():
+        result = engine.search(state, seed=rng.getrandbits(32), _control=control, **options)
+        if control.stop.is_sent:
             return None
         if not result.line or (until_proven and result.proven):
             return PlayedGame(moves, turns, result.values)

@@ -130,9 +130,6 @@ class GtpSeat(Seat):
         self._moves_known: int | None = None
         """How many of the sheet's moves are on its board. None if that has to be set up afresh."""
 
-    def stop(self) -> None:
-        self._engine.abort()
-
     def dead_stones(self, state: Go) -> list[int] | None:
         """Its view of a finished game, if it gives one."""
         if "final_status_list" in self._engine.commands:
@@ -145,7 +142,8 @@ class GtpSeat(Seat):
     def _choose(self, state: Game) -> tuple[Any, float]:
         assert isinstance(state, Go)
         self._spent = 0.0
-        move = self._negotiate(state, _COLOURS[state.player])
+        with self._sheet.control.stop.heard_by(self._engine.abort):
+            move = self._negotiate(state, _COLOURS[state.player])
         if self._moves_known is not None:
             self._moves_known += 1
         return move, self._spent

@@ -1,6 +1,5 @@
 """Who plays in a match: an algorithm with options, `random`, a function, or a program."""
 
-from plywise.evaluators.choice import evaluator_for
 import math
 import os
 import re
@@ -16,7 +15,7 @@ from plywise.core.limits import Limits, amount
 from plywise.engine.engine import Engine
 from plywise.engine.options import ALGORITHM_NAMES, OPTIONS, Options
 from plywise.engine.plan import plan_search
-from plywise.evaluators.methods import estimator
+from plywise.evaluators.choice import evaluator_for
 from plywise.evaluators.naming import OWN
 from plywise.evaluators.weights import flatten, unflatten
 from plywise.evaluators.weights_file import read_weights

@@ -2,7 +2,6 @@
 
 import random
 import sys
-import threading
 import time
 from dataclasses import dataclass
 from functools import partial
@@ -35,6 +34,7 @@ from plywise.matches.stalling import Stalling
 from plywise.notation.moves import format_move
 from plywise.notation.positions import format_position
 from plywise.parallel import kept_engine, kept_program, stopping
+from plywise.runtime.control import Control
 
 
 @dataclass(frozen=True)
@@ -68,14 +68,9 @@ def play_batch(_: Game, task: tuple[Terms, list[Fixture]]) -> Batch:
     terms, fixtures = task
     began = time.perf_counter()
     seats = [_seat(terms, index) for index in range(max(len(terms.players), terms.start.players))]
-
-    def stop() -> None:
-        for seat in seats:
-            seat.stop()
-
     games = []
-    with stopping(stop, terms.deadline) as over:
-        referee = _Referee(terms, seats, over)
+    with stopping(terms.deadline) as control:
+        referee = _Referee(terms, seats, control)
         for fixture in fixtures:
             if (game := referee.play(fixture)) is None:
                 break
@@ -101,7 +96,7 @@ def _seat(terms: Terms, index: int) -> Seat:
         start = partial(GtpEngine, player, terms.start)
         return GtpSeat(player, kept_program((index, repr(player.options)), start))
     engine = kept_engine(
-        game, player.engine_options(game), index, among=max(len(terms.players), game.players)
+        game, player.engine_options(), index, among=max(len(terms.players), game.players)
     )
     if terms.adjudicate and is_go(game):
         from plywise.matches.go import ResigningSeat
@@ -113,10 +108,10 @@ def _seat(terms: Terms, index: int) -> Seat:
 class _Referee:
     """Every random choice is seeded by the game's number, so it matters not who plays it when."""
 
-    def __init__(self, terms: Terms, seats: list[Seat], over: threading.Event) -> None:
+    def __init__(self, terms: Terms, seats: list[Seat], control: Control) -> None:
         self._terms = terms
         self._seats = seats
-        self._over = over
+        self._control = control
         self._in_pawns = counts_pawns(type(terms.start), terms.players)
         self._last_opening: tuple[int, list[str], Game] = -1, [], terms.start
 
@@ -126,7 +121,7 @@ class _Referee:
         seats = [self._seats[one + players[:side].count(one)] for side, one in enumerate(players)]
         opening, state = self._opening(luck) if fixture.position is None else ([], fixture.position)
         start = terms.start if fixture.position is None else fixture.position
-        sheet = Scoresheet(start, opening.copy(), seats)
+        sheet = Scoresheet(start, opening.copy(), seats, self._control)
         for side, seat in enumerate(seats):
             seat.begin(f"{terms.seed}/{fixture.game}/{side}", sheet)
         dice = random.Random(f"{terms.seed}/{luck}/dice") if hasattr(state, "chances") else None
@@ -148,7 +143,7 @@ class _Referee:
                 try:
                     move, goes_on = seat.move(state), seat.saw_a_reply
                 except Forfeit as forfeit:
-                    if self._over.is_set():  # Being stopped is no fault of the player's.
+                    if self._control.stop.is_sent:  # Being stopped is no fault of the player's.
                         return None
                     ending, reason, score = FORFEIT, str(forfeit), float(state.player != 0)
                     if isinstance(forfeit, Resignation):
@@ -159,7 +154,7 @@ class _Referee:
             else:
                 problem = f"player must be from 0 to {len(seats) - 1}, not {state.player!r}"
                 raise broken(problem, state)
-            if self._over.is_set():
+            if self._control.stop.is_sent:
                 return None
             sheet.moves.append(format_move(state, move))
             state = after(state, move)

@@ -4,7 +4,7 @@ import math
 import random
 import threading
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any
 
@@ -17,6 +17,7 @@ from plywise.engine.engine import Engine
 from plywise.formats.match_record import Work
 from plywise.matches.openings import random_move
 from plywise.matches.players import FUNCTION, Player, TimeControl
+from plywise.runtime.control import Control
 
 _GRACE_SECONDS = 1.0  # How long past its time for a move a function or a program may take.
 _RESERVE_SECONDS = 0.03  # On a busy machine, a search may be told this late that its time is up.
@@ -37,6 +38,8 @@ class Scoresheet:
     start: Game
     moves: list[str]
     seats: list["Seat"]
+    control: Control = field(default_factory=Control)
+    """Stopped if the game is no longer wanted."""
 
 
 class Seat(ABC):
@@ -76,9 +79,6 @@ class Seat(ABC):
 
     def work(self) -> Work:
         return Work(self._moves, round(self._seconds, 6), self._nodes, self._unproven, self._depths)
-
-    def stop(self) -> None:  # noqa: B027 (most seats have nothing to stop)
-        """Hurry the move in hand. Another thread calls this."""
 
     @abstractmethod
     def _choose(self, state: Game) -> tuple[Any, float]:
@@ -127,16 +127,13 @@ class EngineSeat(Seat):
             self._seeds = random.Random(f"{seed}/{self._own_seed}")
             self._overrides["seed"] = self._seeds.getrandbits(62)
 
-    def stop(self) -> None:
-        self._engine.stop()
-
     def _choose(self, state: Game) -> tuple[Any, float]:
         if clock := self.clock:
             self._overrides["clock"] = clock.base - _RESERVE_SECONDS, clock.increment
         if self._samples:
             self._overrides["seed"] = self._seeds.getrandbits(62)
         try:
-            result = self._engine.search(state, **self._overrides)
+            result = self._engine.search(state, _control=self._sheet.control, **self._overrides)
         except PlywiseError:
             raise  # A fault in the rules, or a game that it cannot play: every game would fail.
         except Exception as error:

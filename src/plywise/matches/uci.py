@@ -121,14 +121,12 @@ class UciSeat(Seat):
         super().begin(seed, sheet)
         self._board = chess.Board(format_position(sheet.start))
 
-    def stop(self) -> None:
-        self._engine.abort()
-
     def _choose(self, state: Game) -> tuple[Any, float]:
         for text in self._sheet.moves[len(self._board.move_stack) :]:
             self._board.push_uci(text)
         allowed = self._allowance(FLAG_SECONDS)
-        answer, seconds = self._engine.play(self._board, self._limit(), self._sheet, allowed)
+        with self._sheet.control.stop.heard_by(self._engine.abort):
+            answer, seconds = self._engine.play(self._board, self._limit(), self._sheet, allowed)
         try:
             move = parse_move(state, str(answer.move))
         except IllegalMove:

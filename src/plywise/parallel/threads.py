@@ -1,6 +1,5 @@
 """Workers for a game that cannot leave this process. Compiled searches release the GIL."""
 
-from plywise.runtime.control import Control
 import math
 import threading
 import time
@@ -12,6 +11,7 @@ from typing import Any
 from plywise.core.game import Game
 from plywise.parallel.base import Function, ParallelPool, Reply
 from plywise.parallel.engines import release_engines
+from plywise.runtime.control import Control
 from plywise.system.waiting import next_in
 
 _POLL_SECONDS = 0.01
@@ -83,9 +83,9 @@ def stopping(deadline: float = math.inf) -> Iterator[Control]:
         return
 
     def watch() -> None:
-        while not (control.is_stopped or done.wait(_POLL_SECONDS)):
+        while not (control.stop.is_sent or done.wait(_POLL_SECONDS)):
             if time.time() >= deadline or (is_abandoned is not None and is_abandoned()):
-                control.stop()
+                control.stop.send()
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()

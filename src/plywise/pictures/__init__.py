@@ -64,7 +64,7 @@ def by_hook(state: Game, sketch: Sketch) -> bool:
     A hook that never asks who is looking hides nothing. It may be inherited from an open game.
     """
     with running_rules(state):
-        answer: object = state.copy().sketch_board(sketch)  # type: ignore[func-returns-value]
+        answer: object = state.copy().sketch_board(sketch)
     answer = None if callable(answer) else answer  # `return sketch.grid(...)` does no harm.
     if answer is not None or not sketch._canvas.parts:
         raise RulesError(

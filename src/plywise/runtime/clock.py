@@ -46,7 +46,6 @@ class Clock:
         self.halt = _Halt()
         self._started = 0.0
         self._stopped = False
-        self._control: Control | None = None
         self._earlier_wakeup: int | None = None
         self._allowed: float | None = None
         self._pondered = 0.0
@@ -57,9 +56,7 @@ class Clock:
     def deadline(self) -> float:
         return self.halt.deadline
 
-    def start(
-        self, seconds: float | None, pondering: bool = False, control: "Control | None" = None
-    ) -> None:
+    def start(self, seconds: float | None, pondering: bool = False) -> None:
         """While `pondering`, on the opponent's time, none of the seconds are used up."""
         self._started = perf_counter()
         self.halt.next_breath = self._started + _BREATH_INTERVAL
@@ -69,13 +66,8 @@ class Clock:
         if threading.current_thread() is threading.main_thread():
             self._earlier_wakeup = watchdog.listen_for(self)
         self.allow(seconds)
-        self._control = control
-        if control is not None:
-            control.attach(self)
 
     def finish(self) -> None:
-        if self._control is not None:
-            self._control.attach(None)
         with self._pondering_lock:
             self.pondering = False
         watchdog = _watchdog()

@@ -1,42 +1,40 @@
-"""A stop that belongs to one piece of work, and so cannot be lost or hit the wrong search."""
+"""A stop that belongs to one piece of work, and so is never lost and never hits other work."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Protocol
 
 
-class Work(Protocol):
-    def stop(self) -> None: ...
+class Signal:
+    """Any thread may send it, once. Whoever listens hears it, however late they begin."""
 
-    def end_pondering(self) -> None: ...
+    def __init__(self) -> None:
+        self.is_sent = False
+        self._listeners: list[Callable[[], None]] = []
+        self._lock = threading.Lock()
+
+    def send(self) -> None:
+        with self._lock:
+            self.is_sent = True
+            for listener in self._listeners:
+                listener()
+
+    @contextmanager
+    def heard_by(self, listener: Callable[[], None]) -> Iterator[None]:
+        with self._lock:
+            self._listeners.append(listener)
+            if self.is_sent:
+                listener()
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._listeners.remove(listener)
 
 
 class Control:
-    """Any thread may call `stop` and `ponder_hit`. They hold for work that has yet to begin, too."""
+    """What other threads may tell the searches that are given this."""
 
     def __init__(self) -> None:
-        self.is_stopped = self._is_hit = False
-        self._work: Work | None = None
-        self._lock = threading.Lock()
-
-    def stop(self) -> None:
-        self.is_stopped = True
-        self._pass_on()
-
-    def ponder_hit(self) -> None:
-        self._is_hit = True
-        self._pass_on()
-
-    def attach(self, work: Work | None) -> None:
-        """Take charge of work that has just begun. None lets it go."""
-        with self._lock:
-            self._work = work
-        self._pass_on()
-
-    def _pass_on(self) -> None:
-        with self._lock:
-            if self._work is not None and self._is_hit:
-                self._work.end_pondering()
-            if self._work is not None and self.is_stopped:
-                self._work.stop()
+        self.stop = Signal()
+        self.ponder_hit = Signal()

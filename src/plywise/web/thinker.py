@@ -11,7 +11,6 @@ import pickle
 import queue
 import sys
 import threading
-import time
 import warnings
 from typing import IO, Any, TextIO
 
@@ -21,9 +20,10 @@ from plywise.core.game import Game
 from plywise.core.result import Result
 from plywise.engine.engine import Engine
 from plywise.engine.options import Options
-from plywise.engine.plan import prefers_playouts
+from plywise.engine.plan import plan_search
 from plywise.evaluators.weights import Weights
 from plywise.games.loading import load_rules
+from plywise.runtime.control import Control
 from plywise.runtime.profile import profile_of, traits_of
 from plywise.system.waiting import take_stdin
 from plywise.web.reports import report_of
@@ -39,16 +39,17 @@ class Thinker:
         self._orders: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
         self._engine = Engine(memory=_MEGABYTES)
         self._subject: tuple[type[Game], Weights | None] | None = None
-        self._prepared: set[object] = set()
-        self._running = self._stopped = 0
+        self._running = 0
 
     def listen(self, orders: IO[bytes]) -> None:
+        controls: dict[int, Control] = {}
         for line in orders:
             order = json.loads(line)
             if "stop" in order:
-                self._stopped = order["stop"]
-                threading.Thread(target=self._insist, daemon=True).start()
+                for number in [number for number in controls if number <= order["stop"]]:
+                    controls.pop(number).stop.send()
             else:
+                controls[order["number"]] = order["control"] = Control()
                 self._orders.put(order)
         os._exit(0)
 
@@ -64,22 +65,18 @@ class Thinker:
             except Exception as error:
                 ending = {"error": describe_exception(error)}
             self._tell(**ending, done=True)
-            self._running = 0
-
-    def _insist(self) -> None:
-        """`Engine.stop` acts only on a search that has begun, so it is repeated."""
-        while 0 < self._running <= self._stopped:
-            self._engine.stop()
-            time.sleep(0.01)
 
     def _carry_out(self, order: dict[str, Any]) -> dict[str, Any] | None:
-        if order["number"] <= self._stopped:
+        if (control := order["control"]).stop.is_sent:
             return None
         load_rules(order["spec"])  # A position can be unpickled only once its file has run.
         state: Game = pickle.loads(base64.b64decode(order["state"]))
-        level, lines = order["level"], _lines(state, order)
-        self._prepare(state, order["weights"], level, lines)
-        if order["number"] <= self._stopped:
+        if (subject := (type(state), order["weights"])) != self._subject:
+            self._engine = Engine(memory=_MEGABYTES, weights=order["weights"])
+            self._subject = subject
+        options = {"time": order["seconds"], "level": order["level"], "lines": _lines(state, order)}
+        self._engine.prepare(state, **options)  # The page tells compiling from thinking.
+        if control.stop.is_sent:
             return None
         self._tell(stage="thinking")
 
@@ -87,19 +84,8 @@ class Thinker:
             if result.line:
                 self._tell(report=report_of(state, result))
 
-        result = self._engine.search(
-            state, time=order["seconds"], level=level, lines=lines, progress=progress
-        )
+        result = self._engine.search(state, progress=progress, _control=control, **options)
         return report_of(state, result)
-
-    def _prepare(self, state: Game, weights: Weights | None, level: int | None, lines: int) -> None:
-        """Compile, by a very short search, so that the page can tell that from thinking."""
-        if (subject := (type(state), weights)) != self._subject:
-            self._engine, self._prepared = Engine(memory=_MEGABYTES, weights=weights), set()
-            self._subject = subject
-        if (level, lines) not in self._prepared:
-            self._engine.search(state, time=0.01, level=level, lines=lines)
-            self._prepared.add((level, lines))
 
     def _tell(self, **news: Any) -> None:
         print(json.dumps({"number": self._running, **news}), file=self._output, flush=True)
@@ -110,7 +96,7 @@ def _lines(state: Game, order: dict[str, Any]) -> int:
     traits = traits_of(type(state))
     if traits.hidden or order["level"]:
         return 1
-    keeps_algorithm = traits.is_plain() or prefers_playouts(profile_of(type(state)), Options())
+    keeps_algorithm = traits.is_plain() or plan_search(profile_of(type(state)), Options()).samples
     return CANDIDATES if keeps_algorithm or order["task"] == "analyse" else 1
 
 

@@ -2,8 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from plywise import CHANCE, Engine, Game, PlywiseError, RulesError, load, solve
-from plywise import engine as search
+from plywise import CHANCE, Engine, Game, PlywiseError, RulesError, load, search, solve
 from plywise.games.poker import CALL, FOLD, RAISE, KuhnPoker
 from tests.algorithms.hidden.toys import (
     Fog,

@@ -5,8 +5,7 @@ from itertools import islice
 
 import pytest
 
-from plywise import CHANCE, Engine, Game, RulesError, load
-from plywise import engine as search
+from plywise import CHANCE, Engine, Game, RulesError, load, search
 from plywise.algorithms.ismcts import worlds
 from plywise.algorithms.ismcts.replay import Replayer
 from plywise.core.playing import legal_moves

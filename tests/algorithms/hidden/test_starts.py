@@ -4,8 +4,7 @@ import random
 
 import pytest
 
-from plywise import CHANCE, Engine, Game, PlywiseError, RulesError, load, solve
-from plywise import engine as search
+from plywise import CHANCE, Engine, Game, PlywiseError, RulesError, load, search, solve
 
 
 class Undealable(Game):

@@ -3,8 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from plywise import Engine, PlywiseError, load
-from plywise import engine as search
+from plywise import Engine, PlywiseError, load, search
 from plywise.games.poker import CALL, FOLD
 from tests.algorithms.hidden.toys import LiarsDice, policy_of
 

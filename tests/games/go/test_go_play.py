@@ -2,8 +2,7 @@ import random
 
 import pytest
 
-from plywise import Bits, load
-from plywise import engine as search
+from plywise import Bits, load, search
 from plywise.games.go import shapes, tactics
 from plywise.notation.move_lists import play_moves
 

@@ -4,8 +4,7 @@ import random
 import pytest
 from sgfmill import boards
 
-from plywise import Bits, IllegalMove, PlywiseError, check, load, perft, solve
-from plywise import engine as search
+from plywise import Bits, IllegalMove, PlywiseError, check, load, perft, search, solve
 from plywise.compiler import shape_of
 from plywise.games.go import Go
 from plywise.games.go.board import PASS

@@ -101,7 +101,9 @@ def measure_costs(
         (repeater,) = runner.workers(Repeater, 1, len(steps))
         for index, (state, move) in enumerate(steps):
             repeater.rules.states[index], repeater.rules.moves[index] = state, move
-        loops = {name: partial(runner.call, getattr(repeater, name)) for name in Repeater.entry_points}
+        loops = {
+            name: partial(runner.call, getattr(repeater, name)) for name in Repeater.entry_points
+        }
         return Costs(**{name: _seconds_a_round(loop) / len(steps) for name, loop in loops.items()})
 
     return runner.run(states[0], measure)

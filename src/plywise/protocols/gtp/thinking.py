@@ -56,7 +56,7 @@ class Thinker:
     def _compile(self, game: type[Go], ready: threading.Event) -> None:
         with self._preparing, suppress(Exception):  # The first real search will report it.
             if ready is self._ready:
-                self._engine.search(game(), nodes=1, time=None)
+                self._engine.prepare(game())
         ready.set()
 
 

@@ -15,8 +15,8 @@ from plywise.protocols.uci import reports
 from plywise.protocols.uci.commands import Go
 from plywise.protocols.uci.options import Settings
 from plywise.protocols.uci.positions import moves_named, unclaimed
+from plywise.runtime.control import Control
 
-_POLL_SECONDS = 0.005
 _SHARE_TO_WAIT = 0.2  # Of the time left, for a compile to end. An interpreted move is a weak one.
 _NODES_FOR_ONE_PLY = 2000
 _INTERPRETED_SECONDS = 0.1
@@ -34,13 +34,10 @@ class Thought:
         self._go, self._settings, self._book, self._writer = go, settings, book, writer
         self._state = state and unclaimed(state)
         self._clock_started = go.asked_at
-        self._pondering, self._stopped = go.ponder, False
+        self._pondering, self._control = go.ponder, Control()
         self._released = threading.Event()
         if not (go.infinite or go.ponder):
             self._released.set()
-        self._lock = threading.Lock()
-        self._searching: Engine | None = None
-        self._heard_from = threading.Event()
         self.answered = False
 
     def is_open_ended(self) -> bool:
@@ -48,15 +45,13 @@ class Thought:
         return not self._released.is_set()
 
     def stop(self) -> None:
-        if not self._stopped:
-            self._stopped = True
-            self._tell(Engine.stop)
-            self._released.set()
+        self._control.stop.send()
+        self._released.set()
 
     def ponder_hit(self) -> None:
         if self._pondering:
             self._clock_started, self._pondering = perf_counter(), False
-            self._tell(Engine.ponder_hit)
+            self._control.ponder_hit.send()
             if not self._go.infinite:
                 self._released.set()
 
@@ -80,22 +75,14 @@ class Thought:
 
     def _search(self, state: Chess, engine: Engine, is_ordered: bool) -> Result:
         def report(result: Result) -> None:
-            self._heard_from.set()
             self._writer.send(*reports.info_lines(state, result, self._elapsed()))
 
-        with self._lock:
-            options = self._options(state) | self._limits(state)
-            if self._stopped or not is_ordered:
-                # `stop` may come straight after `go`, and one ply is far better than none.
-                options |= {"ponder": False, "time": min(self._movetime(), _INTERPRETED_SECONDS)}
-                options |= {"depth": 1} if self._stopped else {}
-            self._searching = None if self._stopped else engine
-        try:
-            result = engine.search(state, progress=report, **options)
-        finally:
-            with self._lock:
-                self._searching = None
-            self._heard_from.set()
+        options, is_stopped = self._options(state) | self._limits(state), self._control.stop.is_sent
+        if is_stopped or not is_ordered:
+            # `stop` may come straight after `go`, and one ply is far better than none.
+            options |= {"ponder": False, "time": min(self._movetime(), _INTERPRETED_SECONDS)}
+        options |= {"depth": 1} if is_stopped else {"_control": self._control}
+        result = engine.search(state, progress=report, **options)
         is_blind = not result.depth and result.compiled and "nodes" not in self._go.counts
         if is_blind:  # One ply takes less time than sending the move does.
             return engine.search(state, depth=1, nodes=_NODES_FOR_ONE_PLY, among=options["among"])
@@ -136,7 +123,7 @@ class Thought:
     def _can_wait(self) -> bool:
         """Whether there is time to let a compile run on."""
         clock = self._state and self._go.clock(self._state.player)
-        if self._stopped or (clock and self._used() >= _SHARE_TO_WAIT * clock[0]):
+        if self._control.stop.is_sent or (clock and self._used() >= _SHARE_TO_WAIT * clock[0]):
             return False
         return self._pondering or self._movetime() > 2 * _INTERPRETED_SECONDS
 
@@ -148,20 +135,3 @@ class Thought:
 
     def _elapsed(self) -> float:
         return perf_counter() - self._go.asked_at
-
-    def _tell(self, message: Callable[[Engine], None]) -> None:
-        """An engine hears only once its search has begun, so say it again until it surely has."""
-
-        def say() -> bool:
-            has_begun = self._heard_from.is_set()
-            with self._lock:
-                if self._searching is not None:
-                    message(self._searching)
-                return has_begun or self._searching is None
-
-        def insist() -> None:
-            while not say():
-                self._heard_from.wait(_POLL_SECONDS)
-
-        if not say():
-            threading.Thread(target=insist, daemon=True).start()

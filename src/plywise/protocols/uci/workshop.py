@@ -73,7 +73,7 @@ class Workshop:
         for attempt in build, self._sound._replace(evaluation=build.evaluation):
             engine = Engine(memory=attempt.memory, threads=attempt.threads, **attempt.estimate())
             try:
-                engine.search(Chess(), nodes=1)
+                engine.prepare(Chess())
             except Exception as error:
                 self._remark(error if isinstance(error, PlywiseError) else repr(error))
             else:
