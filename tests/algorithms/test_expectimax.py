@@ -163,5 +163,5 @@ def test_broken_rules_are_reported_with_the_position(fields, message, compiled):
 
 
 def test_threads_are_refused():
-    with pytest.raises(PlywiseError, match="one thread"):
+    with pytest.raises(PlywiseError, match="takes no threads"):
         search(Casino(), algorithm="expectimax", depth=2, threads=2)

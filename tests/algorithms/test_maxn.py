@@ -137,7 +137,7 @@ def test_a_tuple_of_the_wrong_length_is_an_error_with_the_position():
 
 
 def test_threads_are_refused():
-    with pytest.raises(PlywiseError, match="one thread"):
+    with pytest.raises(PlywiseError, match="takes no threads"):
         search(Party(), algorithm="maxn", threads=2)
 
 

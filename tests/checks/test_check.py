@@ -91,7 +91,7 @@ ERRORS = {
     "no moves": (
         changed(moves=lambda self: [] if self.steps[1] > 3 else [1, 2]),
         "no-moves",
-        "The position is Changed(steps=",
+        "Position: Changed(steps=",
     ),
     "moves forgets to return": (changed(moves=lambda self: None), "moves", "gave None"),
     "moves without end": (changed(moves=lambda self: itertools.count()), "moves", "more than"),

@@ -20,7 +20,7 @@ from plywise.checks.stray_state import (
     check_set_order,
 )
 from plywise.checks.views import Views
-from plywise.core.blame import running_rules
+from plywise.core.blame import running_rules, whereabouts
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.inheritance import hooks_of, offers
@@ -151,7 +151,7 @@ class _Checker:
                 self.pictures.check(state, last_move, is_over=not legal)
         except Mistake as mistake:
             self.constants.check()  # Shared state would be the cause, so it is named first.
-            raise Mistake(mistake.kind, f"{mistake}\nThe position is {state!r}.") from mistake
+            raise Mistake(mistake.kind, f"{mistake}{whereabouts(state)}") from mistake
         return legal, utility
 
     def _play(self, state: Game, move: Any) -> Game:

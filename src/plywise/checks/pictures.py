@@ -41,7 +41,7 @@ class Pictures:
             board_svg(state, viewer=viewer, last_move=last_move, flipped=True, small=True)
             gestures(state)
         except RulesError as error:
-            raise Mistake("picture", str(error).partition("\nThe position is")[0]) from error
+            raise Mistake("picture", str(error).partition("\nPosition: ")[0]) from error
         if self._report.positions == 1 and not by_hook(state, Sketch(viewer, None, False, False)):
             self._is_shown = False
             self._report.warn(

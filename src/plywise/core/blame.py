@@ -9,6 +9,7 @@ from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_LONGEST_POSITION = 2000
 
 
 def describe_exception(error: BaseException) -> str:
@@ -35,17 +36,22 @@ def users_frame(frames: Iterable[traceback.FrameSummary]) -> traceback.FrameSumm
 class running_rules:
     """Turns an exception from a game's code into a `RulesError` with its line and the position."""
 
-    def __init__(self, position: Game | None = None) -> None:
-        self._position = position
+    def __init__(self, position: Game | None = None, *played: object) -> None:
+        self._position, self._played = position, played
 
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, _: object, error: BaseException | None, traceback: object) -> None:
         if isinstance(error, Exception) and not isinstance(error, PlywiseError):
-            state = self._position
-            place = "" if state is None else f"\nThe position is {Game.__repr__(state)}."
+            place = whereabouts(self._position, *self._played)
             raise RulesError(describe_exception(error) + place) from error
+
+
+def whereabouts(state: Game | None, *played: object) -> str:
+    """The last lines of an error: the position, and any move that was being played in it."""
+    lines = [] if state is None else [f"Position: {Game.__repr__(state)[:_LONGEST_POSITION]}"]
+    return "".join(f"\n{line}" for line in [*lines, *(f"Move: {move!r}" for move in played)])
 
 
 def is_users_file(file: str) -> bool:

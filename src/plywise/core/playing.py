@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, TypeVar
 
-from plywise.core.blame import running_rules
+from plywise.core.blame import running_rules, whereabouts
 from plywise.core.contract import ROUNDING
 from plywise.core.errors import RulesError
 from plywise.core.game import CHANCE, Game
@@ -35,7 +35,7 @@ def legal_moves(state: Game) -> list[Any]:
 
 def after(state: Position, move: Any) -> Position:
     """The position after a move that is known to be legal."""
-    with running_rules(state):
+    with running_rules(state, move):
         child = state.copy()
         child.play(move)
         return child
@@ -78,4 +78,4 @@ def utilities_of(state: Game) -> list[float] | None:
 
 
 def broken(message: str, state: Game) -> RulesError:
-    return RulesError(f"{message}.\nThe position is {Game.__repr__(state)}.")
+    return RulesError(f"{message}.{whereabouts(state)}")

@@ -11,7 +11,7 @@ from plywise.algorithms.textbook.minimax import AlphaBeta, Minimax
 from plywise.algorithms.textbook.tuples import Tuples
 from plywise.compiler import Array
 from plywise.core.game import Game
-from plywise.evaluators.evaluator import Evaluator
+from plywise.evaluators.choice import evaluator_for
 from plywise.explanations.diagram import Bound, Value
 from plywise.explanations.subjects import Subject
 from plywise.explanations.tree import Tree, exact
@@ -110,7 +110,7 @@ def trace(subject: Subject, window: Window | None, check: Callable[[], None]) ->
     """Alpha-beta if there is a window. Max-n in a zero-sum game is expectiminimax."""
     tree, game = subject.tree, TreeGame.variant(players=subject.traits.players)
     kind = _MaxN if subject.averaged else _AlphaBeta if window else _Minimax
-    worker = kind(Setup(profile_of(game), Evaluator(game)), Array("int64", 1))
+    worker = kind(Setup(profile_of(game), evaluator_for(game)), Array("int64", 1))
     worker.trace = Trace(check)
     if isinstance(worker, _AlphaBeta) and window:
         worker.window = window

@@ -12,7 +12,7 @@ from typing import Any
 
 from plywise.compiler import Location
 from plywise.compiler.directives import BOUNDARIES
-from plywise.core.blame import users_frame
+from plywise.core.blame import users_frame, whereabouts
 from plywise.core.contract import Breach, NotZeroSum
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Wrapper
@@ -21,7 +21,6 @@ from plywise.evaluators.linear import Linear
 from plywise.evaluators.weights import feature_pairs
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_LONGEST_POSITION = 2000
 
 
 class InterpreterWarning(UserWarning):
@@ -83,8 +82,8 @@ def _rules_error(error: Exception, evaluate: Callable[[Any], Any] | None) -> Rul
         problem, location = f"{error}.", _returning_line(hook, state)
     else:
         problem, location = f"{type(error).__name__}: {error}", _raising_line(error)
-    move = f"\nMove: {arguments[-1]!r}" if call.f_code.co_name == "advance" else ""
-    return RulesError(_report(problem, location, state) + move)
+    played = arguments[-1:] if call.f_code.co_name == "advance" else []
+    return report(problem, location, state, *played)
 
 
 def endless_error(location: Location | None, state: Game | None) -> RulesError:
@@ -109,15 +108,9 @@ def _misshapen_features(state: Game) -> str | None:
     return None
 
 
-def report(problem: str, location: Location | None, state: Game | None) -> RulesError:
-    return RulesError(_report(problem, location, state))
-
-
-def _report(problem: str, location: Location | None, state: Game | None) -> str:
+def report(problem: str, location: Location | None, state: Game | None, *played: Any) -> RulesError:
     lines = [f"{location}: {problem}", location.excerpt()] if location else [problem]
-    if state is not None:
-        lines.append(f"Position: {Game.__repr__(state)[:_LONGEST_POSITION]}")
-    return "\n".join(filter(None, lines))
+    return RulesError("\n".join(filter(None, lines)) + whereabouts(state, *played))
 
 
 def _raising_line(error: Exception) -> Location | None:

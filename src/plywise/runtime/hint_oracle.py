@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from plywise.core.bits import Bits
-from plywise.core.blame import running_rules
+from plywise.core.blame import running_rules, whereabouts
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.playing import after, legal_moves
@@ -88,7 +88,7 @@ class Oracle:
                 move for move, option in zip(legal, options) if self._rank(option, state) == rank
             ]
             if problem := self._broken_promise(state, best, good):
-                raise FalseHint(f"{problem}\nThe position is {state!r}.")
+                raise FalseHint(problem + whereabouts(state))
         self.solved[name] = best
         return best
 

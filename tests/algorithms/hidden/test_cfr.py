@@ -215,9 +215,9 @@ class Lopsided(KuhnPoker):
     [
         (Blind, "legal moves differ"),
         (Lazy, "plain data"),
-        (Crooked, "sum to 1.1"),
+        (Crooked, "must sum to 1"),
         (Clumsy, "IndexError"),
-        (Lopsided, "3 numbers for 2 players"),
+        (Lopsided, "each of the 2 players"),
     ],
 )
 def test_broken_rules_are_reported_with_the_position(game, problem):

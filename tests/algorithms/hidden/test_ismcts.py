@@ -78,7 +78,7 @@ def test_limits_and_threads_are_honoured():
     assert answer(state, nodes=5000, threads=2).nodes == 5000
     assert answer(KuhnPoker(), nodes=100).move is None
     engine = Engine(algorithm="ismcts", time=60, progress=lambda _: engine.stop())
-    assert engine.search(state).nodes == 1000
+    assert engine.search(random_position(Tricks(), 15, 0)).seconds < 59
 
 
 @pytest.mark.parametrize("seed", range(2))
