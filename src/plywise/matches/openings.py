@@ -1,7 +1,6 @@
 """Where the games of a match start."""
 
 import hashlib
-import math
 import os
 import random
 import statistics
@@ -12,10 +11,10 @@ from itertools import islice
 from typing import Any
 
 from plywise.core.blame import running_rules
-from plywise.core.errors import PlywiseError, RulesError
+from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import whole_number
-from plywise.core.playing import after, legal_moves
+from plywise.core.playing import after, branches, legal_moves
 from plywise.formats.openings import OpeningsFile, parse_opening
 from plywise.games.registry import is_go
 from plywise.notation.positions import format_position
@@ -35,16 +34,8 @@ _FIRST_READ = 20
 
 def random_move(state: Game, rng: random.Random) -> Any:
     """Any legal move in a live position; at a chance node, by the game's probabilities."""
-    with running_rules(state):
-        if state.player != CHANCE:
-            return rng.choice(list(state.moves()))
-        moves, chances = zip(*state.chances())
-        if not (min(chances) >= 0 and math.isclose(sum(chances), 1, abs_tol=1e-6)):
-            raise RulesError(
-                f"The probabilities from chances() must be 0 or more and add up to 1, "
-                f"but they are {list(chances)}.\nThe position is {state!r}."
-            )
-        return rng.choices(moves, chances)[0]
+    moves, odds = branches(state)
+    return rng.choices(moves, odds)[0] if state.player == CHANCE else rng.choice(moves)
 
 
 def random_opening(state: Game, plies: int, rng: random.Random) -> list[Any]:
