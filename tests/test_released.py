@@ -24,7 +24,7 @@ from plywise.web.app import create_app
 
 HERE = Path(__file__).parent
 HANDED_OUT = [Effort, Explanation, Finding, MatchResult, Report, Sketch, TuneResult]
-INTERNAL = {"Report.warn"}
+INTERNAL = {"Report.warn", "MatchResult.comparison", "MatchResult.score_fields"}
 
 
 def arguments(name, function):

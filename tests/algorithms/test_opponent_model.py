@@ -117,7 +117,7 @@ def test_a_model_that_cannot_compile_runs_in_the_interpreter():
         (lambda state: [0, 1], "no legal move, nor moves with odds", False),
         (lambda state: [(0, 0.5)], "sum to 0.5", False),
         (lambda state: [(0, 2), (0, -1)], "negative probability", False),
-        (lambda state: 1 / 0, r"test_opponents.py:\d+: ZeroDivisionError", False),
+        (lambda state: 1 / 0, r"test_opponent_model.py:\d+: ZeroDivisionError", False),
     ],
 )
 def test_a_bad_model_is_an_error_with_the_position(model, message, compiled, recwarn):
@@ -196,7 +196,7 @@ def test_there_is_a_legal_move_within_any_limit(limit):
         ("tic-tac-toe", {"opponent": 1.5}, "from 0 to 1"),
         ("tic-tac-toe", {"opponent": "weak"}, "from 0 to 1"),
         ("tic-tac-toe", {"opponent": True}, "from 0 to 1"),
-        ("tic-tac-toe", {"safe": True}, "needs an opponent"),
+        ("tic-tac-toe", {"safe": True}, "needs the option opponent"),
         ("tic-tac-toe", {"opponent": 1, "algorithm": "mcts"}, "takes no opponent"),
         ("tic-tac-toe", {"opponent": 1, "threads": 2}, "threads"),
         ("tic-tic-tic", {"opponent": 1}, "no opponent"),

@@ -125,7 +125,7 @@ def test_a_clock_is_charged_for_each_move_and_gains_the_increment(monkeypatch):
 def test_an_engine_is_told_its_clock_as_the_game_goes_on(monkeypatch):
     clocks, search = [], Engine.search
 
-    def spy(engine, state, clock):
+    def spy(engine, state, clock, **_):
         clocks.append(clock)
         return search(engine, state, clock=clock)
 

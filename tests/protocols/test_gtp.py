@@ -159,7 +159,7 @@ def test_a_hopeless_game_is_resigned_unless_that_is_forbidden():
 
 def test_a_clock_does_not_wait_for_a_compile(monkeypatch):
     compiled = threading.Event()
-    monkeypatch.setattr(Engine, "search", lambda *_, **__: compiled.wait())
+    monkeypatch.setattr(Engine, "prepare", lambda *_, **__: compiled.wait())
     try:
         assert re.fullmatch("= [A-E][1-5]", last(*KO, "time_left w 0.1 1", "genmove w"))
     finally:

@@ -16,7 +16,7 @@ import pickle
 import sys
 import types
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import Any
 
@@ -45,8 +45,10 @@ class Description:
     """The base of frozen dataclasses, such as shapes, that count only by their fields."""
 
 
-def fingerprint(*roots: object) -> str:
+def fingerprint(*roots: object, made_in_python: Iterable[type] = ()) -> str:
+    """The constructors of the classes that are `made_in_python` are no part of the program."""
     walk = _Walk()
+    walk.made_in_python.update(base for kind in made_in_python for base in kind.__mro__)
     walk.write(sys.version, _compiler_version())
     for root in roots:
         walk.visit(root)
@@ -118,6 +120,7 @@ class _Walk:
         self.hash = hashlib.sha256()
         self.seen: dict[int, tuple[int, object]] = {}
         self.visits = 0
+        self.made_in_python: set[type] = set()
         self.names: set[str] = set()
         self.strings: set[str] = set()
         self.namespaces: list[dict[str, Any]] = []
@@ -247,6 +250,8 @@ class _Walk:
         self.namespaces.append({k: v for k, v in vars(owner).items() if k not in _BOOKKEEPING})
         if not is_class:
             return []
+        if owner in self.made_in_python:
+            self.namespaces[-1].pop("__init__", None)
         members = list(owner.__members__.values()) if issubclass(owner, Enum) else []
         self.names.update(getattr(owner, "__match_args__", ()))
         fields = vars(owner).get("_fields")

@@ -15,7 +15,14 @@ from plywise.compiler.fingerprint import fingerprint
 from plywise.compiler.layout.image import Image
 from plywise.compiler.layout.inference import owner_shape
 from plywise.compiler.layout.memory import Block, Slots
-from plywise.compiler.layout.shapes import NUMBERS, NumberShape, RecordShape
+from plywise.compiler.layout.shapes import (
+    NUMBERS,
+    ArrayShape,
+    NumberShape,
+    RecordShape,
+    Shape,
+    SlotsShape,
+)
 
 ARENA_BYTES = 32 << 20
 """Room for the lists that one call through a boundary makes."""
@@ -41,7 +48,7 @@ def compile_methods(owner: object, *names: str) -> Program:
         shape = RecordShape(type(owner), (), ())
     methods = {name: getattr(type(owner), name) for name in names}
     parameters = {name: _parameters(method) for name, method in methods.items()}
-    key = fingerprint(native.identity(), shape, methods, parameters)
+    key = fingerprint(native.identity(), shape, methods, parameters, made_in_python=_holders(shape))
     with _lock:  # LLVM is not safe to share between threads.
         if key not in _loaded:
             artifact = cache.load(key)
@@ -53,6 +60,14 @@ def compile_methods(owner: object, *names: str) -> Program:
             _loaded[key] = native.Library(artifact.code), artifact.guards
         library, guards = _loaded[key]
         return Program(shape, parameters, library, guards)
+
+
+def _holders(shape: Shape) -> Iterator[type]:
+    """The classes in an owner that hold an `Array` or `Slots`, which compiled code cannot make."""
+    if isinstance(shape, RecordShape):
+        inner = [kind for field in shape.fields for kind in _holders(field)]
+        if inner or any(isinstance(field, ArrayShape | SlotsShape) for field in shape.fields):
+            yield from (shape.kind, *inner)
 
 
 def _build(shape: RecordShape, methods: dict[str, list[NumberShape]], name: str) -> cache.Artifact:

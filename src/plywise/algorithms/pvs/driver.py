@@ -56,7 +56,7 @@ class PvsSearch(Deepening):
     def step(self, last: int, once: bool) -> bool:
         job, leader = self.job, self.leader
         job.runner.call(leader.deepen, leader.depth + 1 if once else last)
-        if job.options.lines > 1 and leader.root_moves:
+        if job.options.lines > 1 and leader.root_moves and not leader.stopped:
             self._find_runners_up()
         job.spent = self._before + leader.nodes + sum(helper.tally[0] for helper in self.helpers)
         self.depth = leader.depth
