@@ -1,5 +1,6 @@
 from plywise import Game
 from plywise.analysis.audit.timing import Repeater, measure_costs
+from plywise.evaluators.choice import evaluator_for
 from plywise.runtime.clock import Clock
 from plywise.runtime.profile import profile_of
 from plywise.runtime.runner import Runner
@@ -7,7 +8,7 @@ from plywise.runtime.setup import Setup
 from tests.learning.harvest import Harvest
 
 STEPS = [(Harvest(), 0), (Harvest().after(1), 1), (Harvest(lead=10**12), 0)]
-SETUP = Setup(profile_of(Harvest), evaluate=Harvest.standing)
+SETUP = Setup(profile_of(Harvest), evaluator_for(Harvest, Harvest.standing))
 
 
 def test_every_round_calls_the_hook_on_every_position():
@@ -42,6 +43,14 @@ def test_a_game_that_does_not_compile_has_no_compiled_costs(recwarn):
         def outcome(self):
             return None
 
-    assert measure_costs(Setup(profile_of(Loose)), [(Loose(), 0)], compiled=True) is None
+    assert (
+        measure_costs(Setup(profile_of(Loose), evaluator_for(Loose)), [(Loose(), 0)], compiled=True)
+        is None
+    )
     assert "interpreter" in str(recwarn[0].message)
-    assert measure_costs(Setup(profile_of(Loose)), [(Loose(), 0)], compiled=False).move > 0
+    assert (
+        measure_costs(
+            Setup(profile_of(Loose), evaluator_for(Loose)), [(Loose(), 0)], compiled=False
+        ).move
+        > 0
+    )

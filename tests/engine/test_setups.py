@@ -3,7 +3,7 @@ import copy
 import pytest
 
 from plywise import Engine, RulesError, check, search
-from plywise.engine import engine as engine_module
+from plywise.engine import equipment
 from plywise.evaluators.weights_file import write_weights
 from plywise.runtime import runner
 from tests.evaluators.claim import Claim, answering
@@ -32,7 +32,7 @@ def test_new_weights_need_no_new_code_or_table_and_leave_no_stale_score(monkeypa
     engine, weights = Engine(depth=4), copy.deepcopy(REVERSED)
     assert engine.search(Claim()).line == [4, 3, 2, 1]
     monkeypatch.delattr(runner, "compile_methods")
-    monkeypatch.delattr(engine_module, "Memory")
+    monkeypatch.delattr(equipment, "Memory")
     assert engine.search(Claim(), weights=weights).line == [0, 1, 2, 3]
     weights["cells"][2] = 100
     result = engine.search(Claim(), weights=weights)
@@ -52,7 +52,7 @@ def test_an_engines_own_file_is_read_once_and_any_other_each_time(tmp_path):
 
 @pytest.mark.parametrize("slip", [-1, 5])
 def test_an_index_outside_its_table_is_an_error(compiled, slip):
-    message = rf"test_weighing.py:\d+: features\(\) gave the index {slip} for the table 'cells'"
+    message = rf"test_setups.py:\d+: features\(\) gave the index {slip} for the table 'cells'"
     with pytest.raises(RulesError, match=message):
         search(Slipping(slip=slip), depth=4, compiled=compiled)
 
