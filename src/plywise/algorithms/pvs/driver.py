@@ -32,10 +32,10 @@ class PvsSearch(Deepening):
     def run(self) -> Result:
         job = self.job
         self.begin()
+        if not (self.helpers or job.options.among):  # A match makes many thousands of these.
+            return self.deepen()
         with _barring(self.crew, job.excluded_places()), self._assisted(job.last_depth()):
             result = self.deepen()
-        if not self.helpers:
-            return result
         ahead = max(self.crew, key=lambda worker: (worker.settled, worker.proven, worker.depth))
         if ahead is not self.leader and job.options.lines == 1:
             result = self._best_of(ahead)

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Iterator
-from operator import attrgetter
+from itertools import compress, count
+from operator import attrgetter, ne
 from typing import Any, NamedTuple
 
 from plywise.compiler.layout.memory import Slots
@@ -75,11 +76,13 @@ class Image:
         return self._struct.pack(*numbers)
 
     def copy_back(self, owner: object, before: bytes, after: bytes) -> None:
-        changes = zip(self._numbers, self._struct.unpack(before), self._struct.unpack(after))
-        for number, old, new in changes:
-            if old != new:
-                parent, _, name = number.path.rpartition(".")
-                setattr(attrgetter(parent)(owner) if parent else owner, name, number.kind(new))
+        numbers = self._struct.unpack(after)
+        for index in compress(count(), map(ne, self._struct.unpack(before), numbers)):
+            number = self._numbers[index]
+            parent, _, name = number.path.rpartition(".")
+            setattr(
+                attrgetter(parent)(owner) if parent else owner, name, number.kind(numbers[index])
+            )
 
     def slots(self, owner: object) -> Iterator[Slots[Any]]:
         return (attrgetter(path)(owner) for path in self._slots)
