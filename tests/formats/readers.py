@@ -133,6 +133,7 @@ POSITIONS = {
     "go": ".x./xo./... w komi=-0.5",
     "pig": "41 30+12 rolling",
     "2048": "2,0,0,0/0,0,0,0/0,0,4,0/0,0,0,0 8 new",
+    "backgammon": "bar,13x2,6x5/8x3,4 white 31",
     "centipede": "passes=3, player=1",
     "kuhn-poker": "Q K check bet",
     "leduc-poker": "Qh Ks bet raise",

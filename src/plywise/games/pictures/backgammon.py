@@ -24,7 +24,8 @@ def sketch_board(game: Backgammon, sketch: Sketch) -> None:
         _sketch_point(game, sketch, point)
     for player in WHITE, BLACK:
         _sketch_bar_and_tray(game, sketch, player)
-    _sketch_dice(game, sketch)
+    if not sketch.small:
+        _sketch_dice(game, sketch)
 
     def spots(move: tuple[int, int]) -> list[object]:
         return [] if game.player == CHANCE else [_spot(game.turn, place) for place in move]
@@ -62,15 +63,18 @@ def _sketch_bar_and_tray(game: Backgammon, sketch: Sketch, player: int) -> None:
     sketch.spot(_spot(player, BAR), 0, -side * 2.4, 1, 3, label=f"bar, {checkers[BAR]} {colour}")
 
     sketch.rect(TRAY_X - 0.55, side * 3.2 - 2.3, 1.1, 4.6, radius=0.1, fill=TRAY)
+    if sketch.small:
+        if checkers[OFF]:
+            sketch.text(checkers[OFF], TRAY_X, side * 3.2, size=1, fill=CARVING, bold=True)
+        return
     fill, rim = ("#fff", INK) if player == WHITE else (INK, "#999")
     for index in range(checkers[OFF]):
         y = side * (EDGE - 0.2 - 0.3 * index) - 0.13
         sketch.rect(TRAY_X - 0.45, y, 0.9, 0.26, radius=0.08, fill=fill, stroke=rim, thickness=0.02)
     label = f"off, {checkers[OFF]} {colour}"
     sketch.spot(_spot(player, OFF), TRAY_X, side * 3.2, 1.1, 4.6, label=label)
-    if not sketch.small:
-        pips = game.white_pips if player == WHITE else game.black_pips
-        sketch.text(f"{pips} pips", TRAY_X - 0.05, side * (EDGE + 0.35), size=0.32, fill=CARVING)
+    pips = game.white_pips if player == WHITE else game.black_pips
+    sketch.text(f"{pips} pips", TRAY_X - 0.05, side * (EDGE + 0.35), size=0.32, fill=CARVING)
 
 
 def _stack(
