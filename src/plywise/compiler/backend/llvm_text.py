@@ -7,12 +7,14 @@ from collections.abc import Iterator
 
 from plywise.compiler import ir
 from plywise.compiler.ir import Access, Data, Instruction, Literal, Machine, Operand, Register
+from plywise.compiler.vectors import LANES
 
 _TEMPLATES = {
     **{n: n + " {0}, {v1}" for n in ir.INTEGER_ARITHMETIC + ir.FLOAT_ARITHMETIC},
     **{n: f"icmp {n} {{0}}, {{v1}}" for n in ir.INTEGER_COMPARISONS},
     **{n: f"fcmp {n} {{0}}, {{v1}}" for n in ir.FLOAT_COMPARISONS},
     **{n: n + " {0} to {to}" for n in [*ir.CASTS, "bitcast"]},
+    **{n: f"f{n[1:]} contract {{0}}, {{v1}}" for n in ir.VECTOR_ARITHMETIC},
     "step": "add nsw {0}, {v1}",
     "fneg": "fneg {0}",
     "select": "select {0}, {1}, {2}",
@@ -32,7 +34,9 @@ _MEMORY_TYPES = {
     **dict.fromkeys("hH", "i16"),
     **dict.fromkeys("iI", "i32"),
     **dict.fromkeys("qQ", "i64"),
+    "f": "float",
     "d": "double",
+    "V": Machine.VECTOR.value,
     "P": "ptr",
 }
 
@@ -199,7 +203,7 @@ class _Function:
         self.lines.append(f"{self.label}:")
 
     def external(self, returns: str, name: str, arguments: list[str]) -> str:
-        types = ", ".join(argument.split()[0] for argument in arguments)
+        types = ", ".join(argument.rsplit(" ", 1)[0] for argument in arguments)
         # Without `nobuiltin`, LLVM might rewrite pow() or exp() and change the last digit.
         traits = "" if name.startswith("llvm.") else " nobuiltin nounwind"
         self.module.declarations[f"declare {returns} @{name}({types}){traits}"] = None
@@ -243,6 +247,8 @@ class _Function:
             self.define(result, load)
         elif result.machine is Machine.BOOL:
             self.define(result, f"trunc i8 {self.temporary(load)} to i1")
+        elif result.machine is Machine.FLOAT:
+            self.define(result, f"fpext float {self.temporary(load)} to double")
         else:
             extend = "sext" if access.code.islower() else "zext"
             self.define(result, f"{extend} {stored} {self.temporary(load)} to i64")
@@ -251,7 +257,7 @@ class _Function:
         access, (address, operand) = instruction.detail, instruction.operands
         stored, value = _MEMORY_TYPES[access.code], self.value(operand)
         if stored != operand.machine.value:
-            resize = "zext" if operand.machine is Machine.BOOL else "trunc"
+            resize = {Machine.BOOL: "zext", Machine.FLOAT: "fptrunc"}.get(operand.machine, "trunc")
             value = self.temporary(f"{resize} {self.typed(operand)} to {stored}")
         atomic = "atomic " if access.atomic else ""
         target = self.typed(address) + self.traits(access)
@@ -289,6 +295,35 @@ class _Function:
     def emit_prefetch(self, instruction: Instruction) -> None:
         arguments = [self.typed(instruction.operands[0]), "i32 0", "i32 3", "i32 1"]
         self.lines.append(self.external("void", "llvm.prefetch.p0", arguments))
+
+    def emit_splat(self, instruction: Instruction) -> None:
+        vector = Machine.VECTOR.value
+        number = self.temporary(f"fptrunc {self.typed(instruction.operands[0])} to float")
+        first = self.temporary(f"insertelement {vector} poison, float {number}, i32 0")
+        shuffle = f"{vector} {first}, {vector} poison, <{LANES} x i32> zeroinitializer"
+        self.define(instruction.results[0], f"shufflevector {shuffle}")
+
+    def emit_vsqrt(self, instruction: Instruction) -> None:
+        name, lanes = f"llvm.sqrt.v{LANES}f32", self.typed(instruction.operands[0])
+        self.define(instruction.results[0], self.external(Machine.VECTOR.value, name, [lanes]))
+
+    def emit_where_positive(self, instruction: Instruction) -> None:
+        gate, lanes = instruction.operands
+        choices = f"{self.typed(lanes)}, {Machine.VECTOR.value} zeroinitializer"
+        self.define(instruction.results[0], f"select {self._positives(gate)}, {choices}")
+
+    def emit_positive_lanes(self, instruction: Instruction) -> None:
+        mask = self.temporary(f"bitcast {self._positives(instruction.operands[0])} to i{LANES}")
+        self.define(instruction.results[0], f"zext i{LANES} {mask} to i64")
+
+    def _positives(self, lanes: Operand) -> str:
+        return f"<{LANES} x i1> " + self.temporary(f"fcmp ogt {self.typed(lanes)}, zeroinitializer")
+
+    def emit_total(self, instruction: Instruction) -> None:
+        name, lanes = f"llvm.vector.reduce.fadd.v{LANES}f32", self.typed(instruction.operands[0])
+        call = self.external("float", name, ["float -0.0", lanes])
+        single = self.temporary(call.replace("call", "call reassoc", 1))
+        self.define(instruction.results[0], f"fpext float {single} to double")
 
     def emit_fence(self, instruction: Instruction) -> None:
         self.lines.append('fence syncscope("singlethread") seq_cst')

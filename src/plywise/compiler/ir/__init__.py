@@ -1,6 +1,6 @@
 """The typed intermediate form between the front end and LLVM.
 
-It is static single assignment over four machine types. Python is gone from it: tuples and unions
+It is static single assignment over five machine types. Python is gone from it: tuples and unions
 are several registers, and whatever Python checks is an explicit `guard`. A function that trips a
 guard returns the guard's number, and so does each of its callers.
 """
@@ -11,12 +11,15 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
 
+from plywise.compiler.vectors import LANES
+
 
 class Machine(Enum):
     BOOL = "i1"
     INT = "i64"
     FLOAT = "double"
     POINTER = "ptr"
+    VECTOR = f"<{LANES} x float>"
 
 
 @dataclass(eq=False, slots=True)
@@ -42,6 +45,7 @@ Operand = Register | Literal | Data
 
 INTEGER_ARITHMETIC = "add sub mul and or xor shl lshr ashr sdiv srem udiv urem".split()  # noqa: SIM905
 FLOAT_ARITHMETIC = ["fadd", "fsub", "fmul", "fdiv"]
+VECTOR_ARITHMETIC = ["vadd", "vsub", "vmul", "vdiv"]
 INTEGER_COMPARISONS = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"]
 FLOAT_COMPARISONS = ["oeq", "une", "olt", "ole", "ogt", "oge"]
 CASTS = {
@@ -56,14 +60,20 @@ CONTEXT = Register(Machine.POINTER)
 """The calling thread's context, which every function receives."""
 
 
-_LOADED = {"?": Machine.BOOL, "d": Machine.FLOAT, "P": Machine.POINTER}
+_LOADED = {
+    "?": Machine.BOOL,
+    "d": Machine.FLOAT,
+    "f": Machine.FLOAT,
+    "P": Machine.POINTER,
+    "V": Machine.VECTOR,
+}
 
 
 class Access(NamedTuple):
     """How memory is read or written.
 
-    `code` is a format of the `struct` module. Accesses in different non-empty `group`s never touch
-    the same bytes.
+    `code` is a format of the `struct` module, or "V" for a vector. Accesses in different non-empty
+    `group`s never touch the same bytes.
     """
 
     code: str

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from plywise.compiler import ir
 from plywise.compiler.ir import Block, Instruction, Machine, Operand
 
-BOOL, INT, FLOAT, POINTER = Machine.BOOL, Machine.INT, Machine.FLOAT, Machine.POINTER
+BOOL, INT, FLOAT, POINTER, VECTOR = Machine
 Signature = tuple[list[Machine], list[Machine]]
 """The types of an instruction's operands, and of its results."""
 
@@ -16,6 +16,11 @@ _SIGNATURES: dict[str, Signature] = {
     **{name: ([FLOAT, FLOAT], [BOOL]) for name in ir.FLOAT_COMPARISONS},
     **{name: ([source], [result]) for name, (source, result) in ir.CASTS.items()},
     **{name: ([], []) for name in ("fence", "jump", "repeat", "unroll", "fail")},
+    **{name: ([VECTOR, VECTOR], [VECTOR]) for name in (*ir.VECTOR_ARITHMETIC, "where_positive")},
+    "splat": ([FLOAT], [VECTOR]),
+    "vsqrt": ([VECTOR], [VECTOR]),
+    "positive_lanes": ([VECTOR], [INT]),
+    "total": ([VECTOR], [FLOAT]),
     "fneg": ([FLOAT], [FLOAT]),
     "offset": ([POINTER, INT], [POINTER]),
     "copy": ([POINTER, POINTER, INT], []),

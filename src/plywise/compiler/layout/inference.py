@@ -87,7 +87,7 @@ def owner_shape(value: Any) -> Shape:
     if type(value) in NUMBERS:
         return NUMBERS[type(value)]
     if isinstance(value, Array):
-        kind = {"bits": Bits, "float64": float}.get(value.kind, int)
+        kind = {"bits": Bits, "float32": float, "float64": float}.get(value.kind, int)
         return ArrayShape(NumberShape(kind, value.items.format), value.shared)
     if isinstance(value, Slots):
         if value.shape is None:

@@ -25,6 +25,7 @@ FORMATS: dict[str, Any] = {
     "uint32": "I",
     "int64": "q",
     "bits": "Q",
+    "float32": "f",
     "float64": "d",
 }
 _HUGE_PAGE = 2 << 20

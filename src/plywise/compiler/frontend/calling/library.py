@@ -16,7 +16,7 @@ from fractions import Fraction
 from typing import Any
 
 from plywise.compiler.frontend.building.flow import Flow
-from plywise.compiler.frontend.calling import intrinsics, primitives  # noqa: F401 - they fill the registry
+from plywise.compiler.frontend.calling import intrinsics, primitives, vectors  # noqa: F401 - they fill the registry
 from plywise.compiler.frontend.calling.arguments import fixed
 from plywise.compiler.frontend.calling.registry import INTRINSICS
 from plywise.compiler.frontend.data import conversion, folding

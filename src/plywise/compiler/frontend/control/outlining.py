@@ -92,9 +92,13 @@ def _specialise(
         and unit.target.value == function.value
     ]
     # A recursive call widens its caller's types, or each level might need a function of its own.
+    # But a method of one constant object is not the same function as that of another.
+    is_bound = definition.owner is not None and bool(types) and isinstance(types[0], Static)
     for caller in reversed(code.program.active):
         if caller in kin and not definition.is_prelude:
             assert isinstance(caller, Specialisation)
+            if is_bound and isinstance(caller.types[0], Static) and caller.types[0] != types[0]:
+                continue
             types = list(map(join, caller.types, types))
             break
     for unit in kin:

@@ -16,11 +16,12 @@ from plywise.compiler.errors import NotCompilable
 from plywise.compiler.ir import Machine
 from plywise.compiler.layout.shapes import RecordShape, Shape, same_constant
 from plywise.compiler.prelude.longs import Long
+from plywise.compiler.vectors import Vector
 from plywise.core.bits import Bits
 
 MAX_OPTIONS = 32
 MAX_REGISTERS = 512
-_MACHINES: dict[type, Machine] = {bool: Machine.BOOL, float: Machine.FLOAT}
+_MACHINES: dict[type, Machine] = {bool: Machine.BOOL, float: Machine.FLOAT, Vector: Machine.VECTOR}
 
 
 class Type:
@@ -42,7 +43,7 @@ class Type:
 
 @dataclass(frozen=True)
 class Scalar(Type):
-    """An int, bool, float or `Bits`; or a string or an enum's member, held as its index."""
+    """A number or a `Vector`; or a string or an enum's member, held as its index."""
 
     kind: type
 

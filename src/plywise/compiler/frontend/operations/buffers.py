@@ -28,6 +28,7 @@ from plywise.compiler.layout.shapes import ArrayShape
 from plywise.compiler.layout.stand_ins import incidental_spans
 from plywise.compiler.prelude import hashing
 from plywise.compiler.prelude.primitives import MISFIT
+from plywise.compiler.vectors import LANES
 from plywise.core.bits import Bits
 
 _GOLDEN = 0x9E3779B97F4A7C15
@@ -54,6 +55,19 @@ def _locate(code: Flow, buffer: Any, key: Value, checked: bool = True) -> tuple[
 
 def _access(shape: ArrayShape) -> Access:
     return Access(shape.item.code, f"array {shape.item.code} {shape.shared}", atomic=shape.shared)
+
+
+def locate_vector(code: Flow, array: Value, start: Value) -> tuple[Operand, Access]:
+    shape, address = (
+        _locate(code, array, start, checked=False) if is_buffer(array) else (None, None)
+    )
+    if address is None or not isinstance(shape, ArrayShape) or shape.item.code != "f":
+        code.refuse(f"a vector in {a_or_an(array)}")
+    # An `Array` shorter than a vector has no place for one.
+    places = code.emit("sub", length(code, array), LANES - 1)
+    places = code.select(code.emit("sgt", places, 0), places, 0)
+    code.guard(code.emit("ult", numbers.to_bits(code, start), places), sequences.OUT_OF_RANGE)
+    return address, _access(shape)._replace(code="V", atomic=False)
 
 
 def get(code: Flow, buffer: Value, key: Value) -> Value:
