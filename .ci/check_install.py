@@ -25,6 +25,9 @@ BARE = [
     "solve nim.py --interpret --position heaps=[1,2]",
     "match nim.py pvs:depth=2 random --games 4 --workers 2",
     "perft chess 2 --interpret",
+    "learn nim.py --games 20 --workers 1 --out nim.net",
+    "best nim.py --network nim.net --nodes 50",
+    "best backgammon --moves 31 --depth 1 --interpret",
     "explain --tree [[3,12],[2,4]] --out tree.html",
 ]
 WITH_EXTRAS = [

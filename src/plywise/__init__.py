@@ -21,6 +21,7 @@ __all__ = [
     "RulesError",
     "check",
     "explain",
+    "learn",
     "load",
     "match",
     "perft",
@@ -37,6 +38,7 @@ _HOMES = {
     "Result": "plywise.core.result",
     "check": "plywise.checks",
     "explain": "plywise.explanations",
+    "learn": "plywise.learning.network",
     "load": "plywise.games.loading",
     "match": "plywise.matches",
     "perft": "plywise.algorithms.perft",
@@ -61,6 +63,7 @@ if TYPE_CHECKING:
     from plywise.explanations import explain
     from plywise.games.draw_rules import DrawRules
     from plywise.games.loading import load
+    from plywise.learning.network import learn
     from plywise.learning.tuning import tune
     from plywise.matches import match
     from plywise.runtime.faults import InterpreterWarning

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from plywise import CHANCE, IllegalMove, PlywiseError, load, perft
+from plywise import CHANCE, Engine, IllegalMove, PlywiseError, load, perft
 from plywise.games.backgammon import BAR, OFF, Backgammon, pip_count
 from plywise.notation.move_lists import play_moves
 from plywise.notation.moves import display_move, parse_move
@@ -175,3 +175,11 @@ def test_a_step_is_clicked_from_origin_to_target():
 def test_compiled_rules_count_the_same_positions():
     state = load("backgammon", "bar,8,6x2,2/24x2,20,6x2,4x2 white")
     assert perft(state, 4) == perft(state, 4, compiled=False)
+
+
+@pytest.mark.parametrize(("roll", "point"), [("31", 5), ("42", 4), ("61", 7)])
+def test_the_shipped_network_makes_the_usual_opening_points(roll, point):
+    engine, state = Engine(depth=2), load("backgammon", moves=roll)
+    while state.player == 0:
+        state = state.after(engine(state))
+    assert state.white[point] == 2

@@ -45,7 +45,8 @@ def _zero_sum(traits: Traits) -> bool:
     return traits.zero_sum and not traits.hidden
 
 
-_TO_A_DEPTH = "evaluate weights exact without"
+_ESTIMATES = "evaluate weights network"
+_TO_A_DEPTH = f"{_ESTIMATES} exact without"
 _SAMPLING = "evaluate weights level threads exploration playout"
 
 ALGORITHMS = {
@@ -59,7 +60,15 @@ ALGORITHMS = {
     ),
     "maxn": Algorithm("textbook.driver:MaxNSearch", _open, f"{_TO_A_DEPTH} level opponent"),
     "paranoid": Algorithm("textbook.driver:ParanoidSearch", _open, f"{_TO_A_DEPTH} level"),
-    "mcts": Algorithm("mcts.driver:MctsSearch", _open, f"{_SAMPLING} lines among", samples=True),
+    "mcts": Algorithm(
+        "mcts.driver:MctsSearch", _open, f"{_SAMPLING} network lines among", samples=True
+    ),
+    "bestfirst": Algorithm(
+        "best_first:BestFirstSearch",
+        _open,
+        f"{_ESTIMATES} level threads exploration lines among",
+        samples=True,
+    ),
     "ismcts": Algorithm("ismcts.driver:IsmctsSearch", _hidden, _SAMPLING, samples=True),
     "cfr": Algorithm("cfr.driver:CfrSearch", _hidden, "level strategy", samples=True),
 }

@@ -50,7 +50,8 @@ class Sampling(Search):
         if job.options.playout is not None:
             return int(min(job.options.playout, LONGEST_PLAYOUT))
         is_meant = "expected_utility" in setup.hooks or not job.traits.is_plain()
-        is_chosen = setup.evaluate is not None or (is_meant and "playout_move" not in setup.hooks)
+        is_chosen = not setup.evaluator.is_games_own
+        is_chosen |= is_meant and "playout_move" not in setup.hooks
         return 0 if is_chosen and not setup.evaluator.is_blind else LONGEST_PLAYOUT
 
     def run(self) -> Result:

@@ -10,7 +10,7 @@ from plywise.cli.engine_flags import engine_flags
 from plywise.core.errors import PlywiseError
 
 
-@engine_flags("time", "depth", "nodes", "threads", "memory", "weights", "compiled")
+@engine_flags("time", "depth", "nodes", "threads", "memory", "weights", "network", "compiled")
 def analyse(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="Games in PGN, PDN or SGF, or a suite in EPD.")
@@ -43,7 +43,7 @@ def analyse(
         }
         analysis = Analysis(source, detection.record_format(kind), engine, limits or {"time": 1})
         if out is not None:
-            analysis.check_output(out, force, settings.get("weights"))
+            analysis.check_output(out, force, settings.get("weights") or settings.get("network"))
         raise typer.Exit(analysis.run(out, json))
     if kind != detection.EPD:
         raise PlywiseError(

@@ -28,6 +28,9 @@ def audit(
     weights: Annotated[
         str | None, typer.Option(metavar="FILE", help="Audit the weights in this file.")
     ] = None,
+    network: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Audit the network in this file.")
+    ] = None,
     evaluate: Annotated[
         str | None, typer.Option(metavar="METHOD", help="Audit this method of the game.")
     ] = None,
@@ -44,17 +47,21 @@ def audit(
     """Test an evaluation: is it right on finished games, quick, and a guide to who wins?"""
     from plywise.analysis.audit import audit as run_audit
     from plywise.analysis.audit.plot import plot_audit
-    from plywise.evaluators.naming import OWN, weights_in
+    from plywise.evaluators.naming import OWN, Evaluation, weights_in
     from plywise.pictures.plots import check_path
 
     if weights is not None and evaluate is not None:
         raise PlywiseError("Give --weights or --evaluate, not both.")
+    if network is not None and (weights, evaluate) != (None, None):
+        raise PlywiseError("Give --network without --weights or --evaluate.")
     if plot:
         check_path(plot, "audit", force)
     with output.json_output(json) as write:
         start = options.position_from(game, position, moves)
         named = OWN if evaluate is None else evaluate
         evaluation = named if weights is None else weights_in(type(start), weights)
+        if network is not None:
+            evaluation = Evaluation(network, network=network)
         with output.working("Auditing"):
             report = run_audit(
                 start, evaluation, games=games, depth=depth, seed=seed, compiled=not interpret

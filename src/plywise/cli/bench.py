@@ -37,6 +37,7 @@ SUITE = (
     Case("opponent", "tic-tac-toe", "", {"opponent": 0.2, "depth": 9}),
     # These count simulations or iterations. Where a limit sets the count, the value is the sign.
     Case("mcts", "tic-tac-toe", "", {"algorithm": "mcts", "nodes": 1_000_000}),
+    Case("bestfirst", "connect-four", "", {"algorithm": "bestfirst", "nodes": 200_000}),
     Case("ismcts", "kuhn-poker", "Q K", {"algorithm": "ismcts", "nodes": 50_000}),
     Case("cfr", "leduc-poker", "", {"algorithm": "cfr"}, solves=True),
 )

@@ -11,6 +11,7 @@ import typer
 from plywise.cli import options, output
 from plywise.cli.engine_flags import engine_flags
 from plywise.cli.terms import print_terms
+from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.engine.engine import search
 from plywise.evaluators.terms import estimate_terms, term_fields
@@ -48,6 +49,8 @@ def best(
         state = options.position_from(game, position, moves)
         if "weights" in settings:
             settings["weights"] = read_weights(settings["weights"], type(state))
+        if terms and "network" in settings:
+            raise PlywiseError("A network has no terms, so leave out --terms.")
         rows = estimate_terms(state, settings.get("weights")) if terms else []
         status = 0
         try:

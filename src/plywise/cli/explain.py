@@ -13,7 +13,7 @@ from plywise.cli.engine_flags import engine_flags
 from plywise.core.errors import PlywiseError
 
 
-@engine_flags("depth", "evaluate", "weights")
+@engine_flags("depth", "evaluate", "weights", "network")
 def explain(
     game: Annotated[
         str | None,
@@ -58,7 +58,9 @@ def explain(
     if tree is not None and os.path.isfile(tree) and not tree.isdigit():
         raise PlywiseError(f"--tree takes the tree's text. To read {tree}, use --file.")
     for path in out or []:
-        check_explanation_output(path, force, inputs=[file, settings.get("weights")])
+        check_explanation_output(
+            path, force, inputs=[file, *map(settings.get, ("weights", "network"))]
+        )
     with output.json_output(json) as write, output.working("Searching"):
         subject = file or tree if game is None else options.position_from(game, position, moves)
         found = trace(

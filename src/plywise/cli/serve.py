@@ -27,6 +27,9 @@ def serve(
     weights: Annotated[
         str | None, typer.Option(metavar="FILE", help="Estimate the first GAME with these weights.")
     ] = None,
+    network: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Estimate the first GAME with this network.")
+    ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
 ) -> None:
     """Play, analyse and explore game trees in a browser."""
@@ -39,7 +42,7 @@ def serve(
     from plywise.web.guards import is_loopback
     from plywise.web.server import Server, listen, url_of
 
-    app = create_app(games or (), host, weights)
+    app = create_app(games or (), host, weights, network)
     with listen(host, port) as listener:
         url = url_of(listener)
         typer.echo(f"Plywise is at {url} (Ctrl-C ends it)")

@@ -10,16 +10,10 @@ import typer
 from typer import Option
 
 from plywise.cli import options, output, tables
-from plywise.core.errors import PlywiseError
+from plywise.cli.verdicts import print_saved, print_verdict, telling_what_was_saved
 
 if TYPE_CHECKING:
-    from plywise.learning.tuning import Round, TuneResult, Validation
-
-_VERDICTS = {
-    "better": ("BETTER", "green", "The new weights beat {}."),
-    "worse": ("WORSE", "red", "The new weights lost to {}."),
-    "not shown": ("NOT SHOWN", "yellow", "The new weights are not clearly better than {}."),
-}
+    from plywise.learning.tuning import Round, TuneResult
 
 
 def tune(
@@ -71,33 +65,28 @@ def tune(
     from plywise.learning.tuning.settings import Settings
 
     with output.json_output(json) as write:
-        try:
-            with output.working("Tuning"):
-                result = tune(
-                    game,
-                    time=time,
-                    games=games,
-                    seed=seed,
-                    out=out,
-                    method=method,
-                    weights=weights,
-                    zero=zero,
-                    data=data,
-                    for_mover=for_mover,
-                    depth=depth,
-                    nodes=nodes,
-                    ridge=ridge,
-                    validation=validation,
-                    workers=workers,
-                    scheduler=scheduler,
-                    force=force,
-                    compiled=not interpret,
-                    progress=None if json else _print_round,
-                )
-        except (KeyboardInterrupt, PlywiseError) as stop:
-            for note in getattr(stop, "__notes__", ()):
-                typer.echo(note, err=True)
-            raise
+        with telling_what_was_saved(), output.working("Tuning"):
+            result = tune(
+                game,
+                time=time,
+                games=games,
+                seed=seed,
+                out=out,
+                method=method,
+                weights=weights,
+                zero=zero,
+                data=data,
+                for_mover=for_mover,
+                depth=depth,
+                nodes=nodes,
+                ridge=ridge,
+                validation=validation,
+                workers=workers,
+                scheduler=scheduler,
+                force=force,
+                compiled=not interpret,
+                progress=None if json else _print_round,
+            )
         if json:
             write(_fields(result))
         else:
@@ -124,36 +113,11 @@ def _print_result(result: TuneResult, out: str, effort: str) -> None:
     trials = ("the starting weights", result.validation), (f"those in {out}", result.against_file)
     for opponent, trial in trials:
         if trial is not None:
-            label, colour, sentence = _VERDICTS[trial.verdict]
-            tables.conclude(label, colour, sentence.format(opponent))
-            tables.say(f"  {_evidence(trial, effort)}")
-    if result.kept:
-        typer.echo(f"Kept {result.kept} as it was; --force would replace it.")
-    typer.echo(f"Saved the new weights in {result.out}.")
-    typer.echo(f"Learning curve: {', '.join(result.curve_files)}")
+            print_verdict(trial, "weights", "are", opponent, effort)
+    print_saved("weights", result.out, result.kept, result.curve_files)
 
 
 def _spell(weight: float | list[float]) -> str:
     if isinstance(weight, list):
         return f"{len(weight):,} from {min(weight, default=0):+g} to {max(weight, default=0):+g}"
     return f"{weight:+g}"
-
-
-def _amount(utility: float) -> str:
-    return f"{utility:,.0f}" if abs(utility) >= 100 else f"{utility:.3g}"
-
-
-def _evidence(trial: Validation, effort: str) -> str:
-    if not trial.games:
-        return "There was no time left for a match. Give more --time."
-    if trial.measure == "utility" and trial.utility is not None and trial.lead is not None:
-        new, old = _amount(trial.utility), _amount(trial.utility - trial.lead)
-        text = (
-            f"Mean utility {new} against {old}, in {output.count(trial.games, 'game')} at {effort}."
-        )
-        if trial.lead_low is None or trial.lead_high is None:
-            return text
-        low, high = _amount(trial.lead_low), _amount(trial.lead_high)
-        return f"{text}\n  The lead is from {low} to {high} (95%)."
-    score = f"{trial.wins:,} won, {trial.draws:,} drawn, {trial.losses:,} lost at {effort}"
-    return f"{score}: {trial.elo:+.0f} Elo (95%: {trial.elo_low:+.0f} to {trial.elo_high:+.0f})."

@@ -5,6 +5,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Flag, auto
+from os import PathLike
 from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args
 
 from plywise.core.bits import Bits
@@ -131,6 +132,9 @@ class Hooks:
 
     weights: ClassVar[Annotated[dict[str, Any], _fact]]
     """With `features`, in place of `evaluate`: each name's weight, or its table of them."""
+
+    network_file: ClassVar[Annotated[str | PathLike[str], _advice_on_estimate]]
+    """A network from `learn`, with which searches estimate unless they are told otherwise."""
 
     @Hook(rests_on=Part.ESTIMATE)
     def expected_utility(self, estimate: float) -> float:

@@ -46,7 +46,7 @@ class Engine:
         self._options = Options.of(options)
         self._clock = Clock()
         self._busy = threading.Lock()
-        self._setups = SetupMaker(self._options.weights)
+        self._setups = SetupMaker(self._options.weights, self._clock)
         self._estimates = SetupMaker(self._options.weights)
         self._equipment: Equipment | None = None
         self._reweighings = 0
@@ -158,7 +158,10 @@ class Engine:
         return f"Engine({', '.join(f'{name}={v!r}' for name, v in self._keywords.items())})"
 
     def _with(self, overrides: dict[str, Any]) -> Options:
-        return Options.of({**self._keywords, **overrides}) if overrides else self._options
+        """The engine's network is not read again: an edit cannot change a game in progress."""
+        if not overrides:
+            return self._options
+        return Options.of({**self._keywords, "network": self._options.network, **overrides})
 
     def _admit(
         self, state: Any, rest: tuple[Any, ...], options: Options

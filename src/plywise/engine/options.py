@@ -69,6 +69,13 @@ def _opponent(_: str, given: Any) -> Any:
     )
 
 
+def _network(name: str, given: Any) -> Any:
+    from plywise.evaluators.network.file import read_network
+    from plywise.evaluators.network.model import Network
+
+    return given if isinstance(given, Network) else read_network(_path(name, given))
+
+
 def _playout(name: str, plies: Any) -> float:
     return math.inf if plies == math.inf else whole_number(name, plies, least=0)
 
@@ -123,6 +130,13 @@ class Options:
     ).default()
     weights: Weights | str | os.PathLike[str] | None = Option(
         "Estimate with these weights.", str, "FILE", excludes=("evaluate",)
+    ).default()
+    network: Any = Option(
+        "Estimate with this network, saved by learn.",
+        str,
+        "FILE",
+        _network,
+        excludes=("evaluate", "weights"),
     ).default()
     lines: int = Option(
         "Find this many best moves.", int, "N", _count, excludes=("level", "opponent")

@@ -41,16 +41,20 @@ def plan_search(profile: GameProfile, options: Options, traits: Traits | None = 
             return _only("ismcts")
         return Plan((Stage("cfr", stages.if_quick), Stage("ismcts")))
     selects = bool(options.given & {"lines", "among"})
+    if _suits_best_first(profile, options, needed=selects and not traits.is_plain()):
+        return _only("bestfirst")
     if options.given & {"exploration", "playout"} or (selects and not traits.is_plain()):
         options.check_taken_by("mcts")
         return _only("mcts")
     if not _prefers_playouts(profile, options, traits):
-        return _only(_method(_usual(traits), options, traits))
+        return _only(_method(usual_search(traits), options, traits))
     if "playout_move" in profile.hooks:  # In such a game, a few plies show little.
         return _only("mcts")
     # A small game comes back proven, a short win is played, and a short loss is avoided.
     solving = [] if traits.is_plain() else [Stage("expectation", stages.solve_if_small)]
-    return Plan((*solving, Stage(_usual(traits), stages.look_ahead), Stage("mcts", stages.sample)))
+    return Plan(
+        (*solving, Stage(usual_search(traits), stages.look_ahead), Stage("mcts", stages.sample))
+    )
 
 
 def plan_solve(profile: GameProfile, options: Options, traits: Traits, fastest: bool) -> Plan:
@@ -73,7 +77,7 @@ def plan_solve(profile: GameProfile, options: Options, traits: Traits, fastest: 
         return _only("proof" if options.depth is None else "pvs")
     if fastest and traits.is_plain():
         raise PlywiseError(f"{algorithm} cannot find the fastest win. Use pvs.")
-    usual = _usual(traits) if algorithm == "auto" else algorithm
+    usual = usual_search(traits) if algorithm == "auto" else algorithm
     if usual not in ("expectimax", "maxn") or options.depth is not None:
         return _only(_method(usual, options, traits))
     if not options.limits:
@@ -87,7 +91,7 @@ def _only(algorithm: str) -> Plan:
     return Plan((Stage(algorithm),))
 
 
-def _usual(traits: Traits) -> str:
+def usual_search(traits: Traits) -> str:
     """The search to a depth that suits a game."""
     return "pvs" if traits.is_plain() else "expectimax" if traits.zero_sum else "maxn"
 
@@ -98,12 +102,28 @@ def _method(algorithm: str, options: Options, traits: Traits) -> str:
     return "misjudging" if algorithm == "pvs" and options.level else algorithm
 
 
+def _suits_best_first(profile: GameProfile, options: Options, needed: bool) -> bool:
+    """Only with a network. A depth, or a level, is a request for a search to a depth."""
+    network = options.network or profile.network
+    if (
+        network is None
+        or options.given & {"evaluate", "weights"}
+        or options.refused_by("bestfirst")
+    ):
+        return False
+    if needed or "exploration" in options.given:
+        return True
+    return network.search == "bestfirst" and not options.given & {"depth", "level"}
+
+
 def _prefers_playouts(profile: GameProfile, options: Options, traits: Traits) -> bool:
     """With no estimate, a search that stops short of the end learns nothing, and playouts do."""
     if options.level and traits.is_plain() and "playout_move" not in profile.hooks:
         return False  # Seeing less far makes a more human opponent than sampling less does.
-    estimates = profile.hooks & {"evaluate", "features"}
-    return not (estimates or options.given & {"evaluate", "weights", "depth", "exact", "without"})
+    estimates = profile.hooks & {"evaluate", "features", "network_file"}
+    return not (
+        estimates or options.given & {"evaluate", "weights", "network", "depth", "exact", "without"}
+    )
 
 
 def _check_fit(profile: GameProfile, options: Options, traits: Traits) -> None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from plywise.core.game import Game
 from plywise.core.values import duplicate
@@ -10,6 +10,7 @@ from plywise.engine.options import Options
 from plywise.evaluators.choice import evaluator_for
 from plywise.evaluators.weights import Weights, layout
 from plywise.evaluators.weights_file import read_weights
+from plywise.runtime.clock import Clock
 from plywise.runtime.profile import profile_of
 from plywise.runtime.setup import Setup
 
@@ -17,11 +18,12 @@ from plywise.runtime.setup import Setup
 class SetupMaker:
     """Makes an engine's setups. It is asked on every move, so it remembers its last answer."""
 
-    def __init__(self, own_weights: object = None) -> None:
+    def __init__(self, own_weights: object = None, clock: Clock | None = None) -> None:
         """If `own_weights` is a file, it is read once: an edit cannot change a game in progress."""
         self.reweighings = 0
         """How often new weights have been put into the last setup, which spares a new one."""
         self._own_weights = own_weights
+        self._off_the_clock = clock.paused if clock else nullcontext
         self._read: dict[type[Game], Weights] = {}
         self._setup: Setup | None = None
         self._purpose: object = None
@@ -32,7 +34,7 @@ class SetupMaker:
         if isinstance(weights, str | os.PathLike):
             weights = self._from_file(weights, game)
         model = options.opponent if callable(options.opponent) else None
-        purpose = profile, options.evaluate, options.cutoff, model
+        purpose = profile, options.evaluate, options.cutoff, model, options.network
         last = self._setup if purpose == self._purpose else None
         # Contents are compared, since a learner may change one dict in place. A table that is a
         # tuple is known by its identity, which is far quicker. The game's own weights, if they
@@ -41,7 +43,8 @@ class SetupMaker:
         with suppress(ValueError):  # NumPy's arrays refuse to be compared this way.
             if last is not None and tables == self._tables:
                 return last
-        evaluator = evaluator_for(game, options.evaluate, weights)
+        with self._off_the_clock():
+            evaluator = evaluator_for(game, options.evaluate, weights, options.network)
         self._purpose = purpose
         self._tables = tuple(duplicate(dict(t)) if isinstance(t, Mapping) else t for t in tables)
         if last is not None and last.evaluator.is_like(evaluator):

@@ -1,29 +1,52 @@
 """Which evaluator a search uses."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from plywise.core.game import Game
-from plywise.core.inheritance import own_estimate
+from plywise.core.inheritance import offers, own_estimate
 from plywise.evaluators.evaluator import Evaluator
 from plywise.evaluators.handwritten import Handwritten
 from plywise.evaluators.linear import Linear
 from plywise.evaluators.methods import NONE, estimator
 from plywise.evaluators.weights import Weights
 
+if TYPE_CHECKING:
+    from plywise.evaluators.network.model import Network
+
 
 def evaluator_for(
     game: type[Game],
     evaluate: Callable[[Any], Any] | str | None = None,
     weights: Weights | None = None,
+    network: "Network | None" = None,
 ) -> Evaluator:
     """The one that an engine's options ask for, or else the game's own."""
     if evaluate == NONE:
         return Evaluator(game)
     if evaluate is not None:
-        return Handwritten(
-            game, estimator(game, evaluate) if isinstance(evaluate, str) else evaluate
-        )
-    if weights is not None or own_estimate(game) == "features":
+        function = estimator(game, evaluate) if isinstance(evaluate, str) else evaluate
+        return Handwritten(game, function)
+    if weights is not None:
         return Linear(game, weights)
-    return Handwritten(game) if own_estimate(game) else Evaluator(game)
+    if (network := network or own_network(game)) is None:
+        return own_evaluator(game)
+    from plywise.evaluators.network.evaluator import NetworkEvaluator
+    from plywise.evaluators.network.file import check_fits
+
+    check_fits(network, game)
+    return NetworkEvaluator(game, network.design, network.weights, own_evaluator(game))
+
+
+def own_evaluator(game: type[Game]) -> Evaluator:
+    """The estimate in the game's own code."""
+    hook = own_estimate(game)
+    return Linear(game) if hook == "features" else Handwritten(game) if hook else Evaluator(game)
+
+
+def own_network(game: type[Game]) -> "Network | None":
+    if not offers(game, "network_file"):
+        return None
+    from plywise.evaluators.network.file import read_network
+
+    return read_network(game.network_file)

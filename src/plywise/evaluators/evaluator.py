@@ -1,7 +1,7 @@
 """What a search asks of an estimate. Like the algorithms, this can also be compiled."""
 
 import math
-from typing import Any, Final
+from typing import Any, Final, Self
 
 from plywise.compiler import Array
 from plywise.core.contract import Breach, declared_range, finite, number
@@ -13,10 +13,14 @@ from plywise.evaluators.scale import AS_GIVEN, Scale, expected
 class Evaluator:
     """This one calls every position even. A subclass overrides `value` and `values`.
 
-    All of a search's threads share one evaluator, so whatever can change lies in its `Array`s.
+    A search's threads share what is learnt, so whatever can change lies in `Array`s.
     """
 
     is_blind = True
+    is_games_own = True
+    """Whether it reads only what the game's own estimate does, which `table_key` covers."""
+    needs_scale = True
+    """Whether it must be calibrated before it is read as an expected utility."""
     hooks: Final[frozenset[str]]
     least: Final[float]
     most: Final[float]
@@ -73,6 +77,10 @@ class Evaluator:
         else:
             for player in range(state.players):
                 shares[player] = self._on_scale(shares[player])
+
+    def for_one_thread(self) -> Self:
+        """Itself, unless it keeps notes between calls. Not for compiled code."""
+        return self
 
     def is_like(self, other: "Evaluator") -> bool:
         """Whether the two differ at most in their `coefficients`. Not for compiled code."""

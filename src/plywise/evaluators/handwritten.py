@@ -15,7 +15,7 @@ class Handwritten(Evaluator):
     def __init__(self, game: type[Game], function: Callable[[Any], Any] | None = None) -> None:
         """With no function, it is the game's `evaluate`."""
         super().__init__(game, is_own=function is None)
-        self.function = function
+        self.function, self.is_games_own = function, function is None
 
     def value(self, state: Game) -> float:
         return first_value(self._ask(state), state.players, "evaluate")

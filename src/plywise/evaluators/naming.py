@@ -7,7 +7,7 @@ from typing import Any
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
-from plywise.core.inheritance import own_estimate
+from plywise.core.inheritance import offers, own_estimate
 from plywise.evaluators.methods import NONE, estimator
 from plywise.evaluators.weights_file import read_weights
 
@@ -16,15 +16,16 @@ OWN = "own"
 
 @dataclass(frozen=True)
 class Evaluation:
-    """A method's name, or weights, or neither for the game's own estimate."""
+    """A method's name, weights or a network's file. With none, it is the game's own estimate."""
 
     name: str
     method: str | None = None
     weights: dict[str, Any] | None = None
+    network: str | None = None
 
     def options(self) -> dict[str, Any]:
         """For an engine. They are plain data, which can be recorded and sent to another process."""
-        options = {"evaluate": self.method, "weights": self.weights}
+        options = {"evaluate": self.method, "weights": self.weights, "network": self.network}
         return {name: value for name, value in options.items() if value is not None}
 
 
@@ -33,7 +34,7 @@ def evaluation_named(game: type[Game], name: str | os.PathLike[str]) -> Evaluati
     if not isinstance(name, str | os.PathLike):
         raise PlywiseError(f"An evaluation is named by text, not by {name!r}.")
     if name == OWN:
-        if not own_estimate(game):
+        if not (own_estimate(game) or offers(game, "network_file")):
             raise PlywiseError(
                 f"{game.__name__} has no evaluation of its own. "
                 "Give it evaluate(), or `weights` and features()."

@@ -37,6 +37,7 @@ def explain(
     boards: bool = True,
     evaluate: Callable[[Any], Any] | str | None = None,
     weights: Weights | str | os.PathLike[str] | None = None,
+    network: str | os.PathLike[str] | None = None,
     time: float | None = None,
     stop: Callable[[], object] = lambda: False,
 ) -> Explanation:
@@ -44,8 +45,8 @@ def explain(
 
     A position may be another library's, as in `search`.
     A tree is nested lists, text, or the `Path` of a file, and `first` says who starts in it.
-    A game is searched to `depth`, or by default as deep as makes a readable picture; `evaluate`
-    and `weights` are as in `search`. A tree of more than `show` nodes is drawn folded.
+    A game is searched to `depth`, or by default as deep as makes a readable picture; `evaluate`,
+    `weights` and `network` are as in `search`. Over `show` nodes are drawn folded.
     The work ends with a `PlywiseError` after `time` seconds, or once `stop()` is true.
     """
     subject = subject_of(subject, rest)
@@ -63,13 +64,15 @@ def explain(
     if isinstance(state, Game | type):
         if first is not None:
             raise PlywiseError("first is for typed trees. A position says who is to move.")
-        options = Options.of({"evaluate": evaluate, "weights": weights})
+        options = Options.of({"evaluate": evaluate, "weights": weights, "network": network})
         if bridge is not None and isinstance(state, Game):
             options = our_options(bridge, state, options)
         ready = subjects.position(state, algorithm, limits.depth, options, check)
         ready = replace(ready, bridge=bridge)
-    elif evaluate is not None or weights is not None:
-        raise PlywiseError("evaluate and weights are for games. A typed tree has its own values.")
+    elif (evaluate, weights, network) != (None, None, None):
+        raise PlywiseError(
+            "evaluate, weights and network are for games. A typed tree has its own values."
+        )
     else:
         ready = subjects.typed_tree(subject, algorithm, first, limits.depth)
     return Explanation(ready, show, boards, check)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Self
 
 from plywise import CHANCE, Bits, Game, PlywiseError
@@ -52,6 +53,7 @@ class Backgammon(Game):
 
     player_names = ("White", "Black")
     utility_range = (-3, 3)
+    network_file = Path(__file__).with_name("weights") / "backgammon.net"
 
     player: int = CHANCE
     white: list[int] = START

@@ -141,7 +141,9 @@ class Player:
         checked = Options.of(replace(self, options=options).engine_options())
         if isinstance(options.get("weights"), str | os.PathLike):
             options["weights"] = read_weights(options["weights"], game)
-        evaluator_for(game, checked.evaluate)
+        if checked.network:
+            options["network"] = checked.network
+        evaluator_for(game, checked.evaluate, network=checked.network)
         if "weights" in options:
             options["weights"] = unflatten(game, flatten(game, options["weights"]))
         return options

@@ -19,7 +19,7 @@ _POSITIONS = 200
 def calibrate(rules: Rules, start: Game, traits: Traits) -> None:
     """Give the rules' evaluator the scale that suits games from `start`."""
     rules.evaluator.rescale(AS_GIVEN)
-    if not rules.evaluator.is_blind:
+    if rules.evaluator.needs_scale and not rules.evaluator.is_blind:
         rules.evaluator.rescale(_scale(rules, start, traits))
 
 

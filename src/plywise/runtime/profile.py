@@ -2,7 +2,7 @@
 
 import contextlib
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from plywise.compiler import OVERFLOW, Fault, NotCompilable, Shape, shape_of, with_long_integers
@@ -10,10 +10,14 @@ from plywise.core.errors import RulesError
 from plywise.core.foreign import Wrapper
 from plywise.core.game import Game
 from plywise.core.inheritance import hooks_of, is_built_in
+from plywise.evaluators.choice import own_network
 from plywise.runtime.hint_oracle import SOLVED_HINTS, test_endings
 from plywise.runtime.purity import Purity
 from plywise.runtime.survey import Survey
 from plywise.runtime.traits import Traits
+
+if TYPE_CHECKING:
+    from plywise.evaluators.network.model import Network
 
 Layouts = tuple[Shape, Shape]
 """How a game's positions and its moves lie in memory."""
@@ -66,6 +70,10 @@ class GameProfile:
             return self.game()
         except Exception:  # Not every game has a default start.
             return None
+
+    @cached_property
+    def network(self) -> "Network | None":
+        return own_network(self.game)
 
     @cached_property
     def traits(self) -> Traits:

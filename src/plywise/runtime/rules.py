@@ -42,8 +42,8 @@ class Rules:
         self.shares: Array[float] = Array("float64", setup.game.players)
         """Where utilities and estimates are left, if there is one for each player."""
         self.hooks = setup.hooks
-        self.evaluator = setup.evaluator
-        self.is_own_estimate = setup.evaluate is None
+        self.evaluator = setup.evaluator.for_one_thread()
+        self.is_own_estimate = setup.evaluator.is_games_own
         self.is_duel = setup.game.players == 2 and setup.profile.traits.zero_sum
         self.cutoff = setup.cutoff
         self.lowest, self.highest = setup.utility_range
@@ -167,6 +167,11 @@ class Rules:
     @boundary
     def estimate(self, state: Game) -> float:
         return self.evaluator.value(state)
+
+    @boundary
+    def estimate_each(self, state: Game) -> None:
+        """Fill `shares` with estimates on their own scale."""
+        self.evaluator.values(state, self.shares)
 
     @boundary
     def expectation(self, state: Game) -> float:

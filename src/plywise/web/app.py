@@ -23,7 +23,10 @@ STATIC = Path(__file__).with_name("static")
 
 
 def create_app(
-    specs: Sequence[str] = (), host: str = "127.0.0.1", weights: str | None = None
+    specs: Sequence[str] = (),
+    host: str = "127.0.0.1",
+    weights: str | None = None,
+    network: str | None = None,
 ) -> Starlette:
     """An app that offers these games besides the built-in ones, to be served on `host`."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it down as plain text.
@@ -40,7 +43,7 @@ def create_app(
         exception_handlers={HTTPException: _no_such_route},
         lifespan=_lifespan,
     )
-    app.state.catalogue = Catalogue(specs, weights)
+    app.state.catalogue = Catalogue(specs, weights, network)
     app.state.sessions = Sessions()
     app.state.engines = Engines()
     return app

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
+from plywise.engine.options import Options
+from plywise.evaluators.choice import evaluator_for
 from plywise.evaluators.weights_file import read_weights
 from plywise.games.loading import load, load_rules
 from plywise.games.registry import BUILT_INS
@@ -32,21 +34,27 @@ class Entry(NamedTuple):
 class Catalogue:
     """The games that were named at the start, and then the built-in ones."""
 
-    def __init__(self, specs: Sequence[str] = (), weights: str | None = None) -> None:
-        """`weights` is a file of them for the first game."""
+    def __init__(
+        self, specs: Sequence[str] = (), weights: str | None = None, network: str | None = None
+    ) -> None:
+        """`weights` and `network` are files for the first game."""
         self.entries: dict[str, Entry] = {}
         for spec in dict.fromkeys(spec.strip() for spec in specs):
             self._add(spec)
         self.first = next(iter(self.entries), "connect-four")
-        self._weights = None
-        if weights is not None:
+        self._estimate: dict[str, Any] = {}
+        options = Options.of({"weights": weights, "network": network})
+        for kind in options.given:
             if not specs:
+                verb = "are" if weights else "is"
                 raise PlywiseError(
-                    "Name the game that the weights are for: serve GAME --weights FILE."
+                    f"Name the game that the {kind} {verb} for: serve GAME --{kind} FILE."
                 )
-            self._weights = read_weights(weights, self.rules(self.first))
+            rules, file = self.rules(self.first), Path(weights or network or "")
+            evaluator_for(rules, network=options.network)
+            self._estimate[kind] = read_weights(file, rules) if weights else str(file.resolve())
             entry = self.entries[self.first]
-            summary = f"{entry.summary} (weights from {Path(weights).name})".strip()
+            summary = f"{entry.summary} ({kind} from {file.name})".strip()
             self.entries[self.first] = entry._replace(summary=summary)
         for name in BUILT_INS:
             self.entries.setdefault(name, _built_in(name))
@@ -65,9 +73,9 @@ class Catalogue:
         with _loading:
             return load_rules(entry.spec)
 
-    def weights(self, name: str) -> dict[str, Any] | None:
-        """Those that replace a game's own, if any do."""
-        return self._weights if name == self.first else None
+    def estimate(self, name: str) -> dict[str, Any]:
+        """An engine's options, as JSON, for the estimate that replaces a game's own."""
+        return self._estimate if name == self.first else {}
 
     def position(self, name: str, text: str | None = None) -> Game:
         """A game's start, or the position that some text describes."""

@@ -25,7 +25,7 @@ class Order(NamedTuple):
     spec: str
     edition: int
     """Differs once the game's file has been edited."""
-    weights: dict[str, Any] | None
+    estimate: dict[str, Any]
     state: str
     """The position, pickled and in base 64."""
     task: str

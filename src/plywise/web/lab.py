@@ -89,9 +89,9 @@ def _search(request: Request, fields: Fields, gone: threading.Event) -> Explanat
         return explain(_text(fields), first=first, **options)
     game, position = field(fields, "game", str), field(fields, "position", str, "")
     catalogue = request.app.state.catalogue
-    state, weights = catalogue.position(game, position), catalogue.weights(game)
+    state = catalogue.position(game, position)
     depth = None if fields.get("depth") is None else _whole(fields, "depth", 1, DEEPEST)
-    return explain(state, depth=depth, weights=weights, **options)
+    return explain(state, depth=depth, **catalogue.estimate(game), **options)
 
 
 def _text(fields: Fields) -> str:

@@ -129,7 +129,7 @@ async def _think(request: Request) -> Response:
             _check_turn(table, task)
             pickled = base64.b64encode(pickle.dumps(table.state)).decode()
         spec = state.catalogue.entries[table.game].spec
-        return Order(spec, id(table.rules), table.weights, pickled, task, level, seconds)
+        return Order(spec, id(table.rules), table.estimate, pickled, task, level, seconds)
 
     ordered = await bounded(order)
     _check_revision(session, fields, table)

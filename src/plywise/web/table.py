@@ -38,7 +38,7 @@ class Table:
     """Its name in the catalogue."""
     rules: type[Game]
     """The catalogue's class when this was set up, by which an edit to its file is noticed."""
-    weights: dict[str, Any] | None
+    estimate: dict[str, Any]
     position: str
     """The text of the first position, or nothing for the game's own start."""
     people: frozenset[int]
@@ -53,7 +53,7 @@ class Table:
         state = catalogue.position(game, position)
         seats = _seats(state, [max(state.player, 0)] if people is None else people)
         return cls(
-            game, catalogue.rules(game), catalogue.weights(game), position.strip(), seats, state
+            game, catalogue.rules(game), catalogue.estimate(game), position.strip(), seats, state
         )
 
     @property

@@ -21,7 +21,6 @@ from plywise.core.result import Result
 from plywise.engine.engine import Engine
 from plywise.engine.options import Options
 from plywise.engine.plan import plan_search
-from plywise.evaluators.weights import Weights
 from plywise.games.loading import load_rules
 from plywise.runtime.control import Control
 from plywise.runtime.profile import profile_of, traits_of
@@ -38,7 +37,7 @@ class Thinker:
         self._output = output
         self._orders: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
         self._engine = Engine(memory=_MEGABYTES)
-        self._subject: tuple[type[Game], Weights | None] | None = None
+        self._subject: tuple[type[Game], dict[str, Any]] | None = None
         self._running = 0
 
     def listen(self, orders: IO[bytes]) -> None:
@@ -71,8 +70,8 @@ class Thinker:
             return None
         load_rules(order["spec"])  # A position can be unpickled only once its file has run.
         state: Game = pickle.loads(base64.b64decode(order["state"]))
-        if (subject := (type(state), order["weights"])) != self._subject:
-            self._engine = Engine(memory=_MEGABYTES, weights=order["weights"])
+        if (subject := (type(state), order["estimate"])) != self._subject:
+            self._engine = Engine(memory=_MEGABYTES, **order["estimate"])
             self._subject = subject
         options = {"time": order["seconds"], "level": order["level"], "lines": _lines(state, order)}
         self._engine.prepare(state, **options)  # The page tells compiling from thinking.

@@ -4,10 +4,11 @@ from typing import Any
 
 from plywise.core.blame import running_rules
 from plywise.core.game import Game
-from plywise.core.inheritance import own_estimate
+from plywise.core.inheritance import offers, own_estimate
 from plywise.core.playing import utilities_of
+from plywise.engine.engine import Engine
 from plywise.evaluators.terms import estimate_terms, term_fields
-from plywise.evaluators.weights import Weights, is_weighted
+from plywise.evaluators.weights import is_weighted
 from plywise.notation.json_data import as_json
 from plywise.notation.moves import display_move, format_move
 from plywise.notation.positions import format_position
@@ -40,7 +41,7 @@ def view_of(table: Table) -> dict[str, Any]:
         "plies": len(table.turns),
         "can_undo": table.undo_point() is not None,
         "position": format_position(state) if is_open else None,
-        "estimate": _estimate(state, table.weights) if is_open and scores is None else None,
+        "estimate": _estimate(state, table.estimate) if is_open and scores is None else None,
         "format": format_name(table),
     }
 
@@ -57,8 +58,11 @@ def _entry(turn: Turn) -> dict[str, Any]:
     return {"player": turn.before.player, "shown": None if turn.is_secret else turn.shown}
 
 
-def _estimate(state: Game, weights: Weights | None) -> dict[str, Any] | None:
+def _estimate(state: Game, options: dict[str, Any]) -> dict[str, Any] | None:
     """Player 0's estimate with no search, and its terms if it has them."""
+    weights = options.get("weights")
+    if weights is None and ("network" in options or offers(state, "network_file")):
+        return {"total": Engine(**options).estimate(state), "terms": []}
     with running_rules(state):
         if weights is None and own_estimate(type(state)) == "evaluate":
             value: Any = state.copy().evaluate()

@@ -23,6 +23,7 @@ _OVERTIME = 2.0  # A move that is in doubt may take so many times the usual.
 class MctsSearch(Sampling):
     """Each thread grows a tree of its own, in an equal part of the memory."""
 
+    name, kind = "mcts", Simulator
     crew: list[Simulator]
 
     def __init__(self, job: Job, barred: Collection[int] = (), memory_share: float = 1.0) -> None:
@@ -31,14 +32,14 @@ class MctsSearch(Sampling):
         self._barred = barred
         size = job.threads()
         self._megabytes = job.options.memory * memory_share / size
-        leader = job.worker(Simulator, self._megabytes)
-        self._everyone = job.runner.workers(Simulator, max(size, leader.crew_size), self._megabytes)
+        leader = job.worker(self.kind, self._megabytes)
+        self._everyone = job.runner.workers(self.kind, max(size, leader.crew_size), self._megabytes)
         self.crew, leader.crew_size = self._everyone[:size], size
 
     def begin(self) -> Result | None:
         job, options = self.job, self.job.options
         if job.runner.interpreted_rules().judge_all(job.state.copy()):
-            return job.at_a_glance("mcts")
+            return job.at_a_glance(self.name)
         if job.state.player == CHANCE and options.among:
             raise PlywiseError("Chance is to move, so there are no moves to choose among.")
         for worker in self._everyone:
@@ -48,7 +49,7 @@ class MctsSearch(Sampling):
         barred, plies = {*self._barred, *job.excluded_places()}, self.playout_plies()
         exploration = options.exploration
         if exploration is None:
-            exploration = usual_exploration(self.crew[0].tree.has_rave, plies)
+            exploration = self.usual_exploration()
         varies = options.level and options.seed is None
         seeds = random.Random(None if varies else int(options.seed or 0) * 1_000_003 + job.age)
         for worker in self.crew:
@@ -57,8 +58,11 @@ class MctsSearch(Sampling):
             job.runner.call(worker.begin, Bits(seeds.getrandbits(64)))
         return None
 
+    def usual_exploration(self) -> float:
+        return usual_exploration(self.crew[0].tree.has_rave, self.playout_plies())
+
     def report(self) -> Result:
-        return result_of(self.job, self.crew)
+        return result_of(self.name, self.job, self.crew)
 
     def worthwhile(self) -> float:
         """None once the root is proven, or if there is no time left to prune a full tree."""

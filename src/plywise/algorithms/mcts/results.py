@@ -32,7 +32,7 @@ def root_moves(crew: Sequence[Simulator], player: int) -> list[Candidate]:
     return _ranked(pooled, player, crew[0])
 
 
-def result_of(job: Job, crew: Sequence[Simulator]) -> Result:
+def result_of(name: str, job: Job, crew: Sequence[Simulator]) -> Result:
     leader, player = crew[0], job.state.player
     moves = root_moves(crew, player)
     depth = max(1, *(worker.deepest for worker in crew))
@@ -40,13 +40,13 @@ def result_of(job: Job, crew: Sequence[Simulator]) -> Result:
     if player == CHANCE:
         known = [move for move in moves if move.visits or move.proof] or moves
         values = _average(known, [move.prior for move in known])
-        return job.result_for_all("mcts", values, [], depth=depth, proven=all_proven)
+        return job.result_for_all(name, values, [], depth=depth, proven=all_proven)
 
     def result(move: Candidate, proven: bool) -> Result:
         # A proof shows a way to the end. Only the shortest of all is sure to be perfect play.
         plies = 1 if proven and move.proof == 1 else None
         line = _line(job, leader, move)
-        return job.result_for_all("mcts", move.means, line, depth=depth, proven=proven, plies=plies)
+        return job.result_for_all(name, move.means, line, depth=depth, proven=proven, plies=plies)
 
     best = moves[0]
     proven = all_proven or (best.proof > 0 and best.means[player] >= leader.unbeatable(player))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from typing import Final
+from typing import ClassVar, Final
 
 from plywise.algorithms.mcts.playouts import HERE, ROOT, Playouts
 from plywise.algorithms.mcts.rave import Rave
@@ -31,13 +31,16 @@ _QUICK_TO_PACK: Final = 100_000  # nodes, or visits to a subtree: a few millisec
 class Simulator(Playouts):
     """Grows a tree of its own."""
 
-    entry_points = ("begin", "simulate")
+    entry_points: ClassVar[tuple[str, ...]] = ("begin", "simulate")
+    defers_ends: Final[bool]
+    """A game with a policy is a long one. Its ends can wait until they are reached."""
 
     def __init__(self, setup: Setup, halt: Array[int], megabytes: float) -> None:
         super().__init__(setup, halt, _OLD_ROOT + _REUSE_PLIES + 1)
         self.tree = Tree(setup, megabytes)
         self.selector = Selector(setup)
         self.rave = Rave()
+        self.defers_ends = "playout_move" in setup.hooks
         self.salt = Bits(0)
 
         self.root_exploration = 0.0
@@ -60,16 +63,9 @@ class Simulator(Playouts):
     # Simulating
 
     def simulate(self, simulations: int) -> None:
-        """Run so many, unless the root is proven or the search is halted first.
-
-        Pruning cannot be halted, so a large tree is pruned only at the start of a call.
-        """
+        """Run so many, unless the root is proven or the search is halted first."""
         tree, start, end = self.tree, self.nodes, self.nodes + simulations
-        while self.nodes < end and not tree.proof[tree.root] and not self.halt[0]:
-            if tree.is_full():
-                if tree.top > _QUICK_TO_PACK and self.nodes > start:
-                    break
-                tree.prune()
+        while self.nodes < end and self._may_go_on(self.nodes > start):
             depth = self._descend()
             if tree.proof[self.path[depth]]:
                 tree.read(self.path[depth], self.rules.shares)
@@ -77,6 +73,17 @@ class Simulator(Playouts):
                 break
             self._back_up(depth)
             self.nodes += 1
+
+    def _may_go_on(self, has_begun: bool) -> bool:
+        """Pruning cannot be halted, so a large tree is pruned only at the start of a call."""
+        tree = self.tree
+        if tree.proof[tree.root] or self.halt[0]:
+            return False
+        if tree.is_full():
+            if tree.top > _QUICK_TO_PACK and has_begun:
+                return False
+            tree.prune()
+        return True
 
     def _descend(self) -> int:
         """Follow the tree policy to a leaf or a proven node, and return its depth."""
@@ -99,7 +106,7 @@ class Simulator(Playouts):
             self.sure_choices[self.ply] = sure
             self._play(tree.moves[node])
             self.path[self.ply] = node
-            if "playout_move" in self.rules.hooks and not tree.visits[node]:
+            if self.defers_ends and not tree.visits[node]:
                 self._note_end(node, HERE)
         return self.ply
 
@@ -127,8 +134,7 @@ class Simulator(Playouts):
                 tree.prior[child] = rules.odds[place]
             if tree.has_rave:
                 tree.rave_key[child] = self.rave.key(rules.moves[place])
-            # A game with a policy is a long one. Its ends can wait until they are reached.
-            if "playout_move" not in self.rules.hooks:
+            if not self.defers_ends:
                 rules.make(HERE, place, _NEXT)
                 any_over |= self._note_end(child, _NEXT)
         tree.first[node], tree.count[node], tree.mover[node] = first, count, state.player
@@ -201,7 +207,7 @@ class Simulator(Playouts):
         states[HERE] = states[ROOT]
         if not tree.count[tree.root]:
             self._expand(tree.root)
-        if "playout_move" in self.rules.hooks:  # A win in one must not wait.
+        if self.defers_ends:  # A win in one must not wait.
             for child in tree.children(tree.root):
                 self.rules.moves[0] = tree.moves[child]
                 self.rules.make(ROOT, 0, _NEXT)

@@ -122,7 +122,9 @@ class Tree:
                 best = child
         if player == CHANCE:
             if all_proven:
-                self._average(node)
+                self.average(node)
+                for child in self.children(node):
+                    self.proof[node] = max(self.proof[node], self.proof[child] + 1)
         elif best != NO_NODE and (all_proven or self.mean(best, player) >= unbeatable):
             self.proof[node] = self.proof[best] + 1
             for each in range(self.players):
@@ -139,13 +141,12 @@ class Tree:
                 return False
         return utility * (self.proof[rival] - self.proof[child]) > 0
 
-    def _average(self, node: int) -> None:
+    def average(self, node: int) -> None:
         for player in range(self.players):
             total = weight = 0.0
             for child in self.children(node):
                 total += self.prior[child] * self.mean(child, player)
                 weight += self.prior[child]
-                self.proof[node] = max(self.proof[node], self.proof[child] + 1)
             self.means[node * self.players + player] = total / weight
 
     # Shrinking

@@ -3,22 +3,25 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.limits import whole_number
 from plywise.evaluators.weights import Weights, flatten, unflatten
-from plywise.evaluators.weights_file import read_weights
+from plywise.evaluators.weights_file import read_weights, write_weights
 from plywise.games.loading import Subject, start_of
+from plywise.learning.budget import Budget, path_text
 from plywise.learning.fitness import open_traits
+from plywise.learning.saving import Destination
 from plywise.learning.selfplay import shared_engine
-from plywise.learning.tuning.curve import Round, curve_picture, curve_table
-from plywise.learning.tuning.samples import shared_reader
-from plywise.learning.tuning.saving import Destination
-from plywise.learning.tuning.settings import Budget, Settings, path_text
-from plywise.learning.tuning.validation import Validation, validate
+from plywise.learning.tuning.curve import CURVE_FILES, Round, curve_picture, curve_table
+from plywise.learning.tuning.samples import frozen, shared_reader
+from plywise.learning.tuning.settings import Settings
+from plywise.learning.validation import Validation, validate
 from plywise.parallel import open_pool
 from plywise.system.extras import require
 
@@ -104,7 +107,8 @@ def tune(
     rules, first = type(state), _starting_weights(state, weights, zero)
     target = path_text("out", out)
     inputs = [data, os.fspath(weights) if isinstance(weights, str | os.PathLike) else None]
-    destination = None if target is None else Destination(target, rules, force, inputs)
+    read = partial(read_weights, game=rules)
+    destination = None if target is None else Destination(target, read, CURVE_FILES, force, inputs)
     for module in ("numpy", "scipy"):
         require(module, "tune")
     from plywise.learning.tuning.training import Learner, learn_from_file, learn_from_play
@@ -118,6 +122,9 @@ def tune(
     about: dict[str, Any] = {}
     if isinstance(game, str | os.PathLike) and not isinstance(weights, Mapping):
         about["command"] = settings.command(os.fspath(game), path_text("weights", weights))
+
+    def write(path: Path) -> None:
+        write_weights(path, rules, learner.weights, about)
 
     budget.ensure(min(_LEAST_SECONDS, settings.time or 0))
     if workers is None and scheduler is None and budget.left() < _SECONDS_FOR_WORKERS:
@@ -134,11 +141,10 @@ def tune(
             def match_against(old: Weights, share_of_time: float) -> Validation:
                 deadline = budget.deadline(share_of_time)
                 other_seed = settings.seed + 1  # For openings that were not learned from.
-                return validate(
-                    pool, state, learner.weights, old, options, validation, other_seed, deadline
-                )
+                sides = (options | {"weights": frozen(each)} for each in (learner.weights, old))
+                return validate(pool, *sides, games=validation, seed=other_seed, deadline=deadline)
 
-            old_weights = destination.old_weights if destination else None
+            old_weights = destination.old if destination else None
             if old_weights is None or old_weights == first:
                 against_start = match_against(first, 1)
                 against_file = None if old_weights is None else against_start
@@ -148,7 +154,8 @@ def tune(
     except (KeyboardInterrupt, PlywiseError) as stop:
         if destination and learner.curve:
             spare, curves = destination.spare(), {".csv": curve_table(learner.curve)}
-            destination.save(spare, learner.weights, about | {"verdict": "untested"}, curves)
+            about["verdict"] = "untested"
+            destination.save(spare, write, curves)
             stop.add_note(f"The weights so far, untested, are in {spare}.")
         raise
 
@@ -157,7 +164,7 @@ def tune(
         beaten = against_file is not None and against_file.verdict == "better"
         path = destination.path if destination.is_free(beaten) else destination.spare()
         about |= {"games": learner.curve[-1].games, "verdict": against_start.verdict}
-        curve_files = destination.save(path, learner.weights, about, curves)
+        curve_files = destination.save(path, write, curves)
         saved, kept = str(path), None if path == destination.path else target
     return TuneResult(
         weights=learner.weights,

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import csv
 import io
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
+from plywise.learning.saving import as_csv
 from plywise.pictures import plots
 from plywise.storage.writing import unless_marked
 
@@ -20,7 +20,6 @@ CURVE_FILES = {
     ".csv": unless_marked(rb"\Agames,positions,held_out_positions,", "a learning curve"),
     ".png": unless_marked(_OUR_PICTURE, "a learning curve"),
 }
-"""For each suffix, the objection to replacing a file that has it."""
 
 _MOST_WEIGHTS_DRAWN = 10
 
@@ -48,12 +47,8 @@ def curve_table(curve: Sequence[Round]) -> bytes:
     for fit in curve:
         row = asdict(fit)
         row |= {f"weight:{name}": weight for name, weight in row.pop("weights").items()}
-        rows.append({name: f"{v:.6g}" if isinstance(v, float) else v for name, v in row.items()})
-    text = io.StringIO()
-    writer = csv.DictWriter(text, rows[0], lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue().encode()
+        rows.append(row)
+    return as_csv(rows)
 
 
 def curve_picture(curve: Sequence[Round], game: str) -> bytes:

@@ -15,13 +15,14 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.evaluators.weights import flatten, unflatten
 from plywise.formats.labelled import read_labelled
+from plywise.learning.budget import Budget
 from plywise.learning.feature_reader import FeatureReader, Row
 from plywise.learning.selfplay import opening_length
 from plywise.learning.tuning import fitting
 from plywise.learning.tuning.curve import Round
 from plywise.learning.tuning.links import Ranking, Vector, link_for
 from plywise.learning.tuning.samples import Batch, Sample, frozen, play_batch, sides_of
-from plywise.learning.tuning.settings import Budget, Settings
+from plywise.learning.tuning.settings import Settings
 from plywise.parallel import Pool
 
 _HOOKS_WITH_UNITS = ("quiet_margin", "move_gain")  # They tie the estimate to its present scale.

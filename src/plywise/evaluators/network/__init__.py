@@ -1,0 +1,1 @@
+"""A small neural network as an estimate, with inputs read from any position's fields."""

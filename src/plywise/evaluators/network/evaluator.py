@@ -1,0 +1,174 @@
+"""Estimating with a network. Like the algorithms, this can also be compiled."""
+
+import copy
+import math
+from typing import Final, Self
+
+from plywise.compiler import Array, inline
+from plywise.compiler.vectors import (
+    LANES,
+    Vector,
+    load,
+    positive_lanes,
+    store,
+    total,
+    where_positive,
+)
+from plywise.core.bits import Bits
+from plywise.core.game import CHANCE, Game
+from plywise.evaluators.evaluator import Evaluator
+from plywise.evaluators.network.inputs import Reader
+from plywise.evaluators.network.model import (
+    GAIN,
+    HIDDEN_BIASES,
+    OUTPUT_BIASES,
+    OUTPUTS,
+    UNITS,
+    Design,
+)
+
+_LEAST_GAIN: Final = 0.25
+_MOST_ESTIMATE: Final = 8.0  # units
+
+
+class Layers:
+    """A network's weights, and the sums that one thread keeps for its first layer."""
+
+    first_head: Final[int]
+    head_size: Final[int]
+    words: Final[int]
+    is_bounded: Final[bool]
+
+    def __init__(self, design: Design, numbers: Array[float]) -> None:
+        self.numbers = numbers
+        self.first_head, self.head_size = design.first_head, design.head_size
+        self.words, self.is_bounded = design.inputs.size // 64 + 1, design.is_bounded
+        self.sums: Array[float] = Array("float32", UNITS)
+        self.summed: Array[Bits] = Array("bits", self.words)
+        """The inputs that are on in `sums`."""
+        self.reset()
+
+    def reset(self) -> None:
+        """Sum no input. This must follow any change to the weights."""
+        for word in range(self.words):
+            self.summed[word] = Bits(0)
+        for unit in range(0, UNITS, LANES):
+            store(self.sums, unit, load(self.numbers, self.first_head - UNITS + unit))
+
+    def update(self, marks: Array[Bits]) -> None:
+        """Add and take away the inputs that differ from the last position's, which are few."""
+        for word in range(self.words):
+            now = marks[word]
+            for bit in (now ^ self.summed[word]).indices():
+                sign, row = 2.0 * int(now >> bit & 1) - 1.0, (64 * word + bit) * UNITS
+                for unit in range(0, UNITS, LANES):
+                    change = load(self.numbers, row + unit) * sign
+                    store(self.sums, unit, load(self.sums, unit) + change)
+            self.summed[word] = now
+
+    def head(self, player: int) -> int:
+        return self.first_head + (player - CHANCE) * self.head_size
+
+    @inline
+    def active(self, unit: int) -> Bits:
+        """Which of 64 units are above 0. Most are not, and cost nothing."""
+        return (
+            positive_lanes(load(self.sums, unit))
+            | positive_lanes(load(self.sums, unit + LANES)) << LANES
+        )
+
+    @inline
+    def hidden(self, head: int) -> Vector:
+        """The second layer."""
+        sums = load(self.numbers, head + HIDDEN_BIASES)
+        for start in range(0, UNITS, 64):
+            for bit in self.active(start).indices():
+                sums += load(self.numbers, head + (start + bit) * LANES) * self.sums[start + bit]
+        return where_positive(sums, sums)
+
+    @inline
+    def lead(self, head: int, hidden: Vector, output: int, estimate: float) -> float:
+        """An output before it is squashed. `estimate` is the game's own, in its units."""
+        biases = head + OUTPUT_BIASES
+        weighed = total(hidden * load(self.numbers, head + OUTPUTS + output * LANES))
+        return weighed + self.numbers[biases + output] + self.numbers[biases + GAIN] * estimate
+
+    def squashed(self, lead: float) -> float:
+        return lead / math.sqrt(1 + lead * lead) if self.is_bounded else lead
+
+
+class NetworkEvaluator(Evaluator):
+    is_blind = is_games_own = needs_scale = False
+    design: Final[Design]
+    inputs: Final[Reader]
+    outputs: Final[int]
+    estimate_unit: Final[float]
+
+    def __init__(self, game: type[Game], design: Design, weights: bytes, base: Evaluator) -> None:
+        """`base` gives the game's own estimate."""
+        super().__init__(game)
+        self.design = design
+        self.inputs, self.outputs, self.base = design.inputs, design.outputs, base
+        self.centre, self.spread = float(design.centre), float(design.spread)
+        self.estimate_unit = float(design.estimate_unit)
+        reach = design.spread if design.is_bounded else math.inf
+        self.least, self.most = design.centre - reach, design.centre + reach  # type: ignore[misc]
+        numbers: Array[float] = Array("float32", design.size)
+        numbers.block.bytes[:] = weights
+        self._make_room(numbers)
+
+    def for_one_thread(self) -> Self:
+        twin = copy.copy(self)
+        twin._make_room(self.layers.numbers)
+        return twin
+
+    def is_like(self, other: Evaluator) -> bool:
+        return False
+
+    def value(self, state: Game) -> float:
+        """Built on a game's estimate, it keeps that one's scale, which the game's margins suit."""
+        if not self.estimate_unit:
+            return self.expectation(state)
+        head = self.look_at(state)
+        gain = max(self.layers.numbers[head + OUTPUT_BIASES + GAIN], _LEAST_GAIN)
+        lead = self.layers.lead(head, self.layers.hidden(head), 0, self.estimates[0])
+        return lead * self.estimate_unit / gain
+
+    def values(self, state: Game, shares: Array[float]) -> None:
+        head = self.look_at(state)
+        hidden = self.layers.hidden(head)
+        for player in range(self.outputs):
+            shares[player] = self._utility(head, hidden, player)
+        if self.outputs < state.players:
+            shares[1] = -shares[0]
+
+    def expectation(self, state: Game) -> float:
+        head = self.look_at(state)
+        return self._utility(head, self.layers.hidden(head), 0)
+
+    def expectations(self, state: Game, shares: Array[float], is_duel: bool) -> None:
+        self.values(state, shares)
+
+    def look_at(self, state: Game) -> int:
+        """Bring the first layer and `estimates` up to date. Gives the mover's head."""
+        for word in range(self.layers.words):
+            self.marks[word] = Bits(0)
+        self.inputs.read(state, 0, self.marks)
+        self.layers.update(self.marks)
+        if self.estimate_unit:
+            self.base.values(state, self.estimates)
+            for player in range(self.outputs):
+                units = self.estimates[player] / self.estimate_unit
+                self.estimates[player] = min(max(units, -_MOST_ESTIMATE), _MOST_ESTIMATE)
+        return self.layers.head(state.player)
+
+    @inline
+    def _utility(self, head: int, hidden: Vector, player: int) -> float:
+        lead = self.layers.lead(head, hidden, player, self.estimates[player])
+        return self.centre + self.spread * self.layers.squashed(lead)
+
+    def _make_room(self, numbers: Array[float]) -> None:
+        design = self.design
+        self.layers = Layers(design, numbers)
+        self.marks: Array[Bits] = Array("bits", self.layers.words + 1)
+        self.estimates: Array[float] = Array("float64", design.players)
