@@ -15,7 +15,8 @@ def rules(tmp_path):
 
 @pytest.mark.parametrize("game", BUILT_INS)
 def test_each_built_in_game_offers_moves_whose_spots_are_on_its_board(client, game):
-    tab = Tab(client, game)
+    # The opening roll might give Black the first move.
+    tab = Tab(client, game, position="13x15/13x15 white 31" if game == "backgammon" else "")
     for move in tab.view["moves"]:
         assert all(f'data-spot="{spot}"' in tab.view["board"] for spot in move["spots"])
     chosen = tab.view["moves"][0]

@@ -134,6 +134,7 @@ class _Checker:
                     break
                 played.append(opening[ply] if ply < len(opening) else self.dice.choice(legal))
                 self.line.append(format_move(state, played[-1]))
+            with running_rules(state, played[-1]):
                 states.append(self._play(state, played[-1]))
         self.playouts.append(Playout(states, played, utility))
         self.records.append(self.line)

@@ -104,7 +104,7 @@ def _method(algorithm: str, options: Options, traits: Traits) -> str:
 
 def _suits_best_first(profile: GameProfile, options: Options, needed: bool) -> bool:
     """Only with a network. A depth, or a level, is a request for a search to a depth."""
-    network = options.network or profile.network
+    network = options.network or profile.network()
     if (
         network is None
         or options.given & {"evaluate", "weights"}
@@ -120,7 +120,7 @@ def _prefers_playouts(profile: GameProfile, options: Options, traits: Traits) ->
     """With no estimate, a search that stops short of the end learns nothing, and playouts do."""
     if options.level and traits.is_plain() and "playout_move" not in profile.hooks:
         return False  # Seeing less far makes a more human opponent than sampling less does.
-    estimates = profile.hooks & {"evaluate", "features", "network_file"}
+    estimates = profile.hooks & {"evaluate", "features"} or profile.network()
     return not (
         estimates or options.given & {"evaluate", "weights", "network", "depth", "exact", "without"}
     )

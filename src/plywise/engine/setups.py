@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
+from typing import Any
 
 from plywise.core.game import Game
 from plywise.core.values import duplicate
@@ -11,7 +12,7 @@ from plywise.evaluators.choice import evaluator_for
 from plywise.evaluators.weights import Weights, layout
 from plywise.evaluators.weights_file import read_weights
 from plywise.runtime.clock import Clock
-from plywise.runtime.profile import profile_of
+from plywise.runtime.profile import GameProfile, profile_of
 from plywise.runtime.setup import Setup
 
 
@@ -34,7 +35,8 @@ class SetupMaker:
         if isinstance(weights, str | os.PathLike):
             weights = self._from_file(weights, game)
         model = options.opponent if callable(options.opponent) else None
-        purpose = profile, options.evaluate, options.cutoff, model, options.network
+        network = options.network or self._own_network(profile, options)
+        purpose = profile, options.evaluate, options.cutoff, model, network
         last = self._setup if purpose == self._purpose else None
         # Contents are compared, since a learner may change one dict in place. A table that is a
         # tuple is known by its identity, which is far quicker. The game's own weights, if they
@@ -44,7 +46,11 @@ class SetupMaker:
             if last is not None and tables == self._tables:
                 return last
         with self._off_the_clock():
-            evaluator = evaluator_for(game, options.evaluate, weights, options.network)
+            if options.network:
+                from plywise.evaluators.network.file import check_fits
+
+                check_fits(options.network, game)
+            evaluator = evaluator_for(game, options.evaluate, weights, network)
         self._purpose = purpose
         self._tables = tuple(duplicate(dict(t)) if isinstance(t, Mapping) else t for t in tables)
         if last is not None and last.evaluator.is_like(evaluator):
@@ -54,6 +60,12 @@ class SetupMaker:
             return last
         self._setup = Setup(profile, evaluator, options.cutoff, model)
         return self._setup
+
+    def _own_network(self, profile: GameProfile, options: Options) -> Any:
+        if "network_file" not in profile.hooks or options.given & {"evaluate", "weights"}:
+            return None
+        with self._off_the_clock():
+            return profile.network()
 
     def _from_file(self, path: str | os.PathLike[str], game: type[Game]) -> Weights:
         if path is not self._own_weights:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from plywise.core.game import Game
-from plywise.core.inheritance import offers, own_estimate
+from plywise.core.inheritance import own_estimate
 from plywise.evaluators.evaluator import Evaluator
 from plywise.evaluators.handwritten import Handwritten
 from plywise.evaluators.linear import Linear
@@ -29,12 +29,10 @@ def evaluator_for(
         return Handwritten(game, function)
     if weights is not None:
         return Linear(game, weights)
-    if (network := network or own_network(game)) is None:
+    if network is None:
         return own_evaluator(game)
     from plywise.evaluators.network.evaluator import NetworkEvaluator
-    from plywise.evaluators.network.file import check_fits
 
-    check_fits(network, game)
     return NetworkEvaluator(game, network.design, network.weights, own_evaluator(game))
 
 
@@ -42,11 +40,3 @@ def own_evaluator(game: type[Game]) -> Evaluator:
     """The estimate in the game's own code."""
     hook = own_estimate(game)
     return Linear(game) if hook == "features" else Handwritten(game) if hook else Evaluator(game)
-
-
-def own_network(game: type[Game]) -> "Network | None":
-    if not offers(game, "network_file"):
-        return None
-    from plywise.evaluators.network.file import read_network
-
-    return read_network(game.network_file)

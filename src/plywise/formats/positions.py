@@ -23,7 +23,7 @@ _POSITION_HEADINGS = ("position", "fen", "epd", "board", "moves", "opening", "pg
 _SCORE_HEADINGS = ("score", "value", "result", "outcome", "utility", "eval")
 COLUMNS = dict.fromkeys(_POSITION_HEADINGS, "position") | dict.fromkeys(_SCORE_HEADINGS, "result")
 
-_NUMBER = r"[-+]?\d{1,15}+(?:\.\d++)?+(?:[eE][-+]\d\d?)?+"
+_NUMBER = r"[-+]?(?>\d{1,15}(?:\.\d+)?(?:[eE][-+]\d\d?)?)"
 _SCORED = re.compile(rf'(?P<position>.*?[^\s,;=:])[\s,;]++"?(?P<score>{_NUMBER})"?')
 _SCORED_MOVE = re.compile(r";\s*\w+:\s*([-+]?\d{1,15})\s*(?=;|$)")
 _DECIMAL_COMMA = re.compile(r'([;\t] *+"?[-+]?\d++),(\d++"?)$')

@@ -17,6 +17,7 @@ from plywise.engine.options import ALGORITHM_NAMES, OPTIONS, Options
 from plywise.engine.plan import plan_search
 from plywise.evaluators.choice import evaluator_for
 from plywise.evaluators.naming import OWN
+from plywise.evaluators.network.file import check_fits
 from plywise.evaluators.weights import flatten, unflatten
 from plywise.evaluators.weights_file import read_weights
 from plywise.games.registry import is_go
@@ -142,8 +143,9 @@ class Player:
         if isinstance(options.get("weights"), str | os.PathLike):
             options["weights"] = read_weights(options["weights"], game)
         if checked.network:
+            check_fits(checked.network, game)
             options["network"] = checked.network
-        evaluator_for(game, checked.evaluate, network=checked.network)
+        evaluator_for(game, checked.evaluate)
         if "weights" in options:
             options["weights"] = unflatten(game, flatten(game, options["weights"]))
         return options

@@ -1,16 +1,17 @@
 """All that is known of one game's rules, for as long as they stay as they are."""
 
 import contextlib
+import os
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from plywise.compiler import OVERFLOW, Fault, NotCompilable, Shape, shape_of, with_long_integers
-from plywise.core.errors import RulesError
+from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Wrapper
 from plywise.core.game import Game
 from plywise.core.inheritance import hooks_of, is_built_in
-from plywise.evaluators.choice import own_network
+from plywise.runtime.faults import warn_caller
 from plywise.runtime.hint_oracle import SOLVED_HINTS, test_endings
 from plywise.runtime.purity import Purity
 from plywise.runtime.survey import Survey
@@ -53,6 +54,8 @@ class GameProfile:
         self._warnings: set[str] = set()
         self._layouts: Layouts | None = None
         self._survey: Survey | None = None
+        self._network: tuple[float | None, Network | None] | None = None
+        """With the time at which its file was last changed."""
         self._promises_tested = 0
 
     def is_current(self) -> bool:
@@ -71,9 +74,22 @@ class GameProfile:
         except Exception:  # Not every game has a default start.
             return None
 
-    @cached_property
     def network(self) -> "Network | None":
-        return own_network(self.game)
+        """The game's own. A missing or outdated one is passed over, so that `learn` can run."""
+        if "network_file" not in self.hooks:
+            return None
+        from plywise.evaluators.network.file import check_fits, read_network
+
+        path = self.game.network_file
+        edition = os.path.getmtime(path) if os.path.exists(path) else None
+        if self._network is None or self._network[0] != edition:
+            self._network = edition, None
+            try:
+                check_fits(network := read_network(path), self.game)
+                self._network = edition, network
+            except PlywiseError as error:
+                warn_caller(f"{error} Meanwhile the game plays without its network_file.")
+        return self._network[1]
 
     @cached_property
     def traits(self) -> Traits:

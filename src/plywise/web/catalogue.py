@@ -10,7 +10,7 @@ from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.engine.options import Options
-from plywise.evaluators.choice import evaluator_for
+from plywise.evaluators.network.file import check_fits
 from plywise.evaluators.weights_file import read_weights
 from plywise.games.loading import load, load_rules
 from plywise.games.registry import BUILT_INS
@@ -51,7 +51,8 @@ class Catalogue:
                     f"Name the game that the {kind} {verb} for: serve GAME --{kind} FILE."
                 )
             rules, file = self.rules(self.first), Path(weights or network or "")
-            evaluator_for(rules, network=options.network)
+            if options.network:
+                check_fits(options.network, rules)
             self._estimate[kind] = read_weights(file, rules) if weights else str(file.resolve())
             entry = self.entries[self.first]
             summary = f"{entry.summary} ({kind} from {file.name})".strip()

@@ -29,7 +29,7 @@ SAMPLE = Path(__file__).parents[2] / "evaluators" / "samples" / "network-v1.net"
 
 @cache
 def learned():
-    return learn("tic-tac-toe", games=6000, workers=1)
+    return learn("tic-tac-toe", games=30_000, workers=1)
 
 
 @cache
@@ -103,6 +103,17 @@ def test_a_game_may_name_its_own_network():
     state = Shipped().after(0).after(1)
     assert Engine().estimate(state) == Engine(network=SAMPLE).estimate(state) > 0.5
     assert Engine().estimate(Changed().after(0).after(1)) == 0
+
+
+def test_a_game_plays_without_its_network_until_there_is_one(tmp_path):
+    class Hopeful(TicTacToe):
+        network_file = tmp_path / "n.net"
+
+    engine, state = Engine(), Hopeful().after(0).after(1)
+    with pytest.warns(UserWarning, match="plays without"):
+        assert engine.estimate(state) == state.evaluate()
+    Hopeful.network_file.write_bytes(SAMPLE.read_bytes())
+    assert engine.estimate(state) > 0.5
 
 
 def test_a_network_for_other_rules_is_refused():

@@ -153,6 +153,10 @@ class Learner(BestFirst):
         for player in range(replay.outputs):
             replay.estimates[place * replay.outputs + player] = network.estimates[player]
 
+    def _is_over(self, state: Game) -> bool:
+        """Nothing is proven here, so it does no harm if a rare ending's utilities do not cancel."""
+        return self.rules.judge_all(state)
+
     def _place(self, lesson: int) -> int:
         return (self.replay.count + lesson) % self.replay.room
 
