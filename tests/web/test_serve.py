@@ -3,11 +3,12 @@ import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import httpx2
 import pytest
 
-from plywise import load
+from plywise import Engine, load
 from plywise.cli import main
 from plywise.evaluators.weights_file import write_weights
 from tests.web.tabs import SUBTRACTION, Tab
@@ -74,6 +75,15 @@ def test_weights_serve_the_first_game_in_the_estimate_the_engine_and_the_laborat
     tab = Tab(client, "rules.py", position="stones=50", people=[1])
     assert tab.think("move", "level-1")[-1]["report"]["values"][0] in (-147, -144)
     assert "stones" not in str(Tab(client, "connect-four").view["estimate"])
+
+
+def test_a_network_serves_the_first_game(client_for, capsys):
+    network = str(Path(__file__).parents[1] / "evaluators" / "samples" / "network-v1.net")
+    engine, state = Engine(network=network), load("tic-tac-toe", "xo./.../...")
+    tab = Tab(client_for("tic-tac-toe", network=network), "tic-tac-toe", position="xo./.../...")
+    assert tab.view["estimate"]["total"] == engine.estimate(state) != state.evaluate()
+    assert tab.think("analyse", "level-1")[-1]["report"]["values"][0] > 0
+    assert "learned for TicTacToe" in failure(capsys, "othello", "--network", network)
 
 
 def test_weights_need_the_game_that_they_are_for(capsys, tmp_path):
