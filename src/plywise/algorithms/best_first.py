@@ -65,9 +65,7 @@ class BestFirst(Simulator):
         if tree.mover[node] == CHANCE:
             tree.average(node)
         else:
-            best = self.best_child(node)
-            for player in range(tree.players):
-                tree.means[node * tree.players + player] = tree.mean(best, player)
+            tree.copy_means(self.best_child(node), node)
 
     def best_child(self, node: int) -> int:
         tree, player = self.tree, self.tree.mover[node]
@@ -100,8 +98,7 @@ class BestFirst(Simulator):
         self.rules.estimate_all(self.rules.states[slot])
         self.selector.observe(shares, tree.players)
         tree.doubt[node] = 1.0
-        for player in range(tree.players):
-            tree.means[node * tree.players + player] = shares[player]
+        tree.write(node, shares)
         return False
 
 

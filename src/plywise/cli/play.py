@@ -16,7 +16,7 @@ from plywise.cli import options, output
 from plywise.cli.engine_flags import engine_flags
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
-from plywise.core.playing import after
+from plywise.core.playing import after, utilities_of
 from plywise.engine.engine import Engine
 from plywise.evaluators.weights_file import read_weights
 from plywise.notation.literals import without_comments
@@ -127,7 +127,6 @@ class Table:
 
     def run(self) -> None:
         """Play until the person quits, or the game ends and they do not take a move back."""
-        from plywise.core.playing import utilities_of
         from plywise.matches.openings import random_move
 
         self._greet()

@@ -10,7 +10,7 @@ from typing import Any, Final
 
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
-from plywise.core.playing import after
+from plywise.core.playing import after, branches
 from plywise.explanations import summary
 from plywise.explanations.diagram import VERSION, Counts, Diagram, Value
 from plywise.explanations.dot import draw_dot
@@ -23,7 +23,6 @@ from plywise.explanations.svg import draw_svg
 from plywise.explanations.terminal import draw_text
 from plywise.explanations.tracing import GAME_WINDOW, NUMBER_WINDOW, trace
 from plywise.explanations.tree import tidy
-from plywise.explanations.unfolding import branches
 from plywise.explanations.wording import Scale, printable
 from plywise.notation.json_data import as_json
 from plywise.notation.moves import display_moves, format_moves
@@ -167,7 +166,7 @@ class Explanation:
         moves = []
         for index in line:
             with running_rules(state):
-                moves.append(branches(state)[index])
+                moves.append(branches(state)[0][index])
             state = after(state, moves[-1])
         return moves
 

@@ -7,13 +7,12 @@ from string import ascii_uppercase
 
 from plywise.core.blame import running_rules
 from plywise.core.game import CHANCE, Game
-from plywise.core.playing import after
+from plywise.core.playing import after, branches
 from plywise.explanations.diagram import Kind, Node
 from plywise.explanations.folding import Path, opened_nodes
 from plywise.explanations.subjects import Subject
 from plywise.explanations.tracing import Trace, Visit
 from plywise.explanations.tree import Tree
-from plywise.explanations.unfolding import branches
 from plywise.explanations.wording import Scale, odds, printable
 from plywise.notation.moves import display_move
 
@@ -107,7 +106,7 @@ def _name_by_moves(nodes: list[Node], root: Game) -> list[tuple[Game, object]]:
             continue
         state = positions[node.id][0]
         with running_rules(state):
-            moves = branches(state)
+            moves, _ = branches(state)
         for child, move in zip(node.children, moves):
             positions[child] = after(state, move), move
             nodes[child].label = printable(display_move(state, move))

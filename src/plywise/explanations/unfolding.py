@@ -141,10 +141,3 @@ class Unfolder:
 
     def _shares(self) -> Value:
         return tuple(map(tidy, self._rules.shares.items))
-
-
-def branches(state: Game) -> list[Any]:
-    """The moves that an unfolded position's children stand for, in order."""
-    if state.player == CHANCE:
-        return [move for move, probability in state.chances() if probability > 0]
-    return list(state.moves())

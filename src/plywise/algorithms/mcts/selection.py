@@ -101,12 +101,8 @@ def usual_exploration(has_rave: bool, playout_plies: int) -> float:
 def sample_outcome(tree: Tree, node: int, salt: Bits) -> int:
     """A chance node's child. Steps of the golden ratio keep the counts close to the odds."""
     start = (salt + node) * MIXER
-    left = fraction((start ^ start >> 32) * MIXER + MIXER * tree.visits[node])
-    for child in tree.children(node):
-        left -= tree.prior[child]
-        if left < 0:
-            return child
-    return tree.first[node]
+    dice = (start ^ start >> 32) * MIXER + MIXER * tree.visits[node]
+    return tree.outcome_at(node, fraction(dice))
 
 
 def fraction(dice: Bits) -> float:

@@ -104,13 +104,28 @@ class Tree:
         for player in range(self.players):
             utilities[player] = self.mean(node, player)
 
+    def write(self, node: int, utilities: Array[float]) -> None:
+        for player in range(self.players):
+            self.means[node * self.players + player] = utilities[player]
+
+    def copy_means(self, source: int, target: int) -> None:
+        for player in range(self.players):
+            self.means[target * self.players + player] = self.mean(source, player)
+
+    def outcome_at(self, node: int, fraction: float) -> int:
+        """The child of a chance node that a number from 0 up to 1 falls on."""
+        for child in self.children(node):
+            fraction -= self.prior[child]
+            if fraction < 0:
+                return child
+        return self.first[node]
+
     # Proving
 
     def finish(self, node: int, utilities: Array[float]) -> None:
         """Mark a node in which the game is over."""
         self.proof[node] = 1
-        for player in range(self.players):
-            self.means[node * self.players + player] = utilities[player]
+        self.write(node, utilities)
 
     def settle(self, node: int, player: int, unbeatable: float) -> bool:
         """Prove a node if all its children are proven, or one gives `player` the `unbeatable`."""
@@ -127,8 +142,7 @@ class Tree:
                     self.proof[node] = max(self.proof[node], self.proof[child] + 1)
         elif best != NO_NODE and (all_proven or self.mean(best, player) >= unbeatable):
             self.proof[node] = self.proof[best] + 1
-            for each in range(self.players):
-                self.means[node * self.players + each] = self.mean(best, each)
+            self.copy_means(best, node)
         return self.proof[node] != 0
 
     def _is_better(self, child: int, rival: int, player: int) -> bool:
@@ -199,8 +213,7 @@ class Tree:
         self.first[target], self.count[target] = self.first[source], self.count[source]
         self.visits[target], self.doubt[target] = self.visits[source], self.doubt[source]
         self.proof[target], self.mover[target] = self.proof[source], self.mover[source]
-        for player in range(self.players):
-            self.means[target * self.players + player] = self.mean(source, player)
+        self.copy_means(source, target)
         if self.has_priors:
             self.prior[target] = self.prior[source]
         if self.has_rave:

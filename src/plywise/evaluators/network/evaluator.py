@@ -42,7 +42,7 @@ class Layers:
     def __init__(self, design: Design, numbers: Array[float]) -> None:
         self.numbers = numbers
         self.first_head, self.head_size = design.first_head, design.head_size
-        self.words, self.is_bounded = design.inputs.size // 64 + 1, design.is_bounded
+        self.words, self.is_bounded = design.inputs.words, design.is_bounded
         self.sums: Array[float] = Array("float32", UNITS)
         self.summed: Array[Bits] = Array("bits", self.words)
         """The inputs that are on in `sums`."""

@@ -27,6 +27,11 @@ class Reader:
     def size(self) -> int:
         return 0
 
+    @property
+    def words(self) -> int:
+        """Those that hold its inputs in `Marks`, less the spare one."""
+        return self.size // 64 + 1
+
     def read(self, value: Any, first: int, marks: Marks) -> None:
         """Turn on the inputs, from `first` on, that describe a value."""
 

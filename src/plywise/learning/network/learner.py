@@ -67,7 +67,7 @@ class Learner(BestFirst):
         return self.plies
 
     def _play_by_descents(self) -> None:
-        """Each descent goes to the end of the game, and a lesson's target is its minimax value."""
+        """Each descent heads for the end of the game. A lesson's target is its minimax value."""
         tree = self.tree
         for _ in range(_LONGEST_GAME):
             for _ in range(_DESCENTS):
@@ -118,11 +118,7 @@ class Learner(BestFirst):
         """By the odds, or else the best move, but now and then any."""
         tree, left = self.tree, fraction(self._roll())
         if tree.mover[node] == CHANCE:
-            for child in tree.children(node):
-                left -= tree.prior[child]
-                if left < 0:
-                    return child
-            return tree.first[node]
+            return tree.outcome_at(node, left)
         if left < self.whim:
             return tree.first[node] + int(left / self.whim * tree.count[node])
         return self.best_child(node)

@@ -35,7 +35,7 @@ def symmetries(start: Game, inputs: Reader) -> list[Permutation]:
 
     @cache
     def inputs_on(state: Game) -> frozenset[int]:
-        marks: Marks = Array("bits", inputs.size // 64 + 2)
+        marks: Marks = Array("bits", inputs.words + 1)
         inputs.read(state, 0, marks)
         return frozenset(
             64 * word + bit for word, bits in enumerate(marks.items) for bit in Bits(bits).indices()

@@ -66,7 +66,7 @@ class Replay:
     outputs: Final[int]
 
     def __init__(self, design: Design) -> None:
-        self.words, self.outputs = design.inputs.size // 64 + 1, design.outputs
+        self.words, self.outputs = design.inputs.words, design.outputs
         self.room = min(_REPLAY_BYTES // (8 * self.words + 8 * self.outputs + 4), _MOST_SAMPLES)
         self.marks: Array[Bits] = Array("bits", self.room * self.words)
         self.heads: Array[int] = Array("int32", self.room)
