@@ -136,6 +136,9 @@ class Hooks:
     network_file: ClassVar[Annotated[str | PathLike[str], _advice_on_estimate]]
     """A network from `learn`, with which searches estimate unless they are told otherwise."""
 
+    network_inputs: ClassVar[Annotated[Sequence[str], _fact]]
+    """The fields and properties that a new network reads, in place of all the fields."""
+
     @Hook(rests_on=Part.ESTIMATE)
     def expected_utility(self, estimate: float) -> float:
         """What a player expects from an estimate in their favour."""

@@ -41,8 +41,8 @@ def plan_search(profile: GameProfile, options: Options, traits: Traits | None = 
             return _only("ismcts")
         return Plan((Stage("cfr", stages.if_quick), Stage("ismcts")))
     selects = bool(options.given & {"lines", "among"})
-    if _suits_best_first(profile, options, needed=selects and not traits.is_plain()):
-        return _only("bestfirst")
+    if sampling := _networks_sampling(profile, options, needed=selects and not traits.is_plain()):
+        return _only(sampling)
     if options.given & {"exploration", "playout"} or (selects and not traits.is_plain()):
         options.check_taken_by("mcts")
         return _only("mcts")
@@ -102,18 +102,16 @@ def _method(algorithm: str, options: Options, traits: Traits) -> str:
     return "misjudging" if algorithm == "pvs" and options.level else algorithm
 
 
-def _suits_best_first(profile: GameProfile, options: Options, needed: bool) -> bool:
-    """Only with a network. A depth, or a level, is a request for a search to a depth."""
+def _networks_sampling(profile: GameProfile, options: Options, needed: bool) -> str | None:
+    """The sampling search that a network plays by. A depth, or a level, asks for another kind."""
     network = options.network or profile.network()
-    if (
-        network is None
-        or options.given & {"evaluate", "weights"}
-        or options.refused_by("bestfirst")
-    ):
-        return False
-    if needed or "exploration" in options.given:
-        return True
-    return network.search == "bestfirst" and not options.given & {"depth", "level"}
+    if network is None or options.given & {"evaluate", "weights"}:
+        return None
+    samples = ALGORITHMS[network.search].samples
+    algorithm = network.search if samples else "bestfirst"
+    is_wanted = samples and not options.given & {"depth", "level"}
+    is_wanted |= needed or "exploration" in options.given
+    return algorithm if is_wanted and not options.refused_by(algorithm) else None
 
 
 def _prefers_playouts(profile: GameProfile, options: Options, traits: Traits) -> bool:

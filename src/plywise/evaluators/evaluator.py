@@ -3,7 +3,7 @@
 import math
 from typing import Any, Final, Self
 
-from plywise.compiler import Array
+from plywise.compiler import Array, Slots
 from plywise.core.contract import Breach, declared_range, finite, number
 from plywise.core.game import Game
 from plywise.core.inheritance import hooks_of
@@ -21,6 +21,8 @@ class Evaluator:
     """Whether it reads only what the game's own estimate does, which `table_key` covers."""
     needs_scale = True
     """Whether it must be calibrated before it is read as an expected utility."""
+    has_policy: Final[bool]
+    """Whether its priors are learned, and so good enough to steer by."""
     hooks: Final[frozenset[str]]
     least: Final[float]
     most: Final[float]
@@ -28,6 +30,7 @@ class Evaluator:
 
     def __init__(self, game: type[Game], *, is_own: bool = False) -> None:
         """The game's `estimate_range` covers only its own estimate, or its `expected_utility`."""
+        self.has_policy = False
         self.hooks = hooks = hooks_of(game)
         is_bounded = "estimate_range" in hooks and (is_own or "expected_utility" in hooks)
         bounds = declared_range(game, "estimate_range") if is_bounded else (-math.inf, math.inf)
@@ -47,14 +50,14 @@ class Evaluator:
         for player in range(state.players):
             shares[player] = 0.0
 
-    def prior(self, state: Game, move: Any) -> float:
-        """How likely a legal move is to be the best, as a weight of 0 or more."""
-        if "move_prior" not in self.hooks:
-            return 0.0
-        weight = finite(state.move_prior(move), "move_prior")
-        if weight < 0:
-            raise Breach("move_prior", f"gave {move!r} a negative weight")
-        return weight
+    def priors(self, state: Game, moves: Slots[Any], odds: Array[float], span: range) -> None:
+        """Put in `odds` how likely each of these moves is to be best, as a weight of 0 or more."""
+        for index in span:
+            odds[index] = 0.0
+            if "move_prior" in self.hooks:
+                odds[index] = finite(state.move_prior(moves[index]), "move_prior")
+                if odds[index] < 0:
+                    raise Breach("move_prior", f"gave {moves[index]!r} a negative weight")
 
     def expectation(self, state: Game) -> float:
         """`value` as an expected utility."""

@@ -185,9 +185,9 @@ class Rules:
     @boundary
     def weigh_moves(self, state: Game, start: int, end: int) -> None:
         """Put in `odds` each listed move's share of the priors. With no weight, all are equal."""
+        self.evaluator.priors(state, self.moves, self.odds, range(start, end))
         total = 0.0
         for index in range(start, end):
-            self.odds[index] = self.evaluator.prior(state, self.moves[index])
             total += self.odds[index]
         for index in range(start, end):
             self.odds[index] = self.odds[index] / total if total else 1 / (end - start)

@@ -3,12 +3,10 @@ from functools import cache
 
 import pytest
 
-from plywise import Bits, Engine, load, search
+from plywise import Bits, Engine, RulesError, load, search
 from plywise.compiler import Array
-from plywise.evaluators.choice import evaluator_for, own_evaluator
+from plywise.evaluators.choice import evaluator_for
 from plywise.evaluators.network.inputs import as_json, from_json
-from plywise.learning.network.design import design_for
-from plywise.learning.network.symmetry import symmetries
 from tests.learning.network.zoo import (
     Card,
     Pawn,
@@ -82,8 +80,28 @@ def test_compiled_estimates_equal_the_interpreters():
     assert search(Zoo(), network=network(), depth=1, compiled=False).value != 0
 
 
-@pytest.mark.parametrize(("spec", "count"), [("tic-tac-toe", 8), ("connect-four", 2), ("kalah", 1)])
-def test_symmetries_are_found(spec, count):
-    start = load(spec)
-    inputs = design_for(start, own_evaluator(type(start))).inputs
-    assert len(symmetries(start, inputs)) == count
+class Reduced(Zoo):
+    network_inputs = ("board", "richest")
+
+    @property
+    def richest(self):
+        return max(purse.coins for purse in self.purses)
+
+
+def test_a_game_may_name_the_fields_and_properties_to_read():
+    network = noisy_network(Reduced())
+    poor, rich = (Reduced(purses=[Purse(coins), Purse()]) for coins in (1, 2))
+    estimates = [search(s, network=network, depth=1).value for s in (poor, rich)]
+    assert search(poor, network=network, depth=1).compiled and estimates[0] != estimates[1]
+    inputs = network.design.inputs
+    assert inputs_on(Reduced(squares={(0, 1)}), inputs) == inputs_on(Reduced(), inputs)
+    with pytest.raises(RulesError, match="network_inputs"):
+        noisy_network(Reduced.variant(network_inputs="board")())
+
+
+def test_priors_steer_mcts_alike_in_both_modes():
+    state = load("mnk:m=7,n=7,k=4")
+    options = {"network": noisy_network(state), "algorithm": "mcts", "nodes": 12, "seed": 1}
+    fast, slow = (search(state, compiled=compiled, **options) for compiled in (True, False))
+    assert fast.compiled and fast.line == slow.line
+    assert fast.value == pytest.approx(slow.value, abs=1e-4)

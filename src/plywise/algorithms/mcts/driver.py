@@ -7,7 +7,7 @@ from time import perf_counter
 
 from plywise.algorithms.job import Job
 from plywise.algorithms.mcts.results import result_of, root_moves
-from plywise.algorithms.mcts.selection import usual_exploration
+from plywise.algorithms.mcts.selection import PUCT_EXPLORATION, usual_exploration
 from plywise.algorithms.mcts.simulator import Simulator
 from plywise.algorithms.mcts.tree import Tree
 from plywise.algorithms.sampling import ROUNDS_A_MOVE, Sampling
@@ -59,6 +59,8 @@ class MctsSearch(Sampling):
         return None
 
     def usual_exploration(self) -> float:
+        if self.crew[0].selector.has_policy:
+            return PUCT_EXPLORATION
         return usual_exploration(self.crew[0].tree.has_rave, self.playout_plies())
 
     def report(self) -> Result:

@@ -15,6 +15,9 @@ ESTIMATE_EXPLORATION: Final = 0.25
 """Estimates vary less than the results of playouts do."""
 RAVE_EXPLORATION: Final = 0.02
 """RAVE keeps every move's estimate alive, so that little need be tried for its own sake."""
+PUCT_EXPLORATION: Final = 0.6
+FIRST_PLAY_LOSS: Final = 0.1
+"""PUCT takes a move that it has not tried to be worth this much less than its parent."""
 
 PRIOR_VISITS: Final = 8.0
 """A prior counts as so many simulations, and as `PRIOR_RAVE_VISITS` of RAVE's."""
@@ -33,10 +36,12 @@ class Selector:
     """Scores moves in units of the range of utilities that has been seen, whatever their scale."""
 
     is_guided: Final[bool]
+    has_policy: Final[bool]
 
     def __init__(self, setup: Setup) -> None:
         game = setup.game
-        self.is_guided = "rave" in setup.hooks or "move_prior" in setup.hooks
+        self.has_policy = setup.evaluator.has_policy
+        self.is_guided = self.has_policy or "rave" in setup.hooks or "move_prior" in setup.hooks
         self.least: Array[float] = Array("float64", game.players)
         self.most: Array[float] = Array("float64", game.players)
         self.has_range = False
@@ -59,6 +64,9 @@ class Selector:
         span = self.most[player] - least or 1.0
         curiosity = (exploration * math.sqrt(_rough_log(tree.visits[node] + 1)) + _TINY) * span
         family = float(tree.count[node])
+        untried = tree.mean(node, player) - FIRST_PLAY_LOSS * span
+        if self.has_policy:
+            curiosity = exploration * math.sqrt(tree.visits[node] + 1.0) * span
         best = surest = NO_NODE
         best_score = sure_utility = -math.inf
         for child in tree.children(node):
@@ -67,7 +75,12 @@ class Selector:
                 if score > sure_utility:
                     surest, sure_utility = child, score
                 continue
-            if self.is_guided:
+            if self.has_policy:  # PUCT
+                visits = tree.visits[child]
+                score = (score if visits else untried) + curiosity * tree.prior[child] / (
+                    visits + 1
+                )
+            elif self.is_guided:
                 prior = tree.prior[child]
                 hunch = least + span * prior * family / (prior * family + 1)
                 bonus = curiosity + self.prior_bias * span * prior

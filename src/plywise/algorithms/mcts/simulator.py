@@ -40,7 +40,7 @@ class Simulator(Playouts):
         self.tree = Tree(setup, megabytes)
         self.selector = Selector(setup)
         self.rave = Rave()
-        self.defers_ends = "playout_move" in setup.hooks
+        self.defers_ends = "playout_move" in setup.hooks or setup.evaluator.has_policy
         self.salt = Bits(0)
 
         self.root_exploration = 0.0

@@ -29,8 +29,9 @@ class Tree:
     def __init__(self, setup: Setup, megabytes: float) -> None:
         game = setup.game
         self.players = game.players
-        self.has_rave = "rave" in setup.hooks
-        self.has_priors = bool(setup.hooks & {"rave", "move_prior", "chances"})
+        has_policy = setup.evaluator.has_policy
+        self.has_rave = "rave" in setup.hooks and not has_policy
+        self.has_priors = has_policy or bool(setup.hooks & {"rave", "move_prior", "chances"})
         node_bytes = 32 + 8 * self.players + 8 * self.has_priors + 20 * self.has_rave
         node_bytes += setup.move_shape.size if setup.move_shape else _PYTHON_MOVE
         self.megabytes = float(megabytes)

@@ -75,7 +75,6 @@ class Choice(Reader):
 
 @dataclass(frozen=True, eq=False)
 class Bitboard(Reader):
-    shift: int
     width: int
 
     @property
@@ -84,7 +83,12 @@ class Bitboard(Reader):
 
     def read(self, value: Any, first: int, marks: Marks) -> None:
         if isinstance(value, int):
-            _mark(Bits(value >> self.shift) << 64 - self.width >> 64 - self.width, first, marks)
+            spare = -self.width % 64
+            if self.width > 64:
+                _mark(Bits(value), first, marks)
+                _mark(Bits(value >> 64) << spare >> spare, first + 64, marks)
+            else:
+                _mark(Bits(value) << spare >> spare, first, marks)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,28 +5,26 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from plywise.compiler.vectors import LANES
+from plywise.evaluators.network.coders import Coder
 from plywise.evaluators.network.inputs import Reader
 
-UNITS: Final = 4 * LANES
-"""In the first layer. The second has `LANES`."""
 GAIN: Final = LANES - 1
 """The lane, among the outputs' biases, that weighs the game's own estimate."""
 MOST_PLAYERS: Final = GAIN
-
-# Where things lie in a head, which has the last two layers for one mover.
-HIDDEN_BIASES: Final = UNITS * LANES
-OUTPUT_BIASES: Final = HIDDEN_BIASES + LANES
-OUTPUTS: Final = OUTPUT_BIASES + LANES
 
 
 @dataclass(frozen=True)
 class Design:
     """All that is settled before training begins.
 
-    The weights are `UNITS` for each input, then as many biases, then a head for each mover.
+    The weights are `units` for each input, then as many biases, then a head for each mover.
+    A head has rows of `LANES`. First comes a block for the second layer, and one for every `LANES`
+    moves: a row for each unit, then the biases. Last come the outputs' biases, and a row for each.
     """
 
     inputs: Reader
+    units: int
+    """In the first layer, a multiple of 64. The second has `LANES`."""
     players: int
     outputs: int
     """One for each player, or only player 0's where utilities cancel."""
@@ -37,14 +35,23 @@ class Design:
     """Whether outputs are squashed to between -1 and 1."""
     estimate_unit: float
     """A large lead, by the game's own estimate. 0 if the network does not build on that."""
+    moves: Coder | None
+    """Numbers the moves, if the network gives priors."""
+    plies: int
+    """The length of a random game."""
+
+    @property
+    def move_codes(self) -> int:
+        """Rounded up to whole vectors."""
+        return -(-self.moves.size // LANES) * LANES if self.moves else 0
 
     @property
     def first_head(self) -> int:
-        return (self.inputs.size + 1) * UNITS
+        return (self.inputs.size + 1) * self.units
 
     @property
     def head_size(self) -> int:
-        return OUTPUTS + self.outputs * LANES
+        return (self.units + 1) * (LANES + self.move_codes) + (1 + self.outputs) * LANES
 
     @property
     def size(self) -> int:

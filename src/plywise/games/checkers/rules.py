@@ -49,6 +49,7 @@ class Checkers(DrawRules):
     utility_range = (-1, 1)
     weights = features.WEIGHTS
     reduce_late_moves = True
+    network_inputs = ("black", "white", "kings")
 
     black: Bits = squares(range(1, 13))
     white: Bits = squares(range(21, 33))

@@ -31,6 +31,7 @@ class Chess(Board):
     evaluation = "positional"
     player_names = fen.SIDE_NAMES
     zero_sum = True
+    network_inputs = ("squares", "castling")
     utility_range = (-1, 1)
     quiet_margin = 0.8
     reduce_late_moves = True

@@ -17,6 +17,7 @@ class Go(Rules):
     zero_sum = True
     utility_range = (-1, 1)
     rave = True
+    network_inputs = ("colours", "last_move", "passes")
 
     def playout_move(self, dice: Bits) -> int:
         return playouts.playout_move(self, dice)

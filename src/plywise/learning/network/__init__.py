@@ -93,7 +93,7 @@ def learn(
     destination = None if target is None else Destination(target, read, CURVE_FILES, force)
     old = (destination and destination.old) or first
     with budget.paused():  # Compile once, here. The workers then load the code from the cache.
-        course = Course(start, first or _untrained(start, effort.seed))
+        course = Course(start, first or _untrained(start, effort.seed, effort.time or 0.0))
 
     # Checkpoints never take the place of a file, since they have not been tested.
     draft = destination and (destination.spare() if destination.is_taken() else destination.path)
@@ -102,6 +102,8 @@ def learn(
     )
     try:
         with open_pool(start, workers, scheduler) as pool:
+            with budget.paused():
+                course.prepare(pool)
             exam = Exam(pool, course, effort, budget)
             for point in course.run(pool, effort.seed, exam.begins_at, effort.games):
                 about |= {"games": point.games, "verdict": "untested"}
@@ -142,10 +144,10 @@ def _fitting(network: Network, game: type[Game]) -> Network:
     return network
 
 
-def _untrained(start: Game, seed: int) -> Network:
+def _untrained(start: Game, seed: int, seconds: float = 0.0) -> Network:
     game = type(start)
-    design = design_for(start, own_evaluator(game))
-    search = searches_for(game)[0]
+    design = design_for(start, own_evaluator(game), seconds)
+    search = searches_for(game, design)[0]
     return Network(game.__name__, rules_digest(game), design, first_weights(design, seed), search)
 
 

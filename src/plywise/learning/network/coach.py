@@ -13,24 +13,26 @@ from plywise.core.game import Game
 from plywise.evaluators.choice import own_evaluator
 from plywise.evaluators.network.evaluator import NetworkEvaluator
 from plywise.evaluators.network.model import Design
-from plywise.learning.network.learner import START, Learner
-from plywise.learning.network.symmetry import Permutation
-from plywise.learning.network.training import Replay, Trainer
+from plywise.learning.network.selfplay import method_for
+from plywise.learning.network.selfplay.base import START, SelfPlay
+from plywise.learning.network.symmetry import Symmetry
+from plywise.learning.network.training import Trainer
+from plywise.learning.network.trial import Trial
 from plywise.parallel import kept_program
 from plywise.runtime.clock import Clock
 from plywise.runtime.profile import profile_of
 from plywise.runtime.runner import Runner
 from plywise.runtime.setup import Setup
 from plywise.runtime.utility_range import utility_range
+from plywise.runtime.worker import Worker
 
 T = TypeVar("T")
-
+W = TypeVar("W", bound=Worker)
 # How often a lesson is studied: the more so the more moves it took to make.
 _MOVES_A_STUDY: Final = 5
-_FEWEST_STUDIES, _MOST_STUDIES = 1.5, 4.0
-_SMALLEST_BATCH: Final = 128
+_SMALLEST_BATCH: Final = 512
 _SMALLEST_WINDOW: Final = 40_000
-_WINDOW_SHARE: Final = 10  # Old lessons came from a worse network, so only the latest are studied.
+_WINDOW_SHARE: Final = 3  # Old lessons came from a worse network, so only the latest are studied.
 _TRIAL_GAMES: Final = 400
 _TRIAL_NODES: Final = 400_000
 
@@ -41,15 +43,22 @@ _ROUNDER: Final = 3072.0
 class Shift(NamedTuple):
     """Self-play until a `time.time()`, or for so many games."""
 
-    run: str
-    """Tells a worker whether the lessons that it holds are from this run."""
-    design: Design
-    symmetries: list[Permutation]
+    syllabus: "Syllabus"
     weights: bytes
     rate: float
     seed: str
     deadline: float
     games: int
+
+
+class Syllabus(NamedTuple):
+    """What holds for a whole run."""
+
+    run: str
+    """Tells a worker whether the lessons that it holds are from this run."""
+    design: Design
+    symmetries: list[Symmetry]
+    longest_opening: int
 
 
 class Report(NamedTuple):
@@ -61,23 +70,32 @@ class Report(NamedTuple):
     loss: float
 
 
+def get_ready(start: Game, syllabus: Syllabus) -> None:
+    _coach(start, syllabus)
+
+
 def work_shift(start: Game, shift: Shift) -> Report:
-    return kept_program(shift.run, lambda: Coach(start, shift.design, shift.symmetries)).work(shift)
+    return _coach(start, shift.syllabus).work(shift)
+
+
+def _coach(start: Game, syllabus: Syllabus) -> "Coach":
+    return kept_program(syllabus.run, lambda: Coach(start, syllabus))
 
 
 class Coach:
-    def __init__(self, start: Game, design: Design, symmetries: list[Permutation]) -> None:
-        game = type(start)
+    def __init__(self, start: Game, syllabus: Syllabus) -> None:
+        game, design = type(start), syllabus.design
         network = NetworkEvaluator(game, design, bytes(4 * design.size), own_evaluator(game))
         setup = Setup(profile_of(game), network, utility_range=utility_range(start).extremes)
         self._start, self._weights = start, network.layers.numbers.block.bytes
         self._runner = Runner(setup, Clock(), compiled=True)
-        self._replay = Replay(design)
-        self._trainer = Trainer(design, network.layers.numbers, symmetries)
+        self._trainer = Trainer(design, network.layers.numbers, syllabus.symmetries)
+        self._program = compile_methods(self._trainer, "train")
+        self._replay, self._method = self._trainer.replay, method_for(setup.profile, design)
         # A step costs as much as studying half as many samples as there are inputs.
         self._batch = max(_SMALLEST_BATCH, design.inputs.size // 2)
         self._studied = 0
-        self._with_learner(lambda _: None)
+        self._with(self._method, lambda _: None, self._replay)
 
     def close(self) -> None:
         """It holds only memory."""
@@ -87,39 +105,44 @@ class Coach:
         dice, replay, call = random.Random(shift.seed), self._replay, self._runner.call
         first, games, plies, losses = replay.count, 0, 0, []
 
-        def one_game(learner: Learner) -> int:
-            played = call(learner.play, Bits(dice.getrandbits(64)))
-            due = min(replay.estimated / _MOVES_A_STUDY, _MOST_STUDIES * replay.count)
-            due = max(due, _FEWEST_STUDIES * replay.count)
+        def one_game(player: SelfPlay) -> int:
+            opening = dice.randint(0, shift.syllabus.longest_opening)
+            played = call(player.play, Bits(dice.getrandbits(64)), opening)
+            fewest, most = (times * replay.count for times in player.studies)
+            due = min(max(replay.estimated / _MOVES_A_STUDY, fewest), most)
             if (batches := int(due - self._studied) // self._batch) > 0:
                 window = max(_SMALLEST_WINDOW, replay.count // _WINDOW_SHARE)
-                losses.append(call(learner.train, batches, self._batch, window, shift.rate))
+                course = batches, self._batch, window, shift.rate
+                losses.append(self._program.call(self._trainer, "train", *course))
                 self._studied += batches * self._batch
             return played
 
         while not games or (games < shift.games and time.time() < shift.deadline):
-            games, plies = games + 1, plies + self._with_learner(one_game)
+            games, plies = games + 1, plies + self._with(self._method, one_game, replay)
         loss = sum(losses) / max(1, len(losses))
         return Report(shift.seed, bytes(self._weights), games, plies, replay.count - first, loss)
+
+    def prepare_trials(self) -> None:
+        self._with(Trial, lambda _: None)
 
     def try_against(self, weights: bytes, rival: bytes) -> float:
         """The share of the points that some weights take at one ply. Alone, their mean utility."""
         players = self._start.players
 
-        def play(learner: Learner) -> float:
-            self._weights[:], learner.rival.layers.numbers.block.bytes[:] = weights, rival
-            learner.nodes, points = 0, list[float]()
-            while len(points) < _TRIAL_GAMES and learner.nodes < _TRIAL_NODES:
+        def play(trial: Trial) -> float:
+            self._weights[:], trial.rival.layers.numbers.block.bytes[:] = weights, rival
+            trial.nodes, points = 0, list[float]()
+            while len(points) < _TRIAL_GAMES and trial.nodes < _TRIAL_NODES:
                 seed = Bits(random.Random(len(points)).getrandbits(64))
                 for seat in range(players):
-                    self._runner.call(learner.trial, seed, seat)
-                    points.append(_points(list(learner.rules.shares.items), seat))
+                    self._runner.call(trial.play, seed, seat)
+                    points.append(_points(list(trial.rules.shares.items), seat))
             return sum(points) / len(points)
 
-        return self._with_learner(play)
+        return self._with(Trial, play)
 
-    def _with_learner(self, job: Callable[[Learner], T]) -> T:
-        """The learner is made anew whenever the game outgrows its layout."""
+    def _with(self, kind: type[W], job: Callable[[W], T], *extras: object) -> T:
+        """The worker is made anew whenever the game outgrows its layout."""
 
         def run() -> T:
             if not self._runner.compiled:
@@ -127,9 +150,9 @@ class Coach:
                     f"{type(self._start).__name__} does not compile, and learning in the "
                     "interpreter would take days. `plywise check` shows the line to change."
                 )
-            (learner,) = self._runner.workers(Learner, 1, self._replay, self._trainer)
-            learner.rules.states[START] = self._start
-            return job(learner)
+            (worker,) = self._runner.workers(kind, 1, *extras)
+            worker.rules.states[START] = self._start
+            return job(worker)
 
         return self._runner.run(self._start, run)
 

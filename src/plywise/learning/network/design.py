@@ -10,8 +10,10 @@ from statistics import fmean, pstdev
 from typing import Any
 
 from plywise.core.bits import Bits
+from plywise.core.blame import running_rules
+from plywise.core.errors import RulesError
 from plywise.core.game import Game
-from plywise.core.playing import after, utilities_of
+from plywise.core.playing import after, legal_moves, utilities_of
 from plywise.core.values import attributes_of
 from plywise.evaluators.evaluator import Evaluator
 from plywise.evaluators.network.coders import (
@@ -46,6 +48,11 @@ _FEWEST_GAMES = 8
 _LONGEST_GAME = 1000
 _POSITIONS = 600
 
+_UNITS = 128
+_SECONDS_FOR_MORE_UNITS = 240
+_WIDE_GAME = 30  # moves
+_MOST_MOVE_CODES = 512
+
 _MOST_INPUTS = 4096
 _INPUTS_FOR_A_BOARD = 1536  # Beyond this, its counts are read in coarser steps.
 _MOST_CODES = 1024
@@ -57,9 +64,9 @@ _SHORT_TUPLE = 4
 _FEW_RESULTS = 8
 
 
-def design_for(start: Game, base: Evaluator) -> Design:
-    """`base` gives the game's own estimate, which the network builds on."""
-    positions, endings = _random_games(start)
+def design_for(start: Game, base: Evaluator, seconds: float = 0.0) -> Design:
+    """`base` gives the game's own estimate, which the network builds on. `seconds` is to train."""
+    positions, endings, plies = _random_games(start)
     cancel = start.players == 2 and all(first == -second for first, second in endings)
     outputs = 1 if cancel else start.players
     results = [utility for ending in endings for utility in ending]
@@ -72,28 +79,63 @@ def design_for(start: Game, base: Evaluator) -> Design:
             bound for bound in utility_range(start).extremes if cancel and math.isfinite(bound)
         ]
         low, high = min(results + known, default=0), max(results + known, default=0)
-        centre, spread = (low + high) / 2, (high - low) / 2
+        centre = 0.0 if cancel else (low + high) / 2
+        spread = max(high - centre, centre - low)
     else:
         centre, spread = 0.0 if cancel else fmean(results), 2 * pstdev(results)
-    estimates, rules = [], Rules(Setup(profile_of(type(start)), base), positions=0)
+    unit = _estimate_unit(positions, base, outputs)
+    if unit and is_bounded and hasattr(start, "expected_utility"):
+        # The game knows what its estimate is worth, so begin by agreeing with it.
+        wanted = centre + spread * math.sqrt(0.5)
+        guesses = (unit * 1.1**power for power in range(-40, 20))
+        unit = min(guesses, key=lambda guess: abs(start.expected_utility(guess) - wanted))
+    # A search with quiescence estimates so often that it cannot afford more.
+    is_lean = hasattr(start, "noisy_moves")
+    return Design(
+        inputs=_inputs(start, positions),
+        units=_UNITS if is_lean or seconds < _SECONDS_FOR_MORE_UNITS else 2 * _UNITS,
+        players=start.players,
+        outputs=outputs,
+        centre=centre,
+        spread=spread or 1.0,
+        is_bounded=is_bounded,
+        estimate_unit=unit,
+        moves=None if is_lean or hasattr(start, "chances") else _move_coder(positions),
+        plies=plies,
+    )
+
+
+def _estimate_unit(positions: list[Game], base: Evaluator, outputs: int) -> float:
+    estimates, rules = [], Rules(Setup(profile_of(type(positions[0])), base), positions=0)
     with faults.reported(None):
         for state in positions:
             rules.estimate_each(state.copy())
             estimates += rules.shares.items[:outputs]
-    unit = 2 * math.sqrt(fmean(estimate**2 for estimate in estimates))
-    fields = [
-        Field(name, _reader([getattr(state, name) for state in positions]))
-        for name in start._fields
-    ]
+    return 2 * math.sqrt(fmean(estimate**2 for estimate in estimates))
+
+
+def _inputs(start: Game, positions: list[Game]) -> Reader:
+    names = getattr(start, "network_inputs", start._fields)
+    if isinstance(names, str) or not all(isinstance(n, str) and hasattr(start, n) for n in names):
+        raise RulesError(f"network_inputs must list names of fields or properties, not {names!r}.")
+    with running_rules(start):
+        columns = {name: [getattr(state, name) for state in positions] for name in names}
+    fields = [Field(name, _reader(values)) for name, values in columns.items()]
     # Huge fields are mostly what a game keeps for its own speed, and would slow learning.
     while sum(field.size for field in fields) > _MOST_INPUTS and len(fields) > 2:
         fields.remove(max(fields, key=lambda field: field.size))
-    inputs = _all_of(fields)
-    return Design(inputs, start.players, outputs, centre, spread or 1.0, is_bounded, unit)
+    return _all_of(fields)
 
 
-def _random_games(start: Game) -> tuple[list[Game], list[list[float]]]:
-    """Some live positions, and how the games ended."""
+def _move_coder(positions: list[Game]) -> Coder | None:
+    """Priors pay only where moves are many, and yet few enough in all to learn each."""
+    moves = [move for state in positions for move in legal_moves(state)]
+    coder = _coder(moves) if len(moves) >= _WIDE_GAME * len(positions) else None
+    return coder if coder and coder.size <= _MOST_MOVE_CODES else None
+
+
+def _random_games(start: Game) -> tuple[list[Game], list[list[float]], int]:
+    """Some live positions, how the games ended, and their mean length."""
     dice, positions, endings, games = random.Random(0), list[Game](), [], 0
     while games < _FEWEST_GAMES or len(positions) < _PLIES:
         state, games = start, games + 1
@@ -103,7 +145,7 @@ def _random_games(start: Game) -> tuple[list[Game], list[list[float]]]:
                 break
             positions.append(state)
             state = after(state, random_move(state, dice))
-    return dice.sample(positions, _POSITIONS), endings
+    return dice.sample(positions, _POSITIONS), endings, len(positions) // games
 
 
 def _reader(values: Sequence[Any], cells: int = 1, is_sure: bool = True) -> Reader:
@@ -116,8 +158,9 @@ def _reader(values: Sequence[Any], cells: int = 1, is_sure: bool = True) -> Read
         codes = Counter(map(coder.code, values))
         if is_sure and len(codes) == 1 and not isinstance(coder, Levels):
             return Reader()
-        is_count = isinstance(coder, Levels) and len(codes) > 3 and not isinstance(values[0], Enum)
-        return Choice(coder, codes.most_common(1)[0][0] if is_sure else NO_CODE, is_count)
+        is_count = isinstance(coder, Levels) and len(codes) > 3 and _is_count(values)
+        usual = codes.most_common(1)[0][0] if is_sure and cells > 2 else NO_CODE
+        return Choice(coder, usual, is_count)
     kinds = _by_kind(values)
     if len(kinds) != 1:
         return _all_of(_reader(alike, cells, is_sure=False) for alike in kinds.values())
@@ -201,13 +244,23 @@ def _levels(values: list[Any], levels: int | None) -> Levels:
     """Good play takes a count further than random play does, so a cell's gets room to grow."""
     seen = sorted({int(v) if isinstance(v, int) else v for v in values if math.isfinite(v)}) or [0]
     low, high = seen[0], seen[-1]
-    if levels and not isinstance(values[0], Enum | bool) and (len(seen) > 3 or high > 2):
+    if levels and _is_count(values) and (len(seen) > 3 or high > 2):
         room = (high - low + 1) // 2
-        low, high = low - room * (low < -1), high + room
+        low, high = low - room if low < -1 else min(low, 0) if low < room else low, high + room
     if all(isinstance(number, int) for number in seen):
         step = math.ceil((high - low + 1) / (levels or _MOST_CODES))
         return Levels(low, step, (high - low) // step + 1)
     return Levels(float(low), (high - low) / _FEWEST_LEVELS or 1.0, _FEWEST_LEVELS + 1)
+
+
+def _is_count(values: Sequence[Any]) -> bool:
+    """Numbers that stand for kinds of piece often leave a gap among their commonest values."""
+    tally = Counter(values)
+    if isinstance(values[0], Enum | bool) or not all(isinstance(value, int) for value in tally):
+        return not isinstance(values[0], Enum | bool)
+    common = [value for value, times in tally.items() if times > len(values) / 200]
+    gaps = set(range(min(common, default=0), max(common, default=0))[:_MOST_LEVELS]) - set(tally)
+    return not gaps or len(tally) > _FEWEST_LEVELS
 
 
 def _is_bitboard(values: Sequence[Any]) -> bool:
@@ -221,15 +274,19 @@ def _is_bitboard(values: Sequence[Any]) -> bool:
 def _bitboard(values: Sequence[Any], levels: int) -> Reader:
     seen = {int(value) for value in values if isinstance(value, int)}
     width = max(seen).bit_length() if min(seen) >= 0 else 64
-    shares = [fmean(number >> bit & 1 for number in seen) for bit in range(width)]
-    if not width or (width > 20 and all(0.3 < share < 0.7 for share in shares[:-1])):
+    if not width or (width > 20 and _look_random(seen - {0}, width)):
         return Reader()  # Nothing, a hash, or the state of some dice.
     # Random play may never reach the last row.
     width = min(width + 8, 64 if width <= 64 else 128)
-    words = [Bitboard(shift, min(64, width - shift)) for shift in range(0, width, 64)]
     may_be_count = width <= 28 and not isinstance(values[0], Bits)
     count = Choice(_levels(list(seen), levels), NO_CODE, True) if may_be_count else Reader()
-    return _all_of([*words, count])
+    return _all_of([Bitboard(width), count])
+
+
+def _look_random(numbers: set[int], width: int) -> bool:
+    shares = [fmean(number >> bit & 1 for number in numbers) for bit in range(width - 1)]
+    leeway = max(0.2, 2 / math.sqrt(len(numbers)))
+    return abs(fmean(shares) - 0.5) < leeway / 5 and all(abs(s - 0.5) < leeway for s in shares)
 
 
 def _sequence(values: Sequence[Any], cells: int) -> Reader:

@@ -7,7 +7,7 @@ from plywise.core.game import Game
 from plywise.core.inheritance import own_estimate
 from plywise.engine.engine import Engine
 from plywise.engine.plan import usual_search
-from plywise.evaluators.network.model import Network
+from plywise.evaluators.network.model import Design, Network
 from plywise.learning.budget import Budget, Effort
 from plywise.learning.network.rounds import Course
 from plywise.learning.validation import Validation, validate
@@ -25,9 +25,11 @@ _SHORTEST_MOVE, _LONGEST_MOVE = 0.001, 0.05
 _MOVE_OVERHEAD: Final = 0.0007
 
 
-def searches_for(game: type[Game]) -> list[str]:
+def searches_for(game: type[Game], design: Design) -> list[str]:
     """The likelier to be the best comes first."""
     traits = traits_of(game)
+    if design.moves and not own_estimate(game):
+        return ["mcts", "bestfirst"]
     searches = ["bestfirst", usual_search(traits)]
     return searches[::-1] if traits.chance or own_estimate(game) else searches
 
@@ -46,7 +48,7 @@ class Exam:
 
     def hold(self, old: Network | None) -> tuple[Network, Validation]:
         """The network with its best search, and its match against `old` or the default engine."""
-        searches = searches_for(type(self._pool.state))
+        searches = searches_for(type(self._pool.state), self._course.network.design)
         new, other = (replace(self._course.network, search=name) for name in searches)
         with self._budget.paused():
             list(self._pool.run(_prepare, [(new, other, old)] * self._pool.size))

@@ -12,13 +12,22 @@ from typing import Final
 
 from plywise.core.game import Game
 from plywise.evaluators.network.model import Network
-from plywise.learning.network.coach import Coach, Report, Shift, blender, work_shift
+from plywise.learning.network.coach import (
+    Coach,
+    Report,
+    Shift,
+    Syllabus,
+    blender,
+    get_ready,
+    work_shift,
+)
 from plywise.learning.network.curve import Checkpoint
 from plywise.learning.network.symmetry import symmetries
+from plywise.learning.selfplay import opening_length
 from plywise.matches.statistics import elo_of
 from plywise.parallel import Pool
 
-_RATE: Final = 2e-3
+_RATE: Final = 3e-3
 _LESSONS_AT_FULL_RATE: Final = 8_000_000
 _LAST_RATE_SHARE: Final = 0.01
 _FEWEST_ROUNDS: Final = 24
@@ -39,26 +48,31 @@ class Course:
         self.game_length = 0.0
         """In plies, of late."""
         self._start = start
-        self._symmetries = symmetries(start, network.design.inputs)
-        self._examiner = Coach(start, network.design, self._symmetries)
+        mirrors, opening = symmetries(start, network.design), opening_length(start) * 4 // 3
+        self._syllabus = Syllabus(os.urandom(8).hex(), network.design, mirrors, opening)
+        self._examiner = Coach(start, self._syllabus)
+        self._examiner.prepare_trials()
         self._mean = blender(network.design)
+
+    def prepare(self, pool: Pool) -> None:
+        """Have the workers load the code that was compiled here."""
+        list(pool.run(get_ready, [self._syllabus] * pool.size))
 
     def run(
         self, pool: Pool, seed: int, deadline: Callable[[], float], games: int | None
     ) -> Iterator[Checkpoint]:
         """Learn until a `time.time()`, which may move, or from so many games."""
         began = saved_at = time.time()
-        run, weights, done = os.urandom(8).hex(), self.network.weights, 0.0
+        weights, done = self.network.weights, 0.0
         usual = max(_ROUND_SECONDS, 8 * pool.batch_seconds)
         seconds = min(usual, (deadline() - began) / _FEWEST_ROUNDS) if games is None else math.inf
         for number in count():
             # Long runs need finer steps. At the end the rate falls away, and the weights settle.
             rate = _RATE / math.sqrt(1 + self._lessons / _LESSONS_AT_FULL_RATE)
             rate *= min(1.0, 1.5 * (1 - done) + _LAST_RATE_SHARE)
-            common = run, self.network.design, self._symmetries, weights, rate
             until = min(deadline(), time.time() + seconds)
             shifts = [
-                Shift(*common, f"{seed}/{number}/{place}", until, quota)
+                Shift(self._syllabus, weights, rate, f"{seed}/{number}/{place}", until, quota)
                 for place, quota in enumerate(self._quotas(games, pool.size))
             ]
             reports = sorted(pool.run(work_shift, shifts))
