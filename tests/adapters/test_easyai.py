@@ -95,7 +95,7 @@ def test_solving_agrees_with_brute_force_and_leaves_the_game_alone(name, moves, 
     before = pickle.dumps(game)
     result = solve(game)
     assert pickle.dumps(game) == before
-    assert result.proven and not result.compiled
+    assert result.proven and result.compiled
     assert result.value == brute_force(game) == -brute_force(child(game, result.move))
     assert result.values[game.current_player - 1] == result.value
     for move in result.line:

@@ -1,5 +1,7 @@
 """Running a function both ways, to compare what it returns."""
 
+import linecache
+
 import pytest
 
 from plywise.compiler import Fault, NotCompilable, Slots, boundary, compile_methods, shape_of
@@ -79,6 +81,15 @@ def assert_same(function, inputs):
             assert isinstance(actual, Fault), f"{values}: Python raised {expected!r}"
         else:
             assert repr(actual) == repr(expected), f"{values}: {actual!r} is not {expected!r}"
+
+
+def function_from(parameters, lines, **names):
+    """A function with this body, whose source the compiler can find."""
+    source = f"def generated({parameters}):\n" + "".join(f"    {line}\n" for line in lines)
+    file = f"<generated {hash(source)}>"
+    linecache.cache[file] = len(source), None, source.splitlines(keepends=True), file
+    exec(compile(source, file, "exec"), names)
+    return names["generated"]
 
 
 class Cases(list):

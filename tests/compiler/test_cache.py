@@ -173,7 +173,7 @@ def test_a_damaged_file_is_rebuilt_and_replaced(project):
 
 def test_no_truncated_file_and_no_other_programs_file_is_loaded(tmp_path, monkeypatch):
     monkeypatch.setenv("PLYWISE_CACHE", str(tmp_path))
-    artifact = cache.Artifact(b"object\ncode", [])
+    artifact = b"object\ncode"
     cache.save("one", artifact)
     assert cache.load("one") == artifact
     (entry,) = tmp_path.iterdir()

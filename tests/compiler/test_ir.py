@@ -33,7 +33,7 @@ class Examples:
 
 
 def translated(name):
-    return translate(RecordShape(Examples, (), ()), {name: [NUMBERS[int]]})
+    return translate([(RecordShape(Examples, (), ()), {name: [NUMBERS[int]]})])
 
 
 def printed(name):

@@ -17,12 +17,12 @@ if TYPE_CHECKING:
 __all__ = ["OpenSpielBot"]
 
 
-def adapt(subject: object) -> Crossing | None:
+def adapt(subject: object, may_compile: bool) -> Crossing | None:
     if (module := _library_of(subject)) is None:
         return None
     if isinstance(subject, type):
         raise PlywiseError(f"Pass a game, not the class: {subject.__name__}(...).")
-    crossing: Crossing = import_module(f"{__name__}.{module}").adapt(subject)
+    crossing: Crossing = import_module(f"{__name__}.{module}").adapt(subject, may_compile)
     return crossing
 
 

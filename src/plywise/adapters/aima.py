@@ -5,12 +5,12 @@ Players are numbered in the order in which they first move, so the one who start
 
 import contextlib
 import random
-from collections.abc import Iterable
-from typing import Any, Final, NamedTuple
+from collections.abc import Hashable, Iterable
+from typing import Any, ClassVar, Final, NamedTuple
 
-from plywise.adapters.library import Library, Node
+from plywise.adapters.compiled import fastest_crossing
+from plywise.adapters.library import Library, Native, Node
 from plywise.adapters.objects import Memo, attributes_of, copied, fill, is_record, name_of, shell
-from plywise.adapters.own_code import crossing
 from plywise.adapters.source import cancels, class_members, ignores_last_argument, promise
 from plywise.adapters.surroundings import Surroundings
 from plywise.core.blame import running_rules
@@ -40,7 +40,7 @@ class _Playout(NamedTuple):
     end: Turn | None = None
 
 
-def adapt(given: Any) -> Crossing:
+def adapt(given: Any, may_compile: bool) -> Crossing:
     game, state = _split(given)
     if hasattr(game, "allow_bear_off"):
         raise PlywiseError(
@@ -49,7 +49,54 @@ def adapt(given: Any) -> Crossing:
         )
     with running_rules():
         library = Aima(game, state)
-    return crossing(library, given)
+    return fastest_crossing(library, given, may_compile)
+
+
+class NativeAima(Native):
+    """For two players, and no chance."""
+
+    held: ClassVar["_Rules"]
+    labels: ClassVar[tuple[Any, Any]]
+    scores_one_side: ClassVar[bool]
+
+    def moves(self) -> Any:
+        return self.held.game.actions(self.subject.state)
+
+    def play(self, move: Any) -> None:
+        state = self.held.game.result(self.subject.state, move)
+        self.subject = Turn(state)
+        self.player = 0 if self.held.is_over(state) else self.labels.index(self.held.to_move(state))
+
+    def outcome(self) -> Utility | None:
+        return self.utility() if self.held.is_over(self.subject.state) else None
+
+    def score(self) -> Any:
+        try:
+            utility = self.utility()
+        except Exception:  # It need only work in a finished game.
+            return 0.0
+        return (utility[0] - utility[1]) / 2 if isinstance(utility, tuple) else utility
+
+    def utility(self) -> Any:
+        game, state = self.held.game, self.subject.state
+        first = float(game.utility(state, self.labels[0]))
+        return (
+            first if self.scores_one_side else (first, float(game.utility(state, self.labels[1])))
+        )
+
+
+class _Rules:
+    """A game, which equals another with the same contents."""
+
+    def __init__(self, game: Any, name: int, is_over: Any, to_move: Any) -> None:
+        self.game, self._name, self.is_over, self.to_move = game, name, is_over, to_move
+
+    def __eq__(self, other: object) -> bool:
+        is_alike = isinstance(other, _Rules) and type(other.game) is type(self.game)
+        return is_alike and hash(other) == hash(self)
+
+    def __hash__(self) -> int:
+        return self._name
 
 
 class Aima(Library):
@@ -169,6 +216,23 @@ class Aima(Library):
             scores = {(repr(label), self._live_utility(turn)) for turn, label in live}
             self._is_foreseeing = len(scores) > len({label for label, _ in scores})
         return self._is_foreseeing
+
+    def native_form(self) -> tuple[type[Native], dict[str, Any]] | None:
+        if self.has_chance or self._constants or len(self._labels) != 2 or not self.zero_sum:
+            return None
+        constants = {
+            "held": _Rules(self._game, self._rules_name, self._is_over, self._to_move),
+            "labels": tuple(self._labels),
+            "scores_one_side": self._scores_one_side,
+            "player_names": self.player_names,
+            "utility_range": self.utility_range,
+        }
+        promises = {} if self.guesses_zero_sum else {"zero_sum": True}
+        return (
+            (NativeAima, constants | promises)
+            if all(isinstance(label, Hashable) for label in self._labels)
+            else None
+        )
 
     def count_only(self) -> None:
         self.guesses_zero_sum = False

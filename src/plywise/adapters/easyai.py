@@ -8,10 +8,11 @@ import copy
 import math
 from collections.abc import Iterable
 from numbers import Number
-from typing import Any, Final
+from typing import Any, ClassVar, Final
 
 from plywise.adapters import source
-from plywise.adapters.library import Library, Node
+from plywise.adapters.compiled import fastest_crossing
+from plywise.adapters.library import Library, Native, Node
 from plywise.adapters.objects import (
     Contents,
     Memo,
@@ -23,8 +24,8 @@ from plywise.adapters.objects import (
     name_of_owners,
     shell,
 )
-from plywise.adapters.own_code import crossing
 from plywise.adapters.surroundings import Surroundings, names_assigned, reach_of
+from plywise.compiler import inline
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Crossing
@@ -41,8 +42,52 @@ _HAS_NO_MOVE: Final = frozenset(
 )
 
 
-def adapt(game: Any) -> Crossing:
-    return crossing(EasyAI(game), game)
+def adapt(game: Any, may_compile: bool) -> Crossing:
+    return fastest_crossing(EasyAI(game), game, may_compile)
+
+
+class NativeEasyAI(Native):
+    rules: ClassVar[type]
+    turn: ClassVar[str]
+    counts_moves: ClassVar[bool]
+    switches: ClassVar[bool]
+    verdicts: ClassVar[tuple[bool, bool, bool]]
+
+    def moves(self) -> Any:
+        return self.subject.possible_moves()
+
+    def play(self, move: Any) -> None:
+        self.subject.make_move(move)
+        _end_turn(self.subject, self.turn, self.switches, self.counts_moves)
+        self.player = getattr(self.subject, self.turn) - 1
+
+    def outcome(self) -> float | None:
+        if not self.subject.is_over():
+            return None
+        utility = _utility(self.subject, *self.verdicts)
+        return -utility if self.player and utility else utility
+
+    def score(self) -> float:
+        score = _bounded(self.subject.scoring())
+        return -score if self.player else score
+
+
+@inline
+def _end_turn(game: Any, turn: str, switches: bool, counts_moves: bool) -> None:
+    if switches:
+        game.switch_player()
+    else:
+        setattr(game, turn, 3 - getattr(game, turn))
+    if counts_moves and hasattr(game, "nmove"):
+        game.nmove += 1
+
+
+@inline
+def _utility(game: Any, has_scoring: bool, has_lose: bool, has_win: bool) -> float:
+    """For the player to move in a finished game."""
+    if has_scoring and (score := _bounded(game.scoring())):
+        return score
+    return -1.0 if has_lose and game.lose() else 1.0 if has_win and game.win() else 0.0
 
 
 class EasyAI(Library):
@@ -70,6 +115,11 @@ class EasyAI(Library):
         self._ignored = {"ai_move"} if reads_count else {"ai_move", "nmove"}
         self._counts_moves = reads_count and "nmove" not in names_assigned(rules)
 
+        self._switches = hasattr(game, "switch_player") and (
+            self._turn == "current_player" or hasattr(type(game), "nopponent")
+        )
+        self._verdicts = self.has_estimate, *(_takes_no_argument(game, n) for n in ("lose", "win"))
+        self._names_used = rules.names
         members = source.class_members(game)
         test = source.sole_expression(members.get("is_over"))
         if test in ("self.lose()", "self.win()"):
@@ -106,14 +156,7 @@ class EasyAI(Library):
         child = self.shown(game)
         # A move that holds a piece must hold the copy's own.
         child.make_move(copied(move, {}) if is_plain(move) else [*child.possible_moves()][place])
-        if hasattr(child, "switch_player") and (
-            self._turn == "current_player" or hasattr(type(child), "nopponent")
-        ):
-            child.switch_player()
-        else:
-            setattr(child, self._turn, 3 - getattr(child, self._turn))
-        if self._counts_moves and hasattr(child, "nmove"):
-            child.nmove += 1
+        _end_turn(child, self._turn, self._switches, self._counts_moves)
         return child
 
     def move(self, code: int) -> Any:
@@ -129,16 +172,33 @@ class EasyAI(Library):
         is_over = not node.codes() if self._ends_when_stuck else game.is_over()
         if not is_over:
             return None
-        verdicts = [name for name in ("lose", "win") if _takes_no_argument(game, name)]
-        if not (self.has_estimate or verdicts):
+        if not any(self._verdicts):
             raise RulesError(f"{self.name} needs scoring(), lose() or win(), to say who has won.")
-        if self.has_estimate and (score := self.estimate(game)):
-            return score
-        verdict = next((name for name in verdicts if getattr(game, name)()), None)
-        if verdict is None:
-            return 0
-        score = 1 if verdict == "win" else -1
-        return -score if node.player else score
+        utility = _utility(game, *self._verdicts)
+        return -utility if node.player and utility else utility
+
+    def native_form(self) -> tuple[type[Native], dict[str, Any]] | None:
+        constants = {
+            "rules": self._kind,
+            "turn": self._turn,
+            "counts_moves": self._counts_moves,
+            "switches": self._switches,
+            "verdicts": self._verdicts,
+            "player_names": self.player_names,
+            "utility_range": self.utility_range,
+        }
+        return (NativeEasyAI, constants) if any(self._verdicts) else None
+
+    def tables(self) -> tuple[Any, ...]:
+        return tuple(self._constants.values())
+
+    def pared(self, game: Any) -> Any:
+        for owner in [game, *_players(game)]:
+            for name in self._ignored | {"players", "name", "move"} - self._names_used:
+                getattr(owner, "__dict__", {}).pop(name, None)
+        for player in _players(game):
+            player.AI_algo = None  # With nothing else, it would have no layout.
+        return game
 
     def estimate(self, game: Any) -> float:
         score = _bounded(game.scoring())

@@ -15,7 +15,7 @@ from plywise.adapters.objects import copied, is_plain, spelled
 from plywise.adapters.surroundings import Surroundings
 from plywise.core.blame import describe_exception
 from plywise.core.errors import PlywiseError, RulesError
-from plywise.core.game import CHANCE
+from plywise.core.game import CHANCE, Game
 from plywise.core.hooks import Utility
 
 _MOST_NODES: Final = 40_000
@@ -26,6 +26,26 @@ _REPLAYS: Final = 32  # Of a search's first move. The second gets half as many, 
 _REPLAY_EVERY: Final = 4
 _UNKNOWN: Final[Any] = object()
 _OWN_NAMES: Final = frozenset({int, str, tuple})
+
+
+class Native(Game):
+    """A library's game in a form that can compile. `score` becomes its `evaluate`."""
+
+    subject: Any
+    tables: ClassVar[tuple[Any, ...]]
+    """What all copies of the subject share."""
+
+    @classmethod
+    def at(cls, subject: Any, player: int) -> Self:
+        state = object.__new__(cls)
+        state.subject, state.player = subject, player
+        return state
+
+    def copy(self) -> Self:
+        return self.at(copied(self.subject, {id(t): t for t in self.tables}), self.player)
+
+    def score(self) -> Any:
+        raise NotImplementedError
 
 
 class Library(ABC):
@@ -87,6 +107,17 @@ class Library(ABC):
 
     def estimate(self, subject: Any) -> Utility:
         raise NotImplementedError
+
+    def native_form(self) -> tuple[type[Native], dict[str, Hashable]] | None:
+        """A base class and its constants, if the library's games may compile."""
+        return None
+
+    def tables(self) -> tuple[Any, ...]:
+        return ()
+
+    def pared(self, subject: Any) -> Any:
+        """A private subject, less all that the rules do not use."""
+        return subject
 
     def foresees(self, node: Node) -> bool:
         """Whether the estimate says anything of the future, so that it can replace playouts."""

@@ -24,7 +24,7 @@ _TEXT_TELLS_ALL: Final = frozenset({"connect_four", "mnk", "nim", "tic_tac_toe"}
 """In general a state's text leaves things out, and only its history is a safe key."""
 
 
-def adapt(given: Any) -> Crossing:
+def adapt(given: Any, _may_compile: bool) -> Crossing:
     return crossing(OpenSpiel(_state(given).get_game()), given)
 
 

@@ -49,11 +49,8 @@ class OwnCode(Bridge):
         return self._library.move(move)
 
     def our_move(self, state: Position, move: Any) -> int:
-        legal = {code: self._library.move(code) for code in state.node.codes()}
-        for code, candidate in legal.items():
-            if _is_same(candidate, move):
-                return code
-        raise IllegalMove(f"{move!r} is illegal. The legal moves are {list(legal.values())}.")
+        codes = state.node.codes()
+        return codes[same_move([self._library.move(code) for code in codes], move)]
 
     def for_playouts(self, state: Position) -> Game:
         return self._at(state.node, self._library.foresees(state.node))
@@ -106,6 +103,14 @@ def _visit_all(root: Node, gives_up: Callable[[int], bool]) -> bool:
                 seen.add(child.key())
                 waiting.append((child, ply + 1))
     return True
+
+
+def same_move(legal: list[Any], move: Any) -> int:
+    """Its place among the legal ones."""
+    for place, candidate in enumerate(legal):
+        if _is_same(candidate, move):
+            return place
+    raise IllegalMove(f"{move!r} is illegal. The legal moves are {legal}.")
 
 
 def _is_same(move: Any, other: Any) -> bool:

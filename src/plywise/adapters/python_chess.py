@@ -24,7 +24,7 @@ _NOT_RULES: Final = frozenset({"starting_fen", "copy", "unicode", "_repr_svg_"})
 _MATERIAL_MISLEADS: Final = frozenset({"antichess", "giveaway", "suicide", "racingkings"})
 
 
-def adapt(board: chess.Board) -> Crossing:
+def adapt(board: chess.Board, _may_compile: bool) -> Crossing:
     if (state := _as_ours(board)) is not None:
         return Standard(), state
     return crossing(Variant(board), board)

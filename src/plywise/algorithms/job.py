@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from plywise.core.errors import IllegalMove
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import MAX_PLY, Limits
-from plywise.core.playing import legal_moves
 from plywise.core.result import Result
 from plywise.runtime.clock import Clock
 from plywise.runtime.profile import GameProfile
@@ -89,7 +88,7 @@ class Job:
     def excluded_places(self) -> list[int]:
         """The places of the root's moves that `among` leaves out."""
         among = self.options.among
-        if among is None or not (legal := legal_moves(self.state.copy())):
+        if among is None or not (legal := self.runner.listed_moves(self.state)):
             return []
         for move in among:
             if move not in legal:

@@ -14,6 +14,7 @@ from plywise.runtime.worker import NO_NODE_LIMIT, Worker
 
 class Counter(Worker):
     entry_points = ("count",)
+    estimates = False
 
     def count(self, ply: int, depth: int, start: int) -> int:
         """The sequences of `depth` moves from `states[ply]`. The last move is played too."""
@@ -30,7 +31,7 @@ class Counter(Worker):
 
 def perft(state: Any, depth: int, *, compiled: bool = True) -> int:
     """The number of move sequences of exactly this length. A chance outcome counts as a move."""
-    if crossing := cross(state):
+    if crossing := cross(state, may_compile=compiled):
         bridge, position = crossing
         state = bridge.for_counting(position)
     check_position(state)

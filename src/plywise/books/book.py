@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from plywise.core.game import CHANCE, Game
 from plywise.core.playing import legal_moves
-from plywise.notation.moves import format_move
+from plywise.notation.moves import format_move, respelt
 
 
 class Example(NamedTuple):
@@ -49,7 +49,8 @@ class Book(ABC):
         """Each legal move that the book knows here, with its entry; the most played first."""
         entries = sorted(self.entries(state), key=lambda entry: (-entry.games, -entry.weight))
         legal = {format_move(state, move): move for move in legal_moves(state)} if entries else {}
-        return [(legal[entry.move], entry) for entry in entries if entry.move in legal]
+        texts = (e.move if e.move in legal else respelt(state, e.move) for e in entries)
+        return [(legal[text], entry) for text, entry in zip(texts, entries) if text in legal]
 
     def choose(self, state: Game, rng: Random | None = None) -> tuple[Any, float] | None:
         """A move, and how its player fared with it, from -1 to 1. None if the book has none.

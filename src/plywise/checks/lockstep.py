@@ -1,5 +1,6 @@
 """The compiled rules beside the interpreted ones."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -14,6 +15,8 @@ from plywise.core.hooks import HOOKS
 from plywise.core.inheritance import offers
 from plywise.core.playing import legal_moves
 from plywise.core.values import freeze
+from plywise.runtime.faults import why_interpreted
+from plywise.runtime.rehearsal import is_close
 
 _FORMS: dict[str | None, Any] = {"features": listed_features, "key": Bits, "truth": bool}
 
@@ -30,9 +33,7 @@ class Lockstep:
         try:
             self.rules = CompiledRules(start)
         except NotCompilable as refusal:
-            excerpt = refusal.location.excerpt() if refusal.location else ""
-            consequence = f"so {report.game} runs in the interpreter (much slower)."
-            report.warn("not-compiled", f"{refusal}, {consequence}\n{excerpt}".rstrip())
+            report.warn("not-compiled", why_interpreted(report.game, refusal))
         report.compiled = self.rules is not None
 
     def compare(self, state: Game, step: tuple[Any, Game] | None, line: list[str]) -> None:
@@ -43,11 +44,11 @@ class Lockstep:
             for hook, arguments in _calls(state, step and step[0], self._hooks, step is None):
                 compiled = self.rules.ask(hook, state, *arguments)
                 if hook == "play" and step:
-                    _agree(hook, compiled, step[1])
+                    self._agree(hook, compiled, step[1])
                 elif HOOKS[hook].gives == "view":
                     self._compare_view(hook, compiled, freeze(getattr(state, hook)(*arguments)))
                 else:
-                    _agree(hook, compiled, python_answer(hook, state, *arguments))
+                    self._agree(hook, compiled, python_answer(hook, state, *arguments))
         except (Fault, NotCompilable) as stop:
             message = f"{stop}. Python copes, but a search that gets here runs in the interpreter."
             self.report.warn("leaves-compiled-code", message, " ".join(line))
@@ -56,8 +57,26 @@ class Lockstep:
     def _compare_view(self, hook: str, compiled: tuple[object, int], seen: object) -> None:
         """Compiled code only hashes observations, so it must tell apart just what Python does."""
         layouts, hashed = compiled
-        _agree(hook, self._views.setdefault((layouts, hashed), seen), seen)
-        _agree(hook, self._hashes.setdefault((layouts, seen), hashed), hashed)
+        self._agree(hook, self._views.setdefault((layouts, hashed), seen), seen)
+        self._agree(hook, self._hashes.setdefault((layouts, seen), hashed), hashed)
+
+    def _agree(self, hook: str, compiled: Any, interpreted: Any) -> None:
+        if freeze(compiled) == freeze(interpreted) or compiled == interpreted:
+            return
+        if not (self.rules and self.rules.set_loops):
+            raise Mistake(
+                "compiled-differs",
+                f"{hook}() gives {compiled!r} compiled, but {interpreted!r} in Python. "
+                "That is a fault in Plywise: please report it, and use --interpret meanwhile.",
+            )
+        if not _is_alike(HOOKS[hook].gives, compiled, interpreted):
+            lines = ", ".join(dict.fromkeys(map(str, self.rules.set_loops)))
+            raise Mistake(
+                "set-order",
+                f"{hook}() depends on the order of a set, which Python does not promise. It gives "
+                f"{interpreted!r} in one order, and {compiled!r} in another. "
+                f"Use sorted() on the set. The order may show at {lines}.",
+            )
 
 
 def python_answer(hook: str, state: Game, *arguments: Any) -> Any:
@@ -93,11 +112,11 @@ def _calls(
             yield hook, tuple(given[name] for name in HOOKS[hook].takes)
 
 
-def _agree(hook: str, compiled: Any, interpreted: Any) -> None:
-    same = freeze(compiled) == freeze(interpreted) or compiled == interpreted
-    if not same:
-        raise Mistake(
-            "compiled-differs",
-            f"{hook}() gives {compiled!r} compiled, but {interpreted!r} in Python. "
-            "That is a fault in Plywise: please report it, and use --interpret meanwhile.",
-        )
+def _is_alike(label: str | None, one: Any, other: Any) -> bool:
+    """But for what another order of a set may fairly change."""
+    if label in ("moves", "odds"):
+        return Counter(map(freeze, one)) == Counter(map(freeze, other))
+    if isinstance(one, tuple | list) and isinstance(other, tuple | list):
+        return len(one) == len(other) and all(_is_alike(label, *pair) for pair in zip(one, other))
+    are_numbers = isinstance(one, float) and hasattr(other, "__float__")
+    return label == "move" or (are_numbers and is_close(one, other))

@@ -31,6 +31,8 @@ class Probe:
     The answer is left where Python can read it, and the method gives its length or its hash.
     """
 
+    reverses_sets = True
+
     def __init__(self, setup: Setup) -> None:
         self.rules = Rules(setup, 2)
         self.numbers: Array[float] = Array("float64", MAX_MOVES)
@@ -194,6 +196,7 @@ class CompiledRules:
         probe = Probe(Setup(profile, blind, position_shape=position_shape, move_shape=move_shape))
         self._program = compile_methods(probe, *(name for name in PROBED if name in profile.hooks))
         self._probe, self._shapes = probe, shapes
+        self.set_loops = self._program.set_loops
 
 
 def _successors(state: Game, played: list[Any]) -> tuple[list[Game], list[Any]]:

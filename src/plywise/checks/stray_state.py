@@ -62,7 +62,7 @@ def check_set_order(states: Iterable[Game]) -> None:
         twin = seen.setdefault(state, state)
         if _is_shuffled(twin, state) and _prospects(twin) != _prospects(state):
             raise Mistake(
-                "stray-state",
+                "set-order",
                 "Two equal positions differ in their moves or their outcome. Python promises no "
                 "order for a set, so sort it, or use a list.\n"
                 f"The positions are {twin!r} and {state!r}.",

@@ -9,16 +9,18 @@ fields and their defaults, that it is copied and compared by them, and whether t
 in a field counts. `positions` is the only file that asks.
 """
 
-from plywise.compiler.abi import OVERFLOW
+from plywise.compiler.abi import MISFIT, OVERFLOW, SET_ORDER
 from plywise.compiler.directives import bits_float, boundary, digest, float_bits, inline, noinline
 from plywise.compiler.errors import Fault, Location, NotCompilable
 from plywise.compiler.layout.inference import shape_of, with_long_integers
 from plywise.compiler.layout.memory import Array, Slots
 from plywise.compiler.layout.shapes import Misfit, Shape
-from plywise.compiler.program import Program, compile_methods
+from plywise.compiler.program import Program, compile_methods, compile_together
 
 __all__ = [
+    "MISFIT",
     "OVERFLOW",
+    "SET_ORDER",
     "Array",
     "Fault",
     "Location",
@@ -30,6 +32,7 @@ __all__ = [
     "bits_float",
     "boundary",
     "compile_methods",
+    "compile_together",
     "digest",
     "float_bits",
     "inline",

@@ -34,3 +34,8 @@ HOST_PREFIX = "plywise_math_"
 ENDLESS = "a loop ran ten million times in one call without ending"
 OVERFLOW = "an integer outgrew 64 bits (plywise.Bits wraps instead)"
 LOOP_LIMIT = 10_000_000
+
+SET_ORDER = "the result depends on the order of a set (use sorted() on the set)"
+"""Listed among the guards wherever a set's order may show, though nothing trips it."""
+
+MISFIT = "a value does not fit the layout that was chosen for it"

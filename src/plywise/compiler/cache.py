@@ -4,24 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
-import json
 import os
 import threading
 from pathlib import Path
-from typing import NamedTuple
-
-from plywise.compiler.errors import Location
 
 MAX_BYTES = 256 << 20
 _MAGIC = b"plywise code 1\n"
 _SUFFIX = ".code"
-
-
-class Artifact(NamedTuple):
-    """Object code, and the reason and place of each guard in it, numbered from 1."""
-
-    code: bytes
-    guards: list[tuple[str, Location]]
 
 
 def folder() -> Path:
@@ -32,22 +21,18 @@ def folder() -> Path:
     return platformdirs.user_cache_path("plywise")
 
 
-def load(key: str) -> Artifact | None:
+def load(key: str) -> bytes | None:
     try:
         content = (folder() / (key + _SUFFIX)).read_bytes()
     except OSError:
         return None
     seal_size = len(_seal(key, b""))
     body = content[seal_size:]
-    if content[:seal_size] != _seal(key, body):
-        return None
-    guards, _, code = body.partition(b"\n")
-    return Artifact(code, [(reason, Location(*place)) for reason, place in json.loads(guards)])
+    return body if content[:seal_size] == _seal(key, body) else None
 
 
-def save(key: str, artifact: Artifact) -> None:
+def save(key: str, body: bytes) -> None:
     """Readers see the whole file or none of it, however many processes write at once."""
-    body = json.dumps(artifact.guards).encode() + b"\n" + artifact.code
     draft = folder() / f"{key}.{os.getpid()}.{threading.get_ident()}.draft"
     try:
         draft.parent.mkdir(parents=True, exist_ok=True)

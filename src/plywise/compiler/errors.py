@@ -61,6 +61,8 @@ class NotCompilable(Exception):
         super().__init__(reason)
         self.reason = reason
         self.location = location
+        self.others: list[NotCompilable] = []
+        """The other lines that would have to change."""
 
     def __str__(self) -> str:
         return f"{self.location}: {self.reason}" if self.location else self.reason

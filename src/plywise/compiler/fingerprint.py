@@ -13,6 +13,7 @@ import hashlib
 import operator
 import os
 import pickle
+import re
 import sys
 import types
 from collections import deque
@@ -180,8 +181,7 @@ class _Walk:
             maxlen = getattr(value, "maxlen", None)
             return [type(value), maxlen, *_own_attributes(value), *self.items(value)]
         if isinstance(value, set | frozenset):
-            members = value if has_stable_order(value) else sorted(value, key=repr)
-            return [type(value), *self.items(members)]
+            return [type(value), *self.items(in_stable_order(value))]
         if isinstance(value, dict | types.MappingProxyType):
             factory = getattr(value, "default_factory", None)
             keys, items = tuple(value), tuple(value.values())
@@ -199,6 +199,8 @@ class _Walk:
             return [value.start, value.stop, value.step]
         if type(value).__module__ == "fractions":
             return [type(value), int(value.numerator), int(value.denominator)]
+        if isinstance(value, re.Pattern):
+            return [value.pattern, value.flags]
         if isinstance(value, bytearray):
             return [bytes(value)]
         if isinstance(value, operator.itemgetter | operator.attrgetter):
@@ -209,7 +211,8 @@ class _Walk:
         if isinstance(value, types.MethodDescriptorType | types.WrapperDescriptorType):
             return [value.__qualname__]
         if not is_followed(value):
-            return []
+            # NumPy's functions and its dtypes have a name.
+            return [str(getattr(value, "__name__", getattr(value, "str", "")))]
         base = next((kind for kind in (int, float, str, bytes) if isinstance(value, kind)), None)
         return [type(value), base and base.__repr__(value), *_own_attributes(value)]
 
@@ -246,7 +249,7 @@ class _Walk:
         is_class = isinstance(owner, type)
         self.write(owner.__qualname__ if is_class else owner.__name__)
         if _is_fixed(home_of(owner)):
-            return []
+            return [getattr(sys.modules.get(home_of(owner).split(".")[0]), "__version__", None)]
         self.namespaces.append({k: v for k, v in vars(owner).items() if k not in _BOOKKEEPING})
         if not is_class:
             return []
@@ -298,10 +301,10 @@ def _own_attributes(value: object) -> list[Any]:
     return [p for p in pairs if not (is_member and p[0][0] == p[0][-1] == "_")]
 
 
-def has_stable_order(items: set[Any] | frozenset[Any]) -> bool:
-    """Whether a set is iterated in the same order in every process: strings' hashes are salted."""
+def in_stable_order(items: set[Any] | frozenset[Any]) -> list[Any]:
+    """Python's order, if that is the same in every process. Strings' hashes are salted."""
 
     def is_numeric(item: object) -> bool:
         return all(map(is_numeric, item)) if isinstance(item, tuple) else isinstance(item, int)
 
-    return all(map(is_numeric, items))
+    return list(items) if all(map(is_numeric, items)) else sorted(items, key=repr)

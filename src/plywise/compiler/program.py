@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import gc
+import json
 import struct
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from plywise.compiler import abi, cache
 from plywise.compiler.dump import dump
-from plywise.compiler.errors import Fault, NotCompilable
+from plywise.compiler.errors import Fault, Location, NotCompilable
 from plywise.compiler.fingerprint import fingerprint
 from plywise.compiler.layout.image import Image
 from plywise.compiler.layout.inference import owner_shape
@@ -23,6 +24,7 @@ from plywise.compiler.layout.shapes import (
     Shape,
     SlotsShape,
 )
+from plywise.compiler.progress import announced
 
 ARENA_BYTES = 32 << 20
 """Room for the lists that one call through a boundary makes."""
@@ -33,6 +35,10 @@ _loaded: dict[str, Any] = {}
 _lock = threading.Lock()
 
 
+Methods = dict[str, list[NumberShape]]
+"""The parameters of each."""
+
+
 def compile_methods(owner: object, *names: str) -> Program:
     """Compile methods of an object, or find them in the cache. Raises `NotCompilable`.
 
@@ -41,25 +47,40 @@ def compile_methods(owner: object, *names: str) -> Program:
     The methods' parameters are annotated int, float, bool or Bits, and they return None, a number
     or a flat tuple of those.
     """
+    return compile_together([(owner, names)])[0]
+
+
+def compile_together(
+    owners: Sequence[tuple[object, Sequence[str]]], if_set_order: str | None = None
+) -> list[Program]:
+    """Several objects' methods, which then share what they call.
+
+    Each one's method `if_set_order` is compiled too, if the order of a set may show.
+    """
     from plywise.compiler.backend import native
 
-    shape = owner_shape(owner)
-    if not isinstance(shape, RecordShape):
-        shape = RecordShape(type(owner), (), ())
-    methods = {name: getattr(type(owner), name) for name in names}
-    parameters = {name: _parameters(method) for name, method in methods.items()}
-    key = fingerprint(native.identity(), shape, methods, parameters, made_in_python=_holders(shape))
+    parts, functions = [], []
+    for owner, names in owners:
+        shape = owner_shape(owner)
+        if not isinstance(shape, RecordShape):
+            shape = RecordShape(type(owner), (), ())
+        methods = {n: getattr(type(owner), n) for n in filter(None, (*names, if_set_order))}
+        parts.append((shape, {name: _parameters(method) for name, method in methods.items()}))
+        functions.append(methods)
+    holders = [kind for shape, _ in parts for kind in _holders(shape)]
+    key = fingerprint(native.identity(), parts, functions, made_in_python=holders)
     with _lock:  # LLVM is not safe to share between threads.
         if key not in _loaded:
-            artifact = cache.load(key)
-            if artifact is None:
-                artifact = _build(shape, parameters, f"{type(owner).__name__}-{key[:8]}")
+            if (artifact := cache.load(key)) is None:
+                with announced():
+                    artifact = _build(parts, if_set_order, f"{parts[0][0].kind.__name__}-{key[:8]}")
                 cache.save(key, artifact)
             if len(_loaded) >= _MAX_LOADED:
                 del _loaded[next(iter(_loaded))]
-            _loaded[key] = native.Library(artifact.code), artifact.guards
-        library, guards = _loaded[key]
-        return Program(shape, parameters, library, guards)
+            listed, _, code = artifact.partition(b"\n")
+            guards = [(reason, Location(*place)) for reason, place in json.loads(listed)]
+            _loaded[key] = native.Library(code), guards
+        return [Program(number, *part, *_loaded[key]) for number, part in enumerate(parts)]
 
 
 def _holders(shape: Shape) -> Iterator[type]:
@@ -70,7 +91,8 @@ def _holders(shape: Shape) -> Iterator[type]:
             yield from (shape.kind, *inner)
 
 
-def _build(shape: RecordShape, methods: dict[str, list[NumberShape]], name: str) -> cache.Artifact:
+def _build(parts: list[tuple[RecordShape, Methods]], if_set_order: str | None, name: str) -> bytes:
+    """A line of JSON with each guard's reason and place, numbered from 1, and then object code."""
     # Imported only now, since a warm start needs none of them.
     from plywise.compiler.backend import native
     from plywise.compiler.backend.llvm_text import emit
@@ -80,9 +102,9 @@ def _build(shape: RecordShape, methods: dict[str, list[NumberShape]], name: str)
     collecting = gc.isenabled()
     gc.disable()  # Collecting while the front end builds its graphs costs a tenth of the time.
     try:
-        entries, guards = translate(shape, methods)
+        entries, guards = translate(parts, if_set_order)
         dump(f"{name}.ir", lambda: show(entries, guards))
-        return cache.Artifact(native.assemble(emit(entries), name), guards)
+        return json.dumps(guards).encode() + b"\n" + native.assemble(emit(entries), name)
     except NotCompilable:
         raise
     except Exception as error:  # A fault of the compiler's should cost speed and nothing else.
@@ -104,16 +126,19 @@ class Program:
 
     def __init__(
         self,
+        number: int,
         shape: RecordShape,
-        parameters: dict[str, list[NumberShape]],
+        parameters: Methods,
         library: Any,
         guards: Any,
     ) -> None:
         self._image = Image(shape)
         self._library = library
         self._guards = guards
+        self.set_loops = [place for reason, place in guards if reason == abi.SET_ORDER]
+        """Where the order of a set may show. It may not be Python's."""
         self._methods = {
-            name: (library.function(f"entry.{name}"), _word_layout(shapes))
+            name: (library.function(f"entry.{number}.{name}"), _word_layout(shapes))
             for name, shapes in parameters.items()
         }
 

@@ -21,6 +21,8 @@ class Misjudged(PlywiseError):
 class Bridge(ABC):
     """Translates one foreign game both ways. An engine keeps it, and with it its table."""
 
+    needs_compiling = False
+
     @abstractmethod
     def position(self, subject: Any) -> Game | None:
         """The subject as a position that shares nothing with it. None if it is another game's."""
@@ -70,11 +72,17 @@ def subject_of(first: object, rest: tuple[object, ...]) -> object:
     return (first, *rest) if rest else first
 
 
-def cross(subject: object, last: Bridge | None = None) -> Crossing | None:
+def cross(
+    subject: object, last: Bridge | None = None, *, may_compile: bool = False
+) -> Crossing | None:
     """A bridge for the subject, which is `last` if that will do. None if it is not foreign."""
     if isinstance(subject, Game):
         return None
-    if last is not None and (state := last.position(subject)) is not None:
+    if (
+        last
+        and (may_compile or not last.needs_compiling)
+        and (state := last.position(subject)) is not None
+    ):
         return last, state
-    crossing: Crossing | None = service("adapt")(subject)
+    crossing: Crossing | None = service("adapt")(subject, may_compile)
     return crossing

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Hashable, Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
 
+from plywise.core import constructors
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.hooks import HOOKS, SEARCH_HOOKS, Utility
 from plywise.core.services import service
@@ -29,7 +31,8 @@ class Game(Hooks):
     """Subclass this and write `moves`, `play` and `outcome`.
 
     Annotated attributes are the position's fields, as in a dataclass, and their defaults are the
-    start. Other class attributes are constants. Every score is from player 0's side.
+    start. So are those that `__init__` sets. Other class attributes are constants.
+    Every score is from player 0's side.
     """
 
     player: int = 0
@@ -64,9 +67,10 @@ class Game(Hooks):
     def variant(cls, **constants: Any) -> type[Self]:
         """These rules with some constants replaced: `ConnectFour.variant(width=6)`."""
         for name in constants:
-            if not hasattr(cls, name) or (
-                hasattr(Game, name) and name not in ("player", "players")
-            ):
+            is_own = hasattr(cls, name) and (
+                name in ("player", "players") or not hasattr(Game, name)
+            )
+            if not is_own and name not in constructors.parameters_of(cls.__init__):
                 raise PlywiseError(f"{cls.__name__} has no option {name!r}.")
         base, earlier = vars(cls).get("_variant_of") or (cls, {})
         merged = earlier | constants
@@ -84,11 +88,20 @@ class Game(Hooks):
             for name, annotation in annotations_of(base).items()
             if name not in _ALWAYS_CONSTANT and not _CONSTANT_ANNOTATION.match(annotation)
         ]
+        own = [base for base in cls.__mro__ if base not in Game.__mro__]
+        names += constructors.constructed_attributes(own)
         cls._fields = (*dict.fromkeys(name for name in names if name != "player"), "player")
         _prepare(cls)
+        if "players" in cls._fields:
+            with suppress(Exception):  # It may need arguments. Those make a variant.
+                cls.players = cls().players
 
     def __new__(cls, *values: Any, **fields: Any) -> Self:
         # Defaults are copied here so that a game with an __init__ of its own gets them too.
+        if "players" in cls._fields and (values or fields):  # The search needs it as a constant.
+            cls = cls.variant(**constructors.named_arguments(cls.__init__, values, fields))
+        if hasattr(cls, "__dataclass_fields__"):
+            constructors.undo_dataclass(cls)  # type: ignore[arg-type]
         position = super().__new__(cls)
         for name in cls._fields:
             if hasattr(cls, name):
@@ -158,7 +171,7 @@ class Game(Hooks):
         contents = []
         for name in self._fields:
             if name not in without:
-                value = getattr(self, name)
+                value = getattr(self, name, None)
                 frozen: Any = freeze(value, ordered=True)
                 is_mapping = isinstance(value, dict) and not self._sees_order_of(name)
                 contents.append(frozenset(frozen) if is_mapping else frozen)
@@ -196,6 +209,9 @@ def _variant(base: type[Game], options: dict[str, Any]) -> type[Game]:
     if key not in _variants or settings(_variants[key][0]) != _variants[key][1]:
         namespace = {"__module__": base.__module__, "__doc__": base.__doc__}
         namespace |= copy_containers(options) | {"_variant_of": (base, copy_containers(options))}
+        if taken := options.keys() & constructors.parameters_of(base.__init__):
+            defaults = {name: options[name] for name in taken}
+            namespace["__init__"] = constructors.with_defaults(base.__init__, defaults)
         game = type(base.__name__, (base,), namespace)
         _variants[key] = game, settings(game)
     return _variants[key][0]

@@ -20,6 +20,7 @@ from plywise.engine.equipment import Equipment
 from plywise.engine.execution import prepare_search, run_search, run_solve
 from plywise.engine.options import OPTIONS, Options
 from plywise.engine.setups import SetupMaker
+from plywise.evaluators.methods import NONE
 from plywise.runtime import faults
 from plywise.runtime.clock import Clock
 from plywise.runtime.control import Control
@@ -167,7 +168,9 @@ class Engine:
         self, state: Any, rest: tuple[Any, ...], options: Options
     ) -> tuple[Game, Options, Bridge | None]:
         """A position and options in our own terms, and the way back if they were a library's."""
-        if (crossing := cross(subject_of(state, rest), self._bridge)) is None:
+        has_callback = options.evaluate not in (None, NONE) or options.cutoff or options.opponent
+        may_compile = options.compiled and not has_callback
+        if not (crossing := cross(subject_of(state, rest), self._bridge, may_compile=may_compile)):
             return state, options, None
         self._bridge, state = crossing
         return state, bridging.our_options(self._bridge, state, options), self._bridge

@@ -12,6 +12,7 @@ _CONFIRMING_NODES = 200_000
 # The positions that brute force may visit to test a user's hints.
 _HINT_TEST_FOR_SEARCH = 300
 _HINT_TEST_FOR_SOLVE = 3000
+_SHORT_GAMES = 80  # positions in a survey
 
 
 def run_search(job: Job) -> Result:
@@ -33,6 +34,7 @@ def run_solve(job: Job) -> Result:
 def prepare_search(job: Job) -> None:
     plan = plan_search(job.profile, job.options, job.traits)
     _set_up(job, plan, _HINT_TEST_FOR_SEARCH)
+    _compile_stages(job, plan)
     for stage in plan.stages:
         search = METHODS[stage.algorithm].search(job.clock)(job)
         if stage.run is not stages.if_quick or search.is_quick():  # type: ignore[attr-defined]
@@ -51,8 +53,19 @@ def _set_up(job: Job, plan: Plan, hint_test: int) -> None:
         job.runner.calibrate(profile.survey_from(job.state).positions[0])
 
 
+def _compile_stages(job: Job, plan: Plan) -> None:
+    """All at once, unless the game is so short that the first may well solve it."""
+    runner = job.runner
+    is_first = runner.compiled and not runner.has_workers and not job.traits.hidden
+    if is_first and len(plan.stages) > 1 and len(job.profile.sample_positions()) > _SHORT_GAMES:
+        with runner.gathering():
+            for stage in plan.stages:
+                METHODS[stage.algorithm].search(job.clock)(job)
+
+
 def _follow(plan: Plan, job: Job) -> Result:
     found = stages.Findings()
+    _compile_stages(job, plan)
     for stage in plan.stages:
         if result := stage.run(METHODS[stage.algorithm].search(job.clock), job, found):
             return result

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from plywise.core.blame import running_rules
+from plywise.core.constructors import parameters_of
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.games.registry import BUILT_INS
@@ -78,15 +79,14 @@ def _suggestion(text: str, choices: Iterable[str]) -> str:
 
 
 def _options_of(game: type[Game]) -> tuple[str, ...]:
-    """A user's game may be given any of its constants and field defaults."""
-    return tuple(
-        dict.fromkeys(
-            name
-            for base in reversed(game.__mro__)
-            for name, value in vars(base).items()
-            if not (name.startswith("_") or callable(value) or hasattr(value, "__get__"))
-        )
+    """A user's game may be given its constants, field defaults and constructor's arguments."""
+    constants = (
+        name
+        for base in reversed(game.__mro__)
+        for name, value in vars(base).items()
+        if not (name.startswith("_") or callable(value) or hasattr(value, "__get__"))
     )
+    return tuple(dict.fromkeys([*constants, *parameters_of(game.__init__)]))
 
 
 def _with_options(game: type[Game], text: str, known: tuple[str, ...]) -> type[Game]:
@@ -97,7 +97,8 @@ def _with_options(game: type[Game], text: str, known: tuple[str, ...]) -> type[G
                 f"{game.__name__} has no option {name!r}.{_suggestion(name.lower(), known)} "
                 f"Its options are: {', '.join(known)}."
             )
-        default = getattr(game.__new__(game), name)
+        default = (vars(game.__new__(game)) | parameters_of(game.__init__)).get(name, ...)
+        default = getattr(game, name) if default is ... else default
         value = _option_value(game, name, value_text, default)
         if value != default:
             changes[name] = value

@@ -18,11 +18,14 @@ _NO_MOVE = object()  # None may be a move, such as a pass.
 
 
 def format_move(state: Game, move: Any) -> str:
-    """A legal move as text. By default a tuple is `1,2` and an enum is its name."""
+    """A legal move as text. By default a tuple is `1,2`, an enum its name, and a card its `str`."""
     if hasattr(state, "format_move"):
         with running_rules(state):
             return str(state.format_move(move))
-    return spell(move)
+    text, by_fields = spell(move), spell(move, by_fields=True)
+    if text != by_fields and any(spell(m) == text and m != move for m in legal_moves(state)):
+        return by_fields  # Its own text does not tell it from another move.
+    return text
 
 
 def format_moves(state: Game, moves: Iterable[Any]) -> list[str]:
@@ -102,6 +105,14 @@ def named_move(state: Game, text: str) -> Any:
         raise IllegalMove(f"{text!r} is ambiguous: it may be {choices}.")
     more = " ..." if len(spellings) > _MOST_MOVES_LISTED else ""
     raise IllegalMove(f"{reason} Legal moves: {' '.join(shown[:_MOST_MOVES_LISTED])}{more}")
+
+
+def respelt(state: Game, text: str) -> str:
+    """A stored move as `format_move` now writes it. If it is no legal move, it is left as it is."""
+    with suppress(IllegalMove):
+        if not hasattr(state, "format_move"):
+            return format_move(state, named_move(state, text))
+    return text
 
 
 def _read_by_hook(state: Game, text: str) -> Any:

@@ -23,6 +23,7 @@ def kept_engine(game: type[Game], options: dict[str, Any], slot: int = 0, among:
     engines: dict[object, Engine] = vars(_this_thread).setdefault("engines", {})
     key = game, slot, repr(options)
     engine = engines[key] = engines.pop(key) if key in engines else Engine(**options)
+    engine._clock.can_wait = True
     for oldest in list(engines)[: -among - _SPARE_ENGINES]:
         del engines[oldest]
     return engine

@@ -7,8 +7,11 @@ from typing import Any
 from plywise.core.blame import running_rules
 from plywise.core.game import CHANCE, Game
 from plywise.core.inheritance import offers
-from plywise.notation.literals import format_literal
+from plywise.notation.spelling import has_own_text, readable
 from plywise.pictures import fields
+
+_WIDEST_CELL = 4
+_LONG_ITEM = 24  # characters
 
 
 def draw(state: Game) -> str:
@@ -71,18 +74,55 @@ def describe_ending(state: Game, scores: list[float], people: Iterable[int] = ()
 def _draw_sight(state: Game, name: str, value: Any) -> str:
     if fields.is_observed_board(type(state), value):
         return _draw_field(name, value)
-    return f"{name}: {format_literal(value)}"
+    return f"{name}: {readable(value)}"
 
 
 def _draw_field(name: str, value: Any, start: Any = None) -> str:
     value = fields.as_lists(value)
-    if isinstance(value, list) and (fields.has_empty_row(value) or fields.has_empty_row(start)):
-        piles = (f"  {index}  {format_literal(pile)}" for index, pile in enumerate(value))
+    if _is_nested(value):
+        parts = (_draw_field(f"{name}[{index}]", part) for index, part in enumerate(value))
+        return "\n".join(parts)
+    if _holds_pieces(value):
+        return f"{name}:\n{_grid(fields.Board([[c and readable(c) for c in r] for r in value]))}"
+    has_piles = fields.has_empty_row(value) or fields.has_empty_row(start)
+    if isinstance(value, list) and (has_piles or _is_long(value)):
+        piles = (f"  {index}  {readable(pile)}" for index, pile in enumerate(value))
         return "\n".join([f"{name}:", *piles])
     board = None if fields.is_pile(value, start) else fields.as_board(value, start)
     if board is None or (board.flat and board.rows == 1) or all(map(_is_square, value)):
-        return f"{name}: {format_literal(value)}"
+        return f"{name}: {readable(value)}"
     return f"{name}:\n{_grid(board)}"
+
+
+def _is_nested(value: Any) -> bool:
+    """Whether it is a list of boards."""
+    boards = map(fields.as_board, value) if isinstance(value, list | tuple) and value else [None]
+    return all(
+        board
+        and not board.flat
+        and min(board.rows, board.columns) > 1
+        and not all(map(_is_square, board.grid))
+        for board in boards
+    )
+
+
+def _holds_pieces(value: Any) -> bool:
+    """Whether it is a grid of objects with short names, and of empty cells."""
+    if not isinstance(value, list) or not all(isinstance(row, list) for row in value):
+        return False
+    cells = [cell for row in value for cell in row]
+    is_grid = len(set(map(len, value))) == 1 and None in cells and not fields.as_board(value)
+    return is_grid and all(len(readable(cell)) <= _WIDEST_CELL for cell in cells if cell)
+
+
+def _is_long(items: list[Any]) -> bool:
+    """Whether its items, such as hands or seats, are better each on a line."""
+    texts = list(map(readable, items))
+    return (
+        bool(texts)
+        and sum(map(len, texts)) > _LONG_ITEM * len(texts)
+        and not fields.as_board(items)
+    )
 
 
 def _is_square(value: Any) -> bool:
@@ -106,7 +146,7 @@ def _grid(board: fields.Board) -> str:
 
 
 def _cell(item: Any, blank: int | None) -> str:
-    if isinstance(item, Enum):
+    if isinstance(item, Enum) and not has_own_text(item):
         if isinstance(item.value, str) and len(item.value) == 1:
             return _cell(item.value, blank)
         named = [member for member in type(item) if member.name.lower() in fields.EMPTY_NAMES]

@@ -51,6 +51,8 @@ class Clock:
         self._pondered = 0.0
         self._pondering_lock = threading.Lock()
         self.pondering = False
+        self.can_wait = False
+        """Whether a late answer is better than a weak one, as it is in a match."""
 
     @property
     def deadline(self) -> float:
@@ -101,6 +103,9 @@ class Clock:
         if self.is_over():
             self.halt[0] = 1
 
+    def is_binding(self) -> bool:
+        return self.deadline < math.inf and not self.can_wait
+
     def was_stopped(self) -> bool:
         return self._stopped
 
@@ -136,6 +141,17 @@ class Clock:
                 watchdog.timed.add(self)
                 if deadline < watchdog.wakes_at:
                     watchdog.wake()
+
+
+class Untimed(Clock):
+    """For making workers that another clock will halt, without holding that one up."""
+
+    def __init__(self, clock: Clock) -> None:
+        super().__init__()
+        self.halt = clock.halt
+
+    def _apply_allowance(self) -> None:
+        pass
 
 
 class _Watchdog:

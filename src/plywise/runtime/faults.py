@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from plywise.compiler import Location
+from plywise.compiler import Fault, Location, NotCompilable
 from plywise.compiler.directives import BOUNDARIES
 from plywise.core.blame import users_frame, whereabouts
 from plywise.core.contract import Breach, NotZeroSum
@@ -27,10 +27,16 @@ class InterpreterWarning(UserWarning):
     """A game cannot be compiled, so its searches are much slower."""
 
 
-def warn_interpreted(game: type[Game], reason: str, location: Location | None) -> None:
-    lines = [f"{reason}, so {game.__name__} runs in the interpreter (much slower)."]
-    if location:
-        lines = [f"{location}: {lines[0]}", location.excerpt()]
+def why_interpreted(game: str, cause: NotCompilable | Fault) -> str:
+    lines = [f"{cause}, so {game} runs in the interpreter (much slower)."]
+    for each in cause, *getattr(cause, "others", ()):
+        lines += [] if each is cause else [f"{each}."]
+        lines += [each.location.excerpt()] if each.location else []
+    return "\n".join(filter(None, lines))
+
+
+def warn_interpreted(game: type[Game], cause: NotCompilable | Fault) -> None:
+    lines, location = [why_interpreted(game.__name__, cause)], cause.location
     module = sys.modules.get(game.__module__)
     file = (getattr(module, "__file__", None) or "") if module else (location or [""])[0]
     if not file.endswith(".py") or os.path.basename(file) == "__main__.py":  # The prompt's own

@@ -11,6 +11,7 @@ from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Wrapper
 from plywise.core.game import Game
 from plywise.core.inheritance import hooks_of, is_built_in
+from plywise.runtime.examples import examples_for
 from plywise.runtime.faults import warn_caller
 from plywise.runtime.hint_oracle import SOLVED_HINTS, test_endings
 from plywise.runtime.purity import Purity
@@ -51,6 +52,8 @@ class GameProfile:
         self.purity = None if issubclass(game, Wrapper) else Purity(game)
         self.declined: set[object] = set()
         """What the compiler has been asked for in vain."""
+        self.rehearsed: dict[object, bool] = {}
+        """Whether compiled loops over sets gave Python's results."""
         self._warnings: set[str] = set()
         self._layouts: Layouts | None = None
         self._survey: Survey | None = None
@@ -107,6 +110,9 @@ class GameProfile:
             self._survey = self._examined(state if self.start is None else self.start)
         return self._survey
 
+    def sample_positions(self) -> list[Game]:
+        return self._survey.positions if self._survey else []
+
     def has_hints_to_test(self, positions: int) -> bool:
         return positions > self._promises_tested and self._has_users_hints
 
@@ -128,7 +134,7 @@ class GameProfile:
         if self._layouts is None and (found := self.survey_from(state)).moves:
             shape_of([state])  # This names the field that no layout can hold.
             with contextlib.suppress(NotCompilable):  # This position may still have a layout.
-                self.widen(None, found.positions, found.moves)
+                self.widen(None, *examples_for(found))
         if self._layouts and self._layouts[0].fits(state):
             return self._layouts
         found = self._examined(state)

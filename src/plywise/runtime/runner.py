@@ -5,18 +5,28 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
-from typing import Any, ParamSpec, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
-from plywise.compiler import Fault, Misfit, NotCompilable, Program, compile_methods
+from plywise.compiler import (
+    MISFIT,
+    OVERFLOW,
+    SET_ORDER,
+    Fault,
+    Misfit,
+    NotCompilable,
+    Program,
+    compile_together,
+)
 from plywise.core.blame import running_rules
 from plywise.core.contract import NotZeroSum
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Wrapper
 from plywise.core.game import Game
 from plywise.core.limits import MAX_PLY
-from plywise.core.playing import movers
-from plywise.runtime import faults
-from plywise.runtime.clock import Clock
+from plywise.core.playing import legal_moves, movers
+from plywise.runtime import faults, rehearsal
+from plywise.runtime.clock import Clock, Untimed
 from plywise.runtime.profile import Layouts
 from plywise.runtime.purity import check_fields
 from plywise.runtime.recovery import replay
@@ -24,6 +34,9 @@ from plywise.runtime.rules import Rules
 from plywise.runtime.setup import Setup
 from plywise.runtime.traits import Traits
 from plywise.runtime.worker import Worker
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -58,6 +71,10 @@ class Runner:
         self.calibrated_for: Game | None = None
         self._workers: dict[type[Worker], list[Any]] = {}
         self._programs: dict[type[Worker], Program] = {}
+        self._extras: dict[type[Worker], tuple[Any, ...]] = {}
+        self._is_gathering = self._has_served = False
+        self._successor: Future[Runner] | None = None
+        """A runner with wider layouts, which another thread is compiling."""
 
     @property
     def compiled(self) -> bool:
@@ -70,8 +87,10 @@ class Runner:
 
     def run(self, state: Game, job: Callable[[], T]) -> T:
         """Do a job, starting it again whenever the game outgrows its compiled form."""
+        if self._successor and (self._successor.done() or not self._must_keep_time()):
+            self._take_over(self._successor)
         # Whether the position fits shows when it is stored, so it need not be tested first.
-        admitted, self.is_general_sum = self.compiled, False
+        admitted, self.is_general_sum = self.compiled or bool(self._successor), False
         if purity := self.setup.profile.purity:
             purity.examine_root(state)
         with faults.reported(self.setup.evaluate):
@@ -79,20 +98,27 @@ class Runner:
                 try:
                     if not admitted:
                         self.admit(state)
-                    return job() if self.compiled else self._interpret(state, job)
+                    answer = job() if self.compiled else self._interpret(state, job)
+                    self._has_served = True
+                    return answer
                 except Misfit:
                     if not admitted:
                         raise
+                    if self._must_keep_time():
+                        self._widen_meanwhile(lambda successor: successor.admit(state))
                 except NotZeroSum:
                     if self.is_general_sum:
                         raise
                     self.is_general_sum = True
                 except Fault as fault:
-                    with self.clock.paused():
-                        self._recover(fault)
+                    if fault.reason in (MISFIT, OVERFLOW) and self._must_keep_time():
+                        self._widen_meanwhile(partial(Runner._recover, fault=fault))
+                    else:
+                        with self.clock.paused():
+                            self._recover(fault)
                 except NotCompilable as refusal:
                     self._fall_back(refusal)
-                admitted = False
+                admitted = bool(self._successor)
 
     def workers(self, kind: type[W], count: int, *extras: Any) -> list[W]:
         """So many workers of one kind, kept from job to job. `extras` go to a new one."""
@@ -102,9 +128,25 @@ class Runner:
                 crew += [
                     kind(self.setup, self.clock.halt, *extras) for _ in range(count - len(crew))
                 ]
-                if self.compiled:
-                    self._compile(crew[0])
+                self._extras[kind] = extras
+                if not self._is_gathering:
+                    self._compile()
         return crew[:count]
+
+    @contextmanager
+    def gathering(self) -> Iterator[None]:
+        """The workers that are made inside are compiled together, and so the rules only once."""
+        self._is_gathering = True
+        try:
+            yield
+        finally:
+            self._is_gathering = False
+        with self.clock.paused():
+            self._compile()
+
+    @property
+    def has_workers(self) -> bool:
+        return bool(self._workers)
 
     def forget(self) -> None:
         for crew in self._workers.values():
@@ -170,6 +212,16 @@ class Runner:
     def interpreted_rules(self) -> Rules:
         return Rules(replace(self.setup, position_shape=None, move_shape=None))
 
+    def listed_moves(self, state: Game) -> list[Any]:
+        """The legal moves, in the order that the workers have them in."""
+        for kind, program in self._programs.items():
+            if program.set_loops:
+                worker = self._workers[kind][0]
+                worker.rules.states[0] = state
+                count, _ = self.call(worker.rehearse, 0)
+                return [worker.rules.moves[place] for place in range(count)]
+        return legal_moves(state.copy())
+
     def admit(self, state: Game) -> None:
         """Make sure that the layouts in use hold this position."""
         shape = self.setup.position_shape
@@ -181,20 +233,39 @@ class Runner:
             else:
                 self.setup.profile.survey_from(state)
 
-    def _compile(self, worker: Worker) -> None:
-        kind, setup = type(worker), self.setup
+    def _compile(self) -> None:
+        setup = self.setup
+        new = [crew[0] for kind, crew in self._workers.items() if kind not in self._programs]
+        if not (new and self.compiled):
+            return
         # Callables are told apart by their code, so that a fresh lambda is not a fresh attempt.
         given = setup.evaluate, setup.cutoff, setup.opponent
         hooks = [getattr(hook, "__code__", type(hook)) for hook in given]
-        attempt = (kind, setup.position_shape, type(setup.evaluator), *hooks)
+        attempt = (*map(type, new), setup.position_shape, type(setup.evaluator), *hooks)
         declined = setup.profile.declined
         if attempt in declined:
             raise NotCompilable("it was declined before")
         try:
-            self._programs[kind] = compile_methods(worker, *kind.entry_points)
+            programs = compile_together([(w, w.entry_points) for w in new], "rehearse")
+            for worker, program in zip(new, programs):
+                self._programs[type(worker)] = program
+                if program.set_loops and not self._rehearses_alike(worker):
+                    raise NotCompilable(SET_ORDER, program.set_loops[-1])
         except NotCompilable:
             declined.add(attempt)
             raise
+
+    def _rehearses_alike(self, worker: Worker) -> bool:
+        profile = self.setup.profile
+        if (test := (worker.estimates, self.setup.position_shape)) not in profile.rehearsed:
+            twin = Worker(replace(self.setup, position_shape=None, move_shape=None), worker.halt)
+            twin.estimates = worker.estimates  # type: ignore[misc]
+            sides = (
+                (worker.rules, lambda move: self.call(worker.rehearse, move)),
+                (twin.rules, twin.rehearse),
+            )
+            profile.rehearsed[test] = rehearsal.agree(profile.sample_positions(), *sides)
+        return profile.rehearsed[test]
 
     def _interpret(self, state: Game, job: Callable[[], T]) -> T:
         purity = self.setup.profile.purity
@@ -225,11 +296,44 @@ class Runner:
                 return self._use(wider)
         self._fall_back(fault)
 
+    def _must_keep_time(self) -> bool:
+        """A first job may compile, off the clock. In a later one, that would be a freeze."""
+        return self._has_served and self.clock.is_binding()
+
+    def _widen_meanwhile(self, widen: Callable[["Runner"], None]) -> None:
+        """Go on in the interpreter, while another thread compiles."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        successor = Runner(self.setup, Untimed(self.clock), compiled=True, scored=self._scored)
+        wanted = {kind: self._extras[kind] for kind in self._workers}
+
+        def build() -> Runner:
+            try:
+                widen(successor)
+                with successor.gathering():
+                    for kind, extras in wanted.items():
+                        successor.workers(kind, 1, *extras)
+            except NotCompilable as refusal:
+                successor._fall_back(refusal)
+            return successor
+
+        self._use(None)
+        builder = ThreadPoolExecutor(1)
+        self._successor = builder.submit(build)
+        builder.shutdown(wait=False)
+
+    def _take_over(self, pending: "Future[Runner]") -> None:
+        self._successor = None
+        with self.clock.paused(), faults.reported(self.setup.evaluate):
+            successor = pending.result()
+        self.setup, self._may_compile = successor.setup, successor._may_compile
+        self._workers, self._programs = successor._workers, successor._programs
+
     def _fall_back(self, cause: NotCompilable | Fault) -> None:
         self._may_compile = False
         self._use(None)
         if self.setup.profile.is_first("interpreter"):
-            faults.warn_interpreted(self.setup.game, cause.reason, cause.location)
+            faults.warn_interpreted(self.setup.game, cause)
 
     def _use(self, shapes: Layouts | None) -> None:
         position_shape, move_shape = shapes or (None, None)

@@ -1,5 +1,6 @@
 """Seeded random games, from which all that a game does not declare is learnt."""
 
+import math
 import random
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -28,11 +29,15 @@ def survey(
     games: int = 4,
     plies: int = 60,
     seed: int = 0,
+    most_moves: float = math.inf,
     after_each_ply: Callable[[], None] = lambda: None,
 ) -> Survey:
-    dice, found = random.Random(seed), Survey([start])
+    """It begins no third game once `most_moves` have been listed."""
+    dice, found, listed = random.Random(seed), Survey([start]), 0
     with Patience() as patience:
-        for _ in range(games):
+        for game in range(games):
+            if game > 1 and listed > most_moves:
+                break
             last = start
             try:
                 for _ in range(plies):
@@ -45,6 +50,7 @@ def survey(
                         found.utilities.append(state.stuck())
                         break
                     found.moves += [*moves[:: len(moves) // _MOVES_KEPT + 1], moves[-1]]
+                    listed += len(moves) + _MOVES_KEPT
                     state.play(dice.choice(moves))
                     found.positions.append(last := state)
                     after_each_ply()

@@ -19,6 +19,8 @@ class Worker:
     entry_points: ClassVar[tuple[str, ...]]
     """The methods that Python calls through `Runner.call`."""
 
+    estimates: ClassVar[bool] = True
+
     def __init__(self, setup: Setup, halt: Array[int], positions: int = MAX_PLY + 2) -> None:
         self.rules = Rules(setup, positions)
         self.halt = halt
@@ -33,6 +35,22 @@ class Worker:
 
     def forget(self) -> None:
         """Drop what earlier searches left, other than in the table. Not for compiled code."""
+
+    def rehearse(self, move: int) -> tuple[int, float]:
+        """List the moves of `states[0]`, and make the one at this place, if it is not negative.
+
+        Gives their number and the game's estimate, or 0 with the utilities in `shares`.
+        """
+        rules, state = self.rules, self.rules.states[0]
+        if rules.judge_all(state):
+            return 0, 0.0
+        count = rules.expand_outcomes(state, 0)
+        if move >= 0:
+            rules.make(0, move, 1)
+        elif self.estimates and rules.is_own_estimate:
+            rules.estimate_each(state)
+            return count, rules.shares[0]
+        return count, 0.0
 
     def visit(self) -> bool:
         """Count a node, or return False: the search must then unwind and trust no more results."""

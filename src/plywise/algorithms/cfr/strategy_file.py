@@ -12,7 +12,7 @@ from plywise.books.library import rules_of
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.notation.literals import format_literal, name_meant, plain
-from plywise.notation.moves import format_move
+from plywise.notation.moves import format_move, respelt
 from plywise.storage.documents import Kind, parse_document
 from plywise.storage.text import FilePath, read_text
 from plywise.storage.writing import check_output, write_atomically
@@ -94,6 +94,7 @@ def _shares(name: str, entry: Any, decision: Decision) -> list[float]:
     if not isinstance(entry, dict):
         raise PlywiseError(f'The view "{name}" must map each move to its probability.')
     entry = _respelt(entry, lambda move: name_meant(move, moves))
+    entry = _respelt(entry, lambda move: move if move in moves else respelt(decision.example, move))
     for move, share in entry.items():
         if move not in moves:
             raise PlywiseError(f'"{move}" is no move in the view "{name}": {" ".join(moves)} are.')

@@ -28,6 +28,7 @@ class Explorer(Worker):
     """What it solves is kept for later jobs, so a game solved once is then played at no cost."""
 
     entry_points = ("explore", "follow")
+    estimates = False
 
     def __init__(
         self, setup: Setup, halt: Array[int], zero_sum: bool, budget: int, object_bytes: int

@@ -68,7 +68,7 @@ class Prover(Scout):
     """
 
     entry_points = ("root_bounds", "prove_root", "scout_root", "trace")
-
+    estimates = False
     scouts: Final[bool]
     """Whether estimates are likely to predict utilities: `tune` makes them so for margins."""
 

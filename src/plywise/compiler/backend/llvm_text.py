@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import struct
 from collections.abc import Iterator
 
@@ -39,6 +40,8 @@ _MEMORY_TYPES = {
     "V": Machine.VECTOR.value,
     "P": "ptr",
 }
+_GUARDS = re.compile(r"%guard = phi .*")
+"""Their numbers differ only where the prelude has been called from different lines."""
 
 
 def emit(entries: list[ir.Function]) -> str:
@@ -53,15 +56,29 @@ class _Module:
         self.declarations: dict[str, None] = {}
         self.metadata = ['!{!"branch_weights", i32 1000000, i32 1}', "!{}", '!{!"memory"}']
         self.groups: dict[str, int] = {}
+        self.loop_tags: dict[str, int] = {}
+        self.called: set[ir.Function] = set()
 
     def text(self) -> str:
-        lines = [_Function(self, function).text() for function in self.names]
+        lines = list(self.distinct_functions())
         for content, name in self.data.items():
             escaped = "\\" + content.hex("\\") if content else ""
             lines.append(f'{name} = private constant [{len(content)} x i8] c"{escaped}", align 16')
         lines += self.declarations
         lines += (f"!{number} = {node}" for number, node in enumerate(self.metadata))
         return "\n".join(lines)
+
+    def distinct_functions(self) -> Iterator[str]:
+        """Each list has a type of its own, so many specialisations come out as the same code."""
+        originals: dict[tuple[str, str], str] = {}
+        for function in ir.callees_first(self.names):
+            text = _Function(self, function).text()
+            body = _GUARDS.sub("", text.partition("(")[2])
+            name = originals.setdefault((function.name, body), self.names[function])
+            if name == self.names[function] or function in self.called:
+                yield text
+            else:
+                self.names[function] = name
 
     def alias_tag(self, group: str) -> str:
         if group and group not in self.groups:
@@ -72,9 +89,10 @@ class _Module:
         return f", !tbaa !{self.groups[group]}" if group else ""
 
     def loop_tag(self, hint: str) -> str:
-        node = len(self.metadata)
-        self.metadata += [f"distinct !{{!{node}, !{node + 1}}}", f"!{{{hint}}}"]
-        return f", !llvm.loop !{node}"
+        if hint not in self.loop_tags:
+            node = self.loop_tags[hint] = len(self.metadata)
+            self.metadata += [f"distinct !{{!{node}, !{node + 1}}}", f"!{{{hint}}}"]
+        return f", !llvm.loop !{self.loop_tags[hint]}"
 
 
 class _Function:
@@ -227,6 +245,7 @@ class _Function:
 
     def emit_call(self, instruction: Instruction) -> None:
         callee = instruction.detail
+        self.module.called.add(callee)
         arguments = ", ".join(map(self.typed, (ir.CONTEXT, *instruction.operands)))
         returns, name = _return_type(callee), self.module.names[callee]
         status = bundle = self.temporary(f'call fastcc {returns} @"{name}"({arguments})')

@@ -1,6 +1,7 @@
 """The top of the front end: the entry points that Python calls, and all that they reach."""
 
 import sys
+from contextlib import suppress
 from functools import partial
 
 from plywise.compiler import abi, ir
@@ -29,35 +30,72 @@ class Lowering(Flow):
     convert = conversion.convert
 
 
+Owners = list[tuple[RecordShape, dict[str, list[NumberShape]]]]
+
+
 def translate(
-    owner: RecordShape, methods: dict[str, list[NumberShape]]
+    owners: Owners, if_set_order: str | None = None
 ) -> tuple[list[ir.Function], list[tuple[str, Location]]]:
-    """An exported function for each of the owner's methods, and the guards that they number."""
-    program = Program(owner, Lowering)
-    units = [EntryUnit(program, owner, name, shapes) for name, shapes in methods.items()]
+    """An exported function for each of the owners' methods, and the guards that they number."""
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+    program = Program([shape for shape, _ in owners], Lowering)
     try:
-        while any(unit.needs_work() for unit in units):
-            for unit in units:
-                unit.settle()
+        units = _settled(program, owners, if_set_order)
     except RecursionError:
         raise NotCompilable("code nested so deeply cannot be compiled") from None
+    except NotCompilable as refusal:
+        refusal.others = _other_refusals(refusal, owners, if_set_order)
+        raise
     finally:
         sys.setrecursionlimit(limit)
     memoising.check(list(program.memos.values()), units)
     return [unit.function for unit in units], list(program.guards)
 
 
+def _settled(program: Program, owners: Owners, if_set_order: str | None) -> list[Unit]:
+    entries = [
+        EntryUnit(program, number, owner, name, shapes)
+        for number, (owner, methods) in enumerate(owners)
+        for name, shapes in methods.items()
+    ]
+    units: list[Unit] = [unit for unit in entries if unit.method != if_set_order]
+    while any(unit.needs_work() for unit in units):
+        for unit in units:
+            unit.settle()
+        if any(reason == abi.SET_ORDER for reason, _ in program.guards):
+            units = [*entries]
+    return units
+
+
+def _other_refusals(
+    first: NotCompilable, owners: Owners, if_set_order: str | None
+) -> list[NotCompilable]:
+    program = Program([shape for shape, _ in owners], Lowering)
+    program.refusals = {}
+    with suppress(Exception):  # What has been skipped may leave anything in disarray.
+        _settled(program, owners, if_set_order)
+    lines = {place[:2]: NotCompilable(reason, place) for place, reason in program.refusals.items()}
+    lines.pop(first.location[:2] if first.location else ("", 0), None)
+    return [lines[line] for line in sorted(lines)]
+
+
 class EntryUnit(Unit):
     """What Python calls: it takes arguments from the context, and leaves results there."""
 
     def __init__(
-        self, program: Program, owner: RecordShape, method: str, parameters: list[NumberShape]
+        self,
+        program: Program,
+        number: int,
+        owner: RecordShape,
+        method: str,
+        parameters: list[NumberShape],
     ) -> None:
         function = getattr(owner.kind, method).__code__
         super().__init__(
-            program, f"entry.{method}", Location(function.co_filename, function.co_firstlineno)
+            program,
+            f"entry.{number}.{method}",
+            Location(function.co_filename, function.co_firstlineno),
         )
         self.function.exported = True
         self.owner, self.method, self.parameters = owner, method, parameters
@@ -71,7 +109,8 @@ class EntryUnit(Unit):
             for index, shape in enumerate(self.parameters)
         ]
         result = calls.call(code, attributes.get(code, owner, self.method), arguments)
-        conversion.dispatch(code, result, lambda value: self._hand_over(code, value))
+        if code.program.refusals is None:
+            conversion.dispatch(code, result, lambda value: self._hand_over(code, value))
         code.end("return")
 
     def _hand_over(self, code: Flow, result: Value) -> None:

@@ -7,6 +7,7 @@ guard returns the guard's number, and so does each of its callers.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
@@ -140,12 +141,31 @@ def reached_from(entries: list[Function]) -> dict[Function, str]:
     names = {function: function.name for function in entries}
     pending = list(entries)
     for function in pending:
-        calls = (i for b in function.blocks for i in b.instructions if i.operation == "call")
-        for callee in (call.detail for call in calls):
+        for callee in _callees(function):
             if callee not in names:
                 names[callee] = f"{callee.name}.{len(names)}"
                 pending.append(callee)
     return names
+
+
+def callees_first(functions: Iterable[Function]) -> list[Function]:
+    """But for recursion, each comes after all that it calls."""
+    started, ordered = set(), []
+
+    def visit(function: Function) -> None:
+        if function not in started:
+            started.add(function)
+            for callee in _callees(function):
+                visit(callee)
+            ordered.append(function)
+
+    for function in functions:
+        visit(function)
+    return ordered
+
+
+def _callees(function: Function) -> list[Function]:
+    return [i.detail for b in function.blocks for i in b.instructions if i.operation == "call"]
 
 
 def integer(value: int) -> Literal:

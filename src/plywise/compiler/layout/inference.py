@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import types
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from dataclasses import replace
 from enum import Enum
 from functools import cached_property
@@ -24,22 +25,26 @@ from plywise.compiler.layout.shapes import (
     NumberShape,
     RecordShape,
     SequenceShape,
+    SettingShape,
     Shape,
     SlotsShape,
     TupleShape,
     UnionShape,
+    is_array_class,
     is_value_class,
     items_of,
     members_of,
+    numpy_code,
 )
 from plywise.core.bits import Bits
+from plywise.core.constructors import settings_of
 from plywise.core.values import annotations_of, attributes_of, duplicate
 from plywise.reflection.reach import is_library
 
 MAX_SIZE = 64 * 1024
 MAX_NESTING = 12
-
-_CONSTANT = (type(None), type, types.FunctionType, types.BuiltinFunctionType)
+_LARGE_TABLE = 250  # characters
+_CONSTANT = (type(None), type, types.FunctionType, types.BuiltinFunctionType, re.Pattern)
 
 
 def shape_of(
@@ -48,14 +53,19 @@ def shape_of(
     at_least: Shape | None = None,
     roomy: bool = False,
     maker: type | None = None,
+    copied: bool = True,
 ) -> Shape:
     """The narrowest shape that holds the values, and all that `at_least` was made to hold.
 
     `roomy` leaves headroom for values not yet seen. Sizes are rounded up coarsely, so that similar
     examples give the same shape and share compiled code. `maker` is the class whose code makes the
     values: a string that it does not have as a constant is taken to be one of very many.
+    The shape keeps its examples, which need not be `copied` if nothing will change them.
     """
-    examples = [*(at_least.examples if at_least else ()), *map(duplicate, values)]
+    examples = [
+        *(at_least.examples if at_least else ()),
+        *(map(duplicate, values) if copied else values),
+    ]
     shaper = _Shaper(roomy, maker, is_widening=at_least is not None)
     shape = shaper.shape(examples, "", 0)
     if shape.size > MAX_SIZE:
@@ -141,6 +151,14 @@ class _Shaper:
             return self._integer(min(values), max(values), field, in_list)
         if kind in NUMBERS:
             return NUMBERS[kind]
+        if letter := numpy_code(kind):
+            return NumberShape(kind, letter)
+        if is_array_class(kind):
+            from plywise.compiler.layout.arrays import grid_shape
+
+            if grid := grid_shape(values):
+                return grid
+            raise self._refusal("an array of this dtype, or whose shape changes,", field)
         if kind is str:
             words = {text for text in values if len(text) != 1 or ord(text) >= ASCII}
             if all(len(word) <= 1 or self._is_constant(word) for word in words):
@@ -181,20 +199,26 @@ class _Shaper:
         return strings_known_to(self.maker)
 
     def _keyed(self, kind: type, values: list[Any], field: str, depth: int) -> Shape:
-        from plywise.compiler.layout import stand_ins
+        from plywise.compiler.layout import sparse, stand_ins
 
         keys = [key for value in values for key in value]
         universe = stand_ins.universe_of(keys, self._is_constant, self.roomy and self.is_widening)
-        if universe is None:
-            what = f"{with_article(kind.__name__)} with such varied keys (a list would do)"
-            raise self._refusal(what, field)
-        if kind in (set, frozenset):
-            return stand_ins.set_shape(kind, universe)
         factory, *others = {getattr(value, "default_factory", None) for value in values}
         if others:
             raise self._refusal("a defaultdict whose factory varies", field)
-        items = [item for value in values for item in value.values()]
-        return stand_ins.dict_shape(kind, universe, self.shape(items, field, depth, True), factory)
+        item = None
+        if issubclass(kind, dict):
+            item = self.shape([i for value in values for i in value.values()], field, depth, True)
+        places = None if universe is None else len(universe)
+        if sparse.is_sparse(keys, max(map(len, values)), places, self.is_widening):
+            listed = self._sequence(list, [[], *map(list, values)], field, depth)
+            return sparse.sparse_shape(kind, listed, item, factory)
+        if universe is None:
+            what = f"{with_article(kind.__name__)} with such varied keys (a list would do)"
+            raise self._refusal(what, field)
+        if item is None:
+            return stand_ins.set_shape(kind, universe)
+        return stand_ins.dict_shape(kind, universe, item, factory)
 
     def _integer(self, low: int, high: int, field: str, in_list: bool) -> Shape:
         reach = max(-low - 1, high)
@@ -230,7 +254,9 @@ class _Shaper:
         fields = []
         for name in names:
             try:
-                fields.append(self.shape([each[name] for each in attributes], field or name, depth))
+                column = [each[name] for each in attributes]
+                setting = self.maker and name in settings_of(kind) and _setting(column)
+                fields.append(setting or self.shape(column, field or name, depth))
             except NotCompilable as refusal:
                 refusal.location = declaration(kind, name) or refusal.location
                 raise
@@ -243,6 +269,18 @@ class _Shaper:
 
 
 _HEAP_TYPE = 1 << 9  # set for classes written in Python
+
+
+def _setting(values: list[Any]) -> Shape | None:
+    """A constant, if it has only been seen with one value. A small list may just change seldom."""
+    first = values[0]
+    if type(first) in (int, bool, float, str):
+        shape: Shape = ConstantShape(first)
+    elif isinstance(first, Sized) and len(repr(first)) > _LARGE_TABLE:
+        shape = SettingShape(first)
+    else:
+        return None
+    return shape if all(map(shape.fits, values)) else None
 
 
 def _is_short(tuples: list[tuple[Any, ...]]) -> bool:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import dataclasses
 import struct
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, Flag
@@ -15,7 +16,7 @@ from typing import Any
 
 from plywise.compiler.fingerprint import Description
 from plywise.core.bits import Bits
-from plywise.core.values import attributes_of
+from plywise.core.values import attributes_of, duplicate, freeze
 
 ASCII = 128
 Buffer = bytearray | memoryview
@@ -90,6 +91,33 @@ class ConstantShape(Shape):
 
     def decode(self, buffer: Buffer, offset: int) -> Any:
         return self.value
+
+
+@dataclass(frozen=True, eq=False)
+class SettingShape(ConstantShape):
+    """A table that every position has a copy of, and that play leaves as it is."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SettingShape) and self.holds(other.value)
+
+    def __hash__(self) -> int:
+        return hash(type(self.value))
+
+    def holds(self, value: Any) -> bool:
+        if value is self.value:
+            return True
+        return type(value) is type(self.value) and freeze(value, True) == self._frozen
+
+    @cached_property
+    def _frozen(self) -> object:
+        return freeze(self.value, ordered=True)
+
+    def write(self, buffer: Buffer, offset: int, value: Any) -> None:
+        if not self.holds(value):
+            raise Misfit
+
+    def decode(self, buffer: Buffer, offset: int) -> Any:
+        return duplicate(self.value)
 
 
 @dataclass(frozen=True)
@@ -336,6 +364,28 @@ NUMBERS: dict[type, NumberShape] = {
 }
 
 
+_NUMPY_CODES = {"bool": "?", "float64": "d", "int64": "q", "longlong": "q"}
+_NUMPY_CODES |= {
+    "int8": "b",
+    "int16": "h",
+    "int32": "i",
+    "uint8": "B",
+    "uint16": "H",
+    "uint32": "I",
+}
+
+
+def numpy_code(kind: Any) -> str | None:
+    """The `struct` format of a NumPy scalar that compiles. NumPy 1 had other rules for types."""
+    if getattr(kind, "__module__", None) != "numpy" or sys.modules["numpy"].__version__ < "2":
+        return None
+    return _NUMPY_CODES.get(getattr(kind, "__name__", ""))
+
+
+def is_array_class(kind: Any) -> bool:
+    return "numpy" in sys.modules and kind is sys.modules["numpy"].ndarray
+
+
 @cache
 def members_of(kind: type[Enum]) -> tuple[Enum, ...]:
     """Every value of an enum, with each combination of a `Flag`; none if there are too many."""
@@ -381,6 +431,7 @@ def same_constant(one: Any, other: Any) -> bool:
     if isinstance(one, float):
         return one.hex() == float.hex(other)
     by_value = isinstance(one, int | str | range) or hasattr(type(one), "compares_by_value")
+    by_value |= numpy_code(type(one)) is not None
     return by_value and bool(one == other)
 
 

@@ -146,8 +146,12 @@ class SetShape(KeyedShape):
         return self.kind.stands_for(key for i, key in enumerate(self.keys) if mask >> i & 1)
 
 
+class MappingShape:
+    """The layout of any kind of dict."""
+
+
 @dataclass(frozen=True)
-class DictShape(KeyedShape):
+class DictShape(KeyedShape, MappingShape):
     def write(self, buffer: Buffer, offset: int, value: Any) -> None:
         order, held = self.places_of(value), [Missing] * len(self.keys)
         for place, item in zip(order, value.values()):
@@ -200,7 +204,7 @@ def incidental_spans(
         )
     elif isinstance(shape, RecordShape) and issubclass(shape.kind, Position):
         for name, part, start in zip(shape.names, shape.parts, shape.offsets):
-            is_mapping = isinstance(part, DictShape) and not sees_order_of(shape.kind, name)
+            is_mapping = isinstance(part, MappingShape) and not sees_order_of(shape.kind, name)
             yield from incidental_spans(part, offset + start, ordered=True, is_mapping=is_mapping)
     elif isinstance(shape, RecordShape | TupleShape | UnionShape):
         for part, start in zip(shape.parts, shape.offsets):

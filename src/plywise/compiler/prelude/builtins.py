@@ -9,8 +9,6 @@ from typing import Any
 from plywise.compiler.directives import inline
 from plywise.compiler.prelude import hashing, lists, text
 from plywise.compiler.prelude.primitives import (
-    TIED,
-    UNORDERED,
     Missing,
     collected,
     fail,
@@ -22,7 +20,7 @@ from plywise.compiler.prelude.primitives import (
     item,
     refuse,
 )
-from plywise.compiler.prelude.sets import in_any_order, is_in_order, unordered
+from plywise.compiler.prelude.sets import in_any_order
 from plywise.compiler.prelude.text import Text
 
 _COMPENSATED: tuple[type[float], ...] = ()
@@ -84,9 +82,7 @@ def all_(items: Any, /) -> bool:
 
 def sum_(items: Any, /, start: Any = 0) -> Any:
     total, error, is_plain = start, 0.0, True
-    for value in in_any_order(items):
-        if not (isinstance(total, int) and isinstance(value, int)) and not is_in_order(items):
-            fail(UNORDERED)
+    for value in items:
         if isinstance(total, float) and isinstance(value, _COMPENSATED) and is_plain:
             rounded = total + value  # Neumaier's method
             error += (
@@ -128,13 +124,7 @@ def _extreme(beats: Any, values: Any, key: Any, default: Any) -> Any:
 
 def _best(beats: Any, items: Any, key: Any, default: Any) -> Any:
     best: Any = Missing
-    if key is not None and isinstance(items, set | frozenset):
-        pairs = unordered([(value, key(value)) for value in items])
-        if pairs:
-            best, top = _best(beats, pairs, operator.itemgetter(1), Missing)
-            if not is_in_order(items) and sum(not beats(top, score) for _, score in pairs) > 1:
-                fail(TIED)
-    elif key is not None:
+    if key is not None:
         record: Any = None
         for value in items:
             score = key(value)

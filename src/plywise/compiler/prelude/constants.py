@@ -74,9 +74,8 @@ class ConstantCounter(counters.Counts, ConstantDict):
 class ConstantSet(Keyed, SetAlgebra):
     stands_for: type = set
 
-    def __init__(self, keys: list[Any], ordered: bool) -> None:
+    def __init__(self, keys: list[Any]) -> None:
         self.named = keys
-        self.ordered = ordered
 
     @inline
     def __contains__(self, key: Any) -> Any:

@@ -9,6 +9,8 @@ from plywise.compiler.prelude.sets import in_any_order
 
 
 def copy_(value: Any, /) -> Any:
+    if hasattr(value, "__array_function__"):
+        return value.copy()
     if is_immutable(value) or isinstance(value, tuple | frozenset):
         return value
     if isinstance(value, list | set | dict | bytearray | deque):
@@ -17,7 +19,7 @@ def copy_(value: Any, /) -> Any:
 
 
 def deepcopy_(value: Any, /) -> Any:
-    if isinstance(value, Position):
+    if isinstance(value, Position) or hasattr(value, "__array_function__"):
         return value.copy()
     twin = detached(value)
     if twin is not None:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from plywise.compiler.directives import inline
-from plywise.compiler.prelude import sets
 from plywise.compiler.prelude.hashing import hash_of
 from plywise.compiler.prelude.primitives import Missing, fail, item, push, put, refuse
 from plywise.core.bits import Bits
@@ -48,20 +47,15 @@ class Keys(_View):
 
     @inline
     def __and__(self, other: Any) -> Any:
-        return _as_set(self) & _as_set(other)
+        return set(self) & set(other)
 
     @inline
     def __or__(self, other: Any) -> Any:
-        return _as_set(self) | _as_set(other)
+        return set(self) | set(other)
 
     @inline
     def __sub__(self, other: Any) -> Any:
-        return _as_set(self) - _as_set(other)
-
-
-def _as_set(keys: Any) -> Any:
-    """Python's order for the result of an operator on keys is not that of one on sets."""
-    return sets.from_display(keys, is_in_order=False)
+        return set(self) - set(other)
 
 
 @dataclass(frozen=True)

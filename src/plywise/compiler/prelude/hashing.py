@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import Any
 
-from plywise.compiler.directives import digest, float_bits
+from plywise.compiler.directives import digest, float_bits, noinline, outline
 from plywise.compiler.prelude.primitives import fail, fields_of, has_own_hash, ordinal, plain
 from plywise.core.bits import Bits
 
@@ -42,8 +42,14 @@ def hash_of(value: Any) -> Bits:
 
 
 def _hash_integer(number: int) -> Bits:
-    if 0 <= number < _MODULUS:
-        return Bits(number)
+    if -_MODULUS < number < _MODULUS:
+        return Bits(number) - (number == -1)
+    return _hash_large_integer(number)
+
+
+@outline
+@noinline
+def _hash_large_integer(number: int) -> Bits:
     if number > 0:
         return Bits(number % _MODULUS)
     negative = -(-int(number) % _MODULUS)

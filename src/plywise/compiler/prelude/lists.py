@@ -28,6 +28,18 @@ def copy(items: Any) -> Any:
     return twin
 
 
+def marked(pairs: Any, room: int) -> Any:
+    """The items that are not marked to be dropped. A filter's branch would be hard to predict."""
+    kept, count = blank(room), 0
+    for value, is_dropped in pairs:
+        if count == len(kept):
+            push(kept, value)
+        put(kept, count, value)
+        count += not is_dropped
+    truncate(kept, count)
+    return kept
+
+
 def append(items: Any, new: Any, /) -> None:
     changing(items)
     push(items, new)
@@ -243,6 +255,9 @@ def slice_range(numbers: Any, start: Any, stop: Any, step: Any) -> Range:
 
 
 def set_slice(items: Any, start: Any, stop: Any, step: Any, source: Any) -> None:
+    if hasattr(items, "__array_function__"):
+        items[slice(start, stop, step)] = source
+        return
     if not isinstance(items, list):
         raise TypeError
     changing(items)

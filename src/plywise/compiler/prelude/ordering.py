@@ -3,29 +3,33 @@
 from typing import Any
 
 from plywise.compiler.directives import outline
-from plywise.compiler.prelude.primitives import TIED, blank, fail, item, put
-from plywise.compiler.prelude.sets import in_any_order, is_in_order, unordered
+from plywise.compiler.prelude.primitives import blank, fail, item, put
+from plywise.compiler.prelude.sets import in_any_order
 
 _RUN = 8
 """The length of the runs that are sorted by insertion before they are merged."""
 
 
 def sorted_(items: Any, /, *, key: Any = None, reverse: bool = False) -> Any:
-    if key is not None and isinstance(items, set | frozenset):
-        pairs = unordered([(value, key(value)) for value in items])
-        values, keys = [value for value, _ in pairs], [score for _, score in pairs]
-    else:
-        values = list(in_any_order(items))
-        keys = values if key is None else [key(value) for value in values]
-    order = _stable_order(keys, bool(reverse))
-    if key is not None and not is_in_order(items):
-        for place in range(1, len(order)):
-            if not _precedes(keys, order[place - 1], order[place], bool(reverse)):
-                fail(TIED)
+    values = list(in_any_order(items) if key is None else items)
+    if key is None and len(values) <= _RUN and all(type(value) is int for value in values):
+        return _sorted_in_place(values, reverse)
+    order = _stable_order(values if key is None else [key(v) for v in values], bool(reverse))
     result = blank(len(values))
     for place, index in enumerate(order):
         put(result, place, item(values, index))
     return result
+
+
+def _sorted_in_place(numbers: Any, reverse: bool) -> Any:
+    """Equal integers cannot be told apart, so a few need no indices to keep them stable."""
+    for index in range(1, len(numbers)):
+        for place in range(index, 0, -1):
+            one, other = item(numbers, place - 1), item(numbers, place)
+            if type(one) is int and type(other) is int:
+                put(numbers, place - 1, max(one, other) if reverse else min(one, other))
+                put(numbers, place, min(one, other) if reverse else max(one, other))
+    return numbers
 
 
 def _precedes(keys: Any, one: int, other: int, reverse: bool) -> Any:

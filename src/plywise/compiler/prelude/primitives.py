@@ -3,10 +3,6 @@
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-MISFIT = "a value does not fit the layout that was chosen for it"
-UNORDERED = "this depends on the order of a set, which only Python knows (use sorted() on the set)"
-TIED = "a tie is settled by the order of a set, which only Python knows (make the key break it)"
-
 
 def _primitive(name: str) -> Callable[..., Any]:
     def compiled_only(*arguments: Any) -> NoReturn:
@@ -84,6 +80,15 @@ fields_of = _primitive("fields_of")
 
 has_own_hash = _primitive("has_own_hash")
 """(value): whether someone wrote a `__hash__` for its class."""
+
+number_kind = _primitive("number_kind")
+"""(dtype): the class of a cell in such a NumPy array."""
+
+tabulated = _primitive("tabulated")
+"""(pattern, character): whether a constant regular expression takes it."""
+
+in_some_order = _primitive("in_some_order")
+"""(): notes that the order of a set may show here. Gives whether to take it backwards."""
 
 fail: Callable[[str], NoReturn] = _primitive("fail")
 """(reason): trip a guard where Python would have coped."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from plywise.compiler.directives import inline
-from plywise.compiler.prelude.primitives import Missing
+from plywise.compiler.prelude.primitives import Missing, plain
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Range:
 
     @inline
     def __contains__(self, number: Any) -> bool:
-        if not isinstance(number, int | float):
+        if not isinstance(number := plain(number), int | float):
             return False
         inside = (
             self.start <= number < self.stop if self.step > 0 else self.stop < number <= self.start
@@ -75,6 +75,6 @@ def range_(first: Any, stop: Any = None, step: Any = 1, /) -> Range:
 
 
 def whole(number: Any) -> int:
-    if not isinstance(number, int):
+    if not isinstance(plain(number), int):
         raise TypeError
     return int(number)

@@ -1,23 +1,22 @@
 """Sets that are looped over in CPython's order.
 
-A game's moves may come from a loop over a set, and their order breaks ties. So the table probes,
-grows and merges as CPython's does. Where the order cannot be known (strings' hashes are salted),
-the set says so, and a loop whose result could depend on the order trips a guard.
+The table probes, grows and merges as CPython's does, so a set of integers that the rules build for
+themselves has its order. Any other has some fixed order, and `in_some_order` notes where it shows.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 from plywise.compiler.directives import inline, noinline
-from plywise.compiler.prelude.hashing import hash_of, is_pythons
-from plywise.compiler.prelude.primitives import UNORDERED, fail, item, push, put
+from plywise.compiler.prelude.hashing import hash_of
+from plywise.compiler.prelude.primitives import blank, fail, in_some_order, item, push, put
 from plywise.compiler.prelude.set_changes import SetChanges, operand
 from plywise.core.bits import Bits
 
 _SMALLEST = 8
+_MOST_LISTED = 8
 _NEIGHBOURS = 9
 """Slots that are tried in a row before the search jumps."""
 
@@ -27,40 +26,19 @@ _EMPTY, _REMOVED = -1, -2
 
 def in_any_order(items: Any) -> Any:
     """For a loop whose result is the same in every order."""
+    if isinstance(items, HashSet):
+        return items.listed()
     return items.members() if hasattr(items, "issubset") else items
 
 
-def unordered(comprehension: list[Any]) -> list[Any]:
-    """Says that the caller makes no use of a comprehension's order, or else checks it."""
-    return comprehension
-
-
-def is_in_order(items: Any) -> Any:
-    return items.ordered if hasattr(items, "issubset") else True
-
-
-def builder(kind: type) -> Any:
-    """What makes a set of a comprehension's keys. Each says whether it came in Python's order."""
-    return partial(_from_comprehension, kind)
-
-
-def _from_comprehension(kind: Any, keys: Any) -> Any:
-    built = kind()
-    for key, is_in_order in keys:
-        built.insert(key)
-        if not is_in_order:
-            built.ordered = False
-    return built
+def _hashable(key: Any) -> Any:
+    if isinstance(key, list | set | dict | bytearray):
+        raise TypeError
+    return key
 
 
 def _is_same(one: Any, other: Any) -> bool:
     return isinstance(one, HashSet) and isinstance(other, HashSet) and one is other
-
-
-def from_display(items: Any, is_in_order: bool) -> Set:
-    built = Set(items)
-    built.ordered &= is_in_order
-    return built
 
 
 def _as_set(items: Any) -> Any:
@@ -68,18 +46,15 @@ def _as_set(items: Any) -> Any:
 
 
 class SetAlgebra:
-    """What every set can do, given `members`, `__len__`, `__contains__` and `ordered`."""
+    """What every set can do, given `members`, `__len__` and `__contains__`."""
 
-    ordered: bool
     members: Any
     __len__: Any
     __contains__: Any
 
     @inline
     def __iter__(self) -> Any:
-        if not self.ordered and len(self) > 1:
-            fail(UNORDERED)
-        return self.members()
+        return list(self.members())[::-1] if in_some_order() else self.members()
 
     @inline
     def empty(self) -> Any:
@@ -122,8 +97,6 @@ class SetAlgebra:
             result.take(self, other, True)
         else:
             result.take(other, self, True)
-            if not isinstance(self, HashSet) and len(result) == len(self):
-                result.ordered = False  # They may be one constant, which Python would copy.
         return result
 
     @inline
@@ -144,7 +117,6 @@ class SetAlgebra:
         result = self.empty()
         result.take(self, theirs, False)
         result.take(theirs, self, False)
-        result.ordered = False  # Python's versions differ.
         return result
 
     @inline
@@ -195,17 +167,19 @@ class SetAlgebra:
 
 
 class HashSet(SetAlgebra):
-    """Keys lie in the order they came, removed ones included, and the slots index them."""
+    """Keys lie in the order they came, removed ones included, and the slots index them.
+
+    A small set has no slots until its order is needed, or a key is removed.
+    """
 
     @inline
     def __init__(self, items: Any = None, /) -> None:
-        self.slots = [_EMPTY] * _SMALLEST
+        self.slots: list[int] = blank(0)
         self.keys: list[Any] = []
         self.hashes: list[Bits] = []
         self.used = 0
         self.filled = 0
         self.finger = 0
-        self.ordered = True
         if items is not None:
             self.absorb(items)
 
@@ -214,15 +188,43 @@ class HashSet(SetAlgebra):
         return self.used
 
     def __contains__(self, key: Any) -> bool:
+        if not self.slots:
+            return _hashable(key) in self.keys
         return self.find(key, hash_of(key)) >= 0
 
+    @noinline
+    def tabulate(self) -> None:
+        """Give the keys the slots that they would have had all along."""
+        count, self.used, self.slots = self.used, 0, [_EMPTY] * _SMALLEST
+        for index in range(count):
+            push(self.hashes, hash_of(item(self.keys, index)))
+            self.used = self.filled = index + 1
+            self.place(index)
+            if self.filled * 5 >= (len(self.slots) - 1) * 3:
+                self.grow()
+
+    @inline
+    def need_slots(self) -> None:
+        if not self.slots:
+            self.tabulate()
+
     def members(self) -> Iterator[Any]:
+        self.need_slots()
         slots, used, filled = self.slots, self.used, self.filled
         for index in slots:
             if index >= 0:
                 yield item(self.keys, index)
                 if self.used != used or self.filled != filled or self.slots is not slots:
                     fail("a set changed during a loop over it")
+
+    @inline
+    def listed(self) -> Any:
+        """Its keys, in any order. The list may be its own."""
+        return self.keys if self.used == len(self.keys) else self.in_order()
+
+    @noinline
+    def in_order(self) -> list[Any]:
+        return list(self.members())
 
     def find(self, key: Any, hashed: Bits) -> int:
         """The slot that holds a key; or, inverted, the one where it would go."""
@@ -279,12 +281,19 @@ class HashSet(SetAlgebra):
         return len(self.keys) - 1
 
     def insert(self, key: Any) -> None:
+        if self.slots or self.used == _MOST_LISTED:
+            self.insert_hashed(key)
+        elif _hashable(key) not in self.keys:
+            push(self.keys, key)
+            self.used += 1
+
+    @noinline
+    def insert_hashed(self, key: Any) -> None:
+        self.need_slots()
         hashed = hash_of(key)
         slot = ~self.find(key, hashed)
         if slot < 0:
             return
-        if not is_pythons(key):
-            self.ordered = False
         was_empty = item(self.slots, slot) == _EMPTY
         put(self.slots, slot, self.enrol(key, hashed))
         if was_empty:
@@ -293,6 +302,7 @@ class HashSet(SetAlgebra):
                 self.grow()
 
     def evict(self, key: Any) -> bool:
+        self.need_slots()
         slot = self.find(key, hash_of(key))
         if slot >= 0:
             put(self.slots, slot, _REMOVED)
@@ -304,15 +314,14 @@ class HashSet(SetAlgebra):
         if isinstance(items, HashSet):
             self.merge(items)
             return
-        if isinstance(items, set | frozenset):
-            self.ordered = False  # A constant's table is not at hand.
-        elif type(items) is dict:
+        if type(items) is dict:
             self.make_room(len(items))
         for key in in_any_order(items):
             self.insert(key)
 
     @inline
     def make_room(self, more: int) -> None:
+        self.need_slots()
         if (self.filled + more) * 5 >= (len(self.slots) - 1) * 3:
             self.resize((self.used + more) * 2)
 
@@ -321,7 +330,7 @@ class HashSet(SetAlgebra):
         if other is self or not other.used:
             return
         self.make_room(other.used)
-        self.ordered &= other.ordered
+        other.need_slots()
         if self.filled:
             for key in other.members():
                 self.insert(key)
@@ -338,12 +347,12 @@ class HashSet(SetAlgebra):
 
     @noinline
     def take(self, source: Any, other: Any, if_in_other: bool) -> None:
-        self.ordered &= source.ordered
         for key in source.members():
             if (key in other) == if_in_other:
                 self.insert(key)
 
     def clear(self) -> None:
+        self.need_slots()
         self.slots = [_EMPTY] * _SMALLEST
         self.used = self.filled = 0
 
@@ -353,7 +362,7 @@ class HashSet(SetAlgebra):
             self.clear()
         for key in in_any_order(items):
             self.evict(key)
-        if self.filled - self.used > (len(self.slots) - 1) // 4:
+        if self.slots and self.filled - self.used > (len(self.slots) - 1) // 4:
             self.grow()
 
 
@@ -367,8 +376,9 @@ class Set(HashSet, SetChanges):
     def pop(self) -> Any:
         if not self.used:
             raise KeyError
-        if not self.ordered and self.used > 1:
-            fail(UNORDERED)
+        self.need_slots()
+        if in_some_order():
+            self.finger = max(slot for slot, index in enumerate(self.slots) if index >= 0)
         slot = self.finger % len(self.slots)
         while self.slots[slot] < 0:
             slot = (slot + 1) % len(self.slots)
@@ -381,4 +391,4 @@ class Set(HashSet, SetChanges):
     @inline
     def become(self, other: Set) -> None:
         self.slots, self.keys, self.hashes = other.slots, other.keys, other.hashes
-        self.used, self.filled, self.ordered = other.used, other.filled, other.ordered
+        self.used, self.filled = other.used, other.filled

@@ -10,13 +10,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from plywise.compiler.abi import SHORT_TUPLE
+from plywise.compiler.abi import MISFIT, SHORT_TUPLE
 from plywise.compiler.directives import inline
 from plywise.compiler.prelude import counters, dicts
 from plywise.compiler.prelude.constants import ConstantFrozenSet, Keyed
 from plywise.compiler.prelude.primitives import (
-    MISFIT,
-    UNORDERED,
     Missing,
     by_types,
     changing,
@@ -55,8 +53,7 @@ class Subsets(Universe):
     """A universe of frozensets. Each is found by a mask with a bit for each of its members."""
 
     def __init__(self, keys: list[frozenset[Any]], members: list[Any]) -> None:
-        # Compiled code must not take the order of these copies for that of the originals.
-        self.named = [ConstantFrozenSet(list(key), ordered=False) for key in keys]
+        self.named = [ConstantFrozenSet(sorted(key, key=repr)) for key in keys]
         self.members = Universe(members)
         self.masks = [Bits(sum(1 << members.index(member) for member in key)) for key in keys]
 
@@ -104,10 +101,46 @@ def _have_types_of(keys: Any, equals: Any) -> bool:
     return _has_types_of(keys[0], equals[0]) and _have_types_of(keys[1:], equals[1:])
 
 
-class _Members(SetAlgebra):
+class FlatSet(SetAlgebra):
+    def __iter__(self) -> Iterator[Any]:
+        count = len(self)
+        for key in super().__iter__():
+            yield key
+            if len(self) != count or key not in self:
+                fail("a set changed during a loop over it")
+
+
+class FlatChanges(SetChanges):
+    """What a set in flat memory can do, given `insert`, `evict` and `clear`."""
+
+    clear: Any
+
+    @inline
+    def absorb(self, items: Any) -> None:
+        for key in in_any_order(items):
+            self.insert(key)
+
+    @inline
+    def subtract(self, items: Any) -> None:
+        for key in list(in_any_order(items)):  # It may be this very set.
+            self.evict(key)
+
+    @inline
+    def become(self, other: Any) -> None:
+        self.clear()
+        self.absorb(other)
+
+    @inline
+    def pop(self: Any) -> Any:
+        for key in self:
+            self.evict(key)
+            return key
+        raise KeyError
+
+
+class _Members(FlatSet):
     """A bit for each key."""
 
-    ordered = False
     universe: Universe
     words: list[Bits]
 
@@ -122,14 +155,6 @@ class _Members(SetAlgebra):
     def __contains__(self, key: Any) -> bool:
         index = self.universe.find(key)
         return index >= 0 and bool(item(self.words, index // WORD_BITS) >> index % WORD_BITS & 1)
-
-    def __iter__(self) -> Iterator[Any]:
-        if len(self) > 1:
-            fail(UNORDERED)
-        for key in self.members():
-            yield key
-            if len(self) != 1 or key not in self:
-                fail("a set changed during a loop over it")
 
     def members(self) -> Iterator[Any]:
         for index, word in enumerate(self.words):
@@ -152,7 +177,7 @@ class StoredFrozenSet(_Members):
     stands_for = frozenset
 
 
-class StoredSet(_Members, SetChanges):
+class StoredSet(_Members, FlatChanges):
     stands_for = set
 
     @inline
@@ -169,34 +194,10 @@ class StoredSet(_Members, SetChanges):
         return True
 
     @inline
-    def absorb(self, items: Any) -> None:
-        for key in in_any_order(items):
-            self.insert(key)
-
-    @inline
-    def subtract(self, items: Any) -> None:
-        for key in in_any_order(items):
-            self.evict(key)
-
-    @inline
     def clear(self) -> None:
         changing(self.words)
         for index in range(len(self.words)):
             put(self.words, index, Bits(0))
-
-    @inline
-    def become(self, other: Any) -> None:
-        self.clear()
-        self.load(other)
-
-    @inline
-    def pop(self) -> Any:
-        if len(self) > 1:
-            fail(UNORDERED)
-        for key in self.members():
-            self.evict(key)
-            return key
-        raise KeyError
 
 
 class Arrivals:

@@ -221,8 +221,8 @@ class _Mirror:
 
     def move_images(self, design: Design) -> tuple[int, ...]:
         images = [NO_IMAGE] * design.move_codes
-        for pair in self._last_images.items() if design.moves else ():
-            if NO_CODE not in (codes := [design.moves.code(move) for move in pair]):
+        for pair in self._last_images.items():
+            if design.moves and NO_CODE not in (codes := [*map(design.moves.code, pair)]):
                 images[codes[0]] = codes[1]
         return tuple(images)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
@@ -27,12 +26,18 @@ T = TypeVar("T")
 class Program:
     """All that the functions of one compilation share."""
 
-    def __init__(self, owner: RecordShape, new_flow: Callable[[Unit], Flow]) -> None:
+    def __init__(self, owners: list[RecordShape], new_flow: Callable[[Unit], Flow]) -> None:
         self.new_flow = new_flow
-        self.positions = dict(_stored_records(owner))
+        self.positions = dict(pair for owner in owners for pair in _stored_records(owner))
         """The layout of each class whose instances the owner keeps in `Slots`."""
         self.long_integers = any(record.long_integers for record in self.positions.values())
+        self.reverses_sets = hasattr(owners[0].kind, "reverses_sets")
+        """Whether loops over a set run backwards, to show up rules that rest on the order."""
         self.guards: dict[tuple[str, Location], int] = {}
+        self.refusals: dict[Location, str] | None = None
+        """Collected, instead of raised, by a second try at what does not compile."""
+        self.options_in_doubt = 0
+        """How many dispatches on a union's options are open."""
         self.words = Words()
         self.units: dict[Definition, list[Any]] = {}
         self.active: list[Unit] = []
@@ -40,10 +45,6 @@ class Program:
         """Functions that turned out to need inlining."""
         self.outlined: set[Definition] = set()
         """Functions that would be inlined, but are recursive or would be copied too often."""
-        self.consumers: dict[Definition, Any] = {}
-        """For a comprehension, the built-in that takes its items in any order."""
-        self.ordered_loops: set[ast.For] = set()
-        """Loops over a set that turned out to change something, so that their order counts."""
         self.memos: dict[int, effects.Memo] = {}
         self._sites: dict[Hashable, int] = {}
         self._remembered: dict[tuple[str, int], tuple[object, Any]] = {}

@@ -4,6 +4,7 @@ import functools
 import operator
 import types
 from collections.abc import Sequence
+from re import Pattern
 
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.calling import construction, intrinsics, library, memoising
@@ -24,6 +25,7 @@ from plywise.compiler.frontend.model.values import (
     Spread,
     Value,
     a_or_an,
+    class_of,
     closures_in,
     describe,
     is_lazy,
@@ -41,7 +43,7 @@ def call(
     if is_union(callee):
         return conversion.dispatch(code, callee, lambda one: call(code, one, arguments, keywords))
     if isinstance(callee, Pack) and callee.kind is Bound:
-        return call(code, callee.items[0], [callee.items[1], *arguments], keywords)
+        return _call_bound(code, *callee.items, arguments=arguments, keywords=keywords)
     if not isinstance(callee, Known):
         if not special(callee, "__call__"):
             code.refuse(f"calling {a_or_an(callee)}")
@@ -84,6 +86,22 @@ def call(
         if special(callee, "__call__"):
             return call(code, attributes.get(code, callee, "__call__"), arguments, keywords)
     code.refuse(f"{getattr(target, '__name__', describe(callee))}()", callee)
+
+
+def _call_bound(
+    code: Flow,
+    function: Value,
+    receiver: Value,
+    *,
+    arguments: Sequence[Argument],
+    keywords: Keywords,
+) -> Value:
+    def call_on(one: Value) -> Value:
+        return call(code, function, [one, *arguments], keywords)
+
+    # Each pattern is a program of its own.
+    is_pattern = is_union(receiver) and class_of(conversion.members_of(receiver)[0]) is Pattern
+    return conversion.dispatch(code, receiver, call_on) if is_pattern else call_on(receiver)
 
 
 def _has_receiver(method: types.BuiltinMethodType) -> bool:

@@ -5,6 +5,7 @@ import dataclasses
 import itertools
 import math
 import operator
+import re
 import types
 import typing
 from collections.abc import Callable
@@ -244,6 +245,14 @@ def _partial(code: Flow, function: Value, /, *arguments: Value, **keywords: Valu
 
 def _getter(function: Callable[..., Any], code: Flow, *keys: Value) -> Value:
     return Pack((Known(function), make_tuple(keys)), Bound)
+
+
+@implements(re.compile, by_type=True)
+def _compile(code: Flow, pattern: Value, flags: Value = _FALSE) -> Value:
+    if not tables.is_finite(pattern) or isinstance(pattern, Known):
+        given = (Known(_constant(code, part, "a pattern")) for part in (pattern, flags))
+        return folding.fold(code, re.compile, *given)
+    code.refuse("a pattern that is not a constant (pick one from a list of re.compile()s)")
 
 
 @implements(type, by_type=True)

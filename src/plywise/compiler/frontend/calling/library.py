@@ -10,7 +10,9 @@ import inspect
 import itertools
 import math
 import operator
+import re
 import statistics
+import sys
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -29,6 +31,8 @@ from plywise.compiler.frontend.model.values import (
     Value,
     is_plain_constant,
 )
+from plywise.compiler.frontend.operations import numpy_numbers
+from plywise.compiler.layout.shapes import numpy_code
 from plywise.compiler.prelude import (
     arithmetic,
     copying,
@@ -36,6 +40,7 @@ from plywise.compiler.prelude import (
     dicts,
     iterators,
     ordering,
+    patterns,
     ranges,
     rationals,
     sets,
@@ -64,6 +69,7 @@ STAND_INS: dict[Any, Any] = {
     **_by_name(copy, copying),
     **_by_name(operator, stand_ins),
     **_by_name(statistics, arithmetic),
+    **_by_name(re, patterns),
     operator.not_: stand_ins.negate,
     itertools.chain.from_iterable: iterators.flatten,
     Fraction: rationals.fraction,
@@ -79,7 +85,7 @@ _signature = functools.cache(inspect.signature)
 
 _PURE = {
     *(abs, all, any, bin, bool, chr, divmod, float, frozenset, int, len, max, min, ord, pow),
-    *(range, round, str, str.maketrans, sum, tuple, Bits),
+    *(range, round, str, re.escape, str.maketrans, sum, tuple, Bits),
     *(function for function in vars(math).values() if inspect.isbuiltin(function)),
 }
 
@@ -88,6 +94,8 @@ def call(
     code: Flow, target: Any, arguments: Sequence[Argument], keywords: Keywords
 ) -> Value | None:
     """The result of calling a function that the compiler knows, or None for any other."""
+    if str(getattr(target, "__module__", type(target).__module__)).split(".")[0] == "numpy":
+        return _call_numpy(code, target, arguments, keywords)
     if not (inspect.isroutine(target) or isinstance(target, type)) or inspect.ismethod(target):
         return None
     if target in _PURE and not keywords and all(map(_is_foldable, arguments)):
@@ -101,6 +109,21 @@ def call(
     if target in STAND_INS:
         return code.call(Known(STAND_INS[target]), arguments, keywords)
     return None
+
+
+def _call_numpy(
+    code: Flow, target: Any, arguments: Sequence[Argument], keywords: Keywords
+) -> Value | None:
+    from plywise.compiler.prelude import array_functions
+
+    name = getattr(target, "__name__", "")
+    if numpy_code(target) and not keywords:
+        (value,) = fixed(code, arguments, 1)
+        return conversion.dispatch(code, value, functools.partial(numpy_numbers.cast, code, target))
+    stand_in = getattr(array_functions, f"{name}_", None)
+    if stand_in is None or getattr(sys.modules["numpy"], name, None) is not target:
+        return None
+    return code.call(Known(stand_in), arguments, keywords)
 
 
 def _call_intrinsic(

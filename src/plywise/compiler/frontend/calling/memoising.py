@@ -22,7 +22,6 @@ from plywise.compiler.frontend.model.values import (
     Value,
     type_of,
 )
-from plywise.compiler.prelude.primitives import TIED, UNORDERED
 
 
 def call(code: Flow, cached: Any, arguments: Sequence[Argument], keywords: Keywords) -> Value:
@@ -87,7 +86,7 @@ def _is_repeatable(
     finally:
         pending.pop()
     code.enter(onwards)
-    return returns and all(reason not in (UNORDERED, TIED) for reason, _ in code.program.guards)
+    return returns
 
 
 def _afresh(code: Flow, function: Any, arguments: Sequence[Argument], keywords: Keywords) -> Value:

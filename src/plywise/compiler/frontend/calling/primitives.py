@@ -5,11 +5,19 @@ import itertools
 from functools import partial
 from typing import Any
 
-from plywise.compiler import ir
+from plywise.compiler import abi, ir
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.calling.registry import implements
 from plywise.compiler.frontend.control import iteration
-from plywise.compiler.frontend.data import conversion, heap, sequences, stores, tables, unpacking
+from plywise.compiler.frontend.data import (
+    conversion,
+    folding,
+    heap,
+    sequences,
+    stores,
+    tables,
+    unpacking,
+)
 from plywise.compiler.frontend.model.classes import is_generated, record_of, sequence_kind, special
 from plywise.compiler.frontend.model.types import (
     NONE,
@@ -189,6 +197,27 @@ def _fields_of(code: Flow, value: Value) -> Value:
 @implements(primitives.has_own_hash, by_type=True)
 def _has_own_hash(code: Flow, value: Value) -> Value:
     return Known(bool(special(value, "__hash__")))
+
+
+@implements(primitives.number_kind, by_type=True)
+def _number_kind(code: Flow, dtype: Value) -> Value:
+    from plywise.compiler.layout.arrays import cell_class
+
+    kind = folding.fold(code, cell_class, dtype) if isinstance(dtype, Known) else NOTHING
+    if kind.value is None:
+        code.refuse("this dtype")
+    return kind
+
+
+@implements(primitives.tabulated)
+def _tabulated(code: Flow, pattern: Known, character: Value) -> Value:
+    return tables.tabulate(code, character, lambda one: bool(pattern.value.match(one)), "")
+
+
+@implements(primitives.in_some_order)
+def _in_some_order(code: Flow) -> Value:
+    code.guard_number(abi.SET_ORDER)
+    return Known(code.program.reverses_sets)
 
 
 @implements(primitives.fail)

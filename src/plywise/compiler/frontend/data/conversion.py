@@ -45,7 +45,7 @@ def register(code: Flow, value: Value) -> Operand:
     if isinstance(value, Runtime):
         return value.parts[0]
     assert isinstance(value, Known)
-    constant = value.value
+    constant = value.value.item() if shapes.numpy_code(type(value.value)) else value.value
     if isinstance(constant, Enum):
         return ir.integer(shapes.members_of(type(constant)).index(constant))
     if isinstance(constant, str):
@@ -194,12 +194,15 @@ def dispatch(code: Flow, value: Value, action: Callable[[Value], Value | None]) 
         jumps = len(code.targets)
         with suppress(Dead):
             try:
+                code.program.options_in_doubt += 1
                 code.jump(done, action(member) or NOTHING)
             except NotCompilable as refusal:
                 refusals.append(refusal)
                 del code.targets[jumps:]
                 if code.block:
                     code.trap(refusal.reason)
+            finally:
+                code.program.options_in_doubt -= 1
         is_any_compiled |= len(code.targets) > jumps
         if not is_last:
             code.enter(others)

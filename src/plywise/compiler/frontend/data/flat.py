@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from plywise.compiler import ir
+from plywise.compiler.abi import MISFIT
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.data import conversion, folding
 from plywise.compiler.frontend.model.types import NATURAL, Scalar, UnionType, ViewType
@@ -21,7 +22,6 @@ from plywise.compiler.layout.shapes import (
     TupleShape,
     UnionShape,
 )
-from plywise.compiler.prelude.primitives import MISFIT
 
 CELLS = "cell"
 NATURALS = NumberShape(int, "Q")

@@ -1,5 +1,6 @@
 """Constants: running pure functions on them now, and the objects that stand in for them."""
 
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable
 from fractions import Fraction
@@ -7,9 +8,11 @@ from types import MappingProxyType
 from typing import Any
 
 from plywise.compiler.errors import NotCompilable
-from plywise.compiler.fingerprint import has_stable_order
+from plywise.compiler.fingerprint import in_stable_order
 from plywise.compiler.frontend.building.flow import Flow
+from plywise.compiler.frontend.data import patterns
 from plywise.compiler.frontend.model.values import Known, Value
+from plywise.compiler.layout.shapes import is_array_class, is_value_class
 from plywise.compiler.prelude import constants
 from plywise.compiler.prelude.ranges import Range, Slice
 from plywise.compiler.prelude.rationals import Rational
@@ -27,13 +30,25 @@ def fold(code: Flow, function: Callable[..., Any], *given: Value, failure: str =
 
 def as_object(code: Flow, value: Value) -> Value:
     """A constant such as a dict, a set or a range, as the prelude's object that stands for it."""
-    if isinstance(value, Known) and isinstance(value.value, _CONTAINERS):
+    if isinstance(value, Known) and _has_stand_in(value.value):
         constant = value.value
         return Known(code.program.remember("object", constant, lambda: _stand_in(constant)))
+    if isinstance(value, Known) and isinstance(pattern := value.value, re.Pattern):
+        return Known(code.program.remember("object", pattern, lambda: patterns.stand_in(pattern)))
     return value
 
 
+def _has_stand_in(constant: Any) -> bool:
+    return isinstance(constant, _CONTAINERS) or is_array_class(type(constant))
+
+
 def _stand_in(constant: Any) -> Any:
+    if is_array_class(type(constant)):
+        from plywise.compiler.layout import arrays
+
+        if (grid := arrays.stand_in(constant)) is None:
+            raise NotCompilable(f"an array of {constant.dtype} cannot be compiled")
+        return grid
     if isinstance(constant, range | slice):
         stand_in = Range if isinstance(constant, range) else Slice
         return stand_in(constant.start, constant.stop, constant.step)
@@ -43,7 +58,7 @@ def _stand_in(constant: Any) -> Any:
         raise NotCompilable(f"a {type(constant).__name__} cannot be compiled")
     if isinstance(constant, set | frozenset):
         kind = constants.ConstantSet if type(constant) is set else constants.ConstantFrozenSet
-        return kind(list(constant), has_stable_order(constant))
+        return kind(in_stable_order(constant))
     mappings: dict[type, type] = {
         Counter: constants.ConstantCounter,
         defaultdict: constants.ConstantWithDefault,
@@ -55,9 +70,9 @@ def _stand_in(constant: Any) -> Any:
 
 def flattenable(constant: Any) -> Any:
     """A table with stand-ins for the dicts, sets and ranges in it."""
-    if isinstance(constant, _CONTAINERS):
+    if _has_stand_in(constant):
         stand_in = _stand_in(constant)
-        if not isinstance(stand_in, Range | Slice | Rational):
+        if not is_value_class(type(stand_in)):
             vars(stand_in).update({k: flattenable(v) for k, v in vars(stand_in).items()})
         return stand_in
     if type(constant) in (list, tuple, deque) and not {int}.issuperset(map(type, constant)):

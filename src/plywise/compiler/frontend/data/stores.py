@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from plywise.compiler import ir
+from plywise.compiler.abi import MISFIT
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.data import conversion, flat, sequences, tables
 from plywise.compiler.frontend.model.types import INT, NATURAL, Scalar, ViewType
@@ -16,6 +17,7 @@ from plywise.compiler.frontend.model.values import (
     Value,
     class_of,
     implementation_class,
+    is_array,
     is_built,
     is_long,
     is_union,
@@ -35,9 +37,9 @@ from plywise.compiler.layout.shapes import (
     UnionShape,
     same_constant,
 )
+from plywise.compiler.layout.sparse import SparseShape
 from plywise.compiler.layout.stand_ins import KeyedShape, LongShape, TextShape
 from plywise.compiler.prelude import text
-from plywise.compiler.prelude.primitives import MISFIT
 
 _FIELD_BY_FIELD = 8
 
@@ -89,6 +91,12 @@ def store(
         conversion.dispatch(
             code, characters, lambda one: _store_aggregate(code, shape.items[0], address, one)
         )
+    elif is_array(value):
+        from plywise.compiler.prelude.arrays import cells_for
+
+        cells, _, lengths, _, dtype = (getattr(part, "value", part) for part in shape.parts)
+        listed = code.call_prelude(cells_for, value, Known(lengths), Known(dtype))
+        _store_aggregate(code, cells, address, listed)
     elif isinstance(shape, TupleShape):
         pack = conversion.lengthen(code, value) if isinstance(shape, LongShape) else unfold(value)
         items = (
@@ -165,6 +173,11 @@ def _store_aggregate(code: Flow, shape: Any, address: Operand, value: Value) -> 
     source: Any = type_of(value)
     if isinstance(source, ViewType) and source.shape == shape and not _is_few_numbers(shape):
         code.append("copy", (), address, conversion.register(code, value), ir.integer(shape.size))
+    elif isinstance(shape, SparseShape):
+        constants = (Known(part.value) for part in shape.fields if isinstance(part, ConstantShape))
+        parts = unfold(code.call_prelude(shape.kind.parts, value, *constants))
+        for name, part in zip(shape.names, sequences.unpack(code, parts, len(shape.names))):
+            store_field(code, shape, address, name, part)
     elif isinstance(shape, KeyedShape):
         zero(code, address, shape.size)
         code.call_prelude(shape.kind.load, Runtime(ViewType(shape, True), (address,)), value)

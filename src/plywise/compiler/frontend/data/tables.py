@@ -11,8 +11,6 @@ from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.data import conversion, flat, folding, sequences
 from plywise.compiler.frontend.model.types import (
     BITS,
-    BOOL,
-    INT,
     LONG,
     NATURAL,
     STR,
@@ -30,7 +28,7 @@ from plywise.compiler.frontend.model.values import (
     type_of,
 )
 from plywise.compiler.ir import Operand
-from plywise.compiler.layout.shapes import items_of, members_of
+from plywise.compiler.layout.shapes import items_of, members_of, numpy_code
 from plywise.compiler.layout.stand_ins import is_plain_value_class
 from plywise.compiler.prelude import constants, hashing
 from plywise.core.bits import MASK
@@ -121,7 +119,7 @@ def _is_discrete(held: Type) -> bool:
     if isinstance(held, TupleType):
         is_class = isinstance(held.kind, type) and not hasattr(held.kind, "stands_for")
         return held.kind is tuple or (is_class and is_plain_value_class(held.kind))
-    return isinstance(held, Scalar) and held.kind is not float
+    return isinstance(held, Scalar) and not issubclass(held.kind, float)
 
 
 def _as_word(code: Flow, part: Operand) -> Operand:
@@ -142,10 +140,11 @@ def _encodings(code: Flow, constant: Any, held: Any) -> list[tuple[int, ...]]:
     if held == STR:
         is_text = isinstance(constant, str)
         return [(code.program.words.code(str.__str__(constant)),)] if is_text else []
-    if held not in (INT, NATURAL, BOOL, BITS):
+    if issubclass(held.kind, Enum):
         return [
             (index,) for index, member in enumerate(members_of(held.kind)) if member == constant
         ]
+    constant = constant.item() if numpy_code(type(constant)) else constant
     if not isinstance(constant, int | float) or constant % 1 != 0:
         return []
     in_range = 0 <= constant <= MASK if held in (BITS, NATURAL) else is_small(int(constant))

@@ -8,11 +8,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from plywise.compiler import ir
-from plywise.compiler.frontend.model import effects
 from plywise.compiler.frontend.model.labels import Label
 from plywise.compiler.frontend.model.source import Definition
-from plywise.compiler.frontend.model.types import Type
 from plywise.compiler.frontend.model.values import Value
 
 
@@ -24,16 +21,6 @@ class Trust(Enum):
     """The owner's code within a boundary, from which a call on a position enters the rules."""
     RULES = auto()
     """A user's code, whose loops and recursion are bounded."""
-
-
-@dataclass
-class Disorder:
-    """What a frame knows while it is inside a loop that takes a set in any order."""
-
-    in_order: ir.Operand
-    """Whether every set that it is looping over has Python's order after all."""
-    outer_effects: effects.Effects
-    yielded: list[Type] = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -58,9 +45,6 @@ class Frame:
 
     handlers: list[list[tuple[Any, Label]]] = field(default_factory=list)
     """For each open `try`, the classes that its `except` clauses catch, and where they begin."""
-
-    disorder: Disorder | None = None
-    """Set while it loops over a set in an order that may not be Python's."""
 
     def callers(self) -> Iterator[Frame]:
         """This frame, and then each that it is inlined into."""

@@ -14,7 +14,7 @@ from typing import Any, Protocol, Self
 
 from plywise.compiler.errors import NotCompilable
 from plywise.compiler.ir import Machine
-from plywise.compiler.layout.shapes import RecordShape, Shape, same_constant
+from plywise.compiler.layout.shapes import RecordShape, Shape, numpy_code, same_constant
 from plywise.compiler.prelude.longs import Long
 from plywise.compiler.vectors import Vector
 from plywise.core.bits import Bits
@@ -49,7 +49,7 @@ class Scalar(Type):
 
     @cached_property
     def machines(self) -> tuple[Machine, ...]:
-        return (_MACHINES.get(self.kind, Machine.INT),)
+        return (_MACHINES.get(python_number(self.kind), Machine.INT),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -245,6 +245,12 @@ class Layout(Knowledge):
             for name, fact in list(lost.attributes.items()):
                 kept.attribute(name).unify(fact)
             lost.changed()
+
+
+def python_number(kind: type) -> type:
+    """The class that holds the value of one of NumPy's scalars. Any other stays as it is."""
+    letter = numpy_code(kind)
+    return kind if letter is None else {"?": bool, "d": float}.get(letter, int)
 
 
 def options_of(whole: Type) -> tuple[Type, ...]:

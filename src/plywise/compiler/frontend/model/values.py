@@ -30,9 +30,11 @@ from plywise.compiler.layout.shapes import (
     ASCII,
     ArrayShape,
     SlotsShape,
+    is_array_class,
     is_value_class,
     items_of,
     members_of,
+    numpy_code,
     same_constant,
 )
 from plywise.compiler.prelude import text
@@ -183,6 +185,10 @@ def is_long(value: Value) -> bool:
     return type_of(value) == LONG
 
 
+def is_array(value: Value) -> bool:
+    return is_array_class(class_of(value))
+
+
 def is_class(value: Value, base: type = object) -> TypeGuard[Known]:
     constant = value.value if isinstance(value, Known) else None
     return isinstance(constant, type) and issubclass(constant, base)
@@ -197,12 +203,14 @@ def is_scalar_constant(constant: object) -> bool:
         return -(1 << 63) <= constant < 1 << 64
     if isinstance(constant, Enum):
         return constant in members_of(type(constant))
-    return type(constant) in (bool, float, Bits, str)
+    return type(constant) in (bool, float, Bits, str) or numpy_code(type(constant)) is not None
 
 
 def is_plain_constant(value: Value) -> TypeGuard[Known]:
     """Whether operators on it are pure, and give nothing that could be changed."""
-    return isinstance(value, Known) and isinstance(value.value, _IMMUTABLE)
+    return isinstance(value, Known) and (
+        isinstance(value.value, _IMMUTABLE) or is_scalar_constant(value.value)
+    )
 
 
 def unfold(value: Value) -> Value:

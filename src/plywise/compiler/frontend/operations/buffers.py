@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 from plywise.compiler import ir
+from plywise.compiler.abi import MISFIT
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.data import conversion, flat, sequences, stores, tables
 from plywise.compiler.frontend.model.labels import Label
@@ -17,6 +18,7 @@ from plywise.compiler.frontend.model.values import (
     a_or_an,
     class_of,
     integer,
+    is_array,
     is_union,
     type_of,
     unfold,
@@ -27,7 +29,6 @@ from plywise.compiler.layout.memory import Array, Slots
 from plywise.compiler.layout.shapes import ArrayShape
 from plywise.compiler.layout.stand_ins import incidental_spans
 from plywise.compiler.prelude import hashing
-from plywise.compiler.prelude.primitives import MISFIT
 from plywise.compiler.vectors import LANES
 from plywise.core.bits import Bits
 
@@ -153,6 +154,8 @@ def _words(code: Flow, value: Value) -> list[Operand]:
     if is_union(value):
         mixed = conversion.dispatch(code, value, lambda v: integer(_mix(code, _words(code, v))))
         return [conversion.register(code, mixed)]
+    if is_array(value):
+        return _words(code, code.call(code.get_attribute(value, "tolist"), []))
     if class_of(value) is str:
         return [conversion.register(code, tables.spelling_hash(code, value))]
     if issubclass(class_of(value), set | frozenset | dict):

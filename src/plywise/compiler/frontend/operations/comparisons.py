@@ -5,9 +5,11 @@ import operator
 from collections.abc import Callable, Iterable
 from enum import Enum
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from plywise.compiler import ir
+from plywise.compiler.errors import NotCompilable
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.data import conversion, folding, sequences, tables
 from plywise.compiler.frontend.model.classes import is_flag, is_generated, sequence_kind, special
@@ -31,12 +33,13 @@ from plywise.compiler.frontend.model.values import (
     a_or_an,
     boolean,
     class_of,
+    is_array,
     is_plain_constant,
     is_union,
     type_of,
     unfold,
 )
-from plywise.compiler.frontend.operations import attributes, numbers, operators
+from plywise.compiler.frontend.operations import attributes, numbers, numpy_numbers, operators
 from plywise.compiler.ir import Operand
 from plywise.compiler.positions import Position, fields_of
 from plywise.compiler.prelude import lists, text
@@ -51,7 +54,7 @@ def compare(code: Flow, relation: str, left: Value, right: Value) -> Value:
         return conversion.dispatch_pair(
             code, left, right, lambda a, b: compare(code, relation, a, b)
         )
-    if Fraction in map(class_of, (left, right)):
+    if Fraction in map(class_of, (left, right)) or is_array(left) or is_array(right):
         left, right = folding.as_object(code, left), folding.as_object(code, right)
     if method := special(left, f"__{relation}__"):
         return operators.overloaded(code, method, left, right, f"__{_MIRRORED[relation]}__")
@@ -59,6 +62,11 @@ def compare(code: Flow, relation: str, left: Value, right: Value) -> Value:
     if isinstance(left, Known) and isinstance(right, Known):
         return folding.fold(code, getattr(operator, relation), left, right)
     are_numbers = numbers.is_number(left) and numbers.is_number(right)
+    if any(map(numpy_numbers.is_numpy, (left, right))):
+        if are_numbers:
+            return numpy_numbers.compare(code, relation, left, right)
+        if {list, tuple} & {sequence_kind(left), sequence_kind(right)}:
+            code.refuse("comparing a NumPy number with a sequence")
     if are_numbers and not _is_same_enum(relation, left, right):
         left, right = numbers.plain(code, left), numbers.plain(code, right)
         return boolean(numbers.compare(code, relation, left, right))
@@ -171,11 +179,15 @@ def _order_items(
     """The first pair that differs decides."""
     if not left or not right:
         return Known(getattr(operator, relation)(len(left), len(right)))
-    return code.choose(
-        equal(code, left[0], right[0]),
-        lambda: _order_items(code, relation, left[1:], right[1:]),
-        lambda: compare(code, relation, left[0], right[0]),
-    )
+
+    def by_the_rest() -> Value:
+        try:
+            return _order_items(code, relation, left[1:], right[1:])
+        except NotCompilable as refusal:  # As in `sorted(board.items())`, it may never come to it.
+            code.trap(refusal.reason)
+
+    decide = partial(compare, code, relation, left[0], right[0])
+    return code.choose(equal(code, left[0], right[0]), by_the_rest, decide)
 
 
 def identical(code: Flow, left: Value, right: Value) -> Operand:

@@ -2,6 +2,7 @@
 
 from collections import deque
 
+from plywise.compiler.abi import MISFIT
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.data import flat, heap, sequences, stores
 from plywise.compiler.frontend.model.types import ListType, ViewType
@@ -18,7 +19,6 @@ from plywise.compiler.frontend.model.values import (
 from plywise.compiler.frontend.operations import numbers
 from plywise.compiler.ir import Operand
 from plywise.compiler.prelude import lists
-from plywise.compiler.prelude.primitives import MISFIT
 
 
 def changing(code: Flow, value: Value) -> None:

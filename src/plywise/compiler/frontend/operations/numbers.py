@@ -9,7 +9,16 @@ from plywise.compiler.abi import OVERFLOW
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.data import conversion, folding, tables
 from plywise.compiler.frontend.model.classes import special
-from plywise.compiler.frontend.model.types import BITS, BOOL, FLOAT, INT, LONG, NATURAL
+from plywise.compiler.frontend.model.types import (
+    BITS,
+    BOOL,
+    FLOAT,
+    INT,
+    LONG,
+    NATURAL,
+    Scalar,
+    python_number,
+)
 from plywise.compiler.frontend.model.values import (
     Known,
     Runtime,
@@ -24,6 +33,7 @@ from plywise.compiler.frontend.model.values import (
 )
 from plywise.compiler.frontend.operations import longs
 from plywise.compiler.ir import Literal, Machine, Operand
+from plywise.compiler.layout.shapes import numpy_code
 from plywise.compiler.prelude import arithmetic
 from plywise.core.bits import Bits
 
@@ -40,7 +50,7 @@ _FLOAT = {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}
 
 def is_number(value: Value) -> bool:
     kind = class_of(value)
-    if kind in (int, bool, float, Bits):
+    if kind in (int, bool, float, Bits) or numpy_code(kind):
         return True
     return isinstance(kind, type) and issubclass(kind, Enum) and issubclass(kind, int | float)
 
@@ -50,8 +60,12 @@ def is_float(value: Value) -> bool:
 
 
 def plain(code: Flow, value: Value) -> Value:
-    """The number or string that an enum's member also is; any other value as it is."""
+    """The number or string that an enum's member or a NumPy scalar also is; any other as it is."""
     kind = class_of(value)
+    if numpy_code(kind):
+        if isinstance(value, Runtime):
+            return Runtime(Scalar(python_number(kind)), value.parts)
+        return folding.fold(code, kind.item, value)
     if isinstance(kind, type) and issubclass(kind, Enum) and issubclass(kind, int | float | str):
         base: Any = next(base for base in (int, float, str) if issubclass(kind, base))
         return tables.tabulate(code, value, str.__str__ if base is str else base, "")
@@ -342,6 +356,8 @@ def round_to_int(code: Flow, value: Value, rounding: str) -> Value:
 
 def method(code: Flow, name: str, value: Value) -> Value:
     """A number's method that takes no argument."""
+    if name == "item":
+        return plain(code, value)
     if is_float(value):
         if name != "is_integer":
             code.refuse(f"float.{name}()")

@@ -22,6 +22,7 @@ from plywise.compiler.frontend.model.values import (
     class_of,
     implementation_class,
     integer,
+    is_array,
     is_class,
     is_plain_constant,
     is_union,
@@ -29,7 +30,14 @@ from plywise.compiler.frontend.model.values import (
     type_of,
     unfold,
 )
-from plywise.compiler.frontend.operations import attributes, buffers, mutation, numbers, strings
+from plywise.compiler.frontend.operations import (
+    attributes,
+    buffers,
+    mutation,
+    numbers,
+    numpy_numbers,
+    strings,
+)
 from plywise.compiler.ir import Literal, Operand
 from plywise.compiler.layout.shapes import members_of
 from plywise.compiler.prelude import builtins, lists, text
@@ -67,7 +75,7 @@ def unary(code: Flow, operation: str, value: Value) -> Value:
     """`operation` is neg, pos, invert or abs."""
     if is_union(value):
         return conversion.dispatch(code, value, lambda option: unary(code, operation, option))
-    if method := special(value, f"__{operation}__"):
+    if method := special(value := folding.as_object(code, value), f"__{operation}__"):
         return code.call(method, [value])
     if is_plain_constant(value):
         return folding.fold(code, getattr(operator, operation), value)
@@ -75,6 +83,8 @@ def unary(code: Flow, operation: str, value: Value) -> Value:
         return tables.tabulate(code, value, operator.invert, "~ failed on flags")
     if not numbers.is_number(value):
         code.refuse(f"the operator {operation} on {a_or_an(value)}", value)
+    if numpy_numbers.is_numpy(value):
+        return numpy_numbers.unary(code, operation, value)
     return numbers.unary(code, operation, value)
 
 
@@ -101,6 +111,8 @@ def binary(code: Flow, operation: str, left: Value, right: Value, in_place: bool
     if operation in ("and", "or", "xor") and (is_flag(left) or is_flag(right)):
         return tabulate_flags(code, getattr(operator, f"__{operation}__"), left, right)
     if numbers.is_number(left) and numbers.is_number(right):
+        if any(map(numpy_numbers.is_numpy, (left, right))):
+            return numpy_numbers.binary(code, operation, left, right)
         return numbers.binary(code, operation, left, right)
     if str in (class_of(left), class_of(right)) and not (in_place and class_of(left) is list):
         return strings.binary(code, operation, left, right)
@@ -187,7 +199,7 @@ def get_item(code: Flow, container: Value, key: Value) -> Value:
         return buffers.get(code, container, key)
     if is_union(key) and slice in map(class_of, conversion.members_of(key)):
         return conversion.dispatch(code, key, lambda option: get_item(code, container, option))
-    if class_of(key) is slice:
+    if class_of(key) is slice and not is_array(container):
         bounds = [attributes.get(code, key, name) for name in ("start", "stop", "step")]
         return get_slice(code, container, bounds)
     is_table = isinstance(container, Known) and type(container.value) in _TABLES
@@ -231,6 +243,8 @@ def _checked_index(code: Flow, value: Value, key: Value) -> Operand:
 def get_slice(code: Flow, container: Value, bounds: list[Value]) -> Value:
     if is_union(container):
         return conversion.dispatch(code, container, lambda option: get_slice(code, option, bounds))
+    if is_array(container):
+        return get_item(code, container, code.call_prelude(slice, *bounds))
     if all(map(is_plain_constant, bounds)):
         cut = slice(*(bound.value for bound in bounds))  # type: ignore[union-attr]
         if is_plain_constant(container):

@@ -19,6 +19,7 @@ from plywise.compiler.frontend.model.values import (
     unfold,
 )
 from plywise.compiler.frontend.operations import numbers
+from plywise.compiler.layout.shapes import numpy_code
 from plywise.compiler.prelude import text
 
 _INTEGER_FORMAT = re.compile(r"(0?)(\d*)([bdx]?)")
@@ -52,6 +53,7 @@ def formatted(code: Flow, value: Value, specification: str = "") -> Value:
     """`format(value, specification)`."""
 
     def one(option: Value) -> Value:
+        option = numbers.plain(code, option) if numpy_code(class_of(option)) else option
         kind = class_of(option)
         if kind is str and not specification:
             return option

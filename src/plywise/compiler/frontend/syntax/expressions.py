@@ -10,7 +10,7 @@ from plywise.compiler.frontend.building.builder import Dead
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.calling import calls
 from plywise.compiler.frontend.calling.arguments import fixed, list_of
-from plywise.compiler.frontend.control import inlining, iteration, set_loops
+from plywise.compiler.frontend.control import inlining, iteration
 from plywise.compiler.frontend.data import conversion, heap, sequences
 from plywise.compiler.frontend.model.labels import Label
 from plywise.compiler.frontend.model.source import Comprehension
@@ -38,8 +38,8 @@ from plywise.compiler.frontend.operations import (
     operators,
     strings,
 )
-from plywise.compiler.frontend.syntax import conditions
-from plywise.compiler.prelude import arithmetic, dicts, sets
+from plywise.compiler.frontend.syntax import conditions, skipping
+from plywise.compiler.prelude import arithmetic, dicts, lists
 from plywise.compiler.prelude.builtins import count_ones
 from plywise.reflection.syntax import FunctionNode
 
@@ -67,7 +67,6 @@ _RELATIONS = {
     ast.Gt: "gt",
     ast.GtE: "ge",
 }
-_UNSUPPORTED = {ast.Slice: "a slice here", ast.Starred: "a star here"}
 _LONGEST_SPREAD = 32
 
 
@@ -75,8 +74,8 @@ def evaluate(code: Flow, node: ast.expr) -> Value:
     with code.at(node):
         handler = _HANDLERS.get(type(node))
         if handler is None:
-            code.refuse(_UNSUPPORTED.get(type(node), f"`{ast.unparse(node)}`"))
-        return handler(code, node)
+            code.refuse(f"`{ast.unparse(node)}`")
+        return skipping.known(code, handler(code, node))
 
 
 def evaluate_briefly(code: Flow, node: ast.expr) -> Value:
@@ -95,7 +94,7 @@ def evaluate_briefly(code: Flow, node: ast.expr) -> Value:
 
 def read_name(code: Flow, name: str) -> Value:
     if owner := code.frame.owner_of(name):
-        value = set_loops.unscrambled(code, code.lookup((owner, name)))
+        value = skipping.known(code, code.lookup((owner, name)))
         return conversion.without(code, value, UNBOUND, f"`{name}` was read before it was assigned")
     home = code.frame.definition.home
     if name in home.__code__.co_freevars:
@@ -169,7 +168,7 @@ def _call(code: Flow, node: ast.Call) -> Value:
             [],
         ) if getattr(evaluate(code, name), "value", None) is bin:
             return code.call_prelude(count_ones, evaluate(code, number))
-    callee = set_loops.note_consumer(code, evaluate(code, node.func), node)
+    callee = evaluate(code, node.func)
     arguments = _spread(code, node.args)
     keywords: dict[str, Value] = {}
     for keyword in node.keywords:
@@ -193,14 +192,6 @@ def _tuple(code: Flow, node: ast.Tuple) -> Value:
     if any(isinstance(argument, Spread) for argument in arguments):
         return heap.freeze(code, list_of(code, arguments))
     return make_tuple(fixed(code, arguments))
-
-
-def _set(code: Flow, node: ast.Set) -> Value:
-    items = list_of(code, _spread(code, node.elts))
-    # Python's own compiler rearranges a display of three or more constants.
-    is_rearranged = len(node.elts) > 2 and not any(isinstance(n, ast.Name) for n in ast.walk(node))
-    has_star = any(isinstance(element, ast.Starred) for element in node.elts)
-    return code.call_prelude(sets.from_display, items, Known(not is_rearranged and not has_star))
 
 
 def _dict_items(code: Flow, node: ast.Dict) -> Iterator[tuple[Value | None, Value]]:
@@ -227,15 +218,25 @@ def _generator(code: Flow, node: Comprehension) -> tuple[Value, Value]:
 
 
 def _list_comprehension(code: Flow, node: ast.ListComp) -> Value:
-    generator, source = _generator(code, node)
+    marking = code.program.remember("marking", node, lambda: _marking(node))
+    generator, source = _generator(code, marking or node)
     most = sequences.fixed_length(source) or 0
     capacity = max(most, heap.FIRST_CAPACITY) * len(node.generators)
+    if marking:
+        return code.call_prelude(lists.marked, generator, Known(capacity))
     return iteration.collect(code, generator, capacity=capacity)
 
 
-def _set_comprehension(code: Flow, node: ast.SetComp) -> Value:
-    builder = set_loops.note_consumer(code, Known(set), node)
-    return calls.call(code, builder, [_generator(code, node)[0]])
+def _marking(node: ast.ListComp) -> ast.ListComp | None:
+    """A filter that gives every item, with whether to keep it, if the items are free to make."""
+    *outer, last = node.generators
+    targets = {n.id for g in node.generators for n in ast.walk(g.target) if isinstance(n, ast.Name)}
+    parts = node.elt.elts if isinstance(node.elt, ast.Tuple) else [node.elt]
+    if len(last.ifs) != 1 or not all(getattr(part, "id", None) in targets for part in parts):
+        return None
+    pair = ast.Tuple([node.elt, ast.UnaryOp(ast.Not(), last.ifs[0])], ast.Load())
+    twin = ast.ListComp(pair, [*outer, ast.comprehension(last.target, last.iter, [], 0)])
+    return ast.fix_missing_locations(ast.copy_location(twin, node))
 
 
 def _f_string(code: Flow, node: ast.JoinedStr) -> Value:
@@ -341,7 +342,8 @@ def _walrus(code: Flow, node: ast.NamedExpr) -> Value:
 
 
 def _yield(code: Flow, node: ast.Yield) -> Value:
-    set_loops.give(code, evaluate(code, node.value) if node.value else NOTHING)
+    assert code.frame.consumer is not None
+    code.frame.consumer(evaluate(code, node.value) if node.value else NOTHING)
     return NOTHING
 
 
@@ -356,14 +358,15 @@ _HANDLERS: dict[type, Callable[..., Value]] = {
     ast.Name: lambda code, node: read_name(code, node.id),
     ast.Attribute: _attribute,
     ast.Subscript: _subscript,
+    ast.Slice: lambda code, node: code.call_prelude(slice, *slice_bounds(code, node)),
     ast.Call: _call,
     ast.Tuple: _tuple,
     ast.List: lambda code, node: list_of(code, _spread(code, node.elts)),
-    ast.Set: _set,
+    ast.Set: lambda code, node: code.call_prelude(set, list_of(code, _spread(code, node.elts))),
     ast.Dict: lambda code, node: _build_dict(code, _dict_items(code, node)),
     ast.GeneratorExp: lambda code, node: _generator(code, node)[0],
     ast.ListComp: _list_comprehension,
-    ast.SetComp: _set_comprehension,
+    ast.SetComp: lambda code, node: code.call_prelude(set, _generator(code, node)[0]),
     ast.DictComp: lambda code, node: code.call_prelude(dict, _generator(code, node)[0]),
     ast.UnaryOp: _unary,
     ast.BinOp: _binary,

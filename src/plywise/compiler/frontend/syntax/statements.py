@@ -12,13 +12,13 @@ from typing import Any, TypeVar
 from plywise.compiler import abi, ir
 from plywise.compiler.frontend.building.builder import Dead
 from plywise.compiler.frontend.building.flow import Flow
-from plywise.compiler.frontend.control import inlining, iteration, set_loops
+from plywise.compiler.frontend.control import inlining, iteration
 from plywise.compiler.frontend.data import conversion, folding, heap, sequences
 from plywise.compiler.frontend.model.frames import Trust
 from plywise.compiler.frontend.model.labels import Label
 from plywise.compiler.frontend.model.values import NOTHING, UNBOUND, Known, Pack, Value, is_union
 from plywise.compiler.frontend.operations import attributes, operators
-from plywise.compiler.frontend.syntax import conditions, expressions, patterns
+from plywise.compiler.frontend.syntax import conditions, expressions, patterns, skipping
 from plywise.compiler.frontend.syntax.expressions import evaluate, read_name, slice_bounds
 from plywise.compiler.prelude import lists
 from plywise.reflection.reach import is_library
@@ -31,11 +31,16 @@ _SIMPLE = (ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Tuple, ast.
 def run(code: Flow, body: list[ast.stmt]) -> Value:
     for node in body:
         with code.at(node):
-            handler = _HANDLERS.get(type(node))
-            if handler is None:
-                code.refuse(f"`{ast.unparse(node).split()[0].rstrip(':')}`")
-            handler(code, node)
+            handler = _HANDLERS.get(type(node), _unsupported)
+            if code.program.refusals is None or code.frame.definition.is_prelude:
+                handler(code, node)
+            else:
+                skipping.attempt(code, node, partial(handler, code, node))
     return NOTHING
+
+
+def _unsupported(code: Flow, node: ast.stmt) -> None:
+    code.refuse(f"`{ast.unparse(node).split()[0].rstrip(':')}`")
 
 
 def assign(code: Flow, target: ast.expr, value: Value) -> None:
@@ -147,7 +152,7 @@ def _for(code: Flow, node: ast.For) -> None:
     iterable = expressions.evaluate_briefly(code, node.iter)
     with suppress(Dead):
         with code.at(node.iter):
-            set_loops.iterate(code, node, iterable, body)
+            iteration.iterate(code, iterable, body)
         code.jump(done, run(code, node.orelse))
     code.enter(done)
 

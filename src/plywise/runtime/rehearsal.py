@@ -1,0 +1,52 @@
+"""Making sure that rules which loop over a set do not rest on its order.
+
+Python promises no order, and compiled code has one of its own. Moves may come in either.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any
+
+from plywise.compiler import Fault, Misfit
+from plywise.core.game import Game
+from plywise.core.values import freeze
+from plywise.runtime.rules import Rules
+
+Rehearse = Callable[[int], tuple[int, float]]
+"""`Worker.rehearse`, compiled or not."""
+
+_ROUNDING = 1e-9  # Floats that are added in another order differ by less.
+
+
+def agree(states: Iterable[Game], *sides: tuple[Rules, Rehearse]) -> bool:
+    """Whether both sides give the same in these positions. Those that fail are the search's."""
+    for number, state in enumerate(states):
+        with suppress(Fault, Misfit):
+            (moves, numbers), (others, twins) = (_survey(state, *side) for side in sides)
+            if Counter(moves) != Counter(others) or not all(map(is_close, numbers, twins)):
+                return False
+            if moves:
+                places = number % len(moves), others.index(moves[number % len(moves)])
+                one, other = (_child(state, p, *side) for p, side in zip(places, sides))
+                if freeze(one) != freeze(other):
+                    return False
+    return True
+
+
+def _survey(state: Game, rules: Rules, rehearse: Rehearse) -> tuple[list[Any], list[float]]:
+    rules.states[0] = state.copy()
+    count, estimate = rehearse(-1)
+    moves = [freeze(rules.moves[place]) for place in range(count)]
+    return moves, [estimate] if count else list(rules.shares.items)
+
+
+def _child(state: Game, place: int, rules: Rules, rehearse: Rehearse) -> Game:
+    rules.states[0] = state.copy()
+    rehearse(place)
+    return rules.states[1]
+
+
+def is_close(one: float, other: float) -> bool:
+    return math.isclose(one, other, rel_tol=_ROUNDING, abs_tol=_ROUNDING)
