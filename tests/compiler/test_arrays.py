@@ -74,6 +74,21 @@ def floats_are_added_in_numpys_order(n):
     return (WEIGHTS * n).sum(), (WEIGHTS[n] / 7).sum(), np.sign(WEIGHTS[n, 0] - 1), np.clip(n, 1, 4)
 
 
+@cases(*BOARDS)
+def other_types(a):
+    small, singles = a.astype(np.uint8), a.astype(np.float32)
+    whole = small.sum(), ~small.sum() >> 3, singles.sum() / 3, singles[1, 1] * 0.1 == 12.7
+    return whole, singles * 0.1 + 1, np.log2(abs(a.astype(int)) + 3), np.sqrt(small.max() * 2.0)
+
+
+@cases(*BOARDS)
+def three_axes_and_lists(a):
+    cube = np.stack([a, a // 2, -a])
+    sums = cube.sum(axis=0), cube.max(1), cube[..., 1].any(-1), np.diff(a, axis=0)
+    picked = a[[1, 0]], a[:, [2, 0]], a[1, [0, 0]], np.vstack([a[0], a[1]])
+    return sums, picked, np.convolve(a[1], [1, 2], "valid"), np.bincount(a[0] % 3, minlength=3)
+
+
 @cases("X", "O")
 def characters(mark):
     board = np.full((2, 2), ".")

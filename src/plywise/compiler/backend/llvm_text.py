@@ -344,6 +344,10 @@ class _Function:
         single = self.temporary(call.replace("call", "call reassoc", 1))
         self.define(instruction.results[0], f"fpext float {single} to double")
 
+    def emit_single(self, instruction: Instruction) -> None:
+        rounded = self.temporary(f"fptrunc {self.typed(instruction.operands[0])} to float")
+        self.define(instruction.results[0], f"fpext float {rounded} to double")
+
     def emit_fence(self, instruction: Instruction) -> None:
         self.lines.append('fence syncscope("singlethread") seq_cst')
 

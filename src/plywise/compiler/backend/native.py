@@ -91,7 +91,10 @@ def _bind_c_functions() -> None:
 @functools.cache
 def _provide(name: str, arity: int) -> object:
     """Let compiled code call one of Python's own float functions. An error comes back as NaN."""
-    function = getattr(math, name, None) or (lambda number, digits: round(number, int(digits)))
+    home = sys.modules["numpy"] if name.startswith("numpy_") else math
+    function = getattr(home, name.removeprefix("numpy_"), None) or (
+        lambda number, digits: round(number, int(digits))
+    )
 
     def call(*arguments: float) -> float:
         try:

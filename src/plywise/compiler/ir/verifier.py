@@ -22,6 +22,7 @@ _SIGNATURES: dict[str, Signature] = {
     "positive_lanes": ([VECTOR], [INT]),
     "total": ([VECTOR], [FLOAT]),
     "fneg": ([FLOAT], [FLOAT]),
+    "single": ([FLOAT], [FLOAT]),
     "offset": ([POINTER, INT], [POINTER]),
     "copy": ([POINTER, POINTER, INT], []),
     "zero": ([POINTER, INT], []),

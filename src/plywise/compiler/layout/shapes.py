@@ -364,7 +364,8 @@ NUMBERS: dict[type, NumberShape] = {
 }
 
 
-_NUMPY_CODES = {"bool": "?", "float64": "d", "int64": "q", "longlong": "q"}
+_NUMPY_CODES = {"bool": "?", "float64": "d", "float32": "f", "int64": "q", "longlong": "q"}
+_NUMPY_CODES |= {"uint64": "Q", "ulonglong": "Q"}
 _NUMPY_CODES |= {
     "int8": "b",
     "int16": "h",

@@ -30,8 +30,12 @@ from plywise.compiler.prelude.primitives import Missing, fail, number_kind, plai
 from plywise.compiler.prelude.ranges import whole
 
 METHODS = ["all", "any", "argmax", "argmin", "max", "mean", "min", "prod", "sum", "trace"]
-METHODS += ["copy", "diagonal", "dot", "nonzero", "ravel", "reshape", "transpose"]
+METHODS += ["copy", "diagonal", "dot", "nonzero", "ravel", "reshape", "swapaxes", "transpose"]
 """The functions that just call the method of the same name."""
+
+
+TRANSCENDENTAL = ("exp", "log", "log10", "log1p", "log2", "sqrt", "tanh")
+"""The front end has these, for one number."""
 
 
 def _by_method(name: str) -> Any:
@@ -108,6 +112,27 @@ def concatenate_(arrays: Any, axis: int = 0) -> Any:
     return joined.T.copy() if is_turned else joined
 
 
+def stack_(arrays: Any) -> Any:
+    return as_array([as_array(part) for part in arrays])
+
+
+def vstack_(tup: Any) -> Any:
+    return concatenate_([_as_rows(as_array(part)) for part in tup])
+
+
+def _as_rows(grid: Grid) -> Any:
+    return grid[None] if grid.ndim == 1 else grid
+
+
+def hstack_(tup: Any) -> Any:
+    return concatenate_(tup, -1)
+
+
+def append_(arr: Any, values: Any) -> Any:
+    more = as_array([values] if is_scalar(values) else values)
+    return concatenate_((as_array(arr).flatten(), more.flatten()))
+
+
 def pad_(array: Any, pad_width: int, mode: str = "constant", constant_values: Any = 0) -> Any:
     inner, width = as_array(array), whole(pad_width)
     if mode != "constant" or inner.ndim != 2 or width < 0:
@@ -171,6 +196,10 @@ def diag_(v: Any, k: int = 0) -> Any:
 
 def absolute_(x: Any) -> Any:
     return mapped(abs, x)
+
+
+def square_(x: Any) -> Any:
+    return mapped(lambda cell: cell * cell, x)
 
 
 def sign_(x: Any) -> Any:
@@ -271,6 +300,41 @@ _COUNT = type(np.count_nonzero([1]))  # It has changed between versions.
 def array_equal_(a1: Any, a2: Any) -> bool:
     one, other = as_array(a1), as_array(a2)
     return one.shape == other.shape and bool((one == other).all())
+
+
+def diff_(a: Any, *, axis: int = -1) -> Any:
+    lines = as_array(a).swapaxes(axis, 0)
+    if lines.dtype is np.bool_:
+        refuse("diff() of bools")
+    return (lines[1:] - lines[:-1]).swapaxes(axis, 0).copy()
+
+
+def correlate_(a: Any, v: Any, mode: str = "valid") -> Any:
+    line, window = as_array(a), as_array(v)
+    if mode != "valid":
+        fail("a convolution's mode was not `valid`")
+    if len(window) > len(line):
+        return _slid(window, line)[::-1]
+    return _slid(line, window)
+
+
+def _slid(line: Grid, window: Grid) -> Any:
+    starts = range(len(line) - len(window) + 1)
+    return as_array([line[start : start + len(window)] @ window for start in starts])
+
+
+def convolve_(a: Any, v: Any, mode: str = "full") -> Any:
+    return correlate_(a, as_array(v)[::-1], mode)
+
+
+def bincount_(x: Any, *, minlength: int = 0) -> Any:
+    values = as_array(x)
+    if values.size and values.min() < 0:
+        raise ValueError
+    counts = zeros_(max(minlength, int(values.max()) + 1 if values.size else 0), int)
+    for value in values:
+        counts[value] += 1
+    return counts
 
 
 def cumsum_(a: Any) -> Any:

@@ -23,7 +23,9 @@ from plywise.compiler.prelude.primitives import (
     put,
     refuse,
 )
-from plywise.compiler.prelude.ranges import whole
+from plywise.compiler.prelude.ranges import Slice, whole
+
+_ALL = (Slice(None, None, None),) * 4
 
 
 @dataclass(frozen=True)
@@ -135,13 +137,19 @@ class Grid:
 
     def picked(self, keys: Any) -> Any:
         """The places that a mask picks, or a list of indices for each axis."""
-        if len(keys) == 1 and as_array(keys[0]).dtype is np.bool_:
+        if len(keys) == 1 and _is_mask(as_array(keys[0]), self):
             if as_array(keys[0]).shape != self.shape:
                 fail("a mask did not have its array's shape")
             mask = as_array(keys[0]).listed()
             return vector([p for index, p in enumerate(self.places()) if item(mask, index)], int)
+        if self.ndim == 2 and (len(keys) == 1 or slice in (type(keys[0]), type(keys[1]))):
+            rows, columns = np.arange(self.shape[0]), np.arange(self.shape[1])
+            rows, columns = rows[keys[0]], columns[keys[1]] if len(keys) > 1 else columns
+            if rows.ndim + columns.ndim > 2:
+                refuse("picking whole rows by a table of indices")
+            return rows[:, None] * self.steps[0] + columns * self.steps[1] + self.first
         if len(keys) != self.ndim:
-            refuse("picking whole rows of an array by a list")
+            refuse("picking whole planes of an array by a list")
         return _picked_offsets(keys, self.shape, self.steps) + self.first
 
     @property
@@ -169,6 +177,15 @@ class Grid:
     @inline
     def transpose(self) -> Grid:
         return self.T
+
+    @inline
+    def swapaxes(self, axis1: int, axis2: int) -> Any:
+        one, other = checked(axis1, self.ndim), checked(axis2, self.ndim)
+        return self.view(
+            0,
+            _swapped(self.shape, one, other, self.shape),
+            _swapped(self.steps, one, other, self.steps),
+        )
 
     @inline
     def copy(self) -> Grid:
@@ -225,10 +242,16 @@ class Grid:
         """`function` takes a whole array, or else each line along an axis."""
         if axis is None or self.ndim == 1:
             return function(self)
-        if self.ndim > 2:
-            refuse("reducing one of three axes")
-        lines = self if checked(axis, 2) else self.T
-        return vector([function(line) for line in lines], dtype)
+        last = self.ndim - 1
+        lines = self.swapaxes(axis, last)
+        if self.ndim > 2 and checked(axis, 3) == 0:
+            lines = lines.swapaxes(0, 1)
+        starts = self.view(0, lines.shape[:-1], lines.steps[:-1]).places()
+        cells = [
+            function(Grid(self.cells, at, lines.shape[-1:], lines.steps[-1:], self.dtype))
+            for at in starts
+        ]
+        return packed(cells, lines.shape[:-1], dtype)
 
     @inline
     def any(self, axis: Any = None) -> Any:
@@ -249,7 +272,7 @@ class Grid:
     @inline
     def mean(self, axis: Any = None) -> Any:
         count = self.size if axis is None else self.shape[axis]
-        return self.astype(float).sum(axis) / count
+        return (self if self.dtype is np.float32 else self.astype(float)).sum(axis) / count
 
     @inline
     def max(self, axis: Any = None) -> Any:
@@ -359,7 +382,8 @@ def _add_operator(name: str, is_arithmetic: bool) -> None:
     def in_place(self: Grid, other: Any) -> Grid:
         result = paired(function, self, other)
         if result.dtype is not self.dtype and (
-            result.dtype is np.float64 or self.dtype is np.bool_
+            issubclass(result.dtype, np.floating) != issubclass(self.dtype, np.floating)
+            or self.dtype is np.bool_
         ):
             raise TypeError
         self[:] = result
@@ -413,7 +437,7 @@ def as_array(value: Any, dtype: Any = None) -> Any:
         fail("an array was made of an empty list")
     if is_scalar(value[0]):
         kind = number_kind(type(value[0]) if dtype is None else dtype)
-        if dtype is None and any(type(cell) is not type(value[0]) for cell in value):
+        if dtype is None and any(number_kind(type(cell)) is not kind for cell in value):
             fail("an array was made of several types, with no dtype")
         return vector([converted(plain(cell), kind) for cell in value], kind)
     rows = [as_array(row, dtype) for row in value]
@@ -538,6 +562,16 @@ def _resolved(shape: Any, rest: int) -> Any:
     )
 
 
+def _swapped(whole: Any, one: int, other: int, rest: Any) -> Any:
+    if len(rest) == 0:
+        return ()
+    at = len(rest) - 1
+    return (
+        *_swapped(whole, one, other, rest[:-1]),
+        whole[other if at == one else one if at == other else at],
+    )
+
+
 def _columns(rows: Grid, shape: Any) -> Any:
     return () if len(shape) == 0 else (*_columns(rows, shape[:-1]), rows[len(shape) - 1])
 
@@ -549,10 +583,17 @@ def _keys(key: Any, count: int) -> Any:
     if not isinstance(key, tuple):
         return (key,)
     if fixed_length(key) is not None:
-        return key
+        return _spelt_out(key, _ALL[: count + 1 - len(key)])
     if len(key) != count:
         fail("an array was indexed by a tuple of another length")
     return (key[0],) if count == 1 else (key[0], key[1]) if count == 2 else (key[0], key[1], key[2])
+
+
+def _spelt_out(keys: Any, others: Any) -> Any:
+    """With slices in place of `...`."""
+    if len(keys) == 0:
+        return ()
+    return (*others, *keys[1:]) if keys[0] is ... else (keys[0], *_spelt_out(keys[1:], others))
 
 
 def _are_basic(keys: Any) -> bool:
@@ -588,6 +629,10 @@ def _select(keys: Any, shape: Any, steps: Any) -> Any:
     )
 
 
+def _is_mask(key: Grid, grid: Grid) -> bool:
+    return key.dtype is np.bool_ and key.ndim == grid.ndim
+
+
 def _picked_offsets(keys: Any, shape: Any, steps: Any) -> Any:
     if isinstance(keys[0], slice):
         refuse("a slice beside a list of indices")
@@ -608,9 +653,9 @@ def _scaled(indices: Any, length: int, step: int) -> Any:
 
 
 def _wide(dtype: Any) -> Any:
-    if dtype is np.uint8 or dtype is np.uint16 or dtype is np.uint32:
-        refuse("summing unsigned numbers, which gives a uint64 (use astype(int) first),")
-    return np.float64 if dtype is np.float64 else np.int64
+    if issubclass(dtype, np.floating):
+        return dtype
+    return np.uint64 if issubclass(dtype, np.unsignedinteger) else np.int64
 
 
 def _any(grid: Grid) -> Any:
@@ -639,7 +684,7 @@ def _argmin(grid: Grid) -> Any:
 
 def _numbers(grid: Grid) -> Iterator[Any]:
     for value in grid.values():
-        if grid.dtype is np.float64 and value != value:
+        if value != value:
             fail("an array held NaN")
         yield value
 
@@ -661,7 +706,11 @@ def exact_sum(grid: Grid) -> Any:
     """Where NumPy's order of adding is not known, floats must be such that none rounds."""
     total = _wide(grid.dtype)(0)
     for value in grid.values():
-        if grid.dtype is np.float64 and not (abs(value) < 2**30 and value * 1024 % 1 == 0):
+        most = 2**30 if grid.dtype is np.float64 else 2**12
+        is_exact = not issubclass(grid.dtype, np.floating) or (
+            abs(value) + abs(total) < most and value * 1024 % 1 == 0
+        )
+        if not is_exact:
             fail("a sum of floats would depend on NumPy's order")
         total = total + value
     return total

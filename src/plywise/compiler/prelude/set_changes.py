@@ -4,8 +4,12 @@ from typing import Any
 
 from plywise.compiler.directives import inline
 
+_KEYS = type({}.keys())
+
 
 def operand(other: Any) -> Any:
+    if isinstance(other, _KEYS):
+        return set(other)
     if not isinstance(other, set | frozenset):
         raise TypeError
     return other

@@ -29,6 +29,7 @@ from plywise.compiler.frontend.model.values import (
     Known,
     Spread,
     Value,
+    is_class,
     is_plain_constant,
 )
 from plywise.compiler.frontend.operations import numpy_numbers
@@ -84,7 +85,24 @@ STAND_INS: dict[Any, Any] = {
 _signature = functools.cache(inspect.signature)
 
 _PURE = {
-    *(abs, all, any, bin, bool, chr, divmod, float, frozenset, int, len, max, min, ord, pow),
+    *(
+        issubclass,
+        abs,
+        all,
+        any,
+        bin,
+        bool,
+        chr,
+        divmod,
+        float,
+        frozenset,
+        int,
+        len,
+        max,
+        min,
+        ord,
+        pow,
+    ),
     *(range, round, str, re.escape, str.maketrans, sum, tuple, Bits),
     *(function for function in vars(math).values() if inspect.isbuiltin(function)),
 }
@@ -114,12 +132,16 @@ def call(
 def _call_numpy(
     code: Flow, target: Any, arguments: Sequence[Argument], keywords: Keywords
 ) -> Value | None:
-    from plywise.compiler.prelude import array_functions
+    from plywise.compiler.prelude import array_functions, arrays
 
     name = getattr(target, "__name__", "")
     if numpy_code(target) and not keywords:
         (value,) = fixed(code, arguments, 1)
         return conversion.dispatch(code, value, functools.partial(numpy_numbers.cast, code, target))
+    if name in array_functions.TRANSCENDENTAL and not code.frame.definition.is_prelude:
+        return code.call(Known(arrays.mapped), [Known(target), *arguments], keywords)
+    if name in array_functions.TRANSCENDENTAL:
+        return numpy_numbers.function(code, target, *fixed(code, arguments, 1))
     stand_in = getattr(array_functions, f"{name}_", None)
     if stand_in is None or getattr(sys.modules["numpy"], name, None) is not target:
         return None
@@ -147,4 +169,4 @@ def _call_intrinsic(
 def _is_foldable(argument: Argument) -> bool:
     if not isinstance(argument, Known) or isinstance(argument.value, frozenset):
         return False  # The order of a set of strings is this process's own.
-    return is_plain_constant(argument) or type(argument.value) is list
+    return is_plain_constant(argument) or type(argument.value) is list or is_class(argument)

@@ -1,8 +1,9 @@
 """Compiled stores in flat memory, as `shapes` lays it out."""
 
+import operator
 from collections import deque
 from functools import partial
-from typing import Any
+from typing import Any, TypeGuard
 
 from plywise.compiler import ir
 from plywise.compiler.abi import MISFIT
@@ -71,6 +72,9 @@ def store(
         return conversion.dispatch(code, value, lambda v: store(code, shape, address, v, group))
     if isinstance(shape, UnionShape):
         _store_option(code, shape, address, value, group)
+    elif _may_be_constant(shape, value):
+        is_same = code.call_prelude(operator.eq, value, Known(shape.value))
+        code.guard(conversion.register(code, is_same), MISFIT)
     elif not _is_of_kind(shape, value):
         code.trap(MISFIT)
     elif isinstance(shape, NumberShape):
@@ -109,6 +113,12 @@ def store(
     elif isinstance(shape, SequenceShape | RecordShape):
         _store_aggregate(code, shape, address, value)
     return NOTHING
+
+
+def _may_be_constant(shape: Shape, value: Value) -> TypeGuard[ConstantShape]:
+    """A setting is no longer known to be one, once it has been copied into the arena."""
+    is_scalar = isinstance(value, Runtime) and isinstance(value.type, Scalar)
+    return is_scalar and isinstance(shape, ConstantShape) and class_of(value) is type(shape.value)
 
 
 def _is_of_kind(shape: Shape, value: Value) -> bool:

@@ -10,13 +10,14 @@ from plywise.compiler import ir
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.data import conversion, flat, folding, sequences
 from plywise.compiler.frontend.model.types import (
-    BITS,
     LONG,
     NATURAL,
     STR,
+    Natural,
     Scalar,
     TupleType,
     Type,
+    python_number,
 )
 from plywise.compiler.frontend.model.values import (
     Known,
@@ -31,7 +32,7 @@ from plywise.compiler.ir import Operand
 from plywise.compiler.layout.shapes import items_of, members_of, numpy_code
 from plywise.compiler.layout.stand_ins import is_plain_value_class
 from plywise.compiler.prelude import constants, hashing
-from plywise.core.bits import MASK
+from plywise.core.bits import MASK, Bits
 
 _FEW_KEYS = 4
 _MAX_DENSE = 1 << 16
@@ -119,7 +120,7 @@ def _is_discrete(held: Type) -> bool:
     if isinstance(held, TupleType):
         is_class = isinstance(held.kind, type) and not hasattr(held.kind, "stands_for")
         return held.kind is tuple or (is_class and is_plain_value_class(held.kind))
-    return isinstance(held, Scalar) and not issubclass(held.kind, float)
+    return isinstance(held, Scalar) and not issubclass(python_number(held.kind), float)
 
 
 def _as_word(code: Flow, part: Operand) -> Operand:
@@ -147,7 +148,11 @@ def _encodings(code: Flow, constant: Any, held: Any) -> list[tuple[int, ...]]:
     constant = constant.item() if numpy_code(type(constant)) else constant
     if not isinstance(constant, int | float) or constant % 1 != 0:
         return []
-    in_range = 0 <= constant <= MASK if held in (BITS, NATURAL) else is_small(int(constant))
+    in_range = (
+        0 <= constant <= MASK
+        if python_number(held.kind) in (Bits, Natural)
+        else is_small(int(constant))
+    )
     return [(int(ir.integer(int(constant)).value),)] if in_range else []
 
 

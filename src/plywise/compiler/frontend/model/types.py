@@ -250,7 +250,11 @@ class Layout(Knowledge):
 def python_number(kind: type) -> type:
     """The class that holds the value of one of NumPy's scalars. Any other stays as it is."""
     letter = numpy_code(kind)
-    return kind if letter is None else {"?": bool, "d": float}.get(letter, int)
+    return (
+        kind
+        if letter is None
+        else {"?": bool, "d": float, "f": float, "Q": Natural}.get(letter, int)
+    )
 
 
 def options_of(whole: Type) -> tuple[Type, ...]:

@@ -56,7 +56,7 @@ def is_number(value: Value) -> bool:
 
 
 def is_float(value: Value) -> bool:
-    return issubclass(class_of(value), float)
+    return issubclass(python_number(class_of(value)), float)
 
 
 def plain(code: Flow, value: Value) -> Value:
