@@ -204,7 +204,7 @@ class Engine:
             raise PlywiseError("This Engine is already searching. Give each thread its own.")
         try:
             self._clock.start(limits.time, options.ponder)
-            equipment = self._equip(state, options)
+            equipment = self._equip(state, options, to_play=task is not run_solve)
             runner, memory = equipment.runner, equipment.memory
             if options.level:  # What earlier searches saw would make it stronger, and erratic.
                 equipment.forget()
@@ -226,8 +226,8 @@ class Engine:
         with control.ponder_hit.heard_by(self.ponder_hit), control.stop.heard_by(self.stop):
             yield
 
-    def _equip(self, state: Game, options: Options) -> Equipment:
-        setup, equipment = self._setups.make(type(state), options), self._equipment
+    def _equip(self, state: Game, options: Options, to_play: bool) -> Equipment:
+        setup, equipment = self._setups.make(type(state), options, to_play=to_play), self._equipment
         if equipment is None or not equipment.suits(setup, state, options):
             if equipment is not None and equipment.runner.setup.profile is not setup.profile:
                 self._kept = Kept()

@@ -1,14 +1,20 @@
 """Which algorithms run for a request, and in what order."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from plywise.algorithms.catalogue import ALGORITHMS, METHODS
 from plywise.core.errors import PlywiseError
+from plywise.core.inheritance import own_estimate
 from plywise.engine import stages
 from plywise.engine.options import Options, either
 from plywise.engine.stages import Stage
 from plywise.runtime.profile import GameProfile
 from plywise.runtime.traits import Traits
+
+if TYPE_CHECKING:
+    from plywise.evaluators.network.model import Network
+
+_STUDIED = {"depth", "nodes", "level", "exact", "without", "cutoff", "opponent"}
 
 
 class Plan(NamedTuple):
@@ -102,10 +108,20 @@ def _method(algorithm: str, options: Options, traits: Traits) -> str:
     return "misjudging" if algorithm == "pvs" and options.level else algorithm
 
 
+def network_for(profile: GameProfile, options: Options, to_play: bool) -> "Network | None":
+    """The one that was given, or else the game's own.
+
+    A game that also has an estimate keeps that wherever values are meant to be checked or repeated.
+    """
+    if options.network or options.given & {"evaluate", "weights"}:
+        return options.network  # type: ignore[no-any-return]
+    is_for_strength = to_play and options.algorithm == "auto" and not options.given & _STUDIED
+    return profile.network() if is_for_strength or not own_estimate(profile.game) else None
+
+
 def _networks_sampling(profile: GameProfile, options: Options, needed: bool) -> str | None:
     """The sampling search that a network plays by. A depth, or a level, asks for another kind."""
-    network = options.network or profile.network()
-    if network is None or options.given & {"evaluate", "weights"}:
+    if (network := network_for(profile, options, to_play=True)) is None:
         return None
     samples = ALGORITHMS[network.search].samples
     algorithm = network.search if samples else "bestfirst"

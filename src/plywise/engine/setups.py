@@ -3,16 +3,16 @@
 import os
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
-from typing import Any
 
 from plywise.core.game import Game
 from plywise.core.values import duplicate
 from plywise.engine.options import Options
+from plywise.engine.plan import network_for
 from plywise.evaluators.choice import evaluator_for
 from plywise.evaluators.weights import Weights, layout
 from plywise.evaluators.weights_file import read_weights
 from plywise.runtime.clock import Clock
-from plywise.runtime.profile import GameProfile, profile_of
+from plywise.runtime.profile import profile_of
 from plywise.runtime.setup import Setup
 
 
@@ -30,12 +30,15 @@ class SetupMaker:
         self._purpose: object = None
         self._tables: object = None
 
-    def make(self, game: type[Game], options: Options) -> Setup:
+    def make(self, game: type[Game], options: Options, *, to_play: bool = False) -> Setup:
         profile, weights = profile_of(game), options.weights
         if isinstance(weights, str | os.PathLike):
             weights = self._from_file(weights, game)
         model = options.opponent if callable(options.opponent) else None
-        network = options.network or self._own_network(profile, options)
+        network = options.network
+        if "network_file" in profile.hooks:
+            with self._off_the_clock():
+                network = network_for(profile, options, to_play)
         purpose = profile, options.evaluate, options.cutoff, model, network
         last = self._setup if purpose == self._purpose else None
         # Contents are compared, since a learner may change one dict in place. A table that is a
@@ -60,12 +63,6 @@ class SetupMaker:
             return last
         self._setup = Setup(profile, evaluator, options.cutoff, model)
         return self._setup
-
-    def _own_network(self, profile: GameProfile, options: Options) -> Any:
-        if "network_file" not in profile.hooks or options.given & {"evaluate", "weights"}:
-            return None
-        with self._off_the_clock():
-            return profile.network()
 
     def _from_file(self, path: str | os.PathLike[str], game: type[Game]) -> Weights:
         if path is not self._own_weights:

@@ -24,7 +24,7 @@ class ConnectFour(Game):
     zero_sum = True
     utility_range = (-1, 1)
     player_names = ("X", "O")
-
+    network_file = Path(__file__).with_name("weights") / "connect-four.net"
     # Set by hand, on a scale where a disc is worth the number of lines through its cell.
     weights = {
         "centrality": 1,

@@ -18,10 +18,12 @@ from plywise import (
     search,
     solve,
 )
+from plywise.evaluators.network.evaluator import NetworkEvaluator
 from plywise.evaluators.network.file import read_network, write_network
 from plywise.games.tic_tac_toe import TicTacToe
 from plywise.learning.network import exam
 from plywise.learning.validation import Validation
+from plywise.runtime.profile import profile_of
 from tests.learning.network.zoo import noisy_network, random_positions
 
 SAMPLE = Path(__file__).parents[2] / "evaluators" / "samples" / "network-v1.net"
@@ -100,18 +102,32 @@ def test_a_game_may_name_its_own_network():
         def outcome(self):
             return (outcome := super().outcome()) and -outcome
 
-    state = Shipped().after(0).after(1)
-    assert Engine().estimate(state) == Engine(network=SAMPLE).estimate(state) > 0.5
-    assert Engine().estimate(Changed().after(0).after(1)) == 0
+    class Blind(Shipped):
+        evaluate, network_file = None, SAMPLE
+
+    def network_in(state, **options):
+        engine = Engine(**options)
+        engine.prepare(state)
+        return isinstance(engine._equipment.runner.setup.evaluator, NetworkEvaluator)
+
+    assert network_in(Shipped(), time=1) and not network_in(Changed(), time=1)
+    assert network_in(Blind(), depth=1) and not network_in(Shipped(), depth=1)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["backgammon", "checkers", "connect-four"])
+def test_shipped_networks_fit_their_games(name):
+    network = profile_of(type(load(name))).network()
+    assert network.about["command"].startswith(f"plywise learn {name} ")
 
 
 def test_a_game_plays_without_its_network_until_there_is_one(tmp_path):
     class Hopeful(TicTacToe):
-        network_file = tmp_path / "n.net"
+        evaluate, network_file = None, tmp_path / "n.net"
 
     engine, state = Engine(), Hopeful().after(0).after(1)
     with pytest.warns(UserWarning, match="plays without"):
-        assert engine.estimate(state) == state.evaluate()
+        assert engine.estimate(state) == 0
     Hopeful.network_file.write_bytes(SAMPLE.read_bytes())
     assert engine.estimate(state) > 0.5
 

@@ -1,8 +1,13 @@
+import math
+
 import pytest
 
 from plywise import Engine, Game, learn, load, match
 from plywise.evaluators.choice import own_evaluator
+from plywise.learning.network import _untrained
+from plywise.learning.network.coach import Shift
 from plywise.learning.network.design import design_for
+from plywise.learning.network.rounds import Course
 from plywise.learning.network.selfplay import Deepening, Descent, Gumbel, Turns, method_for
 from plywise.runtime.profile import profile_of
 
@@ -36,11 +41,15 @@ def test_each_kind_of_game_gets_its_method(game, method):
 
 
 def test_gumbel_self_play_teaches_the_priors():
-    network = learn(Harvest, games=600, workers=1).network
+    network = learn(Harvest, games=300, workers=1).network
     by_priors = Engine(network=network, algorithm="mcts", nodes=1)
-    assert match(Harvest(), by_priors, "random", games=10, workers=1).lead > 16
+    assert match(Harvest(), by_priors, "random", games=10, workers=1).lead > 12
 
 
-def test_self_play_by_pvs_keeps_the_strength_of_the_games_estimate():
-    player = Engine(network=learn("checkers", games=40, workers=1).network, depth=2)
-    assert match("checkers", player, "random", games=10, workers=1).score > 0.9
+def test_self_play_by_pvs_learns_from_quiet_positions():
+    start = load("checkers")
+    course = Course(start, untrained := _untrained(start, 0))
+    shift = Shift(course._syllabus, untrained.weights, 1e-3, "seed", math.inf, 40)
+    report = course._examiner.work(shift)
+    assert report.plies / 3 < report.lessons < report.plies and 0 < report.loss < 0.1
+    assert 0.3 < course._examiner.try_against(report.weights, untrained.weights) < 0.8

@@ -49,6 +49,7 @@ class Checkers(DrawRules):
     utility_range = (-1, 1)
     weights = features.WEIGHTS
     reduce_late_moves = True
+    network_file = Path(__file__).parents[1] / "weights" / "checkers.net"
     network_inputs = ("black", "white", "kings")
 
     black: Bits = squares(range(1, 13))
