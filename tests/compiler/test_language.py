@@ -429,10 +429,6 @@ def finds_nan(n):
     return nan in [nan]
 
 
-def loops_over_strings(n):
-    return list({"a", "b" if n else "c"})
-
-
 def descends(n):
     return 1 + descends(n + 1)
 
@@ -443,7 +439,7 @@ def hoards(n):
 
 @pytest.mark.parametrize(
     "function",
-    [resumes_a_generator, pairs_from_one_iterator, finds_nan, loops_over_strings, descends, hoards],
+    [resumes_a_generator, pairs_from_one_iterator, finds_nan, descends, hoards],
 )
 def test_what_only_python_can_finish_trips_a_guard(function):
     [(_, actual)] = outcomes(function, [(2,)])

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pytest
 
-from plywise.compiler import Fault, NotCompilable, digest, shape_of
-from tests.compiler.harness import Cases, outcomes
+from plywise.compiler import Fault, NotCompilable, compile_methods, digest, shape_of
+from tests.compiler.harness import Arguments, Bench, Cases, outcomes
 
 cases = Cases()
 STONES = ({8, 0, 3}, set(), {5})
@@ -95,10 +95,20 @@ def depends_on_order(stones, way):
     return None
 
 
-def test_a_result_that_depends_on_a_sets_order_is_left_to_python():
-    for _, actual in outcomes(depends_on_order, [(STONES[0], way) for way in range(9)]):
-        assert isinstance(actual, Fault)
-        assert "the order of a set" in actual.reason
+def test_a_program_knows_where_a_sets_order_may_show():
+    def in_every_way(stones):
+        return depends_on_order(stones, len(stones))
+
+    def harmless(stones):
+        return len(stones), sorted(stones), min(stones), any(stones), 3 in stones
+
+    assert len({place.line for place in set_loops(in_every_way, STONES[0])}) == 9
+    assert not set_loops(harmless, STONES[0])
+
+
+def set_loops(function, stones):
+    bench = Bench(function, shape_of([Arguments(values=(stones,))]), shape_of([None]))
+    return compile_methods(bench, "run").set_loops
 
 
 def meddles(stones, marks, way):
@@ -133,6 +143,6 @@ def test_the_order_of_a_dict_is_no_part_of_its_digest():
     assert first[1] != other[1]
 
 
-def test_keys_without_bounds_are_declined():
+def test_keys_that_cannot_be_ranked_or_listed_are_declined():
     with pytest.raises(NotCompilable, match="a set with such varied keys"):
-        shape_of([{0, 10**9}])
+        shape_of([{0.5, 1e9}])

@@ -12,7 +12,7 @@ from plywise.runtime.profile import profile_of
 def test_a_prepared_engine_compiles_nothing_more(spec, monkeypatch):
     engine, state = Engine(nodes=500), load(spec)
     engine.prepare(state)
-    monkeypatch.delattr(runner, "compile_methods")
+    monkeypatch.delattr(runner, "compile_together")
     assert engine.search(state).compiled
 
 

@@ -31,7 +31,7 @@ def test_a_search_sums_tables_and_plain_features(compiled):
 def test_new_weights_need_no_new_code_or_table_and_leave_no_stale_score(monkeypatch):
     engine, weights = Engine(depth=4), copy.deepcopy(REVERSED)
     assert engine.search(Claim()).line == [4, 3, 2, 1]
-    monkeypatch.delattr(runner, "compile_methods")
+    monkeypatch.delattr(runner, "compile_together")
     monkeypatch.delattr(equipment, "Memory")
     assert engine.search(Claim(), weights=weights).line == [0, 1, 2, 3]
     weights["cells"][2] = 100

@@ -4,10 +4,11 @@ import ast
 import pickle
 from collections.abc import Iterator
 from contextlib import suppress
+from heapq import nlargest
 from types import FunctionType
 from typing import Any
 
-from plywise.compiler import Shape, cache, digest, shape_of
+from plywise.compiler import cache, digest, shape_of
 from plywise.compiler.fingerprint import fingerprint
 from plywise.core.game import Game
 from plywise.core.inheritance import is_built_in
@@ -16,7 +17,7 @@ from plywise.runtime.survey import Survey, survey
 
 _GAMES, _LONGEST_GAME = 16, 1000
 _MOVES_LISTED = 20_000  # A measure of the work that does not depend on the machine.
-_MOST_TESTED = 120
+_FIRST_TESTED = 120
 
 
 def examples_for(found: Survey) -> tuple[list[Game], list[Any]]:
@@ -46,17 +47,12 @@ def _with_fields(start: Game, fields: dict[str, Any]) -> Game:
 
 def _witnesses(values: list[Any], game: type[Game]) -> list[Any]:
     """A few that need as wide a layout as all do."""
-    distinct = list(
-        {
-            repr(getattr(value, "__dict__", value)) + type(value).__name__: value
-            for value in values
-        }.items()
-    )
-    stride = len(distinct) // _MOST_TESTED + 1
-    longest = sorted(distinct, key=lambda pair: -len(pair[0]))[: _MOST_TESTED // 8]
+    by_text = {f"{type(value)}{getattr(value, '__dict__', value)}": value for value in values}
+    distinct, stride = list(by_text.values()), len(by_text) // _FIRST_TESTED + 1
+    longest = [by_text[text] for text in nlargest(_FIRST_TESTED // 8, by_text, key=len)]
     kept, shape = [values[0]], shape_of(values[:1], maker=game)
-    whole: Shape = shape_of([value for _, value in distinct], maker=game, copied=False)
-    for _, value in (*longest, *distinct[::-stride], *distinct):
+    whole = shape_of(distinct, maker=game, copied=False)
+    for value in (*longest, *distinct[::-stride], *distinct):
         if shape == whole:
             break
         if not shape.fits(value):

@@ -7,12 +7,16 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from plywise.compiler import Fault, Misfit
+from plywise.compiler import Fault, Misfit, Program
 from plywise.core.game import Game
 from plywise.core.values import freeze
 from plywise.runtime.rules import Rules
+from plywise.runtime.setup import Setup
+from plywise.runtime.worker import Worker
 
 Rehearse = Callable[[int], tuple[int, float]]
 """`Worker.rehearse`, compiled or not."""
@@ -20,8 +24,20 @@ Rehearse = Callable[[int], tuple[int, float]]
 _ROUNDING = 1e-9  # Floats that are added in another order differ by less.
 
 
-def agree(states: Iterable[Game], *sides: tuple[Rules, Rehearse]) -> bool:
-    """Whether both sides give the same in these positions. Those that fail are the search's."""
+def passes(setup: Setup, worker: Worker, program: Program) -> bool:
+    """Whether a compiled worker agrees with Python in the game's survey."""
+    profile = setup.profile
+    if (test := (worker.estimates, setup.position_shape)) not in profile.rehearsed:
+        twin = Worker(replace(setup, position_shape=None, move_shape=None), worker.halt)
+        twin.estimates = worker.estimates  # type: ignore[misc]
+        compiled = worker.rules, partial(program.call, worker, "rehearse")
+        interpreted = twin.rules, twin.rehearse
+        profile.rehearsed[test] = _agree(profile.sample_positions(), compiled, interpreted)
+    return profile.rehearsed[test]
+
+
+def _agree(states: Iterable[Game], *sides: tuple[Rules, Rehearse]) -> bool:
+    """A position in which a guard trips is left to the search."""
     for number, state in enumerate(states):
         with suppress(Fault, Misfit):
             (moves, numbers), (others, twins) = (_survey(state, *side) for side in sides)

@@ -249,23 +249,11 @@ class Runner:
             programs = compile_together([(w, w.entry_points) for w in new], "rehearse")
             for worker, program in zip(new, programs):
                 self._programs[type(worker)] = program
-                if program.set_loops and not self._rehearses_alike(worker):
+                if program.set_loops and not rehearsal.passes(setup, worker, program):
                     raise NotCompilable(SET_ORDER, program.set_loops[-1])
         except NotCompilable:
             declined.add(attempt)
             raise
-
-    def _rehearses_alike(self, worker: Worker) -> bool:
-        profile = self.setup.profile
-        if (test := (worker.estimates, self.setup.position_shape)) not in profile.rehearsed:
-            twin = Worker(replace(self.setup, position_shape=None, move_shape=None), worker.halt)
-            twin.estimates = worker.estimates  # type: ignore[misc]
-            sides = (
-                (worker.rules, lambda move: self.call(worker.rehearse, move)),
-                (twin.rules, twin.rehearse),
-            )
-            profile.rehearsed[test] = rehearsal.agree(profile.sample_positions(), *sides)
-        return profile.rehearsed[test]
 
     def _interpret(self, state: Game, job: Callable[[], T]) -> T:
         purity = self.setup.profile.purity

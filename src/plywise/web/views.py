@@ -6,12 +6,12 @@ from plywise.core.blame import running_rules
 from plywise.core.game import Game
 from plywise.core.inheritance import offers, own_estimate
 from plywise.core.playing import utilities_of
-from plywise.engine.engine import Engine
 from plywise.evaluators.terms import estimate_terms, term_fields
 from plywise.evaluators.weights import is_weighted
 from plywise.notation.json_data import as_json
 from plywise.notation.moves import display_move, format_move
 from plywise.notation.positions import format_position
+from plywise.parallel import kept_engine
 from plywise.pictures import board_svg, gestures
 from plywise.pictures.secrecy import moves_to_offer
 from plywise.pictures.terminal import describe_ending, player_name
@@ -61,8 +61,9 @@ def _entry(turn: Turn) -> dict[str, Any]:
 def _estimate(state: Game, options: dict[str, Any]) -> dict[str, Any] | None:
     """Player 0's estimate with no search, and its terms if it has them."""
     weights = options.get("weights")
-    if weights is None and ("network" in options or offers(state, "network_file")):
-        return {"total": Engine(**options).estimate(state), "terms": []}
+    has_only_network = offers(state, "network_file") and not own_estimate(type(state))
+    if weights is None and ("network" in options or has_only_network):
+        return {"total": kept_engine(type(state), options).estimate(state), "terms": []}
     with running_rules(state):
         if weights is None and own_estimate(type(state)) == "evaluate":
             value: Any = state.copy().evaluate()

@@ -216,6 +216,19 @@ def test_games_that_cannot_be_learned_are_refused_at_once():
         learn("kuhn-poker")
 
 
+def test_analyse_takes_a_network(tmp_path, capsys):
+    network = load("checkers").network_file
+    (games := tmp_path / "game.pdn").write_text("1. 11-15 23-19 *")
+
+    def values(*flags):
+        with pytest.raises(SystemExit) as end:
+            cli.main(["analyse", str(games), "--depth", "1", "--json", *flags])
+        assert not end.value.code
+        return capsys.readouterr().out
+
+    assert values("--network", str(network)) != values()
+
+
 def test_the_commands_take_a_network(tmp_path, capsys):
     def run(*words):
         with pytest.raises(SystemExit) as end:

@@ -15,6 +15,7 @@ def found(start):
     [
         ("tic-tac-toe", 8, 0),
         ("connect-four", 2, 0),
+        ("mnk:m=11,n=11,k=5", 8, 0),
         ("kalah", 1, 1),
         ("checkers", 1, 1),
         ("backgammon", 1, 1),

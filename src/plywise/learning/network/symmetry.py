@@ -33,11 +33,11 @@ from plywise.evaluators.network.model import Design
 
 NO_IMAGE: Final = -1
 
-_LONGEST_SIDE = 21
+_LONGEST_SIDE, _LONGEST_RING = 21, 32
 _BOARDS_TRIED = 3
 _LONG_COUNT = 12  # levels
-_MOST_SYMMETRIES = 32
-_PLIES_MIRRORED, _FEWEST_GAMES, _LONGEST_GAME = 300, 3, 300
+_MOST_SYMMETRIES = 16  # A square's, with and without a swap of sides.
+_PLIES_MIRRORED, _FEWEST_GAMES, _LONGEST_GAME = 300, 6, 300
 _SPARE_CELLS = 16  # A bitboard may have more inputs than cells.
 
 Turn = dict[int, int]
@@ -90,34 +90,35 @@ def symmetries(start: Game, design: Design) -> list[Symmetry]:
         # Where a swap merely changes colours, as in Connect Four, it hides who has the tempo.
         hides_tempo = is_duel and alternates and _Mirror(board, {}, True).play(games)
         sides = (False, True) if is_duel and not hides_tempo else (False,)
-        # Each is known by where the live cells go. A product of two needs no test.
-        found = {(tuple(board.live), False): identity}
-        for turn, swaps in product(board.turns(), sides):
-            key = tuple(turn[cell] for cell in board.live), swaps
-            mirror = _Mirror(board, turn, swaps)
-            if key in found or not (pairs := mirror.play(games)):
-                continue
-            if images := _images(grids, turn, pairs):
-                moves = mirror.move_images(design)
-                _add_with_products(found, board.live, key, Symmetry(images, moves, swaps))
-        most = max(most, list(found.values()), key=len)
-        if len(most) > 2:
-            break
+        for cells in board.layouts():
+            # Each is known by where the cells go. A product of two needs no test.
+            found = {(tuple(cells), False): identity}
+            for turn, swaps in product(_turns(cells), sides):
+                key, mirror = (tuple(turn.values()), swaps), _Mirror(board, turn, swaps)
+                pairs = [] if key in found else mirror.play(games)
+                if pairs and (images := _images(grids, turn, pairs)):
+                    new = Symmetry(images, mirror.move_images(design), swaps)
+                    found = _with_products(found, cells, key, new)
+            most = max(most, list(found.values()), key=len)
+            if any(not symmetry.swaps_sides for symmetry in most[1:]):
+                return most
     return most
 
 
-def _add_with_products(
-    found: dict[Key, Symmetry], live: list[int], key: Key, new: Symmetry
-) -> None:
-    waiting = [(key, new)]
-    while waiting and len(found) < _MOST_SYMMETRIES:
+def _with_products(
+    known: dict[Key, Symmetry], layout: Sequence[int], key: Key, new: Symmetry
+) -> dict[Key, Symmetry]:
+    """A shift may pass a few games by luck, and then shows itself by its many products."""
+    found, waiting = known.copy(), [(key, new)]
+    while waiting and len(found) <= _MOST_SYMMETRIES:
         key, new = waiting.pop(0)
         if key not in found:
-            found[key], turn = new, dict(zip(live, key[0]))
+            found[key], turn = new, dict(zip(layout, key[0]))
             for (cells, swaps), old in found.items():
                 images, moves = _after(old.images, new.images), _after(old.moves, new.moves)
-                both = tuple(turn.get(cell, cell) for cell in cells), swaps != new.swaps_sides
+                both = tuple(turn[cell] for cell in cells), swaps != new.swaps_sides
                 waiting.append((both, Symmetry(images, moves, both[1])))
+    return found if len(found) <= _MOST_SYMMETRIES else known
 
 
 def _after(first: Sequence[int], second: Sequence[int]) -> tuple[int, ...]:
@@ -175,14 +176,14 @@ class _Board:
     def likely_moves(self, seen: _Seen, cells: set[int]) -> list[int]:
         """Reading a position is slow, and most moves change the same cells every time."""
         known = (self._last_changes.get(repr(move), cells) for move in seen.moves)
-        return [place for place, changes in enumerate(known) if changes == cells]
+        return [place for place, changes in enumerate(known) if changes == cells or not cells]
 
-    def turns(self) -> list[Turn]:
+    def layouts(self) -> list[Sequence[int]]:
+        """The cells that may make up the board: all of them, or those that play changes."""
         most = max(grid.cells for grid in self._grids)
         spare = _SPARE_CELLS if self._grids[0].cell_size == 1 else 0
         sizes = range(max(most - spare, self.live[-1] + 1), most + 1)
-        turns = (turn for cells in (*map(range, sizes), self.live) for turn in _turns(cells))
-        return list({tuple(turn[cell] for cell in self.live): turn for turn in turns}.values())
+        return [*map(range, sizes), *[self.live] * (len(self.live) < sizes[0])]
 
 
 def _boards(grids: list[Grid], games: list[Steps]) -> list[_Board]:
@@ -240,8 +241,9 @@ class _Mirror:
 
         if len(image.moves) != len(places):
             return None
-        last = self._last_images.get(seen.moves[place], places)
-        if last in image.moves and fits(found := image.moves.index(last)):
+        move = seen.moves[place]
+        guess = self._last_images.get(move, places) if changes else move  # A roll stays as it is.
+        if guess in image.moves and fits(found := image.moves.index(guess)):
             return found
         fitting = [*filter(fits, board.likely_moves(image, cells))] or [*filter(fits, places)]
         if len(fitting) < 2:
@@ -345,11 +347,9 @@ def _grids(reader: Reader, first: int) -> Iterator[Grid]:
 def _turns(cells: Sequence[int]) -> Iterator[Turn]:
     """Of these cells as a ring, as a rectangle of any shape, or as a square of squares."""
     count, side = len(cells), math.isqrt(math.isqrt(len(cells)))
-    orders = [
-        [*range(count)],
-        [*range(count)][::-1],
-        [*range(count // 2, count), *range(count // 2)],
-    ]
+    orders = [[*range(count)], [*range(count)][::-1]]
+    if count <= _LONGEST_RING and count % 2 == 0:
+        orders.append([*range(count // 2, count), *range(count // 2)])
     for rows in range(2, _LONGEST_SIDE + 1):
         orders += _orders(rows, count // rows) if count % rows == 0 else []
     if side**4 == count:
