@@ -7,6 +7,7 @@ from plywise import Bits, Engine, RulesError, load, search
 from plywise.compiler import Array
 from plywise.evaluators.choice import evaluator_for
 from plywise.evaluators.network.inputs import as_json, from_json
+from plywise.learning.network.symmetry import symmetries
 from tests.learning.network.zoo import (
     Card,
     Pawn,
@@ -78,6 +79,16 @@ def test_compiled_estimates_equal_the_interpreters():
         result = fast.search(state)
         assert result.compiled and result.value == pytest.approx(slow.search(state).value, abs=1e-5)
     assert search(Zoo(), network=network(), depth=1, compiled=False).value != 0
+
+
+def test_a_numpy_board_reaches_the_inputs_in_both_modes():
+    pytest.importorskip("numpy")
+    from tests.compiler.test_arrays import Spin
+
+    network, state = noisy_network(Spin()), Spin().after((0, 1))
+    assert network.design.inputs.size >= 27 and len(symmetries(Spin(), network.design)) >= 4
+    fast, slow = (search(state, network=network, depth=1, compiled=c) for c in (True, False))
+    assert fast.compiled and fast.value == pytest.approx(slow.value, abs=1e-5) != 0
 
 
 class Reduced(Zoo):

@@ -38,10 +38,11 @@ class Levels(Coder):
         return self.count
 
     def code(self, value: Any) -> int:
-        if isinstance(value, int) and isinstance(self.low, int) and self.step == 1:
-            return min(max(int(value) - self.low, 0), self.count - 1)
-        if isinstance(value, (int, float)):
-            return int(min(max(0.0, (value - self.low) / self.step), self.count - 1.0))
+        number = as_python(value)
+        if isinstance(number, int) and isinstance(self.low, int) and self.step == 1:
+            return min(max(int(number) - self.low, 0), self.count - 1)
+        if isinstance(number, (int, float)):
+            return int(min(max(0.0, (number - self.low) / self.step), self.count - 1.0))
         return NO_CODE
 
 
@@ -120,6 +121,13 @@ class Either(Coder):
             return code
         code = self.second.code(value)
         return code if code == NO_CODE else self.first.size + code
+
+
+@inline
+def as_python(value: Any) -> Any:
+    """One of NumPy's numbers as Python's. Anything else stays as it is."""
+    is_numpy = hasattr(value, "__array_priority__") and not hasattr(value, "__len__")
+    return value.item() if is_numpy else value
 
 
 @inline

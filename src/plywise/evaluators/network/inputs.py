@@ -11,7 +11,7 @@ from typing import Any, Final
 from plywise.compiler import Array, inline
 from plywise.core.bits import Bits
 from plywise.evaluators.network import coders
-from plywise.evaluators.network.coders import NO_CODE, Coder, has_part, part_of
+from plywise.evaluators.network.coders import NO_CODE, Coder, as_python, has_part, part_of
 
 NO_PARENT: Final = -1
 
@@ -82,13 +82,13 @@ class Bitboard(Reader):
         return self.width
 
     def read(self, value: Any, first: int, marks: Marks) -> None:
-        if isinstance(value, int):
+        if isinstance(number := as_python(value), int):
             spare = -self.width % 64
             if self.width > 64:
-                _mark(Bits(value), first, marks)
-                _mark(Bits(value >> 64) << spare >> spare, first + 64, marks)
+                _mark(Bits(number), first, marks)
+                _mark(Bits(number >> 64) << spare >> spare, first + 64, marks)
             else:
-                _mark(Bits(value) << spare >> spare, first, marks)
+                _mark(Bits(number) << spare >> spare, first, marks)
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +139,8 @@ class Places(Reader):
         return self.count * self.item.size
 
     def read(self, value: Any, first: int, marks: Marks) -> None:
-        if isinstance(value, (list, tuple, deque, str, bytearray)):
+        is_array = hasattr(value, "__array_function__")
+        if is_array or isinstance(value, (list, tuple, deque, str, bytearray)):
             count, size = min(len(value), self.count), self.item.size
             if isinstance(self.item, Choice) and size <= 32:
                 # A board's cells are gathered in a register, which is much quicker than memory.

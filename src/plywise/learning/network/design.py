@@ -14,7 +14,7 @@ from plywise.core.blame import running_rules
 from plywise.core.errors import RulesError
 from plywise.core.game import Game
 from plywise.core.playing import after, legal_moves, utilities_of
-from plywise.core.values import attributes_of
+from plywise.core.values import attributes_of, freeze
 from plywise.evaluators.evaluator import Evaluator
 from plywise.evaluators.network.coders import (
     NO_CODE,
@@ -119,17 +119,27 @@ def _inputs(start: Game, positions: list[Game]) -> Reader:
     if isinstance(names, str) or not all(isinstance(n, str) and hasattr(start, n) for n in names):
         raise RulesError(f"network_inputs must list names of fields or properties, not {names!r}.")
     with running_rules(start):
-        columns = {name: [getattr(state, name) for state in positions] for name in names}
-    fields = [Field(name, _reader(values)) for name, values in columns.items()]
+        columns = {name: [_plain(getattr(state, name)) for state in positions] for name in names}
+    varying = {name: v for name, v in columns.items() if len(set(map(freeze, v))) > 1}
+    fields = [Field(name, _reader(values)) for name, values in varying.items()]
     # Huge fields are mostly what a game keeps for its own speed, and would slow learning.
     while sum(field.size for field in fields) > _MOST_INPUTS and len(fields) > 2:
         fields.remove(max(fields, key=lambda field: field.size))
     return _all_of(fields)
 
 
+def _plain(value: Any) -> Any:
+    """Without NumPy's arrays and numbers, which read as lists and as Python's do."""
+    if type(value) in (list, tuple, set):
+        return type(value)(map(_plain, value))
+    if type(value) is dict:
+        return {_plain(key): _plain(item) for key, item in value.items()}
+    return value.tolist() if hasattr(value, "__array_priority__") else value
+
+
 def _move_coder(positions: list[Game]) -> Coder | None:
     """Priors pay only where moves are many, and yet few enough in all to learn each."""
-    moves = [move for state in positions for move in legal_moves(state)]
+    moves = [_plain(move) for state in positions for move in legal_moves(state)]
     coder = _coder(moves) if len(moves) >= _WIDE_GAME * len(positions) else None
     return coder if coder and coder.size <= _MOST_MOVE_CODES else None
 
@@ -201,7 +211,7 @@ def _columns(values: Sequence[Any]) -> list[tuple[str | int, list[Any]]]:
         for name, part in (
             enumerate(value) if isinstance(value, tuple) else attributes_of(value).items()
         ):
-            columns.setdefault(name, []).append(part)
+            columns.setdefault(name, []).append(_plain(part))
     return list(columns.items())
 
 
