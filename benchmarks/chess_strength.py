@@ -1,6 +1,6 @@
 """Chess beside Debian's engines. Each part takes minutes, so name those that you want.
 
-python benchmarks/chess_strength.py gnuchess glaurung speed threads tactics mates ending heuristics
+python benchmarks/chess_strength.py gnuchess glaurung ethereal speed threads tactics mates heuristics
 """
 
 import argparse
@@ -20,6 +20,7 @@ from plywise.formats.epd import read_epd
 PEERS = {
     "gnuchess": "uci:gnuchess --uci,OwnBook=false,Hash=128,name=gnuchess",
     "glaurung": "uci:glaurung,Threads=1,OwnBook=false,Hash=128,name=glaurung",
+    "ethereal": "uci:ethereal-chess,Threads=1,Hash=128,name=ethereal",
 }
 HEURISTICS = "quiescence exchanges history extensions null-move reductions futility"
 MIDDLE_GAMES = [
@@ -103,8 +104,10 @@ def heuristics(games):
 
 def main():
     parts = {
-        "gnuchess": lambda: play("pvs", PEERS["gnuchess"], clock="5+0.05", games=games or 100),
-        "glaurung": lambda: play("pvs", PEERS["glaurung"], clock="5+0.05", games=games or 100),
+        **{
+            name: lambda peer=peer: play("pvs", peer, clock="5+0.05", games=games or 100)
+            for name, peer in PEERS.items()
+        },
         "speed": speed,
         "threads": lambda: play("pvs:threads=2", "pvs", time=0.02, games=games or 80),
         "tactics": lambda: suite("wac.epd"),

@@ -60,6 +60,7 @@ def contest(name, depth, games, seed=0):
     rules, ours, theirs, points = GAMES[name], Stopwatch(), Stopwatch(), []
     negamax = theirs.timing(Negamax(depth))
     play(rules, negamax, negamax, "warm-up")
+    Engine().prepare(rules([None, None]))
     for number in range(games):
         lead = ours.processor / theirs.mean() - ours.moves  # in moves
         share = 1 / (1 + max(lead, 0) / 30)
@@ -112,17 +113,14 @@ class Four(Game):
 def port():
     """One search of the same tree, node for node."""
     options = {"algorithm": "alphabeta", "depth": 7}
-    began = process_time()
-    adapted = search(ConnectFour([None, None]), **options)
-    seconds = process_time() - began
-    ported = min((search(Four(), **options) for _ in range(5)), key=lambda result: result.seconds)
-    assert ported.compiled and (ported.nodes, ported.move) == (adapted.nodes, adapted.move)
-    print(
-        f"{ported.nodes:,} nodes: {seconds:.2f} s adapted, {1000 * ported.seconds:.2f} ms "
-        f"ported, {seconds / ported.seconds:,.0f} times as fast"
-    )
-
-
+    original = ConnectFour([None, None])
+    slow = search(original, compiled=False, **options)
+    print(f"{slow.nodes:,} nodes: {slow.seconds:.2f} s interpreted")
+    for name, game in ("compiled as it is", original), ("ported", Four()):
+        fast = min((search(game, **options) for _ in range(5)), key=lambda result: result.seconds)
+        assert fast.compiled and (fast.nodes, fast.move) == (slow.nodes, slow.move)
+        ratio = slow.seconds / fast.seconds
+        print(f"{name}: {1000 * fast.seconds:.2f} ms, {ratio:,.0f} times as fast")
 if __name__ == "__main__":
     if sys.argv[1:] == ["port"]:
         port()
