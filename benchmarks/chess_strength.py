@@ -1,6 +1,6 @@
 """Chess beside Debian's engines. Each part takes minutes, so name those that you want.
 
-python benchmarks/chess_strength.py gnuchess glaurung ethereal speed threads tactics mates heuristics
+python benchmarks/chess_strength.py gnuchess glaurung ethereal speed threads tactics mates ending
 """
 
 import argparse

@@ -121,6 +121,8 @@ def port():
         assert fast.compiled and (fast.nodes, fast.move) == (slow.nodes, slow.move)
         ratio = slow.seconds / fast.seconds
         print(f"{name}: {1000 * fast.seconds:.2f} ms, {ratio:,.0f} times as fast")
+
+
 if __name__ == "__main__":
     if sys.argv[1:] == ["port"]:
         port()

@@ -102,16 +102,13 @@ def test_a_game_may_name_its_own_network():
         def outcome(self):
             return (outcome := super().outcome()) and -outcome
 
-    class Blind(Shipped):
-        evaluate, network_file = None, SAMPLE
-
     def network_in(state, **options):
         engine = Engine(**options)
         engine.prepare(state)
         return isinstance(engine._equipment.runner.setup.evaluator, NetworkEvaluator)
 
     assert network_in(Shipped(), time=1) and not network_in(Changed(), time=1)
-    assert network_in(Blind(), depth=1) and not network_in(Shipped(), depth=1)
+    assert network_in(load("backgammon"), depth=1) and not network_in(Shipped(), depth=1)
 
 
 @pytest.mark.filterwarnings("error")

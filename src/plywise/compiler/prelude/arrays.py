@@ -355,7 +355,7 @@ class Flat:
         return self.base.values()
 
     @inline
-    def __len__(self) -> int:
+    def __len__(self) -> Any:
         return self.base.size
 
     @inline

@@ -18,6 +18,7 @@ from plywise.compiler.prelude.primitives import (
     truncate,
 )
 from plywise.compiler.prelude.ranges import Range, whole
+from plywise.core.bits import Bits
 
 
 def copy(items: Any) -> Any:
@@ -28,15 +29,15 @@ def copy(items: Any) -> Any:
     return twin
 
 
-def marked(pairs: Any, room: int) -> Any:
+def marked(pairs: Any, room: int, is_enough: bool) -> Any:
     """The items that are not marked to be dropped. A filter's branch would be hard to predict."""
-    kept, count = blank(room), 0
+    kept, count = blank(room), Bits(0)
     for value, is_dropped in pairs:
-        if count == len(kept):
+        if not is_enough and count.signed() == len(kept):
             push(kept, value)
-        put(kept, count, value)
+        put(kept, count.signed(), value)
         count += not is_dropped
-    truncate(kept, count)
+    truncate(kept, count.signed())
     return kept
 
 

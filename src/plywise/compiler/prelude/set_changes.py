@@ -4,7 +4,7 @@ from typing import Any
 
 from plywise.compiler.directives import inline
 
-_KEYS = type({}.keys())
+_KEYS: Any = type({}.keys())
 
 
 def operand(other: Any) -> Any:

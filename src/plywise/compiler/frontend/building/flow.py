@@ -35,8 +35,8 @@ from plywise.compiler.ir import Block, Instruction, Literal, Operand, Register
 Action = Callable[[], Value | None]
 """Compiles one path, and may give a value."""
 
-_UNROLLED_TRIPS = 9
-_UNROLLED_SIZE = 400
+_UNROLLED_TRIPS = 26
+_UNROLLED_SIZE = 600
 
 
 class Flow(Builder, ABC):

@@ -40,6 +40,8 @@ Body = Callable[[Value], None]
 COPY_BUDGET = 2000
 """Instructions that a loop's body may be copied to, once for each `yield` that feeds it."""
 
+_FEW = 1024
+
 
 def generator(code: Flow, function: Known, arguments: Sequence[Value]) -> Pack:
     """What calling a generator function gives."""
@@ -56,6 +58,14 @@ def collect(code: Flow, iterable: Value, kind: type = list, capacity: int = 0) -
     collected = heap.create(code, heap.new_list(code, kind), 0, capacity or heap.FIRST_CAPACITY)
     iterate(code, iterable, lambda item: heap.push(code, collected, heap.share(code, item)))
     return collected
+
+
+def fixed_trips(iterable: Value) -> int | None:
+    """How many items a loop will get, if that is known at compile time and they are few."""
+    count = sequences.fixed_length(iterable)
+    if isinstance(iterable, Known) and isinstance(iterable.value, range):
+        count = len(iterable.value[: _FEW + 1])
+    return count if count is None or count <= _FEW else None
 
 
 def iterate(code: Flow, iterable: Value, body: Body) -> None:

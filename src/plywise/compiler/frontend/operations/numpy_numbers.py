@@ -36,8 +36,8 @@ def binary(code: Flow, operation: str, left: Value, right: Value) -> Value:
     if operation == "lshift":
         code.guard(code.emit("ult", numbers.to_bits(code, other), 64), "a shift went too far")
     if operation in _WRAPPING:
-        operands = (numbers.to_bits(code, side) for side in (one, other))
-        return _wrapped(code, kind, code.emit(_WRAPPING[operation], *operands))
+        words = (numbers.to_bits(code, side) for side in (one, other))
+        return _wrapped(code, kind, code.emit(_WRAPPING[operation], *words))
     if operation == "pow":
         code.guard(code.emit("sge", numbers.to_int(code, other), 0), "a power was negative")
     return _wrapped(code, kind, numbers.to_bits(code, numbers.binary(code, operation, one, other)))

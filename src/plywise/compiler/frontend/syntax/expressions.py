@@ -220,10 +220,11 @@ def _generator(code: Flow, node: Comprehension) -> tuple[Value, Value]:
 def _list_comprehension(code: Flow, node: ast.ListComp) -> Value:
     marking = code.program.remember("marking", node, lambda: _marking(node))
     generator, source = _generator(code, marking or node)
-    most = sequences.fixed_length(source) or 0
-    capacity = max(most, heap.FIRST_CAPACITY) * len(node.generators)
+    most = iteration.fixed_trips(source)
+    capacity = max(most or 0, heap.FIRST_CAPACITY) * len(node.generators)
     if marking:
-        return code.call_prelude(lists.marked, generator, Known(capacity))
+        is_enough = most is not None and len(node.generators) == 1
+        return code.call_prelude(lists.marked, generator, Known(capacity), Known(is_enough))
     return iteration.collect(code, generator, capacity=capacity)
 
 
