@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING
 
 from plywise.core import services as _services
 from plywise.core.bits import Bits
+from plywise.core.dealing import reshuffle, shuffled
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
-from plywise.core.game import CHANCE, Game
+from plywise.core.game import CHANCE, SIMULTANEOUS, Game
 
 __all__ = [
     "CHANCE",
+    "SIMULTANEOUS",
     "Bits",
     "DrawRules",
     "Engine",
@@ -19,13 +21,16 @@ __all__ = [
     "PlywiseError",
     "Result",
     "RulesError",
+    "balance",
     "check",
     "explain",
     "learn",
     "load",
     "match",
     "perft",
+    "reshuffle",
     "search",
+    "shuffled",
     "solve",
     "tune",
 ]
@@ -36,6 +41,7 @@ _HOMES = {
     "Engine": "plywise.engine.engine",
     "InterpreterWarning": "plywise.runtime.faults",
     "Result": "plywise.core.result",
+    "balance": "plywise.analysis.balancing",
     "check": "plywise.checks",
     "explain": "plywise.explanations",
     "learn": "plywise.learning.network",
@@ -57,6 +63,7 @@ _services.HOMES.update(
 
 if TYPE_CHECKING:
     from plywise.algorithms.perft import perft
+    from plywise.analysis.balancing import balance
     from plywise.checks import check
     from plywise.core.result import Result
     from plywise.engine.engine import Engine, search, solve

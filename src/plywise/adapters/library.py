@@ -61,7 +61,7 @@ class Library(ABC):
     guesses_zero_sum = False
     """Whether the utilities are only taken to cancel, until a position shows otherwise."""
     utility_range = -math.inf, math.inf
-    has_chance = has_secrets = has_estimate = False
+    has_chance = has_secrets = has_redeal = has_estimate = False
     transposes: ClassVar[bool] = True
     """Whether positions are worth remembering by their keys."""
 
@@ -130,6 +130,10 @@ class Library(ABC):
         raise NotImplementedError
 
     def observe(self, subject: Any, player: int) -> object:
+        raise NotImplementedError
+
+    def redeal(self, subject: Any, player: int, dice: int) -> Any:
+        """A new subject, which looks the same to the player."""
         raise NotImplementedError
 
     def start(self) -> Any:

@@ -1,5 +1,6 @@
 """OpenSpiel's states. Players keep its numbers, so in its chess White is player 1."""
 
+import random
 from collections.abc import Iterable
 from typing import Any, Final
 
@@ -19,6 +20,7 @@ _HOOKS: Final = (
     *("is_terminal", "returns"),
 )
 _STARTS: Final = 32  # So many must agree, or else the game deals as it starts.
+_PLIES_RESAMPLED: Final = 200
 _ROUNDING: Final = 1e-6
 _TEXT_TELLS_ALL: Final = frozenset({"connect_four", "mnk", "nim", "tic_tac_toe"})
 """In general a state's text leaves things out, and only its history is a safe key."""
@@ -62,6 +64,7 @@ class OpenSpiel(Library):
                 f"{self.name} hides information, and has no information_state_string to say what "
                 "each player knows."
             )
+        self.has_redeal = self.has_secrets and self._resamples_well()
 
     def adopt(self, given: Any) -> Any:
         if not isinstance(given, pyspiel.State | pyspiel.Game):
@@ -111,6 +114,26 @@ class OpenSpiel(Library):
 
     def observe(self, state: Any, player: int) -> object:
         return state.information_state_string(player)
+
+    def redeal(self, state: Any, player: int, dice: int) -> Any:
+        sampler = pyspiel.UniformProbabilitySampler(int(dice) % 2**31, 0.0, 1.0)
+        return state.resample_from_infostate(player, sampler)
+
+    def _resamples_well(self) -> bool:
+        """Few games have `resample_from_infostate`, and in some it changes what the player sees."""
+        dice, state = random.Random(0), self._game.new_initial_state()
+        try:
+            for _ in range(_PLIES_RESAMPLED):
+                if state.is_terminal():
+                    break
+                if (player := state.current_player()) >= 0:
+                    twin = self.redeal(state, player, dice.getrandbits(31))
+                    if self.observe(twin, player) != self.observe(state, player):
+                        return False
+                state.apply_action(dice.choice(state.legal_actions()))
+        except Exception:
+            return False
+        return True
 
     def start(self) -> Any:
         starts = [self._game.new_initial_state() for _ in range(_STARTS)]

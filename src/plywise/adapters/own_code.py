@@ -7,7 +7,7 @@ from typing import Any
 
 from plywise.adapters.library import Library, Node
 from plywise.adapters.objects import spelled
-from plywise.adapters.positions import Chancy, Estimated, Position, Secretive
+from plywise.adapters.positions import Chancy, Estimated, Position, Redealt, Secretive
 from plywise.core.blame import running_rules
 from plywise.core.errors import IllegalMove
 from plywise.core.foreign import Bridge, Crossing
@@ -82,7 +82,7 @@ class OwnCode(Bridge):
         library = self._library
         if (kind := (estimated, library.zero_sum)) not in self._classes:
             has = {Chancy: library.has_chance, Secretive: library.has_secrets, Estimated: estimated}
-            hooks = [hook for hook in has if has[hook]]
+            hooks = [hook for hook in has if has[hook]] + [Redealt] * library.has_redeal
             constants = {name: getattr(library, name) for name in _CONSTANTS}
             if library.has_secrets:  # What may be hidden is worked out from the start.
                 start = library.node(library.start())

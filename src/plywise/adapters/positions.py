@@ -5,6 +5,7 @@ from typing import Any, Self
 from plywise.adapters.library import Node
 from plywise.core.errors import RulesError
 from plywise.core.foreign import Wrapper
+from plywise.core.game import CHANCE
 from plywise.core.hooks import Utility
 
 
@@ -56,6 +57,14 @@ class Chancy(Position):
 class Secretive(Position):
     def observe(self, player: int) -> object:
         return self.node.ask(self.node.library.observe, player)
+
+
+class Redealt(Position):
+    def redeal(self, player: int, dice: int) -> None:
+        if self.player != CHANCE:
+            self.node = self.node.library.node(
+                self.node.ask(self.node.library.redeal, player, dice)
+            )
 
 
 class Estimated(Position):

@@ -69,12 +69,18 @@ ALGORITHMS = {
         f"{_ESTIMATES} level threads exploration lines among",
         samples=True,
     ),
-    "ismcts": Algorithm("ismcts.driver:IsmctsSearch", _hidden, _SAMPLING, samples=True),
+    "ismcts": Algorithm(
+        "ismcts.driver:IsmctsSearch", _hidden, f"{_SAMPLING} network", samples=True
+    ),
     "cfr": Algorithm("cfr.driver:CfrSearch", _hidden, "level strategy", samples=True),
+    "mccfr": Algorithm(
+        "mccfr.driver:MccfrSearch", _hidden, "level strategy threads checkpoint", samples=True
+    ),
 }
 """Those that a user can name."""
 
 METHODS = ALGORITHMS | {
+    "matrix": Algorithm("matrix.driver:MatrixSearch", _hidden, "", samples=True),
     "proof": Algorithm("proof.driver:ProofSearch", _plain, ""),
     "expectation": Algorithm("expectation.driver:ExpectationSearch", _open, ""),
     "opponent": Algorithm("opponent_model.driver:ModelSearch", _open, ""),

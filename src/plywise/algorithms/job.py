@@ -11,6 +11,7 @@ from plywise.core.game import CHANCE, Game
 from plywise.core.limits import MAX_PLY, Limits
 from plywise.core.result import Result
 from plywise.runtime.clock import Clock
+from plywise.runtime.kept import Kept
 from plywise.runtime.profile import GameProfile
 from plywise.runtime.rules import side
 from plywise.runtime.runner import Runner
@@ -22,25 +23,7 @@ if TYPE_CHECKING:
     from plywise.engine.options import Options
 
 
-T = TypeVar("T")
 W = TypeVar("W", bound=Worker)
-
-
-class Kept:
-    """What an engine keeps from job to job besides its table, such as a strategy: one a class."""
-
-    def __init__(self) -> None:
-        self._items: dict[type, Any] = {}
-
-    def get(self, kind: type[T]) -> T | None:
-        return self._items.get(kind)
-
-    def put(self, item: T) -> T:
-        self._items[type(item)] = item
-        return item
-
-    def drop(self, kind: type) -> None:
-        self._items.pop(kind, None)
 
 
 @dataclass(slots=True)
@@ -55,6 +38,7 @@ class Job:
     kept: Kept
     fastest: bool = False
     """Whether a solver must also find the length of perfect play."""
+    is_solving: bool = False
     spent: int = 0
     """Nodes used so far, by all the stages of this job."""
 

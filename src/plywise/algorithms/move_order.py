@@ -5,8 +5,9 @@ from typing import Any, Final
 
 from plywise.compiler import Array, digest
 from plywise.core.bits import Bits
+from plywise.core.keys import MIXER
 from plywise.core.limits import MAX_PLY
-from plywise.runtime.rules import MIXER, MOVE_STACK
+from plywise.runtime.rules import MOVE_STACK
 
 FIRST: Final = math.inf
 PASS: Final = -1

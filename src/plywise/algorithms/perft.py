@@ -4,6 +4,7 @@ from typing import Any
 
 from plywise.core.foreign import cross
 from plywise.core.limits import MAX_PLY, whole_number
+from plywise.core.simultaneous import Sequenced, sequenced
 from plywise.evaluators.evaluator import Evaluator
 from plywise.runtime.clock import Clock
 from plywise.runtime.profile import profile_of
@@ -25,16 +26,21 @@ class Counter(Worker):
         total = 0
         for move in range(start, end):
             rules.make(ply, move, ply + 1)
-            total += 1 if depth == 1 else self.count(ply + 1, depth - 1, end)
+            child = rules.states[ply + 1]
+            left = depth if isinstance(child, Sequenced) and child.chosen else depth - 1
+            total += self.count(ply + 1, left, end) if left else 1
         return total
 
 
 def perft(state: Any, depth: int, *, compiled: bool = True) -> int:
-    """The number of move sequences of exactly this length. A chance outcome counts as a move."""
+    """The number of move sequences of exactly this length. A chance outcome counts as a move.
+
+    So do the moves that all players make at once, together.
+    """
     if crossing := cross(state, may_compile=compiled):
         bridge, position = crossing
         state = bridge.for_counting(position)
-    check_position(state)
+    check_position(state := sequenced(state))
     depth = whole_number("depth", depth, least=0, most=MAX_PLY)
     if depth == 0:
         return 1

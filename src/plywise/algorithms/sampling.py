@@ -70,7 +70,7 @@ class Sampling(Search):
             self.job.clock,
             self.job.options.game_clock,
         )
-        before, budget, done = job.spent, self.budget(), 0
+        before, budget, done = job.spent, self.budget(), sum(w.nodes for w in crew)
         usual = game_clock.usual() if game_clock else math.inf
         round_time = min(_LONGEST_ROUND, usual / ROUNDS_A_MOVE)
         quota = _FIRST_ROUND if job.options.progress or game_clock else budget

@@ -5,8 +5,9 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from plywise.algorithms.mccfr.poker import poker_of
 from plywise.checks.contract import check_weights, checked_play, inspect_position
-from plywise.checks.guidance import check_guidance, check_scale
+from plywise.checks.guidance import check_cashing_in, check_guidance, check_scale
 from plywise.checks.habits import Playout, idle_player, suspicions
 from plywise.checks.hints import check_hints, makes_promises
 from plywise.checks.lockstep import Lockstep
@@ -19,11 +20,12 @@ from plywise.checks.stray_state import (
     check_purity,
     check_set_order,
 )
-from plywise.checks.views import Views
+from plywise.checks.views import Views, redeal_advice
 from plywise.core.blame import running_rules, whereabouts
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.inheritance import hooks_of, offers
+from plywise.core.simultaneous import sequenced, unsequenced
 from plywise.core.values import freeze
 from plywise.games.loading import Subject, start_of
 from plywise.notation.move_lists import parse_moves
@@ -55,7 +57,7 @@ def check(
     """
     if games is not None and (not isinstance(games, int) or games < 1):
         raise PlywiseError(f"games must be a whole number of at least 1, not {games!r}.")
-    checker = _Checker(start_of(game), random.Random(seed))
+    checker = _Checker(sequenced(start_of(game)), random.Random(seed))
     try:
         checker.run(games, moves, compiled)
     except RulesError as error:
@@ -72,7 +74,7 @@ class _Checker:
         self.start = start
         self.dice = dice
         self.report = Report(type(start).__name__)
-        self.constants = ClassAttributes(type(start))
+        self.constants = ClassAttributes(type(unsequenced(start)))
         self.views = Views()
         self.pictures = Pictures(self.report)
         self.playouts: list[Playout] = []
@@ -146,10 +148,11 @@ class _Checker:
                 check_notation(state, legal)
                 check_hints(state, legal, utility)
                 check_guidance(state, legal)
+                check_cashing_in(state, legal, self.dice)
             if hasattr(state, "observe"):
                 self.views.check(state, legal, thorough)
-            if offers(type(state), "sketch_board"):
-                self.pictures.check(state, last_move, is_over=not legal)
+            if offers(own := unsequenced(state), "sketch_board"):
+                self.pictures.check(own, last_move if own is state else None, is_over=not legal)
         except Mistake as mistake:
             self.constants.check()  # Shared state would be the cause, so it is named first.
             raise Mistake(mistake.kind, f"{mistake}{whereabouts(state)}") from mistake
@@ -179,6 +182,10 @@ class _Checker:
         check_set_order(state for playout in self.playouts for state in playout.states)
         for kind, message in suspicions(self.playouts):
             self.report.warn(kind, message)
+        if hasattr(self.start, "observe"):
+            poker_of(self.start)
+        if advice := redeal_advice(self.playouts):
+            self.report.warn("redeal", advice)
         if all(playout.utility is None for playout in self.playouts):
             message = f"No game ended within {LONGEST_GAME:,} moves. Does outcome() see every end?"
             states = self.playouts[0].states

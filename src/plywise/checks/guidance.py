@@ -1,6 +1,7 @@
 """The hooks that guide searches which average or sample."""
 
 import math
+import random
 from itertools import pairwise
 from numbers import Real
 from typing import Any, Final
@@ -11,6 +12,8 @@ from plywise.compiler import digest
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
 from plywise.core.inheritance import offers
+from plywise.core.limits import MAX_PLY
+from plywise.core.playing import after, legal_moves, utilities_of
 
 ROLLS: Final = (Bits(0), Bits(0x9E3779B97F4A7C15), Bits(0x3C6EF372FE94F82A), Bits(2**64 - 1))
 """What hooks that take 64 random bits are tried with. The extremes catch slips at an edge."""
@@ -35,6 +38,25 @@ def check_guidance(state: Game, legal: list[Any]) -> None:
             if (move := ask(state, "playout_move", dice)) not in legal:
                 problem = f"playout_move({dice!r}) gave {move!r}, which is not a legal move."
                 raise Mistake("hint", problem)
+
+
+def check_cashing_in(state: Game, legal: list[Any], dice: random.Random) -> None:
+    """The same moves must then bring just so much less."""
+    if not (legal and offers(type(state), "cash_in")):
+        return
+    twin = state.copy()
+    amount = twin.cash_in()
+    if not _is_finite(amount):
+        raise Mistake("hint", f"cash_in() gave {amount!r}, and not a number.")
+    for _ in range(MAX_PLY):
+        whole, rest = utilities_of(state), utilities_of(twin)
+        if whole and rest and math.isclose(whole[0], amount + rest[0], abs_tol=1e-9):
+            return
+        if whole or rest or (moves := legal_moves(state)) != legal_moves(twin):
+            problem = f"cash_in() gave {amount}, but changed more of what follows than that."
+            raise Mistake("hint", problem)
+        move = dice.choice(moves)
+        state, twin = after(state, move), after(twin, move)
 
 
 def check_scale(state: Game) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 from plywise.checks.guidance import ROLLS
 from plywise.checks.report import Mistake, Report
 from plywise.core.errors import RulesError
-from plywise.core.game import CHANCE, Game
+from plywise.core.game import Game
 from plywise.core.inheritance import offers
 from plywise.core.values import freeze
 from plywise.pictures import Sketch, board_svg, by_hook, gestures
@@ -30,7 +30,7 @@ class Pictures:
         if is_due or (is_over and self._endings <= FIRST_ENDINGS):
             self._try(state, last_move)
         # A showdown may reveal what `observe` leaves out.
-        is_secret = hasattr(state, "observe") and not is_over and state.player != CHANCE
+        is_secret = hasattr(state, "observe") and not is_over and state.player >= 0
         if is_secret and self._is_shown and (is_due or count <= FIRST_SECRET_POSITIONS):
             self._compare_views(state)
 

@@ -7,6 +7,7 @@ from plywise.checks.report import Mistake
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.playing import legal_moves
+from plywise.core.simultaneous import unsequenced
 from plywise.notation.moves import format_move
 from plywise.notation.positions import format_position, parse_position
 from plywise.pictures.terminal import draw
@@ -16,10 +17,10 @@ def check_notation(state: Game, legal: list[Any]) -> None:
     draw(state)
     if hasattr(state, "format_move"):
         _check_moves(state, legal)
-    if hasattr(state, "format_position") != hasattr(state, "parse_position"):
+    if hasattr(own := unsequenced(state), "format_position") != hasattr(own, "parse_position"):
         raise Mistake("notation", "Define both format_position() and parse_position(), or neither.")
-    if hasattr(state, "format_position"):
-        _check_position(state, legal)
+    if hasattr(own, "format_position"):
+        _check_position(own, legal if own is state else legal_moves(own))
 
 
 def _check_moves(state: Game, legal: list[Any]) -> None:

@@ -4,11 +4,15 @@ from typing import Any
 
 from plywise.checks.contract import ask
 from plywise.checks.guidance import ROLLS
+from plywise.checks.habits import Playout
 from plywise.checks.report import Mistake
+from plywise.core.dealing import REDEAL_EXAMPLE
 from plywise.core.game import CHANCE, Game
 from plywise.core.inheritance import offers
 from plywise.core.playing import legal_moves
 from plywise.core.values import freeze
+
+_MANY_DEALS = 12
 
 
 class Views:
@@ -24,11 +28,27 @@ class Views:
                 ask(state, "format_view", player)
         if not legal or state.player == CHANCE:
             return
+        if thorough and offers(type(state), "bucket"):
+            type(state).bucket(state.observe(state.player))
         twin = self._first.setdefault((state.player, _seen(state, state.player)), state)
         if twin != state:
             _check_alike(state, twin)
         if thorough and offers(type(state), "redeal"):
             _check_redeal(state)
+
+
+def redeal_advice(playouts: list[Playout]) -> str | None:
+    """With many cards to place, a search spends its time on finding deals that fit."""
+    start = playouts[0].states[0]
+    if not hasattr(start, "observe") or offers(start, "redeal"):
+        return None
+    deals = max(sum(state.player == CHANCE for state in one.states) for one in playouts)
+    if deals < _MANY_DEALS:
+        return None
+    return (
+        f"A game has up to {deals} deals, and with no redeal() a search must work out how they may "
+        f"have gone. That is slow, and so it plays less well. Add, for example:\n{REDEAL_EXAMPLE}"
+    )
 
 
 def _check_alike(state: Game, twin: Game) -> None:

@@ -12,8 +12,9 @@ from plywise.cli.output import BAD_INPUT, complain
 from plywise.core.errors import PlywiseError
 
 _COMMANDS = (
-    *("games", "play", "best", "solve", "perft", "explain", "check", "match", "learn"),
-    *("tune", "analyse", "book", "audit", "tradeoff", "bench", "serve", "uci", "gtp"),
+    *("games", "play", "best", "solve", "perft", "explain", "check", "match", "balance"),
+    *("learn", "tune", "analyse", "book", "audit", "tradeoff", "bench"),
+    *("serve", "uci", "gtp"),
 )
 
 

@@ -46,7 +46,7 @@ def best(
         finished.append(result)
 
     with output.json_output(json) as write:
-        state = options.position_from(game, position, moves)
+        state = options.position_from(game, position, moves, settings.get("player"))
         if "weights" in settings:
             settings["weights"] = read_weights(settings["weights"], type(state))
         if terms and "network" in settings:

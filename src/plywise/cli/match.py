@@ -45,9 +45,6 @@ Openings = Annotated[
 OpeningPlies = Annotated[
     int | None, Option(metavar="N", help="Open with this many random plies. By default, enough.")
 ]
-MaxPlies = Annotated[
-    int | None, Option(metavar="N", help="Stop a game here: 1,000, or 100,000 with chance.")
-]
 Adjudicate = Annotated[
     bool, Option("--adjudicate", help="End a game when both players see it as won, or as level.")
 ]
@@ -72,7 +69,7 @@ def match(
     moves: options.Moves = "",
     openings: Openings = None,
     opening_plies: OpeningPlies = None,
-    max_plies: MaxPlies = None,
+    max_plies: options.MaxPlies = None,
     adjudicate: Adjudicate = False,
     sprt: Sprt = None,
     record: Record = None,

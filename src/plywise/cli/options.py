@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from plywise.core.game import Game
+from plywise.core.simultaneous import sequenced
 
 GameSpec = Annotated[
     str,
@@ -23,6 +24,9 @@ SampleGames = Annotated[
     int | None,
     Option(metavar="N", help="Play this many games, not a few seconds' worth."),
 ]
+MaxPlies = Annotated[
+    int | None, Option(metavar="N", help="Stop a game here: 1,000, or 100,000 with chance.")
+]
 Plot = Annotated[Path | None, Option(metavar="FILE", help="Save a plot: .png, .svg or .pdf.")]
 Force = Annotated[bool, Option("--force", help="Replace the output file, whatever it holds.")]
 Interpret = Annotated[bool, Option("--interpret", help="Run the rules in Python, uncompiled.")]
@@ -35,8 +39,9 @@ Scheduler = Annotated[
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
 
 
-def position_from(spec: str, position: str | None, moves: str) -> Game:
-    """The position that GAME, --position and --moves name together."""
+def position_from(spec: str, position: str | None, moves: str, player: int | None = None) -> Game:
+    """The position that GAME, --position, --moves and --player name together."""
     from plywise.games.loading import load
 
-    return load(spec, position, moves=moves)
+    state: Game = sequenced(load(spec, position, moves=moves), player)
+    return state

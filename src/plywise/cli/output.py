@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import TYPE_CHECKING, Any
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from plywise.core.result import Result
 
 FAULTS_FOUND, BAD_INPUT, INTERRUPTED = 1, 2, 130  # exit statuses
+
+_LOG_SECONDS = 5.0
 
 
 def complain(error: Exception) -> None:
@@ -48,10 +51,21 @@ def console(*, stderr: bool = False) -> Console:
 
 
 @contextmanager
-def working(label: str) -> Iterator[None]:
-    """Show a spinner on standard error, if a person is watching."""
+def working(label: str) -> Iterator[Callable[[str], None]]:
+    """A spinner on standard error if a person is watching. Gives a way to say how far the work is.
+
+    A log gets that now and then.
+    """
     if not sys.stderr.isatty():
-        yield
+        due = time.monotonic() + _LOG_SECONDS
+
+        def log(status: str) -> None:
+            nonlocal due
+            if time.monotonic() > due:
+                due = time.monotonic() + _LOG_SECONDS
+                typer.echo(status, err=True)
+
+        yield log
         return
     from rich.live import Live
     from rich.spinner import Spinner
@@ -59,14 +73,15 @@ def working(label: str) -> Iterator[None]:
 
     spinner = Spinner("dots", Text(label))  # A spinner reads a string as markup on any console.
     with Live(spinner, console=console(stderr=True), transient=True, redirect_stdout=False):
-        yield
+        yield lambda status: spinner.update(text=Text(f"{label}: {status}"))
 
 
 def result_fields(state: Game, result: Result) -> dict[str, Any]:
     """The fields of a `Result`, with its moves as text."""
     others = [result_fields(state, other) for other in result.alternatives]
     mix = {format_move(state, move): share for move, share in result.probabilities}
-    extras = {"alternatives": others, "probabilities": mix}
+    extras: dict[str, Any] = {"alternatives": others or None, "probabilities": mix or None}
+    extras["exploitability_lower_bound"] = result.exploitability_lower_bound
     return {
         "move": move_text(state, result),
         "value": result.value,
@@ -80,7 +95,7 @@ def result_fields(state: Game, result: Result) -> dict[str, Any]:
         "algorithm": result.algorithm,
         "compiled": result.compiled,
         **({"exploitability": result.exploitability} if hasattr(state, "observe") else {}),
-    } | {name: extra for name, extra in extras.items() if extra}
+    } | {name: extra for name, extra in extras.items() if extra is not None}
 
 
 def move_text(
@@ -110,10 +125,14 @@ def verdict(state: Game, result: Result) -> str:
         value += f" [{', '.join(format_value(each, digits) for each in result.values)}]"
     if result.exploitability is not None:
         return f"{value}, with exploitability {result.exploitability:.2g}"
+    if (bound := result.exploitability_lower_bound) is not None:
+        method = "a lower bound by local best response"
+        return f"{value}, with exploitability at least {bound:.2g}, {method}"
     if not result.proven:
         return f"{value}, an estimate"
     distance = f" in {count(result.plies, 'ply', 'plies')}" if result.plies else ""
-    if state.players != 2 or sum(result.values) != 0 or hasattr(state, "chances"):
+    is_mean = hasattr(state, "chances") or hasattr(state, "observe")
+    if state.players != 2 or sum(result.values) != 0 or is_mean:
         return f"{value}, proven{distance}"
     kind = "win" if result.value > 0 else "loss" if result.value < 0 else "draw"
     return f"{value}, a proven {kind}{distance}"

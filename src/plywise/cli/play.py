@@ -17,13 +17,14 @@ from plywise.cli.engine_flags import engine_flags
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.playing import after, utilities_of
+from plywise.core.simultaneous import Sequenced, sequenced
 from plywise.engine.engine import Engine
 from plywise.evaluators.weights_file import read_weights
 from plywise.notation.literals import without_comments
 from plywise.notation.move_lists import parse_moves
 from plywise.notation.moves import display_move, parse_move
 from plywise.notation.positions import format_position
-from plywise.pictures.secrecy import display_move_for, moves_to_offer
+from plywise.pictures.secrecy import choices_for, display_move_for, moves_to_offer
 from plywise.pictures.terminal import describe_ending, draw, draw_for, player_name
 from plywise.storage.text import STANDARD_INPUT, read_lines
 
@@ -60,7 +61,9 @@ def play(
     """Play against the engine, with undo and hints."""
     from plywise.games.loading import load
 
-    start = load(game, position)
+    if "player" in settings:
+        raise PlywiseError("Choose whom you play with --side.")
+    start = sequenced(load(game, position))
     if "weights" in settings:
         settings["weights"] = read_weights(settings["weights"], type(start))
     table = Table(start, Engine(**settings), random.Random(settings.get("seed")))
@@ -192,10 +195,22 @@ class Table:
 
     def _announce(self, seen: str, unseen: str, remark: str) -> None:
         text = self.told(len(self.moves) - 1, self.people)
-        if text == _UNSEEN and self.has_secrets:
+        before = self.history[-2]
+        if isinstance(before, Sequenced) and before.is_choice():
+            self._reveal()
+        elif text == _UNSEEN and self.has_secrets:
             typer.echo(f"{unseen}.")
         else:
             typer.echo(f"{seen} {typer.style(text, bold=True)}{remark}")
+
+    def _reveal(self) -> None:
+        """What all chose at once, as soon as the last has chosen."""
+        shown = choices_for(self.history[-2], self.moves[-1], self.people)
+        parts = (
+            f"{player_name(self.state, seat)} plays {text or 'unseen'}" for seat, text in shown
+        )
+        if shown:
+            typer.secho(f"{', '.join(parts)}.", bold=True)
 
     def _think(self) -> tuple[Any, str]:
         """The level and the model are the opponent's: advice to a person is the soundest."""
@@ -222,6 +237,7 @@ class Table:
             try:
                 # Moves come first, since a game may have one called "u" or "go".
                 self.make(parse_move(self.state, text))
+                self._reveal()
                 return True
             except IllegalMove as error:
                 refusal = str(error)

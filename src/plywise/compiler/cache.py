@@ -6,6 +6,7 @@ import contextlib
 import hashlib
 import os
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 MAX_BYTES = 256 << 20
@@ -29,6 +30,15 @@ def load(key: str) -> bytes | None:
     seal_size = len(_seal(key, b""))
     body = content[seal_size:]
     return body if content[:seal_size] == _seal(key, body) else None
+
+
+def has_passed(key: str, test: Callable[[], bool]) -> bool:
+    """Run a slow test of some code, unless it has passed under this key before."""
+    if load(key) is None:
+        if not test():
+            return False
+        save(key, b"passed")
+    return True
 
 
 def save(key: str, body: bytes) -> None:

@@ -80,7 +80,7 @@ def compile_together(
             listed, _, code = artifact.partition(b"\n")
             guards = [(reason, Location(*place)) for reason, place in json.loads(listed)]
             _loaded[key] = native.Library(code), guards
-        return [Program(number, *part, *_loaded[key]) for number, part in enumerate(parts)]
+        return [Program(key, number, *part, *_loaded[key]) for number, part in enumerate(parts)]
 
 
 def _holders(shape: Shape) -> Iterator[type]:
@@ -126,12 +126,14 @@ class Program:
 
     def __init__(
         self,
+        key: str,
         number: int,
         shape: RecordShape,
         parameters: Methods,
         library: Any,
         guards: Any,
     ) -> None:
+        self.key = key
         self._image = Image(shape)
         self._library = library
         self._guards = guards

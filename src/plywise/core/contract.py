@@ -38,7 +38,7 @@ def check_player(state: Game) -> None:
         raise Breach(
             "play",
             f"left player at {state.player!r}. It must be from 0 to {state.players - 1}, "
-            "or CHANCE in a game with chances()",
+            "CHANCE in a game with chances(), or SIMULTANEOUS in one with moves_of()",
         )
 
 

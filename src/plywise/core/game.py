@@ -22,6 +22,9 @@ else:
 CHANCE: Final = -1
 """The value of `player` when a die or a deck moves next."""
 
+SIMULTANEOUS: Final = -2
+"""The value of `player` when all the players choose at once."""
+
 _ALWAYS_CONSTANT = frozenset({"players", "weights"})
 _CONSTANT_ANNOTATION = re.compile(r"['\"]?(\w+\.)?(ClassVar|Final)\b")
 _variants: dict[object, tuple[type[Game], object]] = {}
@@ -36,7 +39,7 @@ class Game(Hooks):
     """
 
     player: int = 0
-    """Who moves next: 0 to `players - 1`, or `CHANCE`. `play` sets it."""
+    """Who moves next: 0 to `players - 1`, `CHANCE` or `SIMULTANEOUS`. `play` sets it."""
 
     players: ClassVar[int] = 2
 
@@ -127,15 +130,23 @@ class Game(Hooks):
         """The position after a move, leaving this one as it is."""
         if self.outcome() is not None:
             raise IllegalMove(f"{move!r} is illegal: the game is over in {self!r}.")
-        if self.player == CHANCE:
-            legal = [outcome for outcome, _ in self.chances()]
+        child = self.copy()
+        if hasattr(self, "moves_of") and self.player == SIMULTANEOUS:
+            if not isinstance(move, (tuple, list)) or len(move) != self.players:
+                raise IllegalMove(f"All move at once in {self!r}, so give one move a player.")
+            seats = range(self.players)
+            move = tuple([self._among(list(self.moves_of(seat)), move[seat]) for seat in seats])
+        elif self.player == CHANCE:
+            move = self._among([outcome for outcome, _ in self.chances()], move)
         else:
-            legal = list(self.moves())
+            move = self._among(list(self.moves()), move)
+        child.play(move)
+        return child
+
+    def _among(self, legal: list[Any], move: Any) -> Any:
         if move not in legal:
             raise IllegalMove(f"{move!r} is illegal in {self!r}. The legal moves are {legal}.")
-        child = self.copy()
-        child.play(legal[legal.index(move)])
-        return child
+        return legal[legal.index(move)]
 
     def copy(self) -> Self:
         """An equal position that shares nothing with this one."""

@@ -5,7 +5,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import Flag, auto
-from os import PathLike
 from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args
 
 from plywise.core.bits import Bits
@@ -64,6 +63,7 @@ _rule = Hook(defines=Part.RULES)
 _estimate = Hook(defines=Part.ESTIMATE)
 _promise = Hook(rests_on=Part.RULES, is_promise=True)
 _promise_on_estimate = Hook(rests_on=Part.RULES | Part.ESTIMATE, is_promise=True)
+_on_all_rules = Hook(rests_on=Part.RULES | Part.OBSERVATION)
 _advice = Hook(rests_on=Part.RULES)
 _advice_on_estimate = Hook(rests_on=Part.RULES | Part.ESTIMATE)
 _text = Hook(is_for_people=True)
@@ -95,6 +95,14 @@ class Hooks:
     def chances(self) -> Odds:
         """Each move and its probability, when `player` is `CHANCE`."""
 
+    @_rule
+    def moves_of(self, player: int) -> Moves:
+        """What one player may choose, when `player` is `SIMULTANEOUS`."""
+
+    @_promise
+    def cash_in(self) -> Change:
+        """Take out of the position, and return, the utility that player 0 has already secured."""
+
     zero_sum: ClassVar[Annotated[bool, _promise]]
     """Whether two players' utilities always cancel, where `outcome` gives one for each."""
 
@@ -107,6 +115,23 @@ class Hooks:
     @Hook(rests_on=Part.OBSERVATION)
     def redeal(self, player: int, dice: Bits) -> Change:
         """Replace all that the player cannot see, going only by their view and the dice."""
+
+    bucket: Annotated[Callable[[Any], object], Hook(rests_on=Part.OBSERVATION)]
+    """A class method of an observation. `mccfr` plays alike in those that give equal values."""
+
+    strategy_file: ClassVar[Annotated[Any, _on_all_rules]]
+    """The path of a strategy from `mccfr`, which `auto` plays."""
+
+    # Poker-like games, in which `mccfr` takes all hands at once. Cards are numbers below 64.
+
+    hold: Annotated[Callable[[int, Bits], None], _on_all_rules]
+    """Give a player these private cards in place of their own. They may be none."""
+
+    hand_strength: Annotated[Callable[[int], int], _on_all_rules]
+    """A number for a player's hand, with the shared cards so far. The greater wins a showdown."""
+
+    suit_count: ClassVar[Annotated[int, _on_all_rules]]
+    """That `card % suit_count` is a suit, and that the rules treat all suits alike."""
 
     # Draws that depend on how a position was reached. `DrawRules` has both hooks.
 
@@ -133,8 +158,8 @@ class Hooks:
     weights: ClassVar[Annotated[dict[str, Any], _fact]]
     """With `features`, in place of `evaluate`: each name's weight, or its table of them."""
 
-    network_file: ClassVar[Annotated[str | PathLike[str], _advice_on_estimate]]
-    """A network from `learn`, with which searches estimate unless they are told otherwise."""
+    network_file: ClassVar[Annotated[Any, _advice_on_estimate]]
+    """The path of a network from `learn`, with which searches estimate by default."""
 
     network_inputs: ClassVar[Annotated[Sequence[str], _fact]]
     """The fields and properties that a new network reads, in place of all the fields."""

@@ -135,6 +135,8 @@ def _prepare_names(base: type) -> set[str]:
 
 
 def _has_body(base: type, rule: str) -> bool:
+    if rule == "moves" and "moves_of" in vars(base):
+        return True
     return rule in vars(base) and not getattr(vars(base)[rule], "__isabstractmethod__", False)
 
 

@@ -4,14 +4,15 @@ Searches call the rules through `runtime.rules`, which can also be compiled.
 """
 
 import math
+from collections.abc import Iterable
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, product
 from typing import Any, TypeVar
 
 from plywise.core.blame import running_rules, whereabouts
 from plywise.core.contract import ROUNDING
 from plywise.core.errors import RulesError
-from plywise.core.game import CHANCE, Game
+from plywise.core.game import CHANCE, SIMULTANEOUS, Game
 from plywise.core.inheritance import offers
 from plywise.core.limits import MAX_MOVES
 
@@ -20,7 +21,8 @@ Position = TypeVar("Position", bound=Game)
 
 def movers(game: type[Game]) -> list[int]:
     """The values that `player` may have while the game goes on."""
-    return [*range(game.players), *[CHANCE] * offers(game, "chances")]
+    special = {CHANCE: "chances", SIMULTANEOUS: "moves_of"}
+    return [*range(game.players), *(p for p, hook in special.items() if offers(game, hook))]
 
 
 def legal_moves(state: Game) -> list[Any]:
@@ -30,7 +32,7 @@ def legal_moves(state: Game) -> list[Any]:
             return []
         if state.player == CHANCE:
             return [move for move, _ in state.chances()]
-        return list(state.moves())
+        return list(_players_moves(state))
 
 
 def after(state: Position, move: Any) -> Position:
@@ -45,7 +47,7 @@ def branches(state: Game) -> tuple[list[Any], list[float]]:
     """What may happen in a live position, and how likely each is if players move at random."""
     with running_rules(state):
         if state.player != CHANCE:
-            moves = list(islice(state.moves(), MAX_MOVES))
+            moves = list(islice(_players_moves(state), MAX_MOVES))
             return moves, [1 / max(len(moves), 1)] * len(moves)
         pairs = [
             (move, float(share)) for move, share in islice(state.chances(), MAX_MOVES) if share
@@ -62,7 +64,7 @@ def utilities_of(state: Game) -> list[float] | None:
     with running_rules(state):
         outcome: Any = state.outcome()
         if outcome is None:
-            for _ in state.chances() if state.player == CHANCE else state.moves():
+            for _ in state.chances() if state.player == CHANCE else _players_moves(state):
                 return None
             if not offers(state, "stuck"):
                 raise broken("There are no moves, but outcome() is None", state)
@@ -75,6 +77,12 @@ def utilities_of(state: Game) -> list[float] | None:
             return shares
     wanted = f"one number for each of the {state.players} players"
     raise broken(f"The utility must be {wanted}, not {outcome!r}", state)
+
+
+def _players_moves(state: Game) -> Iterable[Any]:
+    if state.player == SIMULTANEOUS:
+        return product(*map(state.moves_of, range(state.players)))
+    return state.moves()
 
 
 def broken(message: str, state: Game) -> RulesError:

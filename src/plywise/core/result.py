@@ -41,9 +41,11 @@ class Result(_Placed):
     alternatives: tuple["Result", ...] = ()
     """With `lines`, the same for the second best move, the third best, and so on."""
     exploitability: float | None = None
-    """From `cfr`: what a player gains by a best response to the strategy, averaged over players."""
+    """What a player gains by an exact best response to the strategy, averaged over the players."""
     probabilities: tuple[tuple[Any, float], ...] = ()
-    """From `cfr`: each legal move and how often the strategy plays it. `move` is drawn so."""
+    """Where the best play is a mix: each legal move and its share. `move` is drawn so."""
+    exploitability_lower_bound: float | None = None
+    """From `mccfr`, where `exploitability` cannot be had: what a local best response gains."""
 
     def _repr_html_(self) -> str:
         return str(service("result_html")(self, getattr(self, "_position", None)))

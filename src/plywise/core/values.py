@@ -29,11 +29,35 @@ def duplicate(value: T) -> T:
         return data.copy()  # type: ignore[no-any-return]
     if kind is dict:
         return {key: duplicate(item) for key, item in data.items()}  # type: ignore[return-value]
-    if isinstance(value, Enum):
+    if _is_constant(value):
         return value
     if hasattr(kind, "__deepcopy__"):
         return data.__deepcopy__({})  # type: ignore[no-any-return]
+    if hasattr(kind, "__dataclass_fields__") and (twin := _flat_copy(value)) is not None:
+        return twin  # type: ignore[no-any-return]
     return copy.deepcopy(value)
+
+
+def _is_constant(value: Any) -> bool:
+    """As a card is, which is a frozen dataclass of a suit and a rank."""
+    if type(value) in _IMMUTABLE or isinstance(value, Enum):
+        return True
+    options = getattr(type(value), "__dataclass_params__", None)
+    if options is None or not (options.frozen and options.eq and hasattr(value, "__dict__")):
+        return False
+    return all(type(part) in _IMMUTABLE or isinstance(part, Enum) for part in vars(value).values())
+
+
+def _flat_copy(value: Any) -> Any:
+    """A quicker `deepcopy`. None unless it holds only constants and lists of them."""
+    twin, lists = copy.copy(value), set()
+    for name, part in getattr(value, "__dict__", {"": value}).items():
+        if type(part) is list and id(part) not in lists and all(map(_is_constant, part)):
+            vars(twin)[name] = part[:]
+            lists.add(id(part))
+        elif not _is_constant(part):
+            return None
+    return twin
 
 
 def freeze(value: object, ordered: bool = False) -> Hashable:
@@ -96,6 +120,11 @@ def attributes_of(value: object) -> dict[str, Any]:
             if not name.startswith("__") and hasattr(value, name):
                 found[name] = getattr(value, name)
     return found
+
+
+def attribute_values(value: object) -> tuple[Any, ...]:
+    """In the order of their names. This compiles."""
+    return tuple(part for _, part in sorted(attributes_of(value).items()))
 
 
 def annotations_of(kind: type) -> dict[str, str]:

@@ -8,12 +8,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Self, TypeVar
 
-from plywise.algorithms.job import Job, Kept
+from plywise.algorithms.job import Job
 from plywise.core.errors import PlywiseError
 from plywise.core.foreign import Bridge, cross, subject_of
-from plywise.core.game import Game
+from plywise.core.game import CHANCE, Game
 from plywise.core.limits import Limits
 from plywise.core.result import Result, placed
+from plywise.core.simultaneous import Sequenced, sequenced
 from plywise.engine import bridging
 from plywise.engine.books import Shelf
 from plywise.engine.equipment import Equipment
@@ -24,6 +25,7 @@ from plywise.evaluators.methods import NONE
 from plywise.runtime import faults
 from plywise.runtime.clock import Clock
 from plywise.runtime.control import Control
+from plywise.runtime.kept import Kept
 from plywise.runtime.rules import Rules
 from plywise.runtime.runner import check_position
 
@@ -52,6 +54,7 @@ class Engine:
         self._equipment: Equipment | None = None
         self._reweighings = 0
         self._kept = Kept()
+        self._last_algorithm = ""
         self._books = Shelf()
         self._bridge: Bridge | None = None
 
@@ -94,7 +97,7 @@ class Engine:
         state, options, bridge = self._admit(state, rest, options)
 
         def run(job: Job) -> Result:
-            job.fastest = fastest
+            job.fastest, job.is_solving = fastest, True
             return run_solve(job)
 
         return self._answer(run, state, options, options.limits, bridge, _control)
@@ -117,15 +120,17 @@ class Engine:
             return Rules(setup, positions=0).estimate(state.copy())
 
     def save_strategy(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Write the strategy that `cfr` last used, for the option `strategy` to read.
+        """Write the strategy that `cfr` or `mccfr` last used, for the option `strategy` to read.
 
         Without `force`, it replaces only a saved strategy for the same rules that is no better.
         """
         from plywise.algorithms.cfr.solution import Solution
+        from plywise.algorithms.mccfr.blueprint import Blueprint
 
         with self._busy:
-            solution = self._kept.get(Solution)
-            if solution is None or not solution.has_strategy():
+            listed = self._kept.get(Solution)
+            is_listed = listed and listed.has_strategy() and self._last_algorithm != "mccfr"
+            if not (solution := listed if is_listed else self._kept.get(Blueprint)):
                 raise PlywiseError(
                     "There is no strategy to save. First solve a game with hidden information."
                 )
@@ -171,7 +176,7 @@ class Engine:
         has_callback = options.evaluate not in (None, NONE) or options.cutoff or options.opponent
         may_compile = options.compiled and not has_callback
         if not (crossing := cross(subject_of(state, rest), self._bridge, may_compile=may_compile)):
-            return state, options, None
+            return _for_player(state, options.player), options, None
         self._bridge, state = crossing
         return state, bridging.our_options(self._bridge, state, options), self._bridge
 
@@ -186,8 +191,11 @@ class Engine:
     ) -> Result:
         run = partial(self._run, control=control)
         if bridge:
-            return bridging.run_across(bridge, run, task, state, options, limits)
-        return placed(run(task, state, options, limits), state)
+            result = bridging.run_across(bridge, run, task, state, options, limits)
+        else:
+            result = placed(run(task, state, options, limits), state)
+        self._last_algorithm = result.algorithm
+        return result
 
     def _run(
         self,
@@ -239,6 +247,19 @@ class Engine:
             equipment.runner.calibrated_for = None
         self._reweighings = self._setups.reweighings
         return equipment
+
+
+def _for_player(state: Any, player: int | None) -> Any:
+    """What others have chosen at the same time is left out, so that no search can see it."""
+    if player is None:
+        return sequenced(state, state.player if isinstance(state, Sequenced) else None)
+    check_position(state)
+    if player >= state.players:
+        raise PlywiseError(f"player must be from 0 to {state.players - 1}, not {player}.")
+    state = sequenced(state, player)
+    if state.player not in (player, CHANCE) and state.outcome() is None:
+        raise PlywiseError(f"player is {player}, but here only player {state.player} moves.")
+    return state
 
 
 def search(state: Any, *rest: Any, **options: Any) -> Result:

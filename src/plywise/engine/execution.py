@@ -37,8 +37,10 @@ def prepare_search(job: Job) -> None:
     _compile_stages(job, plan)
     for stage in plan.stages:
         search = METHODS[stage.algorithm].search(job.clock)(job)
-        if stage.run is not stages.if_quick or search.is_quick():  # type: ignore[attr-defined]
+        if stage.run is not stages.if_suited or search.suits():  # type: ignore[attr-defined]
             search.prepare()
+            if stage.algorithm == "cfr":  # It always has an answer.
+                break
     if job.runner.presumes_zero_sum:
         METHODS["expectation"].search(job.clock)(job)
 

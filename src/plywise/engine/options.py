@@ -169,6 +169,18 @@ class Options:
         "Play this strategy, saved by solve --out.", str, "FILE", _path
     ).default()
 
+    checkpoint: str | os.PathLike[str] | None = Option(
+        "Keep the work of mccfr in this file, and go on from it.",
+        check=_path,
+        excludes=("strategy",),
+    ).default()
+    player: int | None = Option(
+        "Whose move is wanted, where all move at once.", int, "N", partial(whole_number, least=0)
+    ).default()
+
+    named: frozenset[str] = frozenset()
+    """The options that the caller set, even if to their defaults."""
+
     # Worked out from the above.
     given: set[str] = field(init=False)
     """The names of the options that differ from their defaults."""
@@ -182,7 +194,8 @@ class Options:
         for name in keywords.keys() - OPTIONS.keys():
             known = ", ".join(OPTIONS)
             raise PlywiseError(f"There is no option {name!r}. The options are: {known}.")
-        return cls(**{name: value for name, value in keywords.items() if value is not None})
+        named = {name: value for name, value in keywords.items() if value is not None}
+        return cls(**named, named=frozenset(named))
 
     def __post_init__(self) -> None:
         self.given = set()
@@ -211,8 +224,13 @@ class Options:
                 raise PlywiseError(f"Give {name} or {other}, not both.")
             if option.needs and option.needs not in self.given:
                 raise PlywiseError(f"{name} needs the option {option.needs}.")
-        if self.algorithm == "auto" and self.given & {"cutoff", "strategy"}:
-            self.algorithm = "alphabeta" if self.cutoff else "cfr"
+        if self.algorithm == "auto" and self.cutoff:
+            self.algorithm = "alphabeta"
+        if self.strategy and self.algorithm in ("auto", "cfr", "mccfr"):
+            from plywise.algorithms.mccfr.file import read_compact
+
+            is_compact = os.path.isfile(self.strategy) and read_compact(self.strategy, whole=False)
+            self.algorithm = "mccfr" if is_compact else "cfr"
         if self.algorithm != "auto":
             self.check_taken_by(self.algorithm)
 
@@ -229,7 +247,7 @@ def either(names: list[str]) -> str:
     return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Options) if f.init}
-_DEFAULTS = {f.name: f.default for f in fields(Options) if f.init}
+OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Options) if f.metadata}
+_DEFAULTS = {f.name: f.default for f in fields(Options) if f.metadata}
 _TAKEN = {name: set(algorithm.takes.split()) for name, algorithm in ALGORITHMS.items()}
 _REFUSED = {name: set().union(*_TAKEN.values()) - taken for name, taken in _TAKEN.items()}

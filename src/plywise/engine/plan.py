@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from plywise.algorithms.catalogue import ALGORITHMS, METHODS
 from plywise.core.errors import PlywiseError
 from plywise.core.inheritance import own_estimate
+from plywise.core.simultaneous import Sequenced
 from plywise.engine import stages
 from plywise.engine.options import Options, either
 from plywise.engine.stages import Stage
@@ -39,13 +40,12 @@ def plan_search(profile: GameProfile, options: Options, traits: Traits | None = 
     _check_fit(profile, options, traits)
     if options.opponent is not None:
         return _only("opponent")
+    if options.algorithm == "mccfr":
+        return Plan((Stage("mccfr"), Stage("ismcts")))
     if options.algorithm != "auto":
         return _only(_method(options.algorithm, options, traits))
     if traits.hidden:
-        options.check_taken_by("ismcts")
-        if options.refused_by("cfr") - {"threads"}:
-            return _only("ismcts")
-        return Plan((Stage("cfr", stages.if_quick), Stage("ismcts")))
+        return _plan_hidden(profile, options, traits)
     selects = bool(options.given & {"lines", "among"})
     if sampling := _networks_sampling(profile, options, needed=selects and not traits.is_plain()):
         return _only(sampling)
@@ -70,12 +70,18 @@ def plan_solve(profile: GameProfile, options: Options, traits: Traits, fastest: 
     if algorithm == "auto" and options.given & {"exploration", "playout"}:
         algorithm = "ismcts" if traits.hidden else "mcts"
     if algorithm == "ismcts":
-        raise PlywiseError("ismcts only samples, so it cannot solve a game. Use cfr.")
+        raise PlywiseError("ismcts only samples, so it cannot solve a game. Use cfr or mccfr.")
     if options.opponent is not None:
         return _only("opponent")
     if traits.hidden:
-        options.check_taken_by("cfr", "threads")
-        return Plan((Stage("cfr", stages.solve_hidden),))
+        options.check_taken_by("mccfr")
+        if algorithm == "auto" and _has_matrix_games(profile, traits) and not options.checkpoint:
+            return Plan((Stage("matrix"), Stage("ismcts", stages.sample_briefly)))
+        listing = Stage(
+            "cfr", stages.solve_hidden if algorithm == "cfr" else stages.solve_if_listable
+        )
+        sampling = Stage("mccfr", stages.solve_hidden), Stage("ismcts", stages.sample_briefly)
+        return Plan({"cfr": (listing,), "mccfr": sampling}.get(algorithm, (listing, *sampling)))
     if traits.is_plain() and algorithm in ("auto", "pvs"):
         # The prover's table cannot tell apart the histories that draw rules do.
         if profile.hooks & {"repeats", "plies_to_draw"}:
@@ -91,6 +97,28 @@ def plan_solve(profile: GameProfile, options: Options, traits: Traits, fastest: 
     return Plan(
         (Stage("expectation", stages.solve_if_in_time), Stage(_method(usual, options, traits)))
     )
+
+
+def _plan_hidden(profile: GameProfile, options: Options, traits: Traits) -> Plan:
+    """A strategy for the whole game where there can be one, and otherwise a search from here."""
+    options.check_taken_by("ismcts", "checkpoint")
+    exact = [Stage("cfr", stages.if_suited), Stage("mccfr", stages.if_suited)]
+    if _has_matrix_games(profile, traits):
+        exact = [Stage("matrix", stages.solve_if_quick)] * (not options.given & {"depth", "level"})
+    elif _is_open(profile):  # A sampled strategy would serve for one position only.
+        exact.pop()
+    if options.refused_by("mccfr") or network_for(profile, options, to_play=True):
+        exact = []
+    return Plan((*exact, Stage("ismcts")))
+
+
+def _has_matrix_games(profile: GameProfile, traits: Traits) -> bool:
+    return _is_open(profile) and traits.players == 2 and traits.zero_sum
+
+
+def _is_open(profile: GameProfile) -> bool:
+    """Whether all that the game hides is the moves that are being made at once."""
+    return issubclass(profile.game, Sequenced) and profile.game.is_open
 
 
 def _only(algorithm: str) -> Plan:

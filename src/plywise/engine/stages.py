@@ -19,7 +19,7 @@ _SOLVING_SHARE = 0.5  # Of the same, for solving a game with chance or utility t
 _SOLVING_NODES_A_MB = 1500  # So few stay well within the exact part of the memory.
 _UNTIMED_NODES = 4_000_000  # The exact part of a search with no end in view.
 _COMPILED_SPEED = 100
-
+_BRIEF_SIMULATIONS = 2000
 _SOLVE_SHARE = 0.9  # Of the limits of `solve`. The rest is for an estimate, if there is no proof.
 
 
@@ -43,8 +43,26 @@ class Stage(NamedTuple):
     run: Callable[[Any, Job, Findings], Result | None] = whole
 
 
-def if_quick(search: Any, job: Job, found: Findings) -> Result | None:
-    return whole(search, job, found) if search(job).is_quick() else None
+def if_suited(search: Any, job: Job, found: Findings) -> Result | None:
+    return whole(search, job, found) if search(job).suits() else None
+
+
+def solve_if_listable(search: Any, job: Job, found: Findings) -> Result | None:
+    return solve_hidden(search, job, found) if search(job).can_solve() else None
+
+
+def solve_if_quick(search: Any, job: Job, found: Findings) -> Result | None:
+    part = _part(job, 2)
+    result = search(part).within(part.nodes_left())
+    job.spent = part.spent
+    job.clock.allow(job.limits.time)
+    return result and _reported(job, result)
+
+
+def sample_briefly(search: Any, job: Job, found: Findings) -> Result | None:
+    """For an estimate, where `solve` has found nothing for the position."""
+    job.clock.allow(None)
+    return whole(search, replace(job, limits=Limits(nodes=_BRIEF_SIMULATIONS), spent=0), found)
 
 
 def solve_hidden(search: Any, job: Job, found: Findings) -> Result | None:

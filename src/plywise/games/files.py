@@ -6,7 +6,7 @@ import linecache
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.machinery import FileFinder, SourceFileLoader
@@ -57,13 +57,19 @@ def game_in_file(file: str, name: str | None = None) -> type[Game]:
     return next(iter(candidates.values()))
 
 
+def function_in_file(file: str, name: str) -> Callable[..., Any]:
+    if not callable(function := getattr(_module_for(file), name, None)):
+        raise PlywiseError(f"{file} has no function called {name}.")
+    return function  # type: ignore[no-any-return]
+
+
 def _ancestors(game: type[Game]) -> tuple[type, ...]:
     """The classes that a game extends. A variant does not replace the game that it varies."""
     return () if vars(game).get("_variant_of") else game.__mro__[1:]
 
 
 def _is_whole(game: type[Game]) -> bool:
-    rules = ("moves", "play", "outcome")
+    rules = ("play", "outcome") if hasattr(game, "moves_of") else ("moves", "play", "outcome")
     written = all(getattr(game, rule) is not getattr(Game, rule) for rule in rules)
     return written and not getattr(game, "__abstractmethods__", None)
 

@@ -1,7 +1,7 @@
 """Kuhn and Leduc poker: two players, one private card each, and a little betting."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Final, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Final, Self
 
 from plywise import CHANCE, Bits, Game, PlywiseError
 from plywise.games import pictures
@@ -15,11 +15,122 @@ BOARD: Final = 2
 """Where the shared card lies in `cards`, after the players' own."""
 
 
-class Poker(Game):
-    """Each player antes a chip. The utility is the chips won."""
+class Betting(Game):
+    """What limit pokers for two share: how a hand ends, and its text."""
 
     deck: ClassVar[tuple[str, ...]]
     """The cards' names, from the lowest rank up."""
+
+    if TYPE_CHECKING:  # Each game declares these among its own fields.
+
+        def __init__(self, **fields: Any) -> None:
+            self.stakes: list[int] = []
+            self.actions: list[int] = []
+            self.round_start = 0
+
+    def strength(self, player: int) -> int:
+        raise NotImplementedError
+
+    def places(self) -> tuple[int, int]:
+        """How many cards a player gets, and how many are shared."""
+        raise NotImplementedError
+
+    def private_cards(self, player: int) -> list[int]:
+        raise NotImplementedError
+
+    def shared_cards(self) -> list[int]:
+        raise NotImplementedError
+
+    def describe_hand(self, player: int) -> str:
+        return ""
+
+    def deals(self) -> list[int]:
+        return [*self.private_cards(0), *self.private_cards(1), *self.shared_cards()]
+
+    def outcome(self) -> int | None:
+        if self.actions and self.actions[-1] == FOLD:
+            return self.stakes[1] if self.player == 0 else -self.stakes[0]
+        if self.player == CHANCE or not self.round_is_over():
+            return None
+        lead = self.strength(0) - self.strength(1)
+        return self.stakes[0] * ((lead > 0) - (lead < 0))
+
+    def round_is_over(self) -> bool:
+        return len(self.actions) - self.round_start >= 2 and self.actions[-1] == CALL
+
+    def is_showdown(self) -> bool:
+        return self.outcome() is not None and self.actions[-1] != FOLD
+
+    def format_move(self, move: int) -> str:
+        if self.player == CHANCE:
+            return self.deck[move]
+        level = self.stakes[0] == self.stakes[1]
+        return ("fold", "check", "bet")[move] if level else ("fold", "call", "raise")[move]
+
+    def parse_move(self, text: str) -> int:
+        """Either name of an action will do, and `pass` is whichever costs nothing."""
+        if self.player == CHANCE:
+            return [name.lower() for name in self.deck].index(text.lower())
+        actions = {"check": CALL, "call": CALL, "c": CALL, "raise": RAISE, "r": RAISE, "f": FOLD}
+        free, *_, bet = self.moves()
+        if self.stakes[0] != self.stakes[1]:
+            del actions["check"]
+        return (actions | {"pass": free, "p": free, "bet": bet, "b": bet})[text.lower()]
+
+    def format_position(self) -> str:
+        """The cards and the actions in the order of play: `Q K check bet`, or `start`."""
+        return " ".join(word for _, word in self.story()) or "start"
+
+    @classmethod
+    def parse_position(cls, text: str) -> Self:
+        try:
+            return play_moves(cls(), "" if text.lower() == "start" else text)
+        except PlywiseError as error:
+            example = (
+                f"{cls.deck[0]} {cls.deck[-1]} check bet"
+                if len(cls.deck) < 9
+                else "As Kd 7h 7c raise"
+            )
+            raise PlywiseError(
+                f"{text!r} is not a position of {cls.__name__}. "
+                f"Give the cards and the actions in order, as in {example!r}. {error}"
+            ) from None
+
+    def format_view(self, player: int) -> str:
+        return self._picture(range(2) if self.is_showdown() else [player])
+
+    def __str__(self) -> str:
+        return self._picture(range(2))
+
+    def story(self) -> list[tuple[int, str]]:
+        """Each move so far, with who made it."""
+        state, cards, actions = type(self)(), iter(self.deals()), iter(self.actions)
+        told = []
+        while (move := next(cards if state.player == CHANCE else actions, UNDEALT)) != UNDEALT:
+            told.append((state.player, state.format_move(move)))
+            state.play(move)
+        return told
+
+    def _picture(self, face_up: Iterable[int]) -> str:
+        def row(cards: list[int], places: int, is_shown: bool) -> str:
+            width = len(self.deck[0])
+            names = [self.deck[card] if is_shown else "?" * width for card in cards]
+            return " ".join(f"[{name}]" for name in names + [" " * width] * (places - len(names)))
+
+        private, shared = self.places()
+        hands = [row(self.private_cards(seat), private, seat in face_up) for seat in (0, 1)]
+        rows = [f"Player {seat}  {hands[seat]}  in the pot: {self.stakes[seat]}" for seat in (0, 1)]
+        if shared:
+            rows.append(f"Board     {row(self.shared_cards(), shared, True)}")
+        words = ["/" if mover == CHANCE else word for mover, word in self.story()[2 * private :]]
+        if words:
+            rows.append(f"Betting   {' '.join(words).replace('/ / /', '/')}")
+        return "\n".join(rows)
+
+
+class Poker(Betting):
+    """Each player antes a chip. The utility is the chips won."""
+
     suits: ClassVar[int]
     bet_sizes: ClassVar[tuple[int, ...]]
     """For each round. A shared card is turned up before the second."""
@@ -61,14 +172,6 @@ class Poker(Game):
         else:
             self.player = 1 - self.player
 
-    def outcome(self) -> int | None:
-        if self.actions and self.actions[-1] == FOLD:
-            return self.stakes[1] if self.player == 0 else -self.stakes[0]
-        if self.player == CHANCE or not self.round_is_over():
-            return None
-        lead = self.strength(0) - self.strength(1)
-        return self.stakes[0] * ((lead > 0) - (lead < 0))
-
     def observe(self, player: int) -> tuple[int, int, list[int]]:
         return self.cards[player], self.cards[BOARD], self.actions
 
@@ -81,77 +184,21 @@ class Poker(Game):
     def round(self) -> int:
         return 0 if self.cards[BOARD] == UNDEALT else 1
 
-    def round_is_over(self) -> bool:
-        return len(self.actions) - self.round_start >= 2 and self.actions[-1] == CALL
-
     def strength(self, player: int) -> int:
         """A pair with the shared card beats any other hand."""
         rank = self.cards[player] // self.suits
         return len(self.deck) if rank == self.cards[BOARD] // self.suits else rank
 
-    def format_move(self, move: int) -> str:
-        if self.player == CHANCE:
-            return self.deck[move]
-        level = self.stakes[0] == self.stakes[1]
-        return ("fold", "check", "bet")[move] if level else ("fold", "call", "raise")[move]
+    def places(self) -> tuple[int, int]:
+        return 1, len(self.bet_sizes) - 1
 
-    def parse_move(self, text: str) -> int:
-        """Either name of an action will do, and `pass` is whichever costs nothing."""
-        if self.player == CHANCE:
-            return [name.lower() for name in self.deck].index(text.lower())
-        actions = {"check": CALL, "call": CALL, "c": CALL, "raise": RAISE, "r": RAISE, "f": FOLD}
-        free, bet = self.moves()[0], self.moves()[-1]
-        if self.stakes[0] != self.stakes[1]:
-            del actions["check"]
-        return (actions | {"pass": free, "p": free, "bet": bet, "b": bet})[text.lower()]
+    def private_cards(self, player: int) -> list[int]:
+        return [self.cards[player]] * (self.cards[player] != UNDEALT)
 
-    def format_position(self) -> str:
-        """The cards and the actions in the order of play: `Q K check bet`, or `start`."""
-        return " ".join(self._story()) or "start"
-
-    @classmethod
-    def parse_position(cls, text: str) -> Self:
-        try:
-            return play_moves(cls(), "" if text.lower() == "start" else text)
-        except PlywiseError as error:
-            example = f"{cls.deck[0]} {cls.deck[-1]} check bet"
-            raise PlywiseError(
-                f"{text!r} is not a position of {cls.__name__}. "
-                f"Give the cards and the actions in order, as in {example!r}. {error}"
-            ) from None
-
-    def format_view(self, player: int) -> str:
-        showdown = self.outcome() is not None and self.actions[-1] != FOLD
-        return self._picture(range(2) if showdown else [player])
+    def shared_cards(self) -> list[int]:
+        return self.private_cards(BOARD)
 
     sketch_board = pictures.hook("poker")
-
-    def __str__(self) -> str:
-        return self._picture(range(2))
-
-    def _story(self) -> list[str]:
-        state, cards, actions = type(self)(), iter(self.cards), iter(self.actions)
-        words = []
-        while (move := next(cards if state.player == CHANCE else actions, UNDEALT)) != UNDEALT:
-            words.append(state.format_move(move))
-            state.play(move)
-        return words
-
-    def _picture(self, face_up: Iterable[int]) -> str:
-        def card(place: int) -> str:
-            width = len(self.deck[0])
-            if self.cards[place] == UNDEALT:
-                return f"[{' ' * width}]"
-            return (
-                f"[{self.deck[self.cards[place]] if place in (*face_up, BOARD) else '?' * width}]"
-            )
-
-        rows = [f"Player {seat}  {card(seat)}  in the pot: {self.stakes[seat]}" for seat in (0, 1)]
-        if len(self.bet_sizes) > 1:
-            rows.append(f"Board     {card(BOARD)}")
-        if betting := ["/" if word in self.deck else word for word in self._story()[2:]]:
-            rows.append(f"Betting   {' '.join(betting)}")
-        return "\n".join(rows)
 
 
 class KuhnPoker(Poker):

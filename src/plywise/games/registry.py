@@ -36,6 +36,11 @@ BUILT_INS = {
     ),
     "kuhn-poker": BuiltIn("poker", "KuhnPoker", (), "Poker with three cards and one bet"),
     "leduc-poker": BuiltIn("poker", "LeducPoker", (), "Poker with six cards and two rounds"),
+    "limit-holdem": BuiltIn("holdem", "LimitHoldem", ("rounds",), "Heads-up limit Texas hold'em"),
+    "goofspiel": BuiltIn("goofspiel", "Goofspiel", ("cards",), "Bid for prizes, both at once"),
+    "island-traders": BuiltIn(
+        "island", "IslandTraders", ("players",), "Settle an island and trade its goods"
+    ),
     "pig": BuiltIn("pig", "Pig", ("goal", "players"), "Roll a die or hold; a 1 loses the stake"),
     "backgammon": BuiltIn("backgammon", "Backgammon", (), "Race checkers home by the dice"),
     "2048": BuiltIn("twenty_forty_eight", "TwentyFortyEight", (), "Slide and merge tiles, alone"),

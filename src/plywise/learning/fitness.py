@@ -8,18 +8,22 @@ from plywise.runtime.runner import check_position
 from plywise.runtime.traits import Traits
 
 
+def live_traits(start: Game, tool: str) -> Traits:
+    check_position(start)
+    if utilities_of(start) is not None:
+        raise PlywiseError(f"The game is already over in this position, so {tool} cannot play it.")
+    return traits_of(type(start))
+
+
 def open_traits(start: Game, tool: str) -> Traits:
     """The traits of a live game that hides nothing, as searches to a depth need."""
-    check_position(start)
     game = type(start)
-    if traits_of(game).hidden:
+    if live_traits(start, tool).hidden:
         raise PlywiseError(
             f"{tool} needs a game that hides nothing, and {game.__name__} has hidden information. "
             f"Run {tool} on the same rules without observe(), or compare two evaluations with "
             "match, as in `ismcts:weights=a.json ismcts:weights=b.json`."
         )
-    if utilities_of(start) is not None:
-        raise PlywiseError(f"The game is already over in this position, so {tool} cannot play it.")
     return traits_of(game)
 
 

@@ -10,6 +10,7 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.limits import Limits
 from plywise.core.playing import legal_moves
+from plywise.core.simultaneous import sequenced
 from plywise.games.loading import Subject, start_of
 from plywise.matches.openings import Openings
 from plywise.matches.organiser import Organiser
@@ -59,7 +60,8 @@ def match(
     Args:
         game: A position, a class, or text that names a game.
         first, second, more: Text such as "pvs:depth=3", "random" or "uci:stockfish", an `Engine`,
-            or a function from a position to a move. The result is from the side of `first`.
+            or a function that gives a move: of a position, or of an observation and the legal
+            moves. The result is from the side of `first`.
         games: For each line-up, rounded up to a multiple of the seats. By default 100, or with
             `sprt`, 100,000.
         seed: Decides the openings, the dice and each player's random choices.
@@ -77,7 +79,7 @@ def match(
         workers: How many games run at once. By default, enough to fill the cores.
         scheduler: The address of a Dask scheduler, to play on its workers.
     """
-    start = _starting_position(game)
+    start = starting_position(game)
     Limits(time, depth, nodes)
     if progress is not None and not callable(progress):
         raise PlywiseError(f"progress must be a function, not {progress!r}.")
@@ -120,8 +122,8 @@ def match(
     return result
 
 
-def _starting_position(game: Subject) -> Game:
-    start = start_of(game)
+def starting_position(game: Subject) -> Game:
+    start: Game = sequenced(start_of(game))
     check_position(start)
     if not legal_moves(start) and (hasattr(start, "stuck") or start.outcome() is not None):
         raise PlywiseError("The game is already over in this position, so there is no match.")

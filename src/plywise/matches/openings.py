@@ -15,6 +15,7 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE, Game
 from plywise.core.limits import whole_number
 from plywise.core.playing import after, branches, legal_moves
+from plywise.core.simultaneous import sequenced
 from plywise.formats.openings import OpeningsFile, parse_opening
 from plywise.games.registry import is_go
 from plywise.notation.positions import format_position
@@ -179,7 +180,7 @@ def _given(start: Game, number: int, opening: Game | str | Iterable[Any]) -> Gam
         if isinstance(opening, str):
             return parse_opening(start, opening)
         if isinstance(opening, Game):
-            state = opening
+            state: Game = sequenced(opening)
         elif isinstance(opening, Iterable):
             state = start
             for move in opening:

@@ -52,7 +52,7 @@ class Organiser:
         deadline: float | None = None,
         record: File | None = None,
     ) -> None:
-        traits, seed = traits_of(type(start)), _checked_seed(seed)
+        traits, seed = traits_of(type(start)), checked_seed(seed)
         if len(players) == 1 and traits.players > 1:
             raise PlywiseError("A match needs two players or more, as in: pvs:depth=3 random.")
         if sprt is not None and len(players) != 2:
@@ -62,13 +62,11 @@ class Organiser:
             raise PlywiseError(f"{type(start).__name__} has {nature}, so it cannot be adjudicated.")
         if games is None:
             games = USUAL_GAMES if sprt is None and deadline is None else OPEN_ENDED_GAMES
-        if max_plies is None:
-            max_plies = MAX_PLIES_WITH_CHANCE if traits.chance else USUAL_MAX_PLIES
         games = whole_number("games", games, least=1)
         test = None if sprt is None else Sprt.of(sprt)
         self._names = _names(players)
         self._schedule = Schedule(len(players), traits.players, games)
-        repeats = Repeats([traits.chance or _may_gamble(one, type(start)) for one in players])
+        repeats = Repeats([traits.chance or may_gamble(one, type(start)) for one in players])
         self._tally = Tally(self._names, traits, self._schedule, test, repeats)
         self._book = Book(start, openings, seed, whole=was_read_whole(record))
         self._terms = Terms(
@@ -76,7 +74,7 @@ class Organiser:
             players,
             seed,
             self._book.plies,
-            whole_number("max_plies", max_plies, least=1),
+            usual_max_plies(type(start), max_plies),
             math.inf if deadline is None else deadline,
             bool(adjudicate),
         )
@@ -161,13 +159,19 @@ def _exports(pgn: File | None, sgf: File | None) -> Iterator[tuple[File, type[Ga
         yield sgf, SgfFile
 
 
-def _checked_seed(seed: int | None) -> int:
+def usual_max_plies(game: type[Game], given: int | None) -> int:
+    if given is None:
+        return MAX_PLIES_WITH_CHANCE if traits_of(game).chance else USUAL_MAX_PLIES
+    return whole_number("max_plies", given, least=1)
+
+
+def checked_seed(seed: int | None) -> int:
     if seed is not None and not hasattr(seed, "__index__"):
         raise PlywiseError(f"seed must be a whole number, not {seed!r}.")
     return int(seed or 0)
 
 
-def _may_gamble(player: Player, game: type[Game]) -> bool:
+def may_gamble(player: Player, game: type[Game]) -> bool:
     """Whether it may choose its moves at random. Breaking ties by a seed is too little."""
     if player.name in (RANDOM, FUNCTION, UCI, GTP):
         return player.name in (RANDOM, FUNCTION)

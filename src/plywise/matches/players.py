@@ -1,5 +1,6 @@
 """Who plays in a match: an algorithm with options, `random`, a function, or a program."""
 
+import inspect
 import math
 import os
 import re
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple, Self
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.limits import Limits, amount
+from plywise.core.simultaneous import Sequenced
 from plywise.engine.engine import Engine
 from plywise.engine.options import ALGORITHM_NAMES, OPTIONS, Options
 from plywise.engine.plan import plan_search
@@ -20,6 +22,7 @@ from plywise.evaluators.naming import OWN
 from plywise.evaluators.network.file import check_fits
 from plywise.evaluators.weights import flatten, unflatten
 from plywise.evaluators.weights_file import read_weights
+from plywise.games.files import function_in_file
 from plywise.games.registry import is_go
 from plywise.notation.literals import (
     check_size,
@@ -126,8 +129,14 @@ class Player:
         if "clock" in options:
             options["clock"] = TimeControl.of(options["clock"])
         if self.name == FUNCTION:
-            if hasattr(game, "observe"):
-                raise PlywiseError(f"A function would see what {game.__name__} hides.")
+            rules = game.rules if issubclass(game, Sequenced) else game
+            if hasattr(game, "observe") and not takes_a_view(options[FUNCTION]):
+                problem = f"would see what {game.__name__} hides"
+                problem = problem if hasattr(rules, "observe") else "cannot tell whose move it is"
+                raise PlywiseError(
+                    f"A function of the position {problem}. Give it two parameters: the player's "
+                    "observation and the legal moves."
+                )
             return {name: options[name] for name in (FUNCTION, "time", "clock") if name in options}
         if self.name == GTP:
             return _checked_gtp(game, given, options)
@@ -149,6 +158,16 @@ class Player:
         if "weights" in options:
             options["weights"] = unflatten(game, flatten(game, options["weights"]))
         return options
+
+
+def takes_a_view(function: Callable[..., Any]) -> bool:
+    """Whether it needs an observation and the legal moves, and not just a position."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # A built-in need not say.
+        return False
+    placed = (p for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD))
+    return sum(parameter.default is parameter.empty for parameter in placed) == 2
 
 
 def _checked_uci(game: type[Game], options: dict[str, Any]) -> dict[str, Any]:
@@ -201,13 +220,15 @@ def parse_player(text: str) -> Player:
     """The player that text such as `pvs:depth=3,weights=w.json` or `uci:stockfish` names."""
     check_size(text)
     text = unquoted(plain(text))
+    if found := re.fullmatch(r"(.+\.py)::(\w+)", text):
+        return Player(FUNCTION, {FUNCTION: function_in_file(found[1], found[2])}, text)
     name, _, rest = text.partition(":")
     name, kinds = re.sub(r"[-_\s]", "", name.lower()), [*ALGORITHM_NAMES, RANDOM, UCI, GTP]
     if name not in kinds:
         raise PlywiseError(
             f"There is no player {text!r}.{_suggestion(name, kinds)} Give one of "
             f"{', '.join(kinds)}, and then any options, as in pvs:depth=3. "
-            "An outside engine is uci:COMMAND or gtp:COMMAND."
+            "An outside engine is uci:COMMAND or gtp:COMMAND, and a function FILE.py::NAME."
         )
     try:
         options = _outside_options(rest) if name in (UCI, GTP) else _engine_options(rest)

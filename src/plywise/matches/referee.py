@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from plywise.core.game import CHANCE, Game
 from plywise.core.playing import after, broken, utilities_of
+from plywise.core.simultaneous import Sequenced
 from plywise.formats.match_record import (
     ADJUDICATION,
     FORFEIT,
@@ -156,7 +157,11 @@ class _Referee:
                 raise broken(problem, state)
             if self._control.stop.is_sent:
                 return None
-            sheet.moves.append(format_move(state, move))
+            is_joined = (
+                isinstance(state, Sequenced) and state.chosen and sheet.moves[len(opening) :]
+            )
+            earlier = f"{sheet.moves.pop()}," if is_joined else ""
+            sheet.moves.append(earlier + format_move(state, move))
             state = after(state, move)
             utilities = None if goes_on else utilities_of(state)
 

@@ -8,15 +8,18 @@ from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any
 
-from plywise.core.blame import describe_exception
+from plywise.core.blame import describe_exception, running_rules
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import Game
 from plywise.core.playing import legal_moves
 from plywise.core.result import Result
+from plywise.core.simultaneous import unsequenced
+from plywise.core.values import duplicate
 from plywise.engine.engine import Engine
 from plywise.formats.match_record import Work
 from plywise.matches.openings import random_move
-from plywise.matches.players import FUNCTION, Player, TimeControl
+from plywise.matches.players import FUNCTION, Player, TimeControl, takes_a_view
+from plywise.pictures.secrecy import moves_to_offer
 from plywise.runtime.control import Control
 
 _GRACE_SECONDS = 1.0  # How long past its time for a move a function or a program may take.
@@ -157,23 +160,24 @@ class FunctionSeat(Seat):
     def __init__(self, player: Player) -> None:
         super().__init__(player)
         self._function = player.options[FUNCTION]
+        self._takes_a_view = takes_a_view(self._function)
 
     def _choose(self, state: Game) -> tuple[Any, float]:
         began = perf_counter()
-        answer = self._ask(state.copy())
+        answer = self._ask(*_view(state) if self._takes_a_view else [state.copy()])
         seconds = perf_counter() - began
         for move in legal_moves(state):
             if _same(move, answer):
                 return move, seconds
         raise Forfeit(f"made an illegal move: {answer!r:.80}")
 
-    def _ask(self, state: Game) -> Any:
+    def _ask(self, *arguments: Any) -> Any:
         answers: list[Any] = []
         errors: list[BaseException] = []
 
         def call() -> None:
             try:
-                answers.append(self._function(state))
+                answers.append(self._function(*arguments))
             except (Exception, SystemExit) as error:
                 errors.append(error)
 
@@ -190,6 +194,13 @@ class FunctionSeat(Seat):
         if isinstance(errors[0], RulesError):
             raise errors[0]
         raise Forfeit(f"failed: {describe_exception(errors[0])}")
+
+
+def _view(state: Game) -> tuple[Any, list[Any]]:
+    """Where nothing is hidden, a player observes the position."""
+    with running_rules(own := unsequenced(state)):
+        seen = own.observe(state.player) if hasattr(own, "observe") else own
+    return duplicate(seen), duplicate(moves_to_offer(state))
 
 
 def _same(move: Any, answer: Any) -> bool:

@@ -6,7 +6,7 @@ they are not independent, but pairs are.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import NamedTuple, Self
@@ -50,20 +50,26 @@ def mean_score(counts: Sequence[float]) -> float:
 
 
 def estimate(counts: Sequence[int]) -> Estimate:
-    """Elo and its 95% interval.
-
-    This is Wilson's score interval, with the sample size scaled up by how much less the scores vary
-    than wins and losses alone would. In a long match it is the usual mean +/- 1.96 standard errors.
-    """
+    """Elo and its 95% interval."""
     total, score = sum(counts), mean_score(counts)
     if not total:
         return Estimate(0.0, -ELO_LIMIT, ELO_LIMIT)
-    cautious_mean, variance = _cautious_moments(counts)
-    low, high = wilson_interval(score, total * cautious_mean * (1 - cautious_mean) / variance)
+    low, high = share_interval(_by_score(counts))
     # A clean sweep has no finite Elo, so it is rated as if it were half a step less clean.
     margin = 0.5 / (total * (len(counts) - 1))
     elo = elo_of(min(max(score, margin), 1 - margin))
     return Estimate(elo, elo_of(low), elo_of(high))
+
+
+def share_interval(counts: Mapping[float, float]) -> tuple[float, float]:
+    """The 95% interval of a mean score, given how often each score from 0 to 1 came up.
+
+    This is Wilson's score interval, with the sample size scaled up by how much less the scores vary
+    than wins and losses alone would. In a long match it is the usual mean +/- 1.96 standard errors.
+    """
+    total, (cautious_mean, variance) = sum(counts.values()), _cautious_moments(counts)
+    mean = sum(score * count for score, count in counts.items()) / total
+    return wilson_interval(mean, total * cautious_mean * (1 - cautious_mean) / variance)
 
 
 def wilson_interval(score: float, games: float) -> tuple[float, float]:
@@ -116,7 +122,7 @@ class Sprt:
         """The log-likelihood ratio, by the normal approximation."""
         score0, score1 = expected_score(self.elo0), expected_score(self.elo1)
         lead = mean_score(counts) - (score0 + score1) / 2
-        return sum(counts) * (score1 - score0) * lead / _cautious_moments(counts)[1]
+        return sum(counts) * (score1 - score0) * lead / _cautious_moments(_by_score(counts))[1]
 
     def verdict(self, llr: float) -> str | None:
         lower, upper = self.bounds
@@ -158,12 +164,16 @@ def _student(samples: int) -> float:
     return _FEW_SAMPLES.get(samples, series)
 
 
-def _cautious_moments(counts: Sequence[int]) -> tuple[float, float]:
+def _by_score(counts: Sequence[int]) -> dict[float, float]:
+    return {index / (len(counts) - 1): count for index, count in enumerate(counts)}
+
+
+def _cautious_moments(counts: Mapping[float, float]) -> tuple[float, float]:
     """The mean and variance, with one more result at each extreme.
 
     A short or one-sided match may show no variance, which does not mean that there is none.
     """
-    padded = [counts[0] + 1, *counts[1:-1], counts[-1] + 1]
-    mean, steps = mean_score(padded), len(padded) - 1
-    squares = sum(count * (index / steps - mean) ** 2 for index, count in enumerate(padded))
-    return mean, squares / sum(padded)
+    padded = [*counts.items(), (0.0, 1), (1.0, 1)]
+    total = sum(count for _, count in padded)
+    mean = sum(score * count for score, count in padded) / total
+    return mean, sum(count * (score - mean) ** 2 for score, count in padded) / total

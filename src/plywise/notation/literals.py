@@ -10,7 +10,7 @@ from typing import Any
 
 from plywise.core.bits import Bits
 from plywise.core.errors import PlywiseError
-from plywise.core.game import CHANCE, Game
+from plywise.core.game import CHANCE, SIMULTANEOUS, Game
 
 LONGEST_TEXT = 100_000  # characters
 DEEPEST_BRACKETS = 100
@@ -119,8 +119,9 @@ def name_meant(name: str, known: Iterable[str]) -> str:
 def format_fields(owner: object, names: Iterable[str]) -> str:
     """Some attributes of an object, as `parse_assignments` reads them."""
     texts = {name: format_literal(getattr(owner, name, None)) for name in names}
-    if isinstance(owner, Game) and texts.get("player") == str(CHANCE):
-        texts["player"] = "CHANCE"
+    if isinstance(owner, Game) and "player" in texts:
+        special = {str(CHANCE): "CHANCE", str(SIMULTANEOUS): "SIMULTANEOUS"}
+        texts["player"] = special.get(texts["player"], texts["player"])
     return ", ".join(f"{name}={text}" for name, text in texts.items())
 
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from plywise.core.blame import running_rules
 from plywise.core.errors import IllegalMove, PlywiseError
-from plywise.core.game import Game
+from plywise.core.game import SIMULTANEOUS, Game
 from plywise.core.playing import after, legal_moves
+from plywise.core.simultaneous import sequenced
 from plywise.notation.literals import plain, unwrapped
 from plywise.notation.spelling import aliases, atoms, spell
 
@@ -19,6 +20,8 @@ _NO_MOVE = object()  # None may be a move, such as a pass.
 
 def format_move(state: Game, move: Any) -> str:
     """A legal move as text. By default a tuple is `1,2`, an enum its name, and a card its `str`."""
+    if state.player == SIMULTANEOUS:
+        return _joint(state, move, format_move)
     if hasattr(state, "format_move"):
         with running_rules(state):
             return str(state.format_move(move))
@@ -35,6 +38,8 @@ def format_moves(state: Game, moves: Iterable[Any]) -> list[str]:
 
 def display_move(state: Game, move: Any) -> str:
     """A legal move for people to read, where the game spells it differently for them."""
+    if state.player == SIMULTANEOUS:
+        return _joint(state, move, display_move)
     if hasattr(state, "display_move"):
         with running_rules(state):
             return str(state.display_move(move))
@@ -59,6 +64,11 @@ def parse_move(state: Game, text: str) -> Any:
         raise
 
 
+def _joint(state: Game, moves: Iterable[Any], write: Callable[[Game, Any], str]) -> str:
+    """A game's hooks spell one player's move at a time."""
+    return ",".join(write(sequenced(state, seat), move) for seat, move in enumerate(moves))
+
+
 def _spell_line(state: Game, moves: Iterable[Any], write: Callable[[Game, Any], str]) -> list[str]:
     texts = []
     for move in moves:
@@ -80,7 +90,7 @@ def named_move(state: Game, text: str) -> Any:
         raise IllegalMove(f"A move may have up to {_LONGEST_MOVE:,} characters.")
 
     text, reason = plain(text), f"{text.strip()!r} is not a legal move."
-    if hasattr(state, "parse_move"):
+    if hasattr(state, "parse_move") and state.player != SIMULTANEOUS:
         try:
             with running_rules(state):
                 move = _read_by_hook(state, text)

@@ -7,8 +7,9 @@ from typing import Any
 
 from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
-from plywise.core.game import CHANCE, Game
+from plywise.core.game import CHANCE, SIMULTANEOUS, Game
 from plywise.core.playing import Position, movers
+from plywise.core.simultaneous import Sequenced, sequenced, unsequenced
 from plywise.notation.literals import (
     check_size,
     format_fields,
@@ -22,7 +23,7 @@ from plywise.notation.literals import (
 
 def format_position(state: Game) -> str:
     """A position on one line. By default it is each field: `heaps=[1, 2], player=1`."""
-    with running_rules(state):
+    with running_rules(state := unsequenced(state)):
         if hasattr(state, "format_position"):
             return str(state.format_position())
         return format_fields(state, state._fields)
@@ -30,6 +31,8 @@ def format_position(state: Game) -> str:
 
 def parse_position(game: type[Position], text: str) -> Position:
     """The position of a game that `text` describes. Fields that it leaves out are the start's."""
+    if issubclass(game, Sequenced):
+        return sequenced(parse_position(game.rules, text))  # type: ignore[no-any-return]
     check_size(text)
     tidy = plain(text)
     if tidy != text.strip():  # The game's own notation may have a dash or a curly quote.
@@ -46,7 +49,7 @@ def parse_position(game: type[Position], text: str) -> Position:
 
 def names_known_to(game: type[Game]) -> dict[str, Any]:
     """The names that a game's own code can use, for reading text that mentions them."""
-    names: dict[str, Any] = {"CHANCE": CHANCE}
+    names: dict[str, Any] = {"CHANCE": CHANCE, "SIMULTANEOUS": SIMULTANEOUS}
     for base in reversed(game.__mro__):
         if issubclass(base, Game) and base is not Game:
             names |= getattr(sys.modules.get(base.__module__), "__dict__", {})

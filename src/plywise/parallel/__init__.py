@@ -1,6 +1,5 @@
 """Running many small tasks on one game: here, on this machine's cores, or on a Dask cluster."""
 
-import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
@@ -12,6 +11,7 @@ from plywise.parallel.engines import kept_engine, kept_program, release_engines
 from plywise.parallel.processes import ProcessPool
 from plywise.parallel.shipping import Unshippable, pack, refuse_while_unpacking
 from plywise.parallel.threads import ThreadPool, stopping
+from plywise.system.machine import cores
 
 __all__ = ["Pace", "Pool", "kept_engine", "kept_program", "open_pool", "stopping"]
 
@@ -39,7 +39,7 @@ def open_pool(
         raise PlywiseError("Give workers or scheduler, not both: a cluster has its own workers.")
     may_use_threads = workers is not None or not timed
     if workers is None:
-        workers = max(1, min(_cores(), MAX_WORKERS) // threads)
+        workers = max(1, min(cores(), MAX_WORKERS) // threads)
     workers = whole_number("workers", workers, least=1, most=MAX_WORKERS)
     try:
         with closing(_pool_for(state, workers, scheduler, also, may_use_threads)) as pool:
@@ -61,7 +61,3 @@ def _pool_for(
         return ProcessPool(state, pack(state, also), workers)
     except Unshippable:
         return ThreadPool(state, workers) if may_use_threads else Pool(state)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -19,6 +19,7 @@ from typing import Any
 from plywise.core.blame import describe_exception
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
+from plywise.core.simultaneous import unsequenced
 from plywise.parallel.sources import files_behind, import_root, users_file
 from plywise.reflection.reach import is_plain_data
 
@@ -59,7 +60,7 @@ def pack(state: Game, also: object = None) -> Parcel:
         files = {module: path for module in survey.modules if (path := users_file(module))}
         classes = [
             base
-            for base in type(state).__mro__
+            for base in type(unsequenced(state)).__mro__
             if issubclass(base, Game) and base is not Game and not vars(base).get("_variant_of")
         ]
         constants = [(module, _plain_values(sys.modules[module])) for module in files]

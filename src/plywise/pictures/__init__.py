@@ -7,6 +7,7 @@ from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.inheritance import offers
 from plywise.core.playing import legal_moves
+from plywise.core.simultaneous import Sequenced, sequenced, unsequenced
 from plywise.notation.moves import format_move
 from plywise.pictures.default import sketch_default, text_svg
 from plywise.pictures.sketch import Sketch
@@ -31,7 +32,8 @@ def board_svg(
     """
     if viewer is not None and viewer not in range(state.players):
         raise PlywiseError(f"viewer must be a player, 0 to {state.players - 1}, not {viewer!r}.")
-    is_secret = hasattr(state, "observe")
+    last_move = None if isinstance(state, Sequenced) else last_move
+    is_secret = hasattr(state := unsequenced(state), "observe")
     if is_secret and viewer is None:
         return text_svg("?" if small else "Hidden", f"{type(state).__name__}, hidden", small)
     last_move = None if is_secret else last_move
@@ -47,10 +49,10 @@ def board_svg(
 
 def gestures(state: Game) -> dict[str, list[str]]:
     """For each legal move's text, the `data-spot`s to click in order; none if it needs a button."""
-    legal = legal_moves(state)
+    legal = legal_moves(state := sequenced(state))
     if state.player == CHANCE or not legal:
         return {format_move(state, move): [] for move in legal}
-    canvas = _sketch(state, state.player, None, False, False)._canvas
+    canvas = _sketch(unsequenced(state), state.player, None, False, False)._canvas
     with running_rules(state):
         return {
             format_move(state, move): [spot.name for spot in canvas.spots_for(move)]

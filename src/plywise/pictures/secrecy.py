@@ -1,7 +1,7 @@
 """Which moves of a game with hidden information a player may be told."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Any
 
@@ -9,6 +9,7 @@ from plywise.core.blame import running_rules
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.playing import after, legal_moves
+from plywise.core.simultaneous import Sequenced
 from plywise.core.values import freeze
 from plywise.notation.literals import format_literal
 from plywise.notation.moves import display_move
@@ -30,17 +31,46 @@ def display_move_for(state: Game, move: Any, viewer: int) -> str | None:
 
     They may if their next observation tells it from every other move, and its text names nothing
     that only others saw change, such as a last card played face down. In doubt it stays hidden.
+    A forced move is shown if the observation names it, or else hiding it would tell that it was.
     """
     text = display_move(state, move)
     if not hasattr(state, "observe") or state.player == viewer:
         return text
+    if isinstance(state, Sequenced) and state.is_open and not state.is_choice():
+        return text
     child, others = after(state, move), [other for other in legal_moves(state) if other != move]
     with running_rules(state):
         seen = child.observe(viewer)
-        if not others or freeze(seen) in (freeze(after(state, m).observe(viewer)) for m in others):
+        if freeze(seen) in (freeze(after(state, m).observe(viewer)) for m in others):
+            return None
+        if not others and not _names_anew(state.observe(viewer), seen, move):
             return None
         changes = [_changes(state.observe(p), child.observe(p)) for p in range(state.players)]
     return None if (_words(move) & _words(changes)) - _words(seen) else text
+
+
+def choices_for(state: Game, move: Any, viewers: Iterable[int]) -> list[tuple[int, str | None]]:
+    """If a move completes those made at once: each seat with its choice, or None if secret."""
+    if not (isinstance(state, Sequenced) and state.is_choice()):
+        return []
+    if len(state.chosen) + 1 < state.players:
+        return []
+    joint, position = state.joined(move), state.position
+
+    def is_seen(seat: int, viewer: int) -> bool:
+        if state.is_open or seat == viewer:
+            return True
+        with running_rules(position):
+            lines = [
+                (*joint[:seat], other, *joint[seat + 1 :]) for other in position.moves_of(seat)
+            ]
+            views = [freeze(after(position, line).observe(viewer)) for line in lines]
+        return len(lines) > 1 and views.count(views[lines.index(joint)]) == 1
+
+    return [
+        (seat, display_move(state, own) if all(is_seen(seat, v) for v in viewers) else None)
+        for seat, own in enumerate(joint)
+    ]
 
 
 def still_secret(start: Game, moves: Sequence[Any], unseen: set[int], viewer: int) -> set[int]:
@@ -74,6 +104,17 @@ def still_secret(start: Game, moves: Sequence[Any], unseen: set[int], viewer: in
     named = _words(view[0]) | _words(view[1].split())
     shown = {ply for ply in varied.difference(*twins) if _words(texts[ply]) <= named}
     return unseen - shown
+
+
+def _names_anew(old: object, new: object, move: Any) -> bool:
+    """A bare number could as well be a count."""
+    name = format_literal(move)
+    parts = [(format_literal(was), format_literal(now)) for was, now in _changes(old, new)]
+    is_named = any(
+        now.count(name) > was.count(name) or (now.count(name) == 1 and len(now) < len(name) + 12)
+        for was, now in parts
+    )
+    return is_named and any(map(str.isalpha, name))
 
 
 def _view(state: Game, viewer: int) -> tuple[object, str]:

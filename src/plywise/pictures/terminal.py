@@ -5,8 +5,9 @@ from enum import Enum
 from typing import Any
 
 from plywise.core.blame import running_rules
-from plywise.core.game import CHANCE, Game
+from plywise.core.game import CHANCE, SIMULTANEOUS, Game
 from plywise.core.inheritance import offers
+from plywise.core.simultaneous import unsequenced
 from plywise.notation.spelling import has_own_text, readable
 from plywise.pictures import fields
 
@@ -16,7 +17,7 @@ _LONG_ITEM = 24  # characters
 
 def draw(state: Game) -> str:
     """The game's own `__str__` if it has one; otherwise each field, with grids laid out."""
-    with running_rules(state):
+    with running_rules(state := unsequenced(state)):
         if type(state).__str__ is not object.__str__:
             return str(state).rstrip("\n")
         names = [name for name in state._fields if name != "player"]
@@ -28,7 +29,7 @@ def draw(state: Game) -> str:
 
 def draw_for(state: Game, viewer: int) -> str:
     """The position as one player may see it: by `format_view`, or else what `observe` gives."""
-    if not hasattr(state, "observe"):
+    if not hasattr(state := unsequenced(state), "observe"):
         return draw(state)
     with running_rules(state):
         if offers(type(state), "format_view"):
@@ -47,8 +48,8 @@ def draw_for(state: Game, viewer: int) -> str:
 
 def player_name(state: Game, player: int) -> str:
     """What to call a player: their entry in the constant `player_names`, if the game has it."""
-    if player == CHANCE:
-        return "Chance"
+    if player in (CHANCE, SIMULTANEOUS):
+        return "Chance" if player == CHANCE else "Everyone"
     names = getattr(state, "player_names", ())
     return str(names[player]) if player < len(names) else f"Player {player}"
 

@@ -123,11 +123,11 @@ class Reach:
             self._cell_names[id(cell)] = name
 
     def _is_foreign(self, value: object) -> bool:
-        """Plywise's own machinery counts as a library, and its games do not."""
+        """Plywise's own machinery counts as a library, and what runs as a game's rules does not."""
         name = home_of(value)
         package = name.partition(".")[0]
         if package == "plywise":
-            return not name.startswith("plywise.games.")
+            return not name.startswith(("plywise.games.", "plywise.core.simultaneous"))
         file = getattr(sys.modules.get(name), "__file__", None) or ""
         return is_library(name) or (package not in self._packages and "site-packages" in file)
 

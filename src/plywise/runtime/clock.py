@@ -47,7 +47,7 @@ class Clock:
         self._started = 0.0
         self._stopped = False
         self._earlier_wakeup: int | None = None
-        self._allowed: float | None = None
+        self.allowed: float | None = None
         self._pondered = 0.0
         self._pondering_lock = threading.Lock()
         self.pondering = False
@@ -63,7 +63,7 @@ class Clock:
         self._started = perf_counter()
         self.halt.next_breath = self._started + _BREATH_INTERVAL
         self._stopped = False
-        self._allowed, self._pondered, self.pondering = seconds, 0.0, pondering
+        self.allowed, self._pondered, self.pondering = seconds, 0.0, pondering
         watchdog = _watchdog()
         if threading.current_thread() is threading.main_thread():
             self._earlier_wakeup = watchdog.listen_for(self)
@@ -82,7 +82,7 @@ class Clock:
     def allow(self, seconds: float | None) -> None:
         """Set the deadline to this long after the start."""
         with self._pondering_lock:
-            self._allowed = seconds
+            self.allowed = seconds
             self._apply_allowance()
 
     def end_pondering(self) -> None:
@@ -118,19 +118,19 @@ class Clock:
     @contextlib.contextmanager
     def paused(self) -> Iterator[None]:
         """Keep the time spent inside off the clock."""
-        began = perf_counter()
+        began, started = perf_counter(), self._started
         try:
             yield
         finally:
             with self._pondering_lock:
-                self._started += perf_counter() - began
+                self._started = started + perf_counter() - began
                 self._apply_allowance()
 
     def _apply_allowance(self) -> None:
-        if self._allowed is None or self.pondering:
+        if self.allowed is None or self.pondering:
             self._set_deadline(math.inf)
         else:
-            self._set_deadline(self._started + self._pondered + self._allowed)
+            self._set_deadline(self._started + self._pondered + self.allowed)
 
     def _set_deadline(self, deadline: float) -> None:
         watchdog = _watchdog()

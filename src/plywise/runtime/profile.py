@@ -11,9 +11,11 @@ from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Wrapper
 from plywise.core.game import Game
 from plywise.core.inheritance import hooks_of, is_built_in
+from plywise.core.simultaneous import Sequenced
 from plywise.runtime.examples import examples_for
 from plywise.runtime.faults import warn_caller
 from plywise.runtime.hint_oracle import SOLVED_HINTS, test_endings
+from plywise.runtime.kept import Kept
 from plywise.runtime.purity import Purity
 from plywise.runtime.survey import Survey
 from plywise.runtime.traits import Traits
@@ -54,6 +56,8 @@ class GameProfile:
         """What the compiler has been asked for in vain."""
         self.rehearsed: dict[object, bool] = {}
         """Whether compiled loops over sets gave Python's results."""
+        self.facts = Kept()
+        """What algorithms have worked out from the rules alone."""
         self._warnings: set[str] = set()
         self._layouts: Layouts | None = None
         self._survey: Survey | None = None
@@ -101,8 +105,9 @@ class GameProfile:
         cancel = game.players == 2 and getattr(game, "zero_sum", True)
         if cancel and "zero_sum" not in self.hooks and self.start is not None:
             cancel = all(map(_cancels, self.survey_from(self.start).utilities))
-        chance, hidden = "chances" in self.hooks, "observe" in self.hooks
-        return Traits(game.players, chance, hidden, zero_sum=game.players == 1 or bool(cancel))
+        at_once = "moves_of" in self.hooks or issubclass(game, Sequenced)
+        chance, hidden = "chances" in self.hooks, "observe" in self.hooks or at_once
+        return Traits(game.players, chance, hidden, game.players == 1 or bool(cancel), at_once)
 
     def survey_from(self, state: Game) -> Survey:
         """Random games from the start, or from this position if there is none."""

@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from plywise.compiler import Location, digest
+from plywise.compiler import Location, NotCompilable, cache, digest, shape_of
+from plywise.compiler.fingerprint import fingerprint
 from plywise.core.errors import RulesError
 from plywise.core.game import Game
 from plywise.core.hooks import SEARCH_HOOKS, Part, hooks_defining
@@ -54,9 +55,26 @@ class Purity:
         for position in found.positions:
             check_fields(position)
         shares = any(shared_parts(vars(position)) for position in found.positions)
-        if changed or shares or self._rebinds(found.positions[-1]) or _random_line(self._rules):
+        if changed or shares or _random_line(self._rules):
             self._ignore(changed | self._try(start))
+        elif self._rebinds(found.positions[-1]):
+            self._try_once(found.positions)
         return found
+
+    def _try_once(self, positions: list[Game]) -> None:
+        """Most games give a field a new list somewhere, so a clean trial of one is remembered."""
+
+        def is_clean() -> bool:
+            self._ignore(changed := self._try(positions[0]))
+            return not changed
+
+        try:
+            shape = shape_of(positions[-1:], maker=self._game)
+            key = fingerprint(shape, digest(positions[0]), self._rules.functions, "tried")
+        except NotCompilable:
+            is_clean()
+        else:
+            cache.has_passed(key, is_clean)
 
     def examine_root(self, state: Game) -> None:
         """A position that a user put together may share what no play from the start does."""

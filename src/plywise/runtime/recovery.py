@@ -32,6 +32,9 @@ def replay(rules: Rules, state: Game, traits: Traits, scored: bool) -> tuple[lis
     if traits.zero_sum and traits.chance:
         rules.expectation(state)
     rules.key(state)
+    if "cash_in" in rules.hooks:
+        children.append(state.copy())
+        rules.cash_in(children[-1])
     for roll in range(_ROLLS if "redeal" in rules.hooks else 0):
         children.append(state.copy())
         rules.redeal(state, children[-1], max(state.player, 0), digest(roll))
@@ -54,6 +57,7 @@ def _ask_for_advice(rules: Rules, state: Game, children: list[Game], moves: list
     rules.plies_to_draw(state)
     if "observe" in rules.hooks:
         rules.view_key(state)
+        rules.bucket_key(state)
     for index in range(rules.expand_for_proof(state, 0)):
         rules.priority(state, rules.moves[index])
         if "move_gain" in rules.hooks:

@@ -11,7 +11,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from plywise.compiler import Fault, Misfit, Program
+from plywise.compiler import Fault, Misfit, Program, cache
+from plywise.compiler.fingerprint import fingerprint
 from plywise.core.game import Game
 from plywise.core.values import freeze
 from plywise.runtime.rules import Rules
@@ -32,7 +33,9 @@ def passes(setup: Setup, worker: Worker, program: Program) -> bool:
         twin.estimates = worker.estimates  # type: ignore[misc]
         compiled = worker.rules, partial(program.call, worker, "rehearse")
         interpreted = twin.rules, twin.rehearse
-        profile.rehearsed[test] = _agree(profile.sample_positions(), compiled, interpreted)
+        agree = partial(_agree, profile.sample_positions(), compiled, interpreted)
+        key = fingerprint(program.key, worker.estimates, "rehearsed")
+        profile.rehearsed[test] = cache.has_passed(key, agree)
     return profile.rehearsed[test]
 
 

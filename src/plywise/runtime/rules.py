@@ -12,11 +12,13 @@ from plywise.core.contract import (
     Breach,
     NotZeroSum,
     check_player,
+    finite,
     first_value,
     number,
     share_out,
 )
 from plywise.core.game import CHANCE, Game
+from plywise.core.keys import MIXER, chained, stable_key
 from plywise.core.limits import MAX_MOVES, MAX_PLY
 from plywise.runtime.setup import Setup
 
@@ -24,7 +26,6 @@ MOVE_STACK: Final = 1 << 20
 """Room for the moves of all the positions on one path."""
 
 _NEVER: Final = 1 << 62
-MIXER: Final = Bits(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio; odd, so it loses nothing
 
 
 class Rules:
@@ -155,6 +156,17 @@ class Rules:
     def view_key(self, state: Game) -> Bits:
         """A hash of who is to move and what they observe."""
         return digest(state.observe(state.player)) + MIXER * Bits(state.player + 1)
+
+    @boundary
+    def bucket_key(self, state: Game) -> Bits:
+        """Like `view_key`, of the view's bucket if it has one, and fit to be saved."""
+        view = state.observe(state.player)
+        key = stable_key(type(state).bucket(view) if "bucket" in self.hooks else view)
+        return chained(key, Bits(state.player))
+
+    @boundary
+    def cash_in(self, state: Game) -> float:
+        return finite(state.cash_in(), "cash_in") if "cash_in" in self.hooks else 0.0
 
     @boundary
     def redeal(self, state: Game, world: Game, viewer: int, dice: Bits) -> None:

@@ -1,4 +1,4 @@
-"""The four ways in which games differ, which decide the algorithms that fit."""
+"""The ways in which games differ, which decide the algorithms that fit."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,8 @@ class Traits(NamedTuple):
     hidden: bool
     zero_sum: bool
     """Whether player 0's utility tells all: there is one player, or two whose utilities cancel."""
+    simultaneous: bool = False
+    """Such moves count as hidden information too."""
 
     def is_plain(self) -> bool:
         """Whether minimax applies."""
@@ -18,7 +20,7 @@ class Traits(NamedTuple):
         """What keeps the game from being plain."""
         found = {
             "chance": self.chance,
-            "hidden information": self.hidden,
+            "simultaneous moves" if self.simultaneous else "hidden information": self.hidden,
             f"{self.players} players": self.players > 2,
             "utilities that do not sum to zero": self.players == 2 and not self.zero_sum,
         }

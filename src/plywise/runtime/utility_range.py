@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 from plywise.core.contract import declared_range
 from plywise.core.game import Game
 from plywise.core.inheritance import offers
+from plywise.core.simultaneous import Sequenced
 from plywise.reflection.syntax import syntax_of
 from plywise.runtime.profile import GameProfile
 
@@ -50,6 +51,8 @@ class UtilityRange(NamedTuple):
 def utility_range(state: Game) -> UtilityRange:
     """Bounds on player 0's utility in every game that goes on from this position."""
     game = type(state)
+    if isinstance(state, Sequenced) and not (found := utility_range(state.position)).fields:
+        return found
     if offers(game, "utility_range"):
         return UtilityRange(declared_range(game, "utility_range"))
     reader = _Reader(state)

@@ -21,6 +21,7 @@ LONGEST_POSITION = 20_000
 
 _FILE = re.compile(r"(.+?\.py)(:.*)?", re.I | re.S)
 _TITLES = {"mnk": "m,n,k", "connect-four": "Connect Four"}
+_TITLES |= {"limit-holdem": "Limit hold'em", "island-traders": "Island Traders"}
 _loading = threading.Lock()  # Running a file changes sys.path and sys.modules.
 
 

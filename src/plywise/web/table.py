@@ -9,9 +9,10 @@ from typing import Any, NamedTuple, Self
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.game import CHANCE, Game
 from plywise.core.playing import after, utilities_of
+from plywise.core.simultaneous import sequenced
 from plywise.matches.openings import random_move
 from plywise.notation.moves import display_move, format_move, parse_move
-from plywise.pictures.secrecy import display_move_for, still_secret
+from plywise.pictures.secrecy import choices_for, display_move_for, still_secret
 from plywise.web.bounds import Refusal
 from plywise.web.catalogue import Catalogue
 from plywise.web.guards import log, message_of
@@ -50,7 +51,7 @@ class Table:
         cls, catalogue: Catalogue, game: str, position: str, people: list[Any] | None
     ) -> Self:
         """A table at its first position. By default a person takes the first turn."""
-        state = catalogue.position(game, position)
+        state = sequenced(catalogue.position(game, position))
         seats = _seats(state, [max(state.player, 0)] if people is None else people)
         return cls(
             game, catalogue.rules(game), catalogue.estimate(game), position.strip(), seats, state
@@ -145,7 +146,11 @@ class Table:
         state = self.state
         secret = self.is_hidden and display_move_for(state, move, min(self.people)) is None
         turn = Turn(state, move, format_move(state, move), display_move(state, move), secret)
-        table = replace(self, state=after(state, move), turns=(*self.turns, turn))
+        turns = [*self.turns, turn]
+        for seat, text in choices_for(state, move, self.people):
+            ply = seat - state.players
+            turns[ply] = turns[ply]._replace(is_secret=text is None)
+        table = replace(self, state=after(state, move), turns=tuple(turns))
         return table._disclosed() if table.is_hidden and table.is_over else table
 
     def _disclosed(self) -> Self:

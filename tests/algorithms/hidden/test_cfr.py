@@ -128,12 +128,12 @@ class Endless(Game):
 @pytest.mark.parametrize("start", [Tricks(), Endless()])
 def test_a_large_game_is_refused(start):
     with pytest.raises(PlywiseError, match=r"at most 1,000,000 positions.*ismcts"):
-        solve(start)
+        solve(start, algorithm="cfr")
 
 
 def test_memory_sets_the_limit():
     with pytest.raises(PlywiseError, match="at most 7,812 positions"):
-        solve(load("leduc-poker"), memory=1)
+        solve(load("leduc-poker"), algorithm="cfr", memory=1)
 
 
 def test_forgetting_that_matters_is_refused():

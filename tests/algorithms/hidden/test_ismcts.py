@@ -1,15 +1,15 @@
 import random
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from functools import reduce
 
 import pytest
 
 from plywise import CHANCE, Engine, Game, RulesError, load, search
-from plywise.algorithms.ismcts import worlds
-from plywise.algorithms.ismcts.replay import Replayer
-from plywise.core.playing import legal_moves
-from plywise.games.poker import CALL, FOLD, KuhnPoker
+from plywise.algorithms.ismcts import driver, worlds
+from plywise.algorithms.ismcts.search import DealingSampler, Sampler
+from plywise.core.playing import branches, legal_moves
+from plywise.games.poker import CALL, FOLD, RAISE, KuhnPoker
 from tests.algorithms.hidden.toys import Fog, LiarsDice, Tricks, positions, view
 
 BigDice = LiarsDice.variant(sides=6, dice_each=5)
@@ -59,7 +59,7 @@ def test_it_does_not_peek_when_it_replays_a_large_game():
     state = random_position(Tricks(), 15, seed=1)
     twin, hand = state.copy(), state.hands[1 - state.player]
     twin.hands[1 - state.player] = [card for card in range(24) if card not in hand][: len(hand)]
-    first, second = (replace(search(s, nodes=3000, seed=2), seconds=0) for s in (state, twin))
+    first, second = (answer(s, nodes=3000) for s in (state, twin))
     assert first == second
     assert (first.algorithm, first.compiled) == ("ismcts", True)
 
@@ -81,36 +81,89 @@ def test_limits_and_threads_are_honoured():
     assert engine.search(random_position(Tricks(), 15, 0)).seconds < 59
 
 
-@pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize(("start", "plies"), [(Tricks(), 15), (BigDice(), 14)])
-def test_replay_finds_varied_positions_that_fit(start, plies, seed):
-    state = random_position(start, plies, seed)
-    replayer = Replayer(start, view(state), legal_moves(state), random.Random(seed))
-    script = replayer.find(lambda: replayer.effort > 100_000)
-    found = list(islice(replayer.walk(script), 150))
-    assert {view(world) for world in found} == {view(state)}
-    assert len(set(found)) > 5
+def dealt(state, simulations=3000, **options):
+    """The worlds that a search's dealer came up with."""
+    engine = Engine(algorithm="ismcts", nodes=simulations, **options)
+    engine.search(state)
+    (worker,) = engine._equipment.runner._workers[DealingSampler]
+    return [worker.worlds[place] for place in range(min(worker.steps, worlds.MOST_WORLDS))]
 
 
-def test_replay_weighs_positions_by_chance():
-    class Loaded(LiarsDice):
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("start", "plies"), [(Tricks(), 15), (Tricks(), 19), (BigDice(), 14)])
+def test_the_dealer_finds_varied_positions_that_fit(start, plies):
+    for seed in range(3):
+        found = dealt(state := random_position(start, plies, seed))
+        assert {view(world) for world in found} == {view(state)}
+        assert len(set(found)) > 5
+
+
+def test_dealt_positions_are_as_likely_as_play_makes_them(monkeypatch):
+    """The deck is loaded, and a card is likelier to be played from among fewer that may be."""
+
+    class Few(Tricks):
+        hand_size = 3
+
         def chances(self):
-            return [(1, 0.7), (2, 0.2), (3, 0.1)]
+            left = [
+                card
+                for card in (0, 1, 2, 6, 7, 12, 13, 14)
+                if card not in self.hands[0] + self.hands[1]
+            ]
+            return [(card, (1 + card % 6) / sum(1 + c % 6 for c in left)) for card in left]
 
-    state = Loaded().after(2).after(3)
-    replayer = Replayer(Loaded(), view(state), legal_moves(state), random.Random(0))
-    found = islice(replayer.walk(replayer.find(lambda: False)), 4000)
-    counts = Counter(world.dice[1] for world in found)
-    assert [counts[face] / 4000 for face in (1, 2, 3)] == pytest.approx([0.7, 0.2, 0.1], abs=0.06)
+    monkeypatch.setattr(worlds, "_LISTED_POSITIONS", 0)
+    state = load_line(Few(), 0, 6, 7, 12, 14, 1, 7, 6)
+    exact = Counter()
+    for world, odds in (pending := [(Few(), 1.0)]):
+        if view(world) == view(state):
+            exact[frozenset(world.hands[1])] += odds
+        elif world.played == state.played[: len(world.played)] and set(world.hands[0]) <= {
+            0,
+            7,
+            14,
+        }:
+            pending += [(world.after(move), odds * p) for move, p in zip(*branches(world))]
+    found = Counter(frozenset(world.hands[1]) for world in dealt(state, 300_000))
+    assert len(exact) == 6
+    for hand, odds in exact.items():
+        assert found[hand] / found.total() == pytest.approx(odds / exact.total(), abs=0.04)
+
+
+def load_line(state, *moves):
+    return reduce(Game.after, moves, state)
 
 
 def test_when_nothing_fits_it_goes_by_the_nearest_and_names_the_hook(monkeypatch):
-    monkeypatch.setattr(worlds, "_FREE_EFFORT", 500)
-    monkeypatch.setattr(worlds, "_FINDING_EFFORT", 2000)
+    monkeypatch.setattr(driver, "_MOST_EFFORT", 20_000)
     impossible = BigDice(dice=[9] * 10, player=0)
-    with pytest.warns(UserWarning, match=r"redeal\(player, dice\)"):
-        result = search(impossible, nodes=50, compiled=False)
+    with pytest.warns(UserWarning, match=r"redeal\(self, player, dice\)"):
+        result = search(impossible, algorithm="ismcts", nodes=50)
     assert result.move in legal_moves(impossible) and result.nodes == 50
+
+
+def test_every_answer_rests_on_a_simulation():
+    for state in load("kuhn-poker", "Q K"), random_position(Tricks(), 15, 0):
+        assert answer(state, time=0).nodes == 1
+
+
+def test_priors_steer_it():
+    class Bold(KuhnPoker):
+        def move_prior(self, move):
+            return 1000 if move == RAISE else 1
+
+    assert answer(Bold().after(0).after(1), nodes=20, compiled=False).move == RAISE
+
+
+def test_a_timed_search_keeps_the_tree_below_its_move_and_no_other_seats():
+    engine = Engine(algorithm="ismcts", time=60, nodes=2000)
+
+    def kept_visits(line):
+        result = engine.search(load("leduc-poker", f"Js Kh {line}"))
+        (worker,) = engine._equipment.runner._workers[Sampler]
+        return worker.forest.visits[worker.root] - result.nodes
+
+    assert kept_visits("") == kept_visits("check") == 0 < kept_visits("check bet")
 
 
 class Whist(Game):
@@ -151,29 +204,21 @@ class Whist(Game):
         return self.held_by(player), self.held_by(self.GONE), self.led, tuple(self.tricks)
 
 
-def test_a_fit_from_the_last_turn_shortens_the_search_for_the_next():
-    efforts = {"afresh": 0, "led": 0}
-    for seed in range(3):
-        lead = []
-        for state in (random_position(Whist(), plies, seed) for plies in range(10, 17)):
-            if state.player == 0:
-                for name, script in ("afresh", []), ("led", lead):
-                    replayer = Replayer(Whist(), view(state), state.moves(), random.Random(seed))
-                    lead = replayer.find(lambda it=replayer: it.effort > 20_000, script)
-                    efforts[name] += replayer.effort
-                assert lead is not None
-    assert efforts["led"] < 0.75 * efforts["afresh"]
+@pytest.mark.filterwarnings("error")
+def test_the_dealer_copes_with_a_view_that_has_no_history():
+    for plies in range(10, 19):
+        found = dealt(state := random_position(Whist(), plies, plies), 50)
+        assert {view(world) for world in found} == {view(state)}
 
 
-def test_one_engine_in_both_seats_keeps_each_seats_secrets(monkeypatch):
-    monkeypatch.setattr(worlds, "_VARYING_EFFORT", 1000)
-    dealt = random_position(Whist(), 10, seed=0)
-    twin, lead = dealt.copy(), dealt.moves()[0]
-    kept, undealt = dealt.moves()[-1], dealt.held_by(Whist.DECK)[0]
+def test_one_engine_in_both_seats_keeps_each_seats_secrets():
+    first = random_position(Whist(), 10, seed=0)
+    twin, lead = first.copy(), first.moves()[0]
+    kept, undealt = first.moves()[-1], first.held_by(Whist.DECK)[0]
     twin.owners[kept], twin.owners[undealt] = Whist.DECK, 0
     replies = []
-    for state in dealt, twin:
-        engine = Engine(algorithm="ismcts", nodes=40, seed=3, compiled=False)
+    for state in first, twin:
+        engine = Engine(algorithm="ismcts", nodes=40, time=60, seed=3)
         engine.search(state)
         replies.append(replace(engine.search(state.after(lead)), seconds=0))
     assert replies[0] == replies[1]

@@ -24,6 +24,7 @@ from plywise.games.tic_tac_toe import TicTacToe
 from plywise.learning.network import exam
 from plywise.learning.validation import Validation
 from plywise.runtime.profile import profile_of
+from tests.algorithms.hidden.toys import LiarsDice
 from tests.learning.network.zoo import noisy_network, random_positions
 
 SAMPLE = Path(__file__).parents[2] / "evaluators" / "samples" / "network-v1.net"
@@ -260,3 +261,15 @@ def test_the_commands_take_a_network(tmp_path, capsys):
         run("audit", "tic-tac-toe", "--network", out, "--games", "6", "--interpret")["evaluation"]
         == out
     )
+
+
+@pytest.mark.parametrize("start", [load("kuhn-poker"), LiarsDice()], ids=["redealt", "dealer"])
+def test_hidden_games_are_learned_and_the_network_does_not_peek(start):
+    network = learn(start, games=10_000, workers=1).network
+    one, other = (start.after(1).after(hidden) for hidden in (2, 3 * (type(start) is LiarsDice)))
+    results = [search(state, network=network, nodes=300) for state in (one, other)]
+    assert network.search == results[0].algorithm == "ismcts"
+    assert replace(results[0], seconds=0) == replace(results[1], seconds=0)
+    if type(start) is not LiarsDice:
+        king, jack = (Engine(network=network).estimate(start.after(c).after(1)) for c in (2, 0))
+        assert king > 0.5 > -0.5 > jack

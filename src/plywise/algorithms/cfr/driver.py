@@ -1,14 +1,15 @@
 """Solving a game with hidden information, and playing from its strategy."""
 
+import math
 import os
-import random
 from dataclasses import replace
-from typing import Final
+from typing import Final, NoReturn
 
 from plywise.algorithms.cfr.solution import POSITIONS_A_VIEW, Solution
-from plywise.algorithms.hidden.answers import finished, unsearched
+from plywise.algorithms.cfr.tree import estimate_size
+from plywise.algorithms.hidden.answers import drawn, finished, unsearched
 from plywise.algorithms.hidden.starts import may_be_start, no_start, start_for
-from plywise.algorithms.hidden.views import check_same_moves, moves_of, view_of, view_text
+from plywise.algorithms.hidden.views import check_same_moves, moves_of, view_of
 from plywise.algorithms.job import Job, Search
 from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE, Game
@@ -22,7 +23,10 @@ MOST_POSITIONS: Final = 1_000_000
 QUICK_POSITIONS: Final = 60_000
 """So many are listed off the clock, as code is compiled, and `auto` solves no larger game."""
 
+_LISTING_RATE: Final = 15_000  # positions a second
 _FIRST_ROUND: Final = 16  # iterations
+_DOUBT: Final = 1.5  # How far past a limit an estimate must be for it to be believed.
+_ESTIMATES_KEPT: Final = 16
 _HARMLESS: Final = 10  # Forgetting that costs less than so many tolerances is let pass.
 
 
@@ -34,13 +38,21 @@ class CfrSearch(Search):
         if solution is not None and solution.tree.is_whole() and not solution.has_strategy():
             solution.restart(self.job.options.compiled)
 
-    def is_quick(self) -> bool:
+    def suits(self) -> bool:
         """Whether the game is small enough for this to suit the job better than sampling does."""
         job = self.job
         solution = _solution(job, min(QUICK_POSITIONS, _most_positions(job)), strict=False)
         if solution is None or not solution.tree.is_whole() or not solution.covers(job.state):
             return False
         return job.last_depth() >= solution.tree.depth
+
+    def can_solve(self) -> bool:
+        """Whether the tree fits, and can be listed in half the time that there is."""
+        job, seconds = self.job, self.job.limits.time
+        in_time = math.inf if seconds is None else QUICK_POSITIONS + seconds * _LISTING_RATE / 2
+        if start_for(job) is None:
+            raise no_start(job)
+        return _solution(job, int(min(_most_positions(job), in_time)), strict=False) is not None
 
     def run(self) -> Result:
         job = self.job
@@ -93,6 +105,8 @@ def _solution(job: Job, limit: int, strict: bool) -> Solution | None:
         if strict:
             raise no_start(job)
         return None
+    if _estimate(job, start, limit) > _DOUBT * limit:
+        return _refused(job, limit) if strict else None
     if solution is None or solution.tree.start != start:
         solution = job.kept.put(Solution(start, job.clock))
     elif solution.tree.is_whole() and solution.covers(state):
@@ -107,14 +121,29 @@ def _solution(job: Job, limit: int, strict: bool) -> Solution | None:
     except BaseException:
         job.kept.drop(Solution)  # A position may have been lost halfway through its listing.
         raise
-    if strict and not fits:
-        raise PlywiseError(
-            f"{type(state).__name__} is too large for cfr. With memory={job.options.memory:g} it "
-            f"lists at most {limit:,} positions, {limit // POSITIONS_A_VIEW:,} observations and "
-            f"{MAX_PLY:,} plies. "
-            "Search it with ismcts, or solve a smaller variant."
-        )
-    return solution if fits else None
+    return solution if fits else _refused(job, limit) if strict else None
+
+
+def _refused(job: Job, limit: int) -> NoReturn:
+    raise PlywiseError(
+        f"{type(job.state).__name__} is too large for cfr. With memory={job.options.memory:g} it "
+        f"lists at most {limit:,} positions, {limit // POSITIONS_A_VIEW:,} observations and "
+        f"{MAX_PLY:,} plies. Use mccfr, search it with ismcts, or solve a smaller variant."
+    )
+
+
+class _Estimates(dict[tuple[Game, int], float]):
+    """Of the positions that follow a start, counting up to a limit."""
+
+
+def _estimate(job: Job, start: Game, limit: int) -> float:
+    known = job.profile.facts.get(_Estimates) or job.profile.facts.put(_Estimates())
+    if (start, limit) not in known:
+        if len(known) > _ESTIMATES_KEPT:
+            known.clear()
+        with job.clock.paused():
+            known[start.copy(), limit] = estimate_size(start, _DOUBT * limit)
+    return known[start, limit]
 
 
 def _load(solution: Solution, path: str | os.PathLike[str], compiled: bool) -> None:
@@ -156,24 +185,19 @@ def _result(job: Job, solution: Solution) -> Result:
     decision = tree.decisions[view]
     if state.player != CHANCE:
         check_same_moves(state, moves_of(state), decision.example, decision.moves)
-    moves, shares = duplicate(decision.moves), solution.probabilities(decision)
-    dice = random.Random(
-        None if job.options.seed is None else f"{int(job.options.seed)} {view_text(view)}"
-    )
     # Later in a game, equilibria differ in what they leave a player to expect.
     is_start = decision.number == 0
     result = job.result_for_all(
         "cfr",
         solution.values(decision),
-        dice.choices(moves, shares) if moves else [],
+        [],
         depth=tree.depth,
         proven=is_start and _is_solved(solution) and tree.is_competitive(),
     )
     return replace(
-        result,
+        drawn(job, result, list(zip(duplicate(decision.moves), solution.probabilities(decision)))),
         plies=None,
         nodes=solution.iterations,
         compiled=solution.compiled,
         exploitability=solution.exploitability,
-        probabilities=tuple((move, share / sum(shares)) for move, share in zip(moves, shares)),
     )

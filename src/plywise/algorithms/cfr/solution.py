@@ -5,8 +5,9 @@ from array import array
 from typing import Any, Final
 
 from plywise.algorithms.cfr.regret import Minimiser
-from plywise.algorithms.cfr.tree import Decision, Tree, estimate_size
+from plywise.algorithms.cfr.tree import Decision, Tree
 from plywise.algorithms.hidden.views import view_of
+from plywise.algorithms.mccfr.file import read_compact
 from plywise.compiler import compile_methods
 from plywise.core.errors import PlywiseError
 from plywise.core.game import CHANCE, Game
@@ -22,8 +23,6 @@ POSITIONS_A_VIEW: Final = 5
 """A view takes the memory of so many positions."""
 
 _ROUNDING: Final = 1e-12
-_SMALL: Final = 1000  # positions, which are quicker to list than to estimate
-_DOUBT: Final = 1.5  # How far past a limit an estimate must be for it to be believed.
 _BATCH: Final = 500  # positions between looks at the clock
 _MOST_WORK: Final = 10**10  # iterations times positions
 _MOST_ITERATIONS: Final = 1_000_000
@@ -41,19 +40,12 @@ class Solution:
         """Which file the strategy is from, or None if it is found here."""
         self._clock = clock
         self._minimiser: Minimiser | None = None
-        self._estimates: dict[int, float] = {}
 
     def list_tree(self, limit: int, off_the_clock: int) -> bool:
         """List positions until there are no more or time is up. False if they pass the limit."""
         tree = self.tree
         with self._clock.paused():
-            tree.grow(min(limit + 1, _SMALL))
-            if not tree.is_whole():
-                if limit not in self._estimates:
-                    self._estimates[limit] = estimate_size(tree.start, _DOUBT * limit)
-                if self._estimates[limit] > _DOUBT * limit:
-                    return False
-                tree.grow(min(limit, off_the_clock) + 1)
+            tree.grow(min(limit, off_the_clock) + 1)
         while max(len(tree), POSITIONS_A_VIEW * len(tree.decisions)) <= limit:
             if tree.depth > MAX_PLY:
                 break
@@ -132,6 +124,8 @@ class Solution:
         """The file's strategy is measured, since the rules may have changed after it was saved."""
         from plywise.algorithms.cfr.strategy_file import mix_of, read_strategy
 
+        if read_compact(path, whole=False):
+            return None if self.converged else "holds a strategy from mccfr, which may be better"
         strategy, saved = read_strategy(path, type(self.tree.start)), copy.copy(self)
         try:
             saved.adopt(mix_of(strategy, self.tree, path), path, self.compiled)

@@ -8,6 +8,7 @@ from typing import Any, Final
 
 from plywise.algorithms.cfr.tree import Decision, Tree
 from plywise.algorithms.hidden.views import view_text
+from plywise.algorithms.mccfr.file import FORMAT, read_compact
 from plywise.books.library import rules_of
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
@@ -17,9 +18,8 @@ from plywise.storage.documents import Kind, parse_document
 from plywise.storage.text import FilePath, read_text
 from plywise.storage.writing import check_output, write_atomically
 
-FORMAT: Final = "plywise-strategy"
 VERSION: Final = 1
-
+"""Version 2 is the compact file of `mccfr`."""
 _KIND: Final = Kind(FORMAT, VERSION, "strategy", "this strategy is", "each view to its moves")
 _ROUNDING: Final = 0.01  # How far from 1 a view's probabilities may sum, as people write 0.333.
 
@@ -30,7 +30,8 @@ def check_strategy_output(
     """Refuse what can be told before solving: `iterations` is the most that there will be."""
 
     def objection(path: FilePath) -> str | None:
-        document = _read(path, game)
+        saved = read_compact(path, whole=False)
+        document: Any = saved._asdict() if saved else _read(path, game)
         about = document.get("about")
         if not isinstance(about, dict) or type(done := about.get("iterations")) is not int:
             return "holds a strategy that was written by hand"

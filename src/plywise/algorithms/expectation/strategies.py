@@ -11,7 +11,7 @@ from typing import Final
 from plywise.algorithms.expectation.chain import Chain
 from plywise.compiler import Array, noinline
 from plywise.core.bits import Bits
-from plywise.runtime.rules import MIXER
+from plywise.core.keys import MIXER
 
 _NOBODY: Final = -2
 _FINEST: Final = 2e-14  # Values this close, in proportion, differ only by rounding.

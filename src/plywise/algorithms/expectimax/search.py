@@ -10,8 +10,9 @@ from typing import Final, NamedTuple
 from plywise.compiler import Array, bits_float, digest, float_bits, inline
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE
+from plywise.core.keys import MIXER
 from plywise.core.limits import MAX_MOVES
-from plywise.runtime.rules import MIXER, MOVE_STACK, side
+from plywise.runtime.rules import MOVE_STACK, side
 from plywise.runtime.setup import Setup
 from plywise.runtime.table import Memory, Table
 from plywise.runtime.worker import Lines, Worker

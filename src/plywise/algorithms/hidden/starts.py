@@ -13,8 +13,9 @@ from plywise.core.bits import Bits
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
 from plywise.core.playing import after, branches, utilities_of
+from plywise.core.simultaneous import Sequenced
 from plywise.core.values import duplicate, freeze
-from plywise.runtime.profile import GameProfile
+from plywise.runtime.profile import GameProfile, profile_of
 from plywise.runtime.survey import survey
 
 _UNSEEN_DEALS: Final = 2000
@@ -36,9 +37,11 @@ def start_for(job: Job) -> Game | None:
     nobody has seen anything yet, and no unseen deal leads there.
     """
     state, profile = job.state, job.profile
-    if (public := job.kept.get(_Public)) is None:
+    if isinstance(state, Sequenced) and state.is_open and job.options.strategy is None:
+        return state
+    if (public := profile.facts.get(_Public)) is None:
         with job.clock.paused():
-            public = job.kept.put(_Public(_public_start(profile)))
+            public = profile.facts.put(_Public(_public_start(profile)))
     if (start := public.start) is None:
         return state if profile.start is None and may_be_start(profile, state) else None
     if state == start or state.player != CHANCE or _sights(state) != _sights(start):
@@ -55,6 +58,8 @@ def start_for(job: Job) -> Game | None:
 
 def may_be_start(profile: GameProfile, state: Game) -> bool:
     """Whether nobody is deciding in a position, and all may be taken to know it."""
+    if isinstance(state, Sequenced):
+        return state.is_open or may_be_start(profile_of(state.rules), state.position)
     return state.player == CHANCE and _secret(profile, state) is None
 
 
@@ -62,7 +67,7 @@ def no_start(job: Job) -> PlywiseError:
     """For a position that no play from a start that all know can have led to."""
     state, profile = job.state, job.profile
     game = type(state).__name__
-    if profile.start is not None and job.kept.get(_Public) == _Public(None):
+    if profile.start is not None and profile.facts.get(_Public) == _Public(None):
         cause = (
             f"{game}() already holds something that a player cannot see, and cfr would take it as "
             "known to all. Deal it with chances(), or use ismcts."
@@ -79,6 +84,8 @@ def no_start(job: Job) -> PlywiseError:
 def _public_start(profile: GameProfile) -> Game | None:
     if (start := profile.start) is None:
         return None
+    if isinstance(start, Sequenced):
+        return start if start.is_open or _public_start(profile_of(start.rules)) else None
     game = type(start)
     if any(game() != start for _ in range(_REDEALS)):
         problem = "differs from call to call"

@@ -9,8 +9,8 @@ from plywise.compiler import Array, Fault, Slots, boundary, inline
 from plywise.core.bits import Bits
 from plywise.core.contract import NotZeroSum
 from plywise.core.game import CHANCE, Game
+from plywise.core.keys import MIXER, scrambled
 from plywise.core.limits import MAX_PLY
-from plywise.runtime.rules import MIXER
 from plywise.runtime.runner import Runner
 from plywise.runtime.setup import Setup
 from plywise.runtime.worker import Worker
@@ -21,8 +21,6 @@ LONGEST_PLAYOUT: Final = 2000
 # Places in `rules.states`: where simulations start, and where the one in progress has got to.
 ROOT: Final = 0
 HERE: Final = 1
-
-_SCRAMBLER: Final = Bits(0xD1342543DE82EF95)
 
 
 class Playouts(Worker):
@@ -104,9 +102,7 @@ class Playouts(Worker):
     def _roll(self) -> Bits:
         """64 random bits: a counter, scrambled."""
         self.dice += MIXER
-        mixed = (self.dice ^ self.dice >> 32) * _SCRAMBLER
-        mixed = (mixed ^ mixed >> 29) * _SCRAMBLER
-        return mixed ^ mixed >> 32
+        return scrambled(self.dice)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Final
 from plywise.algorithms.mcts.tree import NO_NODE, Tree
 from plywise.compiler import Array, float_bits
 from plywise.core.bits import Bits
-from plywise.runtime.rules import MIXER
+from plywise.core.keys import MIXER
 from plywise.runtime.setup import Setup
 
 EXPLORATION: Final = 0.55

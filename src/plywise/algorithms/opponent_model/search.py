@@ -7,7 +7,7 @@ from plywise.algorithms.opponent_model.model import Model
 from plywise.algorithms.textbook.tuples import Tuples, TupleSearch
 from plywise.compiler import Array, bits_float, digest, float_bits
 from plywise.core.bits import Bits
-from plywise.runtime.rules import MIXER
+from plywise.core.keys import MIXER
 from plywise.runtime.setup import Setup
 from plywise.runtime.table import Memory, Table
 

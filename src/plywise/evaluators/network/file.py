@@ -16,6 +16,7 @@ from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.inheritance import own_estimate
 from plywise.core.playing import after, branches, utilities_of
+from plywise.core.simultaneous import sequenced_rules
 from plywise.evaluators.network.inputs import as_json, from_json
 from plywise.evaluators.network.model import Design, Network
 from plywise.storage.documents import parse_first_line
@@ -84,7 +85,7 @@ def check_fits(network: Network, game: type[Game]) -> None:
 
 def rules_digest(game: type[Game]) -> str:
     """What a few random games show of the rules. Hints and the order of moves do not count."""
-    record: list[object] = [sorted(game._fields), game.players]
+    record: list[object] = [sorted((game := sequenced_rules(game))._fields), game.players]
     try:
         start = game()
     except Exception:  # Not every game has a default start.

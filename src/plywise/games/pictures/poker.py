@@ -1,12 +1,18 @@
 """A card table from one player's seat. The other's card is face down until a showdown."""
 
 from plywise import CHANCE
-from plywise.games.poker import BOARD, FOLD, UNDEALT, Poker
+from plywise.games.poker import Betting
 from plywise.pictures import Sketch
 from plywise.pictures.markup import INK
 
 FELT, RIM, CHALK, RED = "#256b47", "#5b3a1e", "#eaf5ee", "#c22a22"
 SUITS = {
+    "d": (RED, "M0-48 36 0 0 48-36 0z"),
+    "c": (
+        INK,
+        "M-12-6A22 22 0 1 1 12-6 22 22 0 1 1 4 18C5 32 10 40 18 46H-18C-10 40-5 32-4 18"
+        "A22 22 0 1 1-12-6z",
+    ),
     "h": (RED, "M0 44C-24 18-46 2-46-18-46-46-8-50 0-22 8-50 46-46 46-18 46 2 24 18 0 44z"),
     "s": (
         INK,
@@ -17,36 +23,47 @@ SUITS = {
 CARD_WIDTH, CARD_HEIGHT = 1, 1.4
 
 
-def sketch_board(game: Poker, sketch: Sketch) -> None:
-    me, has_board = sketch.viewer, len(game.bet_sizes) > 1
-    showdown = game.outcome() is not None and game.actions[-1] != FOLD
-    face_up = {me: True, 1 - me: showdown, BOARD: True}
+def sketch_board(game: Betting, sketch: Sketch) -> None:
+    me, (private, shared) = sketch.viewer, game.places()
+    face_up = {me: True, 1 - me: game.is_showdown()}
+
+    def row(cards: list[int], places: int, middle: float, y: float, is_shown: bool) -> None:
+        for place in range(places):
+            name = game.deck[cards[place]] if place < len(cards) else None
+            _card(sketch, name, middle + 1.1 * (place - (places - 1) / 2), y, is_shown)
+
     if sketch.small:
         sketch.background = FELT
-        places = [0, BOARD, 1] if has_board else [0, 1]
-        for index, place in enumerate(places):
-            _card(game, sketch, place, 1.1 * index, 0, face_up[place])
-        stakes = f"{game.stakes[0]} : {game.stakes[1]}"
-        sketch.text(stakes, 0.55 * (len(places) - 1), 1.2, size=0.7, fill=CHALK, bold=True)
+        for seat, side in (0, -1), (1, 1):
+            row(
+                game.private_cards(seat),
+                private,
+                0.55 * side * (private + shared),
+                0,
+                face_up[seat],
+            )
+        row(game.shared_cards(), shared, 0, 0, True)
+        sketch.text(f"{game.stakes[0]} : {game.stakes[1]}", 0, 1.2, size=0.7, fill=CHALK, bold=True)
         return
 
     sketch.background = RIM
-    reach = 1.65 if has_board else 1.25
-    sketch.rect(-3, -reach - 1, 6, 2 * reach + 2, radius=0.5, fill=FELT)
-    last_actions = _last_actions(game)
+    reach, aside, half = 1.65 if shared else 1.25, 0.55 * private, max(3, 0.55 * shared + 1.9)
+    sketch.rect(-half, -reach - 1, 2 * half, 2 * reach + 2, radius=0.5, fill=FELT)
+    remarks = {mover: word for mover, word in game.story() if mover != CHANCE}
     for seat, y in (me, reach), (1 - me, -reach):
-        _card(game, sketch, seat, 0, y, face_up[seat])
-        sketch.text(f"Player {seat}", -1.6, y - 0.18, size=0.3, fill=CHALK, bold=True)
-        sketch.text(last_actions.get(seat, ""), -1.6, y + 0.24, size=0.27, fill="#fbd034")
-        _chips(sketch, game.stakes[seat], 1.3, y + 0.3)
-    if has_board:
-        _card(game, sketch, BOARD, 0, 0, True)
-    sketch.text(f"Pot {sum(game.stakes)}", 1.6 * has_board, 0, size=0.38, fill=CHALK, bold=True)
+        row(game.private_cards(seat), private, 0, y, face_up[seat])
+        remark = (game.is_showdown() and game.describe_hand(seat)) or remarks.get(seat, "")
+        sketch.text(f"Player {seat}", -aside - 1.15, y - 0.18, size=0.3, fill=CHALK, bold=True)
+        sketch.text(remark, -aside - 1.15, y + 0.24, size=0.27, fill="#fbd034")
+        _chips(sketch, game.stakes[seat], aside + 0.75, y + 0.3)
+    row(game.shared_cards(), shared, 0, 0, True)
+    pot = f"Pot {sum(game.stakes)}"
+    sketch.text(pot, 0.55 * shared + 0.95 * bool(shared), 0, size=0.38, fill=CHALK, bold=True)
 
 
-def _card(game: Poker, sketch: Sketch, place: int, x: float, y: float, face_up: bool) -> None:
+def _card(sketch: Sketch, name: str | None, x: float, y: float, face_up: bool) -> None:
     box = x - CARD_WIDTH / 2, y - CARD_HEIGHT / 2, CARD_WIDTH, CARD_HEIGHT
-    if game.cards[place] == UNDEALT:
+    if name is None:
         sketch.rect(*box, radius=0.1, stroke="#fff6", thickness=0.03)
         return
     sketch.rect(*box, radius=0.1, fill="#fff")
@@ -55,10 +72,10 @@ def _card(game: Poker, sketch: Sketch, place: int, x: float, y: float, face_up: 
         back = "M0-46 30 0 0 46-30 0zM0-22 14 0 0 22-14 0z"
         sketch.path(back, x, y, fill=None, stroke="#fff", thickness=0.03)
         return
-    rank, suit = game.deck[game.cards[place]][0], game.deck[game.cards[place]][1:]
+    rank, suit = name[0], name[1:]
     if suit in SUITS:
         ink, shape = SUITS[suit]
-        sketch.text(rank, x, y - 0.3, size=0.6, fill=ink, bold=True)
+        sketch.text(rank.replace("T", "10"), x, y - 0.3, size=0.6, fill=ink, bold=True)
         sketch.path(shape, x, y + 0.35, size=0.48, fill=ink)
     else:
         sketch.text(rank + suit, x, y, size=0.8 / len(rank + suit), bold=True)
@@ -69,14 +86,4 @@ def _chips(sketch: Sketch, count: int, x: float, y: float) -> None:
         pile, level = divmod(index, 7)
         left, top = x - 0.3 + 0.5 * pile, y - 0.12 * level - 0.12
         sketch.rect(left, top, 0.46, 0.12, radius=0.05, fill=RED, stroke="#fff", thickness=0.02)
-    sketch.text(count, x - 0.07 + 0.25 * (count > 7), y + 0.25, size=0.27, fill=CHALK)
-
-
-def _last_actions(game: Poker) -> dict[int, str]:
-    """What each player did last. The deals are public only as events, so their cards go unread."""
-    state, cards, actions, said = type(game)(), iter(game.cards), iter(game.actions), {}
-    while (move := next(cards if state.player == CHANCE else actions, UNDEALT)) != UNDEALT:
-        if state.player != CHANCE:
-            said[state.player] = state.format_move(move)
-        state.play(move)
-    return said
+    sketch.text(count, x - 0.07 + 0.25 * ((count - 1) // 7), y + 0.25, size=0.27, fill=CHALK)

@@ -11,13 +11,14 @@ from typing import Any
 
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
+from plywise.core.simultaneous import sequenced
 from plywise.engine.options import Options
 from plywise.evaluators.choice import own_evaluator
 from plywise.evaluators.network.file import check_fits, read_network, rules_digest, write_network
 from plywise.evaluators.network.model import MOST_PLAYERS, Network
 from plywise.games.loading import Subject, start_of
 from plywise.learning.budget import Budget, Effort, path_text
-from plywise.learning.fitness import open_traits
+from plywise.learning.fitness import live_traits
 from plywise.learning.network.curve import CURVE_FILES, Checkpoint, curve_picture, curve_table
 from plywise.learning.network.design import design_for
 from plywise.learning.network.exam import Exam, searches_for
@@ -81,9 +82,9 @@ def learn(
         progress: Called with each point of the curve.
     """
     effort = Effort(USUAL_SECONDS if time is None and games is None else time, games, seed)
-    budget, start = Budget(effort.time), start_of(game)
+    budget, start = Budget(effort.time), sequenced(start_of(game))
     rules, target = type(start), path_text("out", out)
-    if open_traits(start, "learn").players > MOST_PLAYERS:
+    if live_traits(start, "learn").players > MOST_PLAYERS:
         raise PlywiseError(f"learn takes games of up to {MOST_PLAYERS} players.")
 
     def read(path: FilePath) -> Network:

@@ -90,7 +90,7 @@ def design_for(start: Game, base: Evaluator, seconds: float = 0.0) -> Design:
         guesses = (unit * 1.1**power for power in range(-40, 20))
         unit = min(guesses, key=lambda guess: abs(start.expected_utility(guess) - wanted))
     # A search with quiescence estimates so often that it cannot afford more.
-    is_lean = hasattr(start, "noisy_moves")
+    is_lean, traits = hasattr(start, "noisy_moves"), profile_of(type(start)).traits
     return Design(
         inputs=_inputs(start, positions),
         units=_UNITS if is_lean or seconds < _SECONDS_FOR_MORE_UNITS else 2 * _UNITS,
@@ -100,7 +100,7 @@ def design_for(start: Game, base: Evaluator, seconds: float = 0.0) -> Design:
         spread=spread or 1.0,
         is_bounded=is_bounded,
         estimate_unit=unit,
-        moves=None if is_lean or hasattr(start, "chances") else _move_coder(positions),
+        moves=None if is_lean or traits.chance or traits.hidden else _move_coder(positions),
         plies=plies,
     )
 

@@ -26,8 +26,10 @@ _MOVE_OVERHEAD: Final = 0.0007
 
 
 def searches_for(game: type[Game], design: Design) -> list[str]:
-    """The likelier to be the best comes first."""
+    """Two to choose between, the likelier first."""
     traits = traits_of(game)
+    if traits.hidden:
+        return ["ismcts"] * 2
     if design.moves and not own_estimate(game):
         return ["mcts", "bestfirst"]
     searches = ["bestfirst", usual_search(traits)]
@@ -58,7 +60,7 @@ class Exam:
         self.move_seconds = round(min(max(affordable, _SHORTEST_MOVE), _LONGEST_MOVE), 3)
 
         games = _GAMES_WANTED * (affordable + _MOVE_OVERHEAD) / (_SHORTEST_MOVE + _MOVE_OVERHEAD)
-        if seconds is None or games >= 2 * _GAMES_TO_CHOOSE:
+        if new != other and (seconds is None or games >= 2 * _GAMES_TO_CHOOSE):
             trial = self._match(other, new, budget.deadline(0.55))
             is_ahead = (trial.lead or 0) > 0 if trial.measure == "utility" else trial.score > 0.5
             new = other if is_ahead else new

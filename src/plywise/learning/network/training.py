@@ -20,12 +20,12 @@ from plywise.compiler.vectors import (
 )
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE
+from plywise.core.keys import MIXER
 from plywise.evaluators.network.evaluator import Layers, odds_of
 from plywise.evaluators.network.inputs import NO_PARENT
 from plywise.evaluators.network.model import GAIN, Design
 from plywise.learning.network.replay import Replay
 from plywise.learning.network.symmetry import NO_IMAGE, Symmetry
-from plywise.runtime.rules import MIXER
 
 _FULL_PACE: Final = 4
 _SHRINKAGE: Final = 0.01

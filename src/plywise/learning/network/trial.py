@@ -9,6 +9,7 @@ from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
 from plywise.evaluators.network.evaluator import NetworkEvaluator
 from plywise.learning.network.selfplay.base import LONGEST_GAME, START
+from plywise.learning.network.selfplay.guessing import WORLD, Imagination
 from plywise.runtime.setup import Setup
 
 _RANDOM_OPENING: Final = 4  # plies
@@ -18,7 +19,8 @@ class Trial(Playouts):
     entry_points = ("play",)
 
     def __init__(self, setup: Setup, halt: Array[int]) -> None:
-        super().__init__(setup, halt, START + 1)
+        super().__init__(setup, halt, WORLD + 1)
+        self.imagination = Imagination(setup)
         self.network = own = cast(NetworkEvaluator, self.rules.evaluator)
         self.rival = NetworkEvaluator(setup.game, own.design, bytes(4 * own.design.size), own.base)
 
@@ -33,6 +35,7 @@ class Trial(Playouts):
             if rules.judge_all(state):
                 return
             is_random = state.player == CHANCE or ply < _RANDOM_OPENING
+            is_random = is_random or not self.imagination.imagine(rules, HERE, self._roll())
             move = self._pick(state) if is_random else self._greedy(state.player == seat)
             rules.make(HERE, move, ROOT)
             rules.states[HERE] = rules.states[ROOT]
@@ -40,10 +43,10 @@ class Trial(Playouts):
             rules.shares[player] = 0.0
 
     def _greedy(self, is_own: bool) -> int:
-        rules, player = self.rules, self.rules.states[HERE].player
+        rules, player = self.rules, self.rules.states[WORLD].player
         best, best_value = 0, -math.inf
-        for move in range(rules.expand(rules.states[HERE], 0)):
-            rules.make(HERE, move, ROOT)
+        for move in range(rules.expand(rules.states[WORLD], 0)):
+            rules.make(WORLD, move, ROOT)
             if not rules.judge_all(rules.states[ROOT]):
                 self._judge(rules.states[ROOT], is_own)
             self.nodes += 1

@@ -11,11 +11,12 @@ from typing import Any
 from plywise.core.errors import PlywiseError
 from plywise.core.game import Game
 from plywise.core.limits import whole_number
+from plywise.core.simultaneous import sequenced
 from plywise.evaluators.weights import Weights, flatten, unflatten
 from plywise.evaluators.weights_file import read_weights, write_weights
 from plywise.games.loading import Subject, start_of
 from plywise.learning.budget import Budget, path_text
-from plywise.learning.fitness import open_traits
+from plywise.learning.fitness import live_traits
 from plywise.learning.saving import Destination
 from plywise.learning.selfplay import shared_engine
 from plywise.learning.tuning.curve import CURVE_FILES, Round, curve_picture, curve_table
@@ -28,6 +29,7 @@ from plywise.system.extras import require
 __all__ = ["Round", "TuneResult", "Validation", "tune"]
 
 _VALIDATION_GAMES = 1000
+_SIMULATIONS = 100  # for a move, in a game with hidden information
 _SECONDS_TO_PLOT = 2.5  # Loading Matplotlib takes a good part of this.
 _SECONDS_FOR_WORKERS = 2.0  # With less time than this, they would hardly have started.
 _LEAST_SECONDS = 0.4
@@ -90,7 +92,8 @@ def tune(
         weights, zero: Begin with these weights, or with zeros, and not with the game's own.
         data: Learn from this file of positions with results, and not from self-play.
         for_mover: The file's results take the side of the player to move.
-        depth, nodes: Limits of each search in self-play and validation. With neither, depth 3.
+        depth, nodes: Limits of each search in self-play and validation. With neither, depth 3,
+            or with hidden information 100 nodes.
         ridge: How strongly weights are drawn towards the starting ones.
         validation: The most games in each validation match.
         workers, scheduler: Local processes, or the address of a Dask scheduler.
@@ -102,8 +105,10 @@ def tune(
     settings = Settings(time, games, seed, method, depth, nodes, zero, data, for_mover, ridge)
     validation = whole_number("validation", validation, least=2)
     budget = Budget(settings.time and settings.time - min(_SECONDS_TO_END, settings.time / 4))
-    state = start_of(game)
+    state = sequenced(start_of(game))
     _check_fit(state, data)
+    if hasattr(state, "observe") and not (depth or nodes):
+        settings.nodes = _SIMULATIONS
     rules, first = type(state), _starting_weights(state, weights, zero)
     target = path_text("out", out)
     inputs = [data, os.fspath(weights) if isinstance(weights, str | os.PathLike) else None]
@@ -179,7 +184,7 @@ def tune(
 
 
 def _check_fit(state: Game, data: str | None) -> None:
-    traits, name = open_traits(state, "tune"), type(state).__name__
+    traits, name = live_traits(state, "tune"), type(state).__name__
     if not hasattr(state, "features"):
         hook = "features(player)" if traits.players > 2 else "features()"
         raise PlywiseError(

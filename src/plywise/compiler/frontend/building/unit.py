@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -92,9 +92,9 @@ class Unit:
     def build(self, code: Flow) -> None:
         raise NotImplementedError
 
-    def reached(self) -> list[Unit]:
-        """This unit and all that it calls, however indirectly."""
-        found = {self: None}
+    def reached(self, but: Iterable[Unit] = ()) -> list[Unit]:
+        """This unit and all that it calls, however indirectly, other than through some."""
+        found = dict.fromkeys([self, *but])
         pending = [self]
         for unit in pending:
             pending += (callee for callee in unit.callees if callee not in found)
@@ -102,8 +102,8 @@ class Unit:
         return pending
 
     def needs_work(self) -> bool:
-        active = self.program.active
-        return self.stale or any(u.stale and u not in active for u in self.reached())
+        """What lies beyond a caller that is being built is that caller's to settle."""
+        return any(unit.stale for unit in self.reached(but=self.program.active))
 
     def settle(self) -> Unit:
         """Build until nothing that this unit or its callees rest on has changed."""

@@ -45,8 +45,15 @@ from plywise.compiler.frontend.model.values import (
     unfold,
 )
 from plywise.compiler.frontend.operations import attributes, comparisons, mutation, numbers
-from plywise.compiler.layout.shapes import RecordShape, SequenceShape, Shape, is_value_class
+from plywise.compiler.layout.shapes import (
+    RecordShape,
+    SequenceShape,
+    Shape,
+    field_names,
+    is_value_class,
+)
 from plywise.compiler.prelude import builtins, lists, primitives
+from plywise.core.values import attribute_values
 
 _PICKLING = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__new__")
 
@@ -192,6 +199,18 @@ def _fields_of(code: Flow, value: Value) -> Value:
         code.refuse(f"{a_or_an(value)} in a set, or as a dict's key,")
     is_hashed = (f.compare if f.hash is None else f.hash for f in dataclasses.fields(kind))
     return Pack(tuple(itertools.compress(pack.items, is_hashed)))
+
+
+@implements(attribute_values, by_type=True)
+def _attribute_values(code: Flow, value: Value) -> Value:
+    held, kind, record = type_of(value), implementation_class(value), record_of(value)
+    if isinstance(held, ObjectType):
+        names = tuple(held.layout.note(code.unit).attributes)
+    elif record or is_value_class(kind):
+        names = record.names if record else field_names(kind)
+    else:
+        code.refuse(f"{a_or_an(value)} in an observation or a move")
+    return Pack(tuple(attributes.get(code, value, name) for name in sorted(names)))
 
 
 @implements(primitives.has_own_hash, by_type=True)

@@ -1,0 +1,1 @@
+"""Solving games of simultaneous moves that hide nothing else."""

@@ -1,0 +1,1 @@
+"""Monte Carlo counterfactual regret minimisation, for games too large to list."""
