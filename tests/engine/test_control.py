@@ -36,7 +36,7 @@ def test_an_early_ponder_hit_starts_the_clock():
         ("connect-four", {}, ["pvs"]),
         ("connect-four", {"exploration": 1}, ["mcts"]),
         ("pig", {"depth": 3}, ["expectimax"]),
-        ("kuhn-poker", {}, ["cfr", "ismcts"]),
+        ("kuhn-poker", {}, ["cfr", "mccfr", "ismcts"]),
         ("go", {}, ["mcts"]),
     ],
 )

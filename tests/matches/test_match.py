@@ -202,7 +202,7 @@ def test_an_estimate_on_another_scale_than_pawns_adjudicates_nothing():
 
 
 def test_timed_games_do_not_share_an_interpreter(monkeypatch):
-    monkeypatch.setattr("plywise.parallel._cores", lambda: 4)
+    monkeypatch.setattr("plywise.parallel.cores", lambda: 4)
     monkeypatch.delattr("plywise.parallel.ThreadPool")
     assert play(Sticks(), lambda state: 1, "random", time=9, workers=None).games == 8
 

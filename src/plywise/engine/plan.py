@@ -15,7 +15,7 @@ from plywise.runtime.traits import Traits
 if TYPE_CHECKING:
     from plywise.evaluators.network.model import Network
 
-_STUDIED = {"depth", "nodes", "level", "exact", "without", "cutoff", "opponent"}
+_STUDIED = {"depth", "nodes", "level", "exact", "without", "cutoff", "opponent", "exploration"}
 
 
 class Plan(NamedTuple):

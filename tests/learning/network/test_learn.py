@@ -121,13 +121,12 @@ def test_shipped_networks_fit_their_games(name):
 
 def test_a_game_plays_without_its_network_until_there_is_one(tmp_path):
     class Hopeful(TicTacToe):
-        evaluate, network_file = None, tmp_path / "n.net"
+        network_file = tmp_path / "n.net"
 
-    engine, state = Engine(), Hopeful().after(0).after(1)
     with pytest.warns(UserWarning, match="plays without"):
-        assert engine.estimate(state) == 0
+        assert Engine(time=9).search(Hopeful().after(0).after(1)).value == 1
     Hopeful.network_file.write_bytes(SAMPLE.read_bytes())
-    assert engine.estimate(state) > 0.5
+    assert profile_of(Hopeful).network() is not None
 
 
 def test_a_network_for_other_rules_is_refused():
@@ -210,8 +209,6 @@ def test_games_that_cannot_be_learned_are_refused_at_once():
 
     with pytest.warns(InterpreterWarning), pytest.raises(PlywiseError, match="does not compile"):
         learn(Chatty, time=3600)
-    with pytest.raises(PlywiseError, match="hidden information"):
-        learn("kuhn-poker")
 
 
 def test_analyse_takes_a_network(tmp_path, capsys):

@@ -216,8 +216,6 @@ def test_games_that_cannot_be_tuned_are_refused(coins):
         tune(rules.variant(players=3))
     with pytest.raises(PlywiseError, match=r"do not sum to zero.*player 0's lead"):
         tune(Friendly)
-    with pytest.raises(PlywiseError, match=r"hidden information.*without observe"):
-        tune("kuhn-poker")
     with pytest.raises(PlywiseError, match="already over"):
         tune(rules(turns=0))
     with pytest.raises(RulesError, match="NaN"):
