@@ -2,6 +2,7 @@
 
     plywise serve examples/morris.py
     plywise tune examples/morris.py --out morris.json
+    plywise endgames examples/morris.py --pieces 6 --out morris.endgames
 
 Each side places nine men, and then slides them along the lines. A side with only three may fly to
 any point. Three in a line are a mill, which takes an opposing man, from a mill only if there is no
@@ -11,7 +12,7 @@ other. A side loses with two men or no move. Fifty moves without a mill are a dr
 from enum import Enum
 from typing import NamedTuple
 
-from plywise import Game
+from plywise import Game, placement, placement_index, placements
 
 
 class Cell(Enum):
@@ -50,6 +51,7 @@ NEIGHBOURS = {
 class Morris(Game):
     player_names = "White", "Black"
     weights = {"men": 1, "free_steps": 0, "mills": 0, "pairs": 0}
+    history_fields = ("quiet_moves",)
 
     board: list[list[Cell]] = [
         [Cell.EMPTY if (row, column) in POINTS else Cell.OFF for column in range(7)]
@@ -107,6 +109,36 @@ class Morris(Game):
 
     def stuck(self):
         return -1 if self.player == 0 else 1
+
+    def plies_to_draw(self):
+        return 50 - self.quiet_moves
+
+    def endgame_slice(self):
+        """Once all are placed: the mover's men, the other's, and whether one is to be taken."""
+        if not any(self.in_hand):
+            return self.men(self.player), self.men(1 - self.player), int(self.taking)
+
+    def endgame_index(self):
+        sides = MEN[self.player], MEN[1 - self.player]
+        return placement_index([self.at(point) for point in POINTS], sides)
+
+    def set_endgame(self, slice, index):
+        for point, cell in zip(POINTS, placement(index, len(POINTS), slice[:2], MEN, Cell.EMPTY)):
+            self.board[point.row][point.column] = cell
+        self.in_hand, self.taking = [0, 0], bool(slice[2])
+        return not self.taking or self.lines_with(3, Cell.WHITE) > 0
+
+    @classmethod
+    def endgame_size(cls, slice):
+        return placements(len(POINTS), slice[:2])
+
+    @classmethod
+    def endgame_slices(cls, pieces):
+        return [(a, b, 0) for a in range(3, 10) for b in range(3, 10) if a + b <= pieces]
+
+    @classmethod
+    def format_slice(cls, slice):
+        return f"{slice[0]} v {slice[1]}" + ", taking" * slice[2]
 
     def features(self):
         """White's lead in each. A man that is about to be taken counts as gone."""

@@ -8,6 +8,16 @@ from plywise.core.bits import Bits
 from plywise.core.dealing import reshuffle, shuffled
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.game import CHANCE, SIMULTANEOUS, Game
+from plywise.core.numbering import (
+    bitboards,
+    bitboards_index,
+    distribution,
+    distribution_index,
+    distributions,
+    placement,
+    placement_index,
+    placements,
+)
 
 __all__ = [
     "CHANCE",
@@ -22,12 +32,20 @@ __all__ = [
     "Result",
     "RulesError",
     "balance",
+    "bitboards",
+    "bitboards_index",
     "check",
+    "distribution",
+    "distribution_index",
+    "distributions",
     "explain",
     "learn",
     "load",
     "match",
     "perft",
+    "placement",
+    "placement_index",
+    "placements",
     "reshuffle",
     "search",
     "shuffled",

@@ -88,7 +88,7 @@ def test_a_game_that_python_chess_calls_over_has_no_move(board):
 def test_chess960_castles_by_its_own_rules():
     board = chess.Board("2rkr3/2p1p3/8/8/8/8/8/RK6 w A - 0 1", chess960=True)
     result = search(board, depth=1)
-    assert board.san(result.move) == "O-O-O#" and not result.compiled
+    assert board.san(result.move) == "O-O-O#" and result.compiled
 
 
 @pytest.mark.parametrize(

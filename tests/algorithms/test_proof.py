@@ -2,7 +2,6 @@ import pytest
 
 from plywise import RulesError, load
 from plywise.algorithms.proof import driver as solving
-from plywise.algorithms.proof import retrograde as graph
 from plywise.engine.engine import Engine, solve
 from plywise.games.connect_four import ConnectFour
 from tests.algorithms.toys import LonelyMaze, Maze, NarrowMaze, Pile, Ring, minimax, play_out, tree
@@ -76,7 +75,7 @@ def test_a_game_may_outlast_the_deepest_search():
 
 
 def test_a_game_without_end_is_reported(monkeypatch):
-    monkeypatch.setattr(graph, "_MOST_BYTES", 1 << 20)
+    monkeypatch.setattr(solving, "_GRAPH_MEMORY", 1)
     monkeypatch.setattr(solving, "_PATIENCE", 1000)
     with pytest.raises(RulesError, match=r"toys.py:\d+: Pile is still going after 1,000 plies"):
         solve(Pile(stones=-1))

@@ -109,3 +109,14 @@ def test_bad_input_gets_a_message_and_status_2(run, command, cause):
 def test_the_package_runs_as_a_module():
     command = [sys.executable, "-m", "plywise", "perft", "tic-tic-tic", "3", "--interpret"]
     assert subprocess.check_output(command, text=True) == "504\n"
+
+
+def test_endgames_are_built_summed_up_and_used(run, tmp_path):
+    game, out = "kalah:pits=3,seeds=3", tmp_path / "k.db"
+    built = run("endgames", game, "--pieces", 4, "--out", out)
+    assert "To build: 3 slices of up to 203 positions" in built.err and "4 seeds" in built.out
+    tables = run("endgames", game, "--pieces", 5, "--out", out, "--json").objects
+    assert [table["positions"] for table in tables] == [21, 56, 126, 252]
+    asked = game, "--position", "1,0,2,6/1,1,0,7", "--endgames", out, "--json"
+    assert run("best", *asked, "--depth", 1).objects[0]["proven"]
+    assert run("solve", *asked).objects[0]["proven"]

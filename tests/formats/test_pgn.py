@@ -95,7 +95,6 @@ def test_text_between_games_is_a_remark(read):
         (f"{TAGS}1. Nf3 e5 2. d3 e4 3. Nd2 *", "move 3. Nd2: It is ambiguous"),
         (f"{TAGS}1. Nf3 e5 2. b3 Bb4 3. a3 Bc3 4. a4 a6 5. Bxc3 *", "move 5. Bxc3: It is illegal"),
         (f'{TAGS}[Variant "Atomic"]\n{MOVES}', "Variant is 'Atomic'"),
-        (f'{TAGS}[Variant "Chess960"]\n{MOVES}', "Variant is 'Chess960'"),
         (f'{TAGS}[FEN "8/8/8/8/8/8/8/K7 w - - 0 1"]\n*', "impossible"),
         (f'{TAGS}[FEN "k7/8/8/8/8/8/8/R6K w - - 0 1"]\n*', "impossible: opposite check"),
         (f'{TAGS}[FEN "8/8 w"]\n*', "FEN cannot be read"),

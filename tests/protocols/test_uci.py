@@ -315,3 +315,34 @@ def test_python_chess_plays_ponders_and_analyses(shared_client):
         assert score.white() == chess.engine.Mate(2)
         engine.quit()
         assert engine.returncode.result(60) == 0
+
+
+def test_chess960_castles_onto_the_rook(client):
+    client.send("setoption name UCI_Chess960 value true")
+    client.send("position fen 2rkr3/2p1p3/8/8/8/8/8/RK6 w Q - 0 1", "go depth 2")
+    assert client.until("bestmove")[-1] == "bestmove b1a1"
+    assert client.sync("position startpos moves e2e4 e7e5 g1f3 g8f6 f1c4 f8c5 e1h1") == []
+    client.send("setoption name UCI_Chess960 value false")
+
+
+def test_lichess_bots_default_options_are_taken(client):
+    said = client.sync(
+        "setoption name SyzygyPath value ./no/syzygy/", "setoption name UCI_ShowWDL value true"
+    )
+    assert len(said) == 1 and said[0].startswith("info string SyzygyPath is not used")
+    for fen, least_wins in (MATE_IN_1, 1000), (chess.STARTING_FEN, 200):
+        client.send(f"position fen {fen}", "go depth 2")
+        odds = [*map(int, client.until("bestmove")[-2].split(" wdl ")[1].split()[:3])]
+        assert sum(odds) == 1000 and odds[0] >= least_wins
+    client.send("setoption name UCI_ShowWDL value false")
+
+
+def test_syzygy_wins_with_bishop_and_knight_at_any_depth(client, shared):
+    client.send(f"setoption name SyzygyPath value {shared / 'data/syzygy'}")
+    board = chess.Board(fen := "8/8/8/4k3/8/8/8/KBN5 w - - 0 1")
+    while not board.is_game_over(claim_draw=True):
+        move, info = think(client, "go depth 1", fen, " ".join(map(str, board.move_stack)))
+        assert re.search(r"score (cp 20000|mate \d)" if board.turn else "score \\w+ -", info)
+        board.push_uci(move)
+    assert board.result() == "1-0"
+    client.send("setoption name SyzygyPath value <empty>")

@@ -1,6 +1,6 @@
 """python-chess's boards. White is player 0, as it is first in `chess.COLORS`.
 
-Standard chess is handed to our own compiled rules. Any other board runs its own.
+Chess and Chess960 are handed to our own compiled rules. Any other board runs its own.
 """
 
 from collections.abc import Iterable
@@ -26,16 +26,20 @@ _MATERIAL_MISLEADS: Final = frozenset({"antichess", "giveaway", "suicide", "raci
 
 def adapt(board: chess.Board, _may_compile: bool) -> Crossing:
     if (state := _as_ours(board)) is not None:
-        return Standard(), state
+        return Standard(board.chess960), state
     return crossing(Variant(board), board)
 
 
 class Standard(Bridge):
+    def __init__(self, chess960: bool) -> None:
+        self._chess960 = chess960
+
     def position(self, subject: Any) -> Chess | None:
-        return _as_ours(subject) if isinstance(subject, chess.Board) else None
+        is_alike = isinstance(subject, chess.Board) and subject.chess960 == self._chess960
+        return _as_ours(subject) if is_alike else None
 
     def their_position(self, state: Chess) -> chess.Board:
-        return chess.Board(state.format_position())
+        return chess.Board(state.format_position(), chess960=self._chess960)
 
     def their_move(self, move: int) -> chess.Move:
         return chess.Move.from_uci(format_uci(move))
@@ -120,7 +124,7 @@ def _as_ours(board: chess.Board) -> Chess | None:
     """The board with its history, or None if our rules would not agree with its own."""
     if any(hasattr(chess.Board, name) for name in _additions(board) - _NOT_RULES):
         return None
-    if (board.chess960 and board.clean_castling_rights()) or (state := _parsed(board)) is None:
+    if (state := _parsed(board)) is None:
         return None
     is_over = board.is_game_over()
     # Our rules take a draw as claimed. Players who have let one pass play on, as far as they may.
@@ -154,7 +158,7 @@ def _recall(state: Chess, board: chess.Board) -> None:
 
 def _parsed(board: chess.Board) -> Chess | None:
     try:
-        return Chess.parse_position(board.fen(promoted=False))
+        return Chess.parse_position(board.fen(promoted=False, shredder=board.chess960))
     except PlywiseError:
         return None
 

@@ -51,7 +51,7 @@ _SAMPLING = "evaluate weights level threads exploration playout"
 
 ALGORITHMS = {
     "pvs": Algorithm(
-        "pvs.driver:PvsSearch", _plain, f"{_TO_A_DEPTH} level opponent threads lines among"
+        "pvs.driver:PvsSearch", _plain, f"{_TO_A_DEPTH} level opponent threads lines among endgames"
     ),
     "minimax": Algorithm("textbook.driver:MinimaxSearch", _plain, f"{_TO_A_DEPTH} cutoff"),
     "alphabeta": Algorithm("textbook.driver:AlphaBetaSearch", _plain, f"{_TO_A_DEPTH} cutoff"),
@@ -61,12 +61,12 @@ ALGORITHMS = {
     "maxn": Algorithm("textbook.driver:MaxNSearch", _open, f"{_TO_A_DEPTH} level opponent"),
     "paranoid": Algorithm("textbook.driver:ParanoidSearch", _open, f"{_TO_A_DEPTH} level"),
     "mcts": Algorithm(
-        "mcts.driver:MctsSearch", _open, f"{_SAMPLING} network lines among", samples=True
+        "mcts.driver:MctsSearch", _open, f"{_SAMPLING} network lines among endgames", samples=True
     ),
     "bestfirst": Algorithm(
         "best_first:BestFirstSearch",
         _open,
-        f"{_ESTIMATES} level threads exploration lines among",
+        f"{_ESTIMATES} level threads exploration lines among endgames",
         samples=True,
     ),
     "ismcts": Algorithm(

@@ -13,7 +13,7 @@ from plywise.core.errors import PlywiseError
 
 _COMMANDS = (
     *("games", "play", "best", "solve", "perft", "explain", "check", "match", "balance"),
-    *("learn", "tune", "analyse", "book", "audit", "tradeoff", "bench"),
+    *("learn", "tune", "analyse", "book", "endgames", "audit", "tradeoff", "bench"),
     *("serve", "uci", "gtp"),
 )
 

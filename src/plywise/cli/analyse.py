@@ -10,7 +10,9 @@ from plywise.cli.engine_flags import engine_flags
 from plywise.core.errors import PlywiseError
 
 
-@engine_flags("time", "depth", "nodes", "threads", "memory", "weights", "network", "compiled")
+@engine_flags(
+    "time", "depth", "nodes", "threads", "memory", "weights", "network", "endgames", "compiled"
+)
 def analyse(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="Games in PGN, PDN or SGF, or a suite in EPD.")

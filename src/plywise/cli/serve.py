@@ -27,6 +27,9 @@ def serve(
     weights: Annotated[
         str | None, typer.Option(metavar="FILE", help="Estimate the first GAME with these weights.")
     ] = None,
+    endgames: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Give the first GAME this database.")
+    ] = None,
     network: Annotated[
         str | None, typer.Option(metavar="FILE", help="Estimate the first GAME with this network.")
     ] = None,
@@ -42,7 +45,7 @@ def serve(
     from plywise.web.guards import is_loopback
     from plywise.web.server import Server, listen, url_of
 
-    app = create_app(games or (), host, weights, network)
+    app = create_app(games or (), host, weights, network, endgames)
     with listen(host, port) as listener:
         url = url_of(listener)
         typer.echo(f"Plywise is at {url} (Ctrl-C ends it)")

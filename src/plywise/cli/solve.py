@@ -37,6 +37,7 @@ _EXPECTED = "Not proven: the value is what to expect if all players follow this 
     "seed",
     "compiled",
     "strategy",
+    "endgames",
     "player",
 )
 def solve(

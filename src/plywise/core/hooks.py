@@ -133,7 +133,7 @@ class Hooks:
     suit_count: ClassVar[Annotated[int, _on_all_rules]]
     """That `card % suit_count` is a suit, and that the rules treat all suits alike."""
 
-    # Draws that depend on how a position was reached. `DrawRules` has both hooks.
+    # Draws that depend on how a position was reached. `DrawRules` has all of these.
 
     @_fact
     def repeats(self) -> Truth:
@@ -142,6 +142,33 @@ class Hooks:
     @_fact
     def plies_to_draw(self) -> int:
         """The plies left until a draw for lack of progress; 0 once any rule has drawn it."""
+
+    @_fact
+    def safe_plies(self) -> int:
+        """No rule draws a line that is shorter than this, and does not repeat itself."""
+
+    history_fields: ClassVar[Annotated[Sequence[str], _fact]]
+    """The fields that only draw rules and notation read. Endgame databases leave them out."""
+
+    # Numbering the positions of endings. A slice is an integer, or a tuple of them.
+
+    endgame_slice: Annotated[Callable[[], Any], _promise]
+    """The slice that a live position is in, or None if it is in none."""
+
+    endgame_index: Annotated[Callable[[], int], _promise]
+    """Its number there. Positions that share one are worth the same to their movers."""
+
+    set_endgame: Annotated[Callable[[Any, int], bool | None], _promise]
+    """Turn the start into the position of a slice and a number. False if there is none."""
+
+    endgame_size: Annotated[Callable[[Any], int], _promise]
+    """A class method: how many numbers a slice has."""
+
+    endgame_slices: Annotated[Callable[[int], Iterable[Any]], _advice]
+    """A class method: the slices with up to so many pieces."""
+
+    format_slice: Annotated[Callable[[Any], str], _text]
+    """A class method: what people call a slice."""
 
     # Estimates
 

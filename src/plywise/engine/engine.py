@@ -164,10 +164,11 @@ class Engine:
         return f"Engine({', '.join(f'{name}={v!r}' for name, v in self._keywords.items())})"
 
     def _with(self, overrides: dict[str, Any]) -> Options:
-        """The engine's network is not read again: an edit cannot change a game in progress."""
+        """The engine's files are not read again: an edit cannot change a game in progress."""
         if not overrides:
             return self._options
-        return Options.of({**self._keywords, "network": self._options.network, **overrides})
+        files = {"network": self._options.network, "endgames": self._options.endgames}
+        return Options.of({**self._keywords, **files, **overrides})
 
     def _admit(
         self, state: Any, rest: tuple[Any, ...], options: Options

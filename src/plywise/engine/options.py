@@ -76,6 +76,12 @@ def _network(name: str, given: Any) -> Any:
     return given if isinstance(given, Network) else read_network(_path(name, given))
 
 
+def _endgames(name: str, given: Any) -> Any:
+    from plywise.runtime.endgames.file import Database, read_database
+
+    return given if isinstance(given, Database) else read_database(_path(name, given))
+
+
 def _playout(name: str, plies: Any) -> float:
     return math.inf if plies == math.inf else whole_number(name, plies, least=0)
 
@@ -164,6 +170,13 @@ class Options:
     safe: bool = Option(
         "With an opponent, set only traps that risk nothing.", bool, needs="opponent"
     ).default(False)
+    endgames: Any = Option(
+        "Look positions up in this database, saved by endgames.",
+        str,
+        "FILE",
+        _endgames,
+        excludes=("exact", "opponent"),
+    ).default()
     book: Any = Option("Play from this opening book.", str, "FILE").default()
     strategy: str | os.PathLike[str] | None = Option(
         "Play this strategy, saved by solve --out.", str, "FILE", _path

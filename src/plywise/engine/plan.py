@@ -38,6 +38,14 @@ def plan_search(profile: GameProfile, options: Options, traits: Traits | None = 
     """`traits` replaces the profile's, once a search has shown that the game is a general sum."""
     traits = traits or profile.traits
     _check_fit(profile, options, traits)
+    plan = _plan_search(profile, options, traits)
+    if options.endgames and not options.level and plan.samples:
+        # Samples would know every winning move, but not which of them gets anywhere.
+        return Plan((Stage("pvs", stages.if_in_endgames), *plan.stages))
+    return plan
+
+
+def _plan_search(profile: GameProfile, options: Options, traits: Traits) -> Plan:
     if options.opponent is not None:
         return _only("opponent")
     if options.algorithm == "mccfr":

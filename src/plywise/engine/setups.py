@@ -39,7 +39,8 @@ class SetupMaker:
         if "network_file" in profile.hooks:
             with self._off_the_clock():
                 network = network_for(profile, options, to_play)
-        purpose = profile, options.evaluate, options.cutoff, model, network
+        endgames = None if options.level else options.endgames  # A level is meant to make mistakes.
+        purpose = profile, options.evaluate, options.cutoff, model, network, endgames
         last = self._setup if purpose == self._purpose else None
         # Contents are compared, since a learner may change one dict in place. A table that is a
         # tuple is known by its identity, which is far quicker. The game's own weights, if they
@@ -53,6 +54,8 @@ class SetupMaker:
                 from plywise.evaluators.network.file import check_fits
 
                 check_fits(options.network, game)
+            if options.endgames:
+                options.endgames.check_fits(game)
             evaluator = evaluator_for(game, options.evaluate, weights, network)
         self._purpose = purpose
         self._tables = tuple(duplicate(dict(t)) if isinstance(t, Mapping) else t for t in tables)
@@ -61,7 +64,7 @@ class SetupMaker:
                 last.evaluator.coefficients.items[:] = evaluator.coefficients.items
                 self.reweighings += 1
             return last
-        self._setup = Setup(profile, evaluator, options.cutoff, model)
+        self._setup = Setup(profile, evaluator, options.cutoff, model, endgames and endgames.tables)
         return self._setup
 
     def _from_file(self, path: str | os.PathLike[str], game: type[Game]) -> Weights:

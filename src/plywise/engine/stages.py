@@ -47,6 +47,10 @@ def if_suited(search: Any, job: Job, found: Findings) -> Result | None:
     return whole(search, job, found) if search(job).suits() else None
 
 
+def if_in_endgames(search: Any, job: Job, found: Findings) -> Result | None:
+    return whole(search, job, found) if search(job).is_in_endgames() else None
+
+
 def solve_if_listable(search: Any, job: Job, found: Findings) -> Result | None:
     return solve_hidden(search, job, found) if search(job).can_solve() else None
 

@@ -13,20 +13,28 @@ if TYPE_CHECKING:
 else:
     chess = require("chess", "chess")
 
-__all__ = ["chess", "parse_board", "parse_move"]
+__all__ = ["board_of", "chess", "fen_of", "parse_board", "parse_move"]
 
 _FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞\u00d7:", "KQRBNKQRBNxx", "♙♟")
 
 
-def parse_board(fen: str) -> chess.Board:
-    """A position of standard chess, without rights that cannot be used."""
+def board_of(fen: str) -> chess.Board:
+    """Rights by their rooks' files mean Chess960."""
+    return chess.Board(fen, chess960=bool(re.match(r"\s*\S+\s+\S+\s+[KQkq]*[A-Ha-h]", fen)))
+
+
+def fen_of(board: chess.Board) -> str:
+    return board.fen(shredder=board.chess960)
+
+
+def parse_board(fen: str, chess960: bool = False) -> chess.Board:
+    """A position, without rights that cannot be used."""
     try:
-        board = chess.Board(fen)
+        board = board_of(fen)
     except ValueError as error:
         raise PlywiseError(f"The FEN cannot be read: {str(error)[:200]}.") from None
+    board.chess960 = chess960 or (board.chess960 and board.has_chess960_castling_rights())
     rights = board.clean_castling_rights()
-    if rights != board.castling_rights and re.search("[A-Ha-h]", fen.split()[2]):
-        raise PlywiseError(f"The FEN {fen!r} has Chess960's castling. Only standard chess is read.")
     # Old files often keep a castling right or an en passant square that means nothing any more.
     board.castling_rights = rights
     if board.status() & chess.STATUS_INVALID_EP_SQUARE:

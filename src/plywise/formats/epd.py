@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from plywise.core.errors import IllegalMove, PlywiseError
-from plywise.formats.chess_text import chess, parse_board, parse_move
+from plywise.formats.chess_text import chess, fen_of, parse_board, parse_move
 from plywise.formats.lines import epd_lines
 from plywise.notation.literals import LONGEST_TEXT
 from plywise.storage.text import FilePath
@@ -66,7 +66,7 @@ def parse_problem(number: int, text: str) -> Problem:
     best = [word for word in operations.get("bm", []) if word not in mates]
     return Problem(
         number,
-        board.fen(),
+        fen_of(board),
         " ".join(operations.get("id", [])) or None,
         _moves(board, "bm", best),
         _moves(board, "am", operations.get("am", [])),

@@ -6,11 +6,12 @@ lose moves without a word. The text is therefore divided by the reader that PDN 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.formats import portable_reading, portable_writing
-from plywise.formats.chess_text import chess, parse_board, parse_move
+from plywise.formats.chess_text import board_of, chess, fen_of, parse_board, parse_move
 from plywise.formats.records import Entry, GameRecord, Ply
 from plywise.notation.move_lists import RESULTS
 from plywise.storage.text import FilePath
@@ -24,6 +25,7 @@ _ROSTER = {
     "Black": "?",
 }
 _STANDARD = {"", "?", "from position", *(name.lower() for name in chess.Board.aliases)}
+_CHESS960 = re.compile(r"(?:chess)?\W*960|fischer?\W*random(?: chess)?|freestyle(?: chess)?")
 
 
 def read_games(path: FilePath) -> Iterator[Entry]:
@@ -36,7 +38,9 @@ def format_game(record: GameRecord) -> str:
     tags = _ROSTER | {"Result": portable_writing.RESULTS[record.score]} | record.tags
     if record.start not in (None, chess.STARTING_FEN) and "FEN" not in tags:
         tags |= {"SetUp": "1", "FEN": record.start}
-    board = chess.Board(record.start or chess.STARTING_FEN)
+    board = board_of(record.start or chess.STARTING_FEN)
+    if board.chess960:
+        tags.setdefault("Variant", "Chess960")
     return portable_writing.format_game(record, tags, board, board.ply(), _spell)
 
 
@@ -46,10 +50,12 @@ def _spell(board: chess.Board, move: str) -> tuple[str, chess.Board]:
 
 
 def _replay(record: GameRecord) -> None:
-    if (variant := record.tags.get("Variant", "")).strip().lower() not in _STANDARD:
-        raise PlywiseError(f"Its Variant is {variant!r}. Only standard chess is read.")
-    board = parse_board(record.start) if record.start else chess.Board()
-    record.start = record.start and board.fen()
+    variant = record.tags.get("Variant", "")
+    chess960 = bool(_CHESS960.fullmatch(variant.strip().lower()))
+    if not chess960 and variant.strip().lower() not in _STANDARD:
+        raise PlywiseError(f"Its Variant is {variant!r}. Only chess and Chess960 are read.")
+    board = parse_board(record.start or chess.STARTING_FEN, chess960)
+    record.start = fen_of(board) if record.start or chess960 else None
     _replay_line(record.moves, board, in_variation=False)
 
 

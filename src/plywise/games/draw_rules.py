@@ -1,5 +1,7 @@
 """Draws by repetition and by lack of progress, for any game whose pieces can go back."""
 
+from typing import ClassVar
+
 from plywise import Bits, Game
 
 _HISTORY = ("earlier", "repetitions", "repeated")
@@ -14,6 +16,7 @@ class DrawRules(Game):
 
     patience = 100
     """So many plies without progress are a draw."""
+    history_fields: ClassVar[tuple[str, ...]] = (*_HISTORY, "idle")
 
     idle: int = 0
     """Plies since the last move that cannot be undone."""
@@ -50,6 +53,12 @@ class DrawRules(Game):
 
     def plies_to_draw(self) -> int:
         return 0 if self.is_drawn() else self.patience - self.idle
+
+    def safe_plies(self) -> int:
+        """A line may pass through any earlier position, so none may be one short of a draw."""
+        again = self.copy()
+        again.repetitions = 1
+        return 0 if self.repeated or again.is_drawn() else self.plies_to_draw()
 
     def book_key(self) -> str:
         """The position without its history or its clock, so that transpositions share it."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
-from plywise import Game, PlywiseError
+from plywise import Game, PlywiseError, distribution, distribution_index, distributions
 from plywise.evaluators.weights_file import read_weights
 from plywise.games import pictures
 
@@ -144,6 +144,36 @@ class Kalah(Game):
         """Only the seeds still in the rows can change the margin."""
         in_play = self.seeds_in_row(0) + self.seeds_in_row(1)
         return self.lead() - in_play, self.lead() + in_play
+
+    def cash_in(self) -> int:
+        lead = self.lead()
+        self.board[self.store(0)] = self.board[self.store(1)] = 0
+        return lead
+
+    def endgame_slice(self) -> int:
+        """The seeds in play. The stores make no difference to how those are shared."""
+        return self.seeds_in_row(0) + self.seeds_in_row(1)
+
+    def endgame_index(self) -> int:
+        """The mover's row comes first."""
+        sides = self.player, 1 - self.player
+        return distribution_index([self.board[pit] for side in sides for pit in self.row(side)])
+
+    def set_endgame(self, seeds: int, index: int) -> None:
+        for place, count in enumerate(distribution(index, 2 * self.pits, seeds)):
+            self.board[place + (place >= self.pits)] = count
+
+    @classmethod
+    def endgame_size(cls, seeds: int) -> int:
+        return distributions(2 * cls.pits, seeds)
+
+    @classmethod
+    def endgame_slices(cls, pieces: int) -> range:
+        return range(2, min(pieces, sum(cls.board)) + 1)
+
+    @classmethod
+    def format_slice(cls, seeds: int) -> str:
+        return f"{seeds} seeds"
 
     def format_position(self) -> str:
         """Each side's pits and store, then who moves: `4,4,4,0/4,4,4,0 south`."""

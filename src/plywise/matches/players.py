@@ -154,6 +154,8 @@ class Player:
         if checked.network:
             check_fits(checked.network, game)
             options["network"] = checked.network
+        if checked.endgames:
+            checked.endgames.check_fits(game)
         evaluator_for(game, checked.evaluate)
         if "weights" in options:
             options["weights"] = unflatten(game, flatten(game, options["weights"]))

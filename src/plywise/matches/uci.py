@@ -13,6 +13,7 @@ from chess.engine import EngineError, EngineTerminatedError, Limit, PlayResult
 
 from plywise.core.errors import IllegalMove
 from plywise.core.game import Game
+from plywise.formats.chess_text import board_of
 from plywise.matches.outside import FLAG_SECONDS, EngineFault, OutsideEngine
 from plywise.matches.players import TRUTHS, Player
 from plywise.matches.seats import Scoresheet, Seat
@@ -119,7 +120,7 @@ class UciSeat(Seat):
 
     def begin(self, seed: str, sheet: Scoresheet) -> None:
         super().begin(seed, sheet)
-        self._board = chess.Board(format_position(sheet.start))
+        self._board = board_of(format_position(sheet.start))
 
     def _choose(self, state: Game) -> tuple[Any, float]:
         for text in self._sheet.moves[len(self._board.move_stack) :]:

@@ -95,7 +95,8 @@ class GameProfile:
                 check_fits(network := read_network(path), self.game)
                 self._network = edition, network
             except PlywiseError as error:
-                warn_caller(f"{error} Meanwhile the game plays without its network_file.")
+                if "network_file" in vars(self.game):  # Its variants expect no network.
+                    warn_caller(f"{error} Meanwhile the game plays without its network_file.")
         return self._network[1]
 
     @cached_property

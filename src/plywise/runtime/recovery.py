@@ -55,6 +55,7 @@ def _ask_for_advice(rules: Rules, state: Game, children: list[Game], moves: list
     rules.value_bounds(state)
     rules.repeats(state)
     rules.plies_to_draw(state)
+    rules.look_up(state)
     if "observe" in rules.hooks:
         rules.view_key(state)
         rules.bucket_key(state)

@@ -20,10 +20,17 @@ from plywise.core.contract import (
 from plywise.core.game import CHANCE, Game
 from plywise.core.keys import MIXER, chained, stable_key
 from plywise.core.limits import MAX_MOVES, MAX_PLY
+from plywise.runtime.endgames.lookup import Lookup
+from plywise.runtime.endgames.tables import MISSING
 from plywise.runtime.setup import Setup
 
 MOVE_STACK: Final = 1 << 20
 """Room for the moves of all the positions on one path."""
+
+# How surely a database gives a value. A draw rule might stop a win that is only likely.
+UNKNOWN: Final = 0
+LIKELY: Final = 1
+SURE: Final = 2
 
 _NEVER: Final = 1 << 62
 
@@ -47,6 +54,9 @@ class Rules:
         self.is_own_estimate = setup.evaluator.is_games_own
         self.is_duel = setup.game.players == 2 and setup.profile.traits.zero_sum
         self.cutoff = setup.cutoff
+        self.endgames = setup.endgames and Lookup(
+            setup.game, setup.hooks, setup.position_shape, setup.endgames
+        )
         self.lowest, self.highest = setup.utility_range
         self.floor, self.ceiling = rounded_down(self.lowest), -rounded_down(-self.highest)
         self.plies_to_check = self.check_interval = 0
@@ -174,10 +184,32 @@ class Rules:
         if "redeal" in self.hooks:
             world.redeal(viewer, dice)
 
+    @inline
+    def look_up(self, state: Game) -> tuple[int, float, int]:
+        """What the endgame database says of a live position: how surely, player 0's utility, and
+        the plies."""
+        if self.endgames is not None:
+            utility, plies = self.endgames.verdict(state)
+            if plies != MISSING:
+                return (
+                    LIKELY if self.endgames.shortfall(state, utility, plies) else SURE,
+                    utility,
+                    plies,
+                )
+        return UNKNOWN, 0.0, 0
+
+    @inline
+    def has_distances(self) -> bool:
+        return self.endgames is None or self.endgames.has_distances
+
     # Estimating
 
     @boundary
     def estimate(self, state: Game) -> float:
+        if self.endgames is not None:
+            is_known, estimate = self.endgames.estimate(state)
+            if is_known:
+                return estimate
         return self.evaluator.value(state)
 
     @boundary

@@ -8,6 +8,7 @@ from typing import Any
 from plywise.compiler import Shape
 from plywise.core.game import Game
 from plywise.evaluators.evaluator import Evaluator
+from plywise.runtime.endgames.tables import Tables
 from plywise.runtime.profile import GameProfile
 
 
@@ -17,6 +18,7 @@ class Setup:
     evaluator: Evaluator
     cutoff: Callable[[Any, int], bool] | None = None
     opponent: Callable[[Any], Any] | None = None
+    endgames: Tables | None = None
     utility_range: tuple[float, float] = (-math.inf, math.inf)
     position_shape: Shape | None = None
     move_shape: Shape | None = None

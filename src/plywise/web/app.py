@@ -27,6 +27,7 @@ def create_app(
     host: str = "127.0.0.1",
     weights: str | None = None,
     network: str | None = None,
+    endgames: str | None = None,
 ) -> Starlette:
     """An app that offers these games besides the built-in ones, to be served on `host`."""
     mimetypes.add_type("text/javascript", ".js")  # Windows may have it down as plain text.
@@ -43,7 +44,7 @@ def create_app(
         exception_handlers={HTTPException: _no_such_route},
         lifespan=_lifespan,
     )
-    app.state.catalogue = Catalogue(specs, weights, network)
+    app.state.catalogue = Catalogue(specs, weights, network, endgames)
     app.state.sessions = Sessions()
     app.state.engines = Engines()
     return app

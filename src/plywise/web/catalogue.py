@@ -36,25 +36,33 @@ class Catalogue:
     """The games that were named at the start, and then the built-in ones."""
 
     def __init__(
-        self, specs: Sequence[str] = (), weights: str | None = None, network: str | None = None
+        self,
+        specs: Sequence[str] = (),
+        weights: str | None = None,
+        network: str | None = None,
+        endgames: str | None = None,
     ) -> None:
-        """`weights` and `network` are files for the first game."""
+        """`weights`, `network` and `endgames` are files for the first game."""
         self.entries: dict[str, Entry] = {}
         for spec in dict.fromkeys(spec.strip() for spec in specs):
             self._add(spec)
         self.first = next(iter(self.entries), "connect-four")
         self._estimate: dict[str, Any] = {}
-        options = Options.of({"weights": weights, "network": network})
-        for kind in options.given:
+        files = {"weights": weights, "network": network, "endgames": endgames}
+        options = Options.of(files)
+        for kind in sorted(options.given):
             if not specs:
-                verb = "are" if weights else "is"
+                verb = "is" if kind == "network" else "are"
                 raise PlywiseError(
                     f"Name the game that the {kind} {verb} for: serve GAME --{kind} FILE."
                 )
-            rules, file = self.rules(self.first), Path(weights or network or "")
-            if options.network:
+            rules, file = self.rules(self.first), Path(files[kind] or "")
+            if kind == "network":
                 check_fits(options.network, rules)
-            self._estimate[kind] = read_weights(file, rules) if weights else str(file.resolve())
+            elif kind == "endgames":
+                options.endgames.check_fits(rules)
+            is_small = kind == "weights"
+            self._estimate[kind] = read_weights(file, rules) if is_small else str(file.resolve())
             entry = self.entries[self.first]
             summary = f"{entry.summary} ({kind} from {file.name})".strip()
             self.entries[self.first] = entry._replace(summary=summary)
@@ -76,7 +84,7 @@ class Catalogue:
             return load_rules(entry.spec)
 
     def estimate(self, name: str) -> dict[str, Any]:
-        """An engine's options, as JSON, for the estimate that replaces a game's own."""
+        """An engine's options, as JSON, for the files that a game is to be searched with."""
         return self._estimate if name == self.first else {}
 
     def position(self, name: str, text: str | None = None) -> Game:

@@ -7,10 +7,11 @@ from typing import Any, Final
 from plywise.algorithms.mcts.selection import fraction
 from plywise.compiler import Array, Fault, Slots, boundary, inline
 from plywise.core.bits import Bits
-from plywise.core.contract import NotZeroSum
+from plywise.core.contract import NotZeroSum, share_out
 from plywise.core.game import CHANCE, Game
 from plywise.core.keys import MIXER, scrambled
 from plywise.core.limits import MAX_PLY
+from plywise.runtime.rules import SURE
 from plywise.runtime.runner import Runner
 from plywise.runtime.setup import Setup
 from plywise.runtime.worker import Worker
@@ -93,7 +94,10 @@ class Playouts(Worker):
     def _is_over(self, state: Game) -> bool:
         rules = self.rules
         if not rules.judge_all(state):
-            return False
+            certainty, utility, _ = rules.look_up(state)
+            if certainty == SURE:
+                share_out(utility, rules.shares, state.players, "outcome")
+            return certainty == SURE
         if state.players == 2 and self.zero_sum and rules.shares[0] != -rules.shares[1]:
             raise NotZeroSum((rules.shares[0], rules.shares[1]))
         return True

@@ -1,6 +1,7 @@
 """Finding a position's exact value: which questions to put to the prover, and what to do if it
 gives up."""
 
+from contextlib import closing
 from typing import Any
 
 from plywise.algorithms.job import Job, Search
@@ -13,8 +14,8 @@ from plywise.algorithms.proof.prover import (
     plies_of,
     utility_of,
 )
-from plywise.algorithms.proof.retrograde import Graph
 from plywise.algorithms.pvs.driver import PvsSearch
+from plywise.algorithms.retrograde.exploration import Exploration
 from plywise.core.errors import RulesError
 from plywise.core.limits import MAX_PLY
 from plywise.core.result import Result
@@ -30,6 +31,8 @@ _DEEPEST_GUESS = 32  # plies
 _SHARING_BUDGET = 50_000  # Less work than this does not repay starting threads.
 _COMPILED_SPEED = 100
 _PLUNGE_SHARE = 4  # Most games with awkward utilities have no cycles.
+_GRAPH_MEMORY = 2048  # megabytes
+_INTERPRETED_GRAPH_MEMORY = 16
 _PATIENCE = 200_000  # interpreted nodes: a few seconds
 
 
@@ -44,7 +47,13 @@ class ProofSearch(Search):
     def run(self) -> Result:
         self._begin()
         result = self._prove(self.job.fastest)
-        return result or _solve_any_graph(self.job, self.deepest() >= MAX_PLY)
+        if result:
+            return result
+        job = self.job
+        usual = _GRAPH_MEMORY if job.runner.compiled else _INTERPRETED_GRAPH_MEMORY
+        memory = job.options.memory if "memory" in job.options.named else usual
+        with closing(Exploration(job.runner, job.state, memory)) as listing:
+            return _solve_any_graph(job, listing, self.deepest() >= MAX_PLY)
 
     def _begin(self) -> None:
         self.job.memory.hold(self.leader)
@@ -215,14 +224,13 @@ class ProofSearch(Search):
         )
 
 
-def _solve_any_graph(job: Job, bottomless: bool) -> Result:
+def _solve_any_graph(job: Job, listing: Exploration, bottomless: bool) -> Result:
     """For games with cycles or very long lines (`bottomless`), or with awkward utilities.
 
     A plunge proves what always ends, deepening what ends soon, and listing every position what is
     small, endless play included. Nobody knows which will finish, so they take turns with growing
     budgets.
     """
-    graph = Graph(job.runner.interpreted_rules(), job.state)
     speed = _COMPILED_SPEED if job.runner.compiled else 1
     last_try = _PATIENCE * speed if bottomless and not job.limits else NO_NODE_LIMIT
     budget, best = _FIRST_BUDGET, None
@@ -230,11 +238,12 @@ def _solve_any_graph(job: Job, bottomless: bool) -> Result:
         if not bottomless and (proof := PvsSearch(job, _PLUNGE_SHARE * budget * speed).plunge()):
             job.report(proof)
             return proof
-        job.spent += graph.explore(min(budget, job.nodes_left()), job.runner.clock.halt)
-        if graph.is_complete():
-            value, line, plies = graph.solve()
+        job.spent += listing.explore(min(budget * speed, job.nodes_left()))
+        if listing.is_complete():
+            listing.graph.solve(heed=lambda: None)
+            value, line, plies = listing.perfect_play()
             return job.result("retrograde", value, line, depth=len(line), proven=True, plies=plies)
-        is_last = graph.is_full and (bottomless or (best is not None and best.depth == MAX_PLY))
+        is_last = listing.is_full and (bottomless or (best is not None and best.depth == MAX_PLY))
         result = PvsSearch(job, last_try if is_last else min(budget * speed, last_try // 8)).run()
         if best is None or result.proven or result.depth >= best.depth:
             best = result

@@ -13,7 +13,7 @@ from plywise.compiler import Array, Slots, inline
 from plywise.core.game import Game
 from plywise.core.limits import MAX_PLY
 from plywise.evaluators.linear import Linear
-from plywise.runtime.rules import side
+from plywise.runtime.rules import SURE, side
 from plywise.runtime.setup import Setup
 from plywise.runtime.table import Memory, Table
 
@@ -117,6 +117,8 @@ class Prover(Scout):
         """
         rules, ply = self.rules, 0
         while not rules.judge(rules.states[0])[0]:
+            if ply and low == 0 and rules.has_distances() and rules.look_up(rules.states[0])[0]:
+                return ply, False  # A drawn ending may go on for ever.
             # Holding each move to the best grade shown so far stops a winner from going in circles.
             attained = self.prove_root(ply, low)
             if self.stopped or attained < low:
@@ -285,6 +287,14 @@ class Prover(Scout):
             if abs(utility) > MAX_UTILITY or utility != int(utility):
                 return self._give_up(), 0
             low = high = grade(int(utility), ply)
+        elif (known := self.rules.look_up(state))[0] == SURE:
+            _, utility, plies = known
+            if abs(utility) > MAX_UTILITY or utility != int(utility):
+                return self._give_up(), 0
+            low = high = grade(int(utility), ply + plies)
+            if not self.rules.has_distances() or ply + plies > MAX_PLY:
+                low = self._floor(state, int(utility), 0, ply)
+                high = -self._floor(state, -int(utility), 1, ply)
         else:
             least, most = self.rules.value_bounds(state)
             low, high = self._floor(state, least, 0, ply), -self._floor(state, -most, 1, ply)

@@ -73,6 +73,10 @@ class PvsSearch(Deepening):
     def is_final(self, result: Result) -> bool:
         return self.leader.settled or (self._to_proof and result.proven)
 
+    def is_in_endgames(self) -> bool:
+        self.leader.start_on(self.job.state, 0)
+        return self.job.runner.call(self.leader.look_up_root)
+
     def has_one_move(self) -> bool:
         return self.leader.root_moves == 1
 
@@ -136,11 +140,15 @@ class PvsSearch(Deepening):
             self._ranked = [result for _, result in ranked]
 
     def _best_of(self, worker: Root) -> Result:
+        if worker.rules.endgames and worker.proven:
+            self.job.runner.call(worker.finish_line)
         return self._result(worker, worker.score(), worker.lines.kept(), worker.proven)
 
     def _result(self, worker: Root, score: Score, line: list[Any], proven: bool) -> Result:
         tier, value, haste = score
         plies = (len(line) if tier == UNDECIDED else abs(haste)) if proven else None
+        if worker.rules.endgames and (tier == UNDECIDED or not worker.rules.has_distances()):
+            plies = None
         return self.job.result("pvs", value, line, depth=worker.depth, proven=proven, plies=plies)
 
 

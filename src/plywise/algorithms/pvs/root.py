@@ -17,8 +17,9 @@ from plywise.algorithms.scores import (
     stepped,
 )
 from plywise.compiler import Array, digest
-from plywise.core.limits import MAX_MOVES
-from plywise.runtime.rules import side
+from plywise.core.game import Game
+from plywise.core.limits import MAX_MOVES, MAX_PLY
+from plywise.runtime.rules import SURE, UNKNOWN, side
 from plywise.runtime.setup import Setup
 from plywise.runtime.table import Memory
 
@@ -29,7 +30,7 @@ _WIDENINGS: Final = 3
 class Root(Pvs):
     """After `begin` and `deepen`, the attributes hold the best result so far."""
 
-    entry_points = ("deepen", "rate", "runner_up")
+    entry_points = ("deepen", "rate", "runner_up", "look_up_root", "finish_line")
 
     def __init__(self, setup: Setup, halt: Array[int], memory: Memory) -> None:
         super().__init__(setup, halt, memory)
@@ -79,6 +80,40 @@ class Root(Pvs):
         score, best = self._search_root(self.depth, LOWEST, HIGHEST, NO_MOVE)
         return score[0], score[1], score[2], best
 
+    def look_up_root(self) -> bool:
+        """Whether the endgame database has the root."""
+        state = self.rules.states[0]
+        return not self.rules.judge(state)[0] and self.rules.look_up(state)[0] != UNKNOWN
+
+    def finish_line(self) -> None:
+        """Carry the line that is kept on to the end, if the database is sure of a win there."""
+        rules, lines = self.rules, self.lines
+        if rules.endgames is None:
+            return
+        rules.states[1] = rules.states[0]
+        for ply in range(MAX_PLY):
+            if ply == lines.lengths[0]:
+                if (move := self._best_in_endgames(rules.states[1])) == NO_MOVE:
+                    return
+                lines.moves[ply], lines.lengths[0] = rules.moves[move], ply + 1
+            rules.moves[MAX_MOVES] = lines.moves[ply]
+            rules.make(1, MAX_MOVES, 2)
+            rules.states[1] = rules.states[2]
+
+    def _best_in_endgames(self, state: Game) -> int:
+        """The move's place on the stack, above those of the root."""
+        rules, best, best_score = self.rules, NO_MOVE, LOWEST
+        if rules.judge(state)[0]:
+            return NO_MOVE
+        certainty, utility, _ = rules.look_up(state)
+        if certainty != SURE or utility == 0:
+            return NO_MOVE
+        for move in range(MAX_MOVES + 1, rules.expand(state, MAX_MOVES + 1)):
+            rules.make(1, move, 2)
+            if (score := self._known_score(rules.states[2], side(state))) > best_score:
+                best, best_score = move, score
+        return best
+
     def score(self) -> Score:
         return self.tier, self.value, self.haste
 
@@ -100,8 +135,25 @@ class Root(Pvs):
             held, self.best = score, best
             self.tier, self.value, self.haste = score
             self.lines.keep()
-        self.settled = complete or self.is_unbeatable(held)
+        self.settled = complete or self.is_unbeatable(held) or self._is_perfect(held)
         self.proven = self.settled or (self.heuristics.use(SELECTIVE) and self.is_proof(held))
+
+    def _is_perfect(self, score: Score) -> bool:
+        """Whether the database is sure of the root, and that the best move keeps its value."""
+        rules, root = self.rules, self.rules.states[0]
+        certainty, utility, plies = rules.look_up(root)
+        if certainty != SURE or score != finished(side(root) * utility, plies):
+            return False
+        rules.make(0, self.best, 1)
+        return utility != 0 or self._known_score(rules.states[1], side(root)) == DRAW
+
+    def _known_score(self, state: Game, viewer: int) -> Score:
+        """That of a position which is over, or in the database."""
+        over, utility = self.rules.judge(state)
+        plies = 0
+        if not over:
+            _, utility, plies = self.rules.look_up(state)
+        return finished(viewer * utility, plies)
 
     def _open_root(self) -> None:
         """Have an answer ready before any search: the first move, and the estimate."""

@@ -33,7 +33,7 @@ from plywise.algorithms.scores import (
 )
 from plywise.compiler import Array, inline
 from plywise.core.limits import MAX_PLY
-from plywise.runtime.rules import side
+from plywise.runtime.rules import SURE, UNKNOWN, side
 from plywise.runtime.setup import Setup
 from plywise.runtime.table import Memory
 from plywise.runtime.worker import Lines
@@ -80,8 +80,12 @@ class Pvs(Selector):
             self.guessed = utility == 0 and rules.plies_to_draw(state) == 0
             return finished(mover * utility, ply)
 
-        # 2. Whoever could repeat a position once can do so again, so that is as good as a draw.
-        if not self.exact and rules.repeats(state):
+        # 2. A database may know the value. If not, whoever could repeat a position once can do so
+        # again, so that is as good as a draw.
+        certainty, utility, plies = rules.look_up(state)
+        if certainty == SURE:
+            return finished(mover * utility, ply + plies)
+        if certainty == UNKNOWN and not self.exact and rules.repeats(state):
             self.guessed = True
             return DRAW
 

@@ -35,7 +35,12 @@ _staggers = itertools.count(0, 11 * 64)
 class Block:
     """Zeroed bytes, aligned to a cache line, that cost nothing until they are touched."""
 
-    def __init__(self, size: int, huge_pages: bool = False) -> None:
+    def __init__(self, size: int, huge_pages: bool = False, *, over: Any = None) -> None:
+        """`over` is a writable buffer to use as it is."""
+        if over:
+            self.address = ctypes.addressof(ctypes.c_char.from_buffer(over))
+            self.bytes = memoryview(over)
+            return
         huge_pages = huge_pages and hasattr(mmap, "MADV_HUGEPAGE")
         alignment = _HUGE_PAGE if huge_pages else 1
         # Blocks that all began a page would compete for one set of the processor's cache.
@@ -67,6 +72,15 @@ class Array(Generic[T]):
         item_size = memoryview(bytes(8)).cast(FORMATS[kind]).itemsize
         self.block = Block(length * item_size, huge_pages)
         self.items: Any = self.block.bytes.cast(FORMATS[kind])
+
+    @classmethod
+    def over(cls, buffer: Any, kind: str) -> Array[Any]:
+        """The numbers in a writable buffer, such as a mapped file, without a copy."""
+        array = cls(kind, 0)
+        array.block = Block(0, over=buffer)
+        array.items = array.block.bytes.cast(FORMATS[kind])
+        array.length = len(array.items)
+        return array
 
     def __len__(self) -> int:
         return self.length

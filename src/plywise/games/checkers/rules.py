@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any, Final, Self
 
-from plywise import Bits, PlywiseError
+from plywise import Bits, PlywiseError, bitboards, bitboards_index, placements
 from plywise.evaluators.weights_file import read_weights
 from plywise.games import pictures
 from plywise.games.checkers import features, notation
@@ -26,6 +27,7 @@ from plywise.games.checkers.board import (
     shifted,
     squares,
     target_of,
+    turned,
 )
 from plywise.games.draw_rules import DrawRules
 
@@ -167,6 +169,51 @@ class Checkers(DrawRules):
 
     def table_key(self) -> int:
         return self.key() ^ self.repeated
+
+    def endgame_slice(self) -> tuple[int, int, int, int]:
+        """The mover's kings and men, and then the other side's."""
+        own, other, kings = (
+            (self.black | self.white) ^ self.opponents(),
+            self.opponents(),
+            self.kings,
+        )
+        return (
+            (own & kings).bit_count(),
+            (own & ~kings).bit_count(),
+            (other & kings).bit_count(),
+            (other & ~kings).bit_count(),
+        )
+
+    def endgame_index(self) -> int:
+        """The board is turned so that the mover is Black."""
+        own, other, kings = self.black, self.white, self.kings
+        if self.player != BLACK:
+            own, other, kings = turned(other), turned(own), turned(kings)
+        return bitboards_index(BOARD, (own & kings, own & ~kings, other & kings, other & ~kings))
+
+    def set_endgame(self, slice: tuple[int, ...], index: int) -> bool:
+        kings, men, other_kings, other_men = bitboards(index, BOARD, slice)
+        self.black, self.white, self.kings = (
+            kings | men,
+            other_kings | other_men,
+            kings | other_kings,
+        )
+        return not (men & KINGS_ROW[BLACK] or other_men & KINGS_ROW[1 - BLACK])
+
+    @classmethod
+    def endgame_size(cls, slice: tuple[int, ...]) -> int:
+        return placements(BOARD.bit_count(), slice)
+
+    @classmethod
+    def endgame_slices(cls, pieces: int) -> Iterator[tuple[int, ...]]:
+        for counts in product(range(min(pieces, notation.MOST_PIECES + 1)), repeat=4):
+            if sum(counts) <= pieces and any(counts[:2]) and any(counts[2:]):
+                yield counts
+
+    @classmethod
+    def format_slice(cls, slice: tuple[int, ...]) -> str:
+        """`KKM v KM`: the mover's kings and men come first."""
+        return f"{'K' * slice[0]}{'M' * slice[1]} v {'K' * slice[2]}{'M' * slice[3]}"
 
     def format_move(self, move: int) -> str:
         return notation.format_move(move, list(self.captures()) if route_of(move) else [move])

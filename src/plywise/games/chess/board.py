@@ -31,6 +31,7 @@ from plywise.games.chess.pieces import (
     KING,
     KNIGHT,
     LETTERS,
+    ONTO_ROOK,
     PAWN,
     QUEEN,
     ROOK,
@@ -50,6 +51,7 @@ from plywise.games.draw_rules import DrawRules
 CASTLING_SQUARES = ((4, 7), (4, 0), (60, 63), (60, 56))
 """The king's and the rook's square for each bit of `Board.castling`, in FEN's order: KQkq."""
 
+_STANDARD_RIGHTS = 0b1111
 _RIGHTS_KEPT = [
     sum(1 << right for right, homes in enumerate(CASTLING_SQUARES) if square not in homes)
     for square in range(64)
@@ -77,13 +79,29 @@ _EN_PASSANT_KEYS = [Bits(_dice.getrandbits(64)) for _ in range(64)]
 _TURN_KEY = Bits(_dice.getrandbits(64))
 
 
+def chess960_right(right: int, rook: int) -> int:
+    """The bits of `Board.castling` for a right with the rook on this square."""
+    return 1 << right | (8 | rook & 7) << 4 + 4 * right
+
+
+def _castled(king: int, rook: int) -> tuple[int, int]:
+    """Where the two end up."""
+    rank = king & 56
+    return (rank + 6, rank + 5) if rook > king else (rank + 2, rank + 3)
+
+
+def _castling_key(castling: int) -> Bits:
+    return _CASTLING_KEYS[castling & _STANDARD_RIGHTS] ^ _CASTLING_KEYS[0] * (castling >> 4)
+
+
 class Board(DrawRules):
     """A position and its legal moves. `Chess` adds notation, search hints and an estimate."""
 
     squares: list[int] = [
         LETTERS.index(letter) for letter in "RNBQKBNR" + "P" * 8 + "." * 32 + "p" * 8 + "rnbqkbnr"
     ]
-    castling: int = 0b1111
+    castling: int = _STANDARD_RIGHTS
+    """A bit for each right. In Chess960, four more for each then give its rook's file, plus 8."""
     en_passant: int = 0
     """The square on which a pawn can legally take in passing, or 0."""
     move_number: int = 1
@@ -96,7 +114,7 @@ class Board(DrawRules):
 
     def __post_init__(self) -> None:
         self.kinds, self.sides = [NOWHERE] * (KING + 1), [NOWHERE] * 2
-        self.key = _TURN_KEY * self.player ^ _CASTLING_KEYS[self.castling]
+        self.key = _TURN_KEY * self.player ^ _castling_key(self.castling)
         for square, piece in enumerate(self.squares):
             if piece:
                 self._put(piece & 7, piece >> 3, square)
@@ -110,6 +128,15 @@ class Board(DrawRules):
 
     def king(self, side: int) -> int:
         return (self.kinds[KING] & self.sides[side]).lowest() & 63
+
+    def is_chess960(self) -> bool:
+        """Once nobody can castle, there is no difference."""
+        return self.castling > _STANDARD_RIGHTS
+
+    def castling_rook(self, right: int) -> int:
+        if self.is_chess960():
+            return 56 * (right >> 1) + (self.castling >> 4 + 4 * right & 7)
+        return CASTLING_SQUARES[right][1]
 
     def diagonal_sliders(self) -> Bits:
         return self.kinds[BISHOP] | self.kinds[QUEEN]
@@ -164,7 +191,11 @@ class Board(DrawRules):
 
         steps = KING_ATTACKS[king] & wanted
         if with_quiet and self.castling >> 2 * us & 3 and not self.checkers:
-            steps |= self._castling_targets(king)
+            if self.is_chess960():
+                for rook in self._castling_rooks(king).indices():
+                    yield encode(KING, king, rook) | ONTO_ROOK
+            else:
+                steps |= self._castling_targets(king)
         for target in steps.indices():
             # The king is lifted off the board, since it cannot hide in its own shadow.
             if not self.attackers(us ^ 1, target, occupied ^ bit(king)):
@@ -228,6 +259,31 @@ class Board(DrawRules):
                     targets |= bit(king + 2 * step)
         return targets
 
+    def _castling_rooks(self, king: int) -> Bits:
+        """Those that the king may castle with in Chess960. Either may have hidden an attack."""
+        us, rooks = self.player & 1, NOWHERE
+        for right in range(2 * us, 2 * us + 2):
+            if self.castling >> right & 1:
+                rook = self.castling_rook(right)
+                kings_goal, rooks_goal = _castled(king, rook)
+                others = self.occupied() ^ bit(king) ^ bit(rook)
+                path = between(king, kings_goal) | bit(kings_goal)
+                if not others & (path | between(rook, rooks_goal) | bit(rooks_goal)) and not any(
+                    self.attackers(us ^ 1, square, others) for square in path.indices()
+                ):
+                    rooks |= bit(rook)
+        return rooks
+
+    def _rights_after(self, origin: int, target: int, kind: int) -> int:
+        if not self.is_chess960():
+            return self.castling & _RIGHTS_KEPT[origin] & _RIGHTS_KEPT[target]
+        rights = self.castling
+        for right in range(4):
+            rook = self.castling_rook(right)
+            if rook in (origin, target) or (kind == KING and right >> 1 == self.player):
+                rights &= ~chess960_right(right, 7)
+        return rights
+
     def _passing_takers(self, target: int) -> Bits:
         """The pawns that can take in passing. Two pawns leave a rank, so pins do not tell."""
         us, victim = self.player, bit(target ^ 8)
@@ -245,14 +301,18 @@ class Board(DrawRules):
         if victim:
             self._lift(victim, us ^ 1, target if self.squares[target] else target ^ 8)
         self._lift(kind, us, origin)
-        self._put(promotion_of(move) or kind, us, target)
         if is_castling(move):
-            self._lift(ROOK, us, origin + 3 if target > origin else origin - 4)
-            self._put(ROOK, us, (origin + target) // 2)
+            self._lift(ROOK, us, rook := self.castling_rook(2 * us + (target < origin)))
+            kings_goal, rooks_goal = _castled(origin, rook)
+            self._put(KING, us, kings_goal)
+            self._put(ROOK, us, rooks_goal)
+        else:
+            self._put(promotion_of(move) or kind, us, target)
 
-        rights = self.castling & _RIGHTS_KEPT[origin] & _RIGHTS_KEPT[target]
-        self.key ^= _CASTLING_KEYS[self.castling & 15] ^ _CASTLING_KEYS[rights & 15]
-        self.castling = rights
+        if self.castling:
+            rights = self._rights_after(origin, target, kind)
+            self.key ^= _castling_key(self.castling) ^ _castling_key(rights)
+            self.castling = rights
         self.move_number += us
         self.hand_over()
         if kind == PAWN and origin ^ target == 16 and self._passing_takers(target ^ 8):

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from plywise import PlywiseError
 from plywise.games.chess.attacks import BACK_RANKS
-from plywise.games.chess.board import CASTLING_SQUARES, Board
+from plywise.games.chess.board import CASTLING_SQUARES, Board, chess960_right
 from plywise.games.chess.pieces import BLACK, KING, LETTERS, PAWN, ROOK, WHITE, piece_of
 
 Position = TypeVar("Position", bound=Board)
@@ -33,17 +33,20 @@ class _Flaw(Exception):
 def format_fen(board: Board) -> str:
     """The en passant square is given only if a pawn can legally take there."""
     placement = re.sub(r"\.+", lambda gap: str(len(gap[0])), "/".join(_rows(board)))
-    rights = "".join(letter for n, letter in enumerate(_RIGHTS) if board.castling >> n & 1)
+    rights = "".join(_right(board, right) for right in range(4) if board.castling >> right & 1)
     passing = SQUARE_NAMES[board.en_passant] if board.en_passant else "-"
     turn = "wb"[board.player]
     return f"{placement} {turn} {rights or '-'} {passing} {board.idle} {board.move_number}"
 
 
-def parse_fen(game: type[Position], text: str, *, lenient: bool = False) -> Position:
+def parse_fen(
+    game: type[Position], text: str, *, lenient: bool = False, chess960: bool = False
+) -> Position:
     """Fields may be missing from the end. `startpos`, or no text at all, is the start.
 
     It may be PGN's tag, or a line of EPD, of whose operations only the clocks count.
     If `lenient`, rights that the board rules out are dropped, and `HAha` stands for `KQkq`.
+    Otherwise rights by their rooks' files mean `chess960`, in which `KQkq` are the outermost rooks.
     """
     line = re.sub(" ?/ ?", "/", _LABEL.sub(r"\1\2", " ".join(text.split())))
     fields = (found[1] if (found := _EPD.match(line)) else line).split()
@@ -53,9 +56,11 @@ def parse_fen(game: type[Position], text: str, *, lenient: bool = False) -> Posi
     if len(fields) > 3 and (joined := re.fullmatch(r"(-)(\d+)", fields[3])):
         fields[3:4] = joined.groups()  # A known test suite lacks the space before the clock.
     if " ".join(fields).lower() in ("", "start", "startpos"):
-        return game()
+        if not chess960:
+            return game()
+        fields = format_fen(game()).split()
     try:
-        return _read(game, fields, lenient)
+        return _read(game, fields, lenient, chess960)
     except _Flaw as flaw:
         raise PlywiseError(f"The FEN {text.strip()!r} is impossible: {flaw}.") from None
 
@@ -66,6 +71,13 @@ def diagram(board: Board) -> str:
     ranks = [f"{8 - n} | {'  '.join(row)} |" for n, row in enumerate(_rows(board))]
     ranks[0 if board.player == BLACK else -1] += f"  {_status(board)}"
     return "\n".join([edge, *ranks, edge, "    " + "  ".join("abcdefgh")])
+
+
+def _right(board: Board, right: int) -> str:
+    if not board.is_chess960():
+        return _RIGHTS[right]
+    file = SQUARE_NAMES[board.castling_rook(right)][0]
+    return file if right >> 1 else file.upper()
 
 
 def _rows(board: Board) -> Iterator[str]:
@@ -84,7 +96,7 @@ def _status(board: Board) -> str:
     return f"{mover} to move" + ", in check" * bool(board.checkers)
 
 
-def _read(game: type[Position], fields: list[str], lenient: bool) -> Position:
+def _read(game: type[Position], fields: list[str], lenient: bool, chess960: bool) -> Position:
     squares = _read_placement(fields[0])
     if len(fields) > 6:
         raise _Flaw(f"it has {len(fields)} fields, and a FEN has 6")
@@ -92,10 +104,11 @@ def _read(game: type[Position], fields: list[str], lenient: bool) -> Position:
     if turn.lower() not in ("w", "b"):
         raise _Flaw(f"the side to move must be w or b, not {turn!r}")
     player = "wb".index(turn.lower())
+    chess960 |= not lenient and re.fullmatch("[KQkq]*[A-Ha-h][A-HKQa-hkq]*", rights) is not None
     board = game(
         squares=squares,
         player=player,
-        castling=_read_rights(rights, squares, lenient),
+        castling=(_read_chess960_rights if chess960 else _read_rights)(rights, squares, lenient),
         en_passant=_read_en_passant(passing.lower(), squares, player, lenient),
         idle=_read_count(idle, "halfmove clock"),
         move_number=max(1, _read_count(number, "move number")),
@@ -144,9 +157,27 @@ def _read_rights(text: str, squares: list[int], lenient: bool) -> int:
                 continue
             raise _Flaw(
                 f"the castling right {letter} needs {SIDE_NAMES[side]}'s king on "
-                f"{SQUARE_NAMES[king]} and a rook on {SQUARE_NAMES[rook]}"
+                f"{SQUARE_NAMES[king]} and a rook on {SQUARE_NAMES[rook]}. In Chess960, give "
+                "the rooks' files, as in HFhf"
             )
         rights |= 1 << right
+    return rights
+
+
+def _read_chess960_rights(text: str, squares: list[int], lenient: bool) -> int:
+    rights = 0
+    for letter in text.strip("-"):
+        side = int(letter.islower())
+        king, rank = squares.index(piece_of(KING, side)), range(56 * side, 56 * side + 8)
+        rooks = [square for square in rank if squares[square] == piece_of(ROOK, side)]
+        named = {SQUARE_NAMES[rook][0]: rook for rook in rooks}
+        named |= {"k": max([king, *rooks]), "q": min([king, *rooks])}
+        rook = named.get(letter.lower(), king)
+        right = 2 * side + (rook < king)
+        if king in rank and rook != king and not rights >> right & 1:
+            rights |= chess960_right(right, rook)
+        elif not lenient:
+            raise _Flaw(f"the castling right {letter} has no king and rook on the first rank")
     return rights
 
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 from plywise import Bits, PlywiseError
 from plywise.evaluators.weights_file import read_weights
 from plywise.games import pictures
-from plywise.games.chess import fen, notation
+from plywise.games.chess import fen, notation, numbering
 from plywise.games.chess.board import Board
 from plywise.games.chess.evaluation import features, untuned
 from plywise.games.chess.exchange import exchange_gain
@@ -86,6 +86,19 @@ class Chess(Board):
         self.hand_over()
         self.note(self.key, self.key, progress=True)
         return True
+
+    def endgame_slice(self) -> numbering.Slice | None:
+        return numbering.slice_of(self)
+
+    def endgame_index(self) -> int:
+        return numbering.index_of(self)
+
+    def set_endgame(self, slice: numbering.Slice, index: int) -> bool:
+        return numbering.set_up(self, slice, index)
+
+    endgame_size = staticmethod(numbering.size_of)
+    endgame_slices = staticmethod(numbering.slices)
+    format_slice = staticmethod(numbering.name_of)
 
     def format_move(self, move: int) -> str:
         return notation.format_uci(move)

@@ -7,6 +7,7 @@ from plywise.games.chess.board import Board
 from plywise.games.chess.fen import SQUARE_NAMES
 from plywise.games.chess.pieces import (
     LETTERS,
+    ONTO_ROOK,
     PAWN,
     is_castling,
     mover_of,
@@ -49,9 +50,8 @@ def parse_move(board: Board, text: str) -> int:
     text = text.strip()
     bare, legal = _REMARKS.sub("", text.translate(_FIGURINES)), list(board.moves())
     if castling := _CASTLING.fullmatch(bare):
-        stride = -2 if castling["long"] else 2
-        castles = filter(is_castling, legal)
-        matches = [move for move in castles if target_of(move) - origin_of(move) == stride]
+        is_long, castles = bool(castling["long"]), filter(is_castling, legal)
+        matches = [move for move in castles if (target_of(move) < origin_of(move)) == is_long]
     elif readings := _readings(bare):
         matches = []
         for parts in readings:
@@ -105,6 +105,8 @@ def _fits(move: int, parts: re.Match[str]) -> bool:
     letter = LETTERS[mover_of(move)]
     if letter != (parts["piece"] or (letter if has_origin else "P")):
         return False
+    if move & ONTO_ROOK:
+        return bool(has_origin) and target == SQUARE_NAMES[target_of(move)]
     if is_castling(move):  # Some programs write it as the king taking its own rook.
         files = "gh" if target_of(move) > origin_of(move) else "ca"
         return bool(has_origin) and target[0] in files and target[1] == rank

@@ -3,11 +3,14 @@
 A piece is `kind | side << 3`. A move holds, from its lowest bit: the target and the origin (6 bits
 each), then the kind that moves, the kind that it becomes and the kind that it takes (3 bits each).
 So a move means the same in any position, and can be ranked without a look at the board.
-Castling is the king's move of two squares.
+Castling is the king's move of two squares. In Chess960 it is his move to the rook's square, with
+the bit `ONTO_ROOK`.
 """
 
 WHITE, BLACK = 0, 1
 EMPTY, PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(7)
+
+ONTO_ROOK = 1 << 21
 
 VALUES = [0, 1, 3, 3, 5, 9, 0]
 """In pawns, by kind."""
@@ -49,4 +52,5 @@ def victim_of(move: int) -> int:
 
 
 def is_castling(move: int) -> bool:
-    return mover_of(move) == KING and abs(target_of(move) - origin_of(move)) == 2
+    is_stride = mover_of(move) == KING and abs(target_of(move) - origin_of(move)) == 2
+    return is_stride or move & ONTO_ROOK != 0

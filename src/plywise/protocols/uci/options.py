@@ -21,6 +21,9 @@ class Settings:
     level: int = 0
     ownbook: bool = False
     bookfile: str = ""
+    syzygypath: str = ""
+    uci_showwdl: bool = False
+    uci_chess960: bool = False
 
     def with_option(self, option: "Option", text: str) -> Self:
         return replace(self, **{option.attribute: option.parse(text)})
@@ -70,6 +73,9 @@ OPTIONS = (
     Option("Level", "spin", (0, 10)),
     Option("OwnBook", "check"),
     Option("BookFile", "string"),
+    Option("SyzygyPath", "string"),
+    Option("UCI_ShowWDL", "check"),
+    Option("UCI_Chess960", "check"),
 )
 
 

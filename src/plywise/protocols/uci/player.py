@@ -12,6 +12,7 @@ from plywise.protocols.streams import Writer
 from plywise.protocols.uci.commands import Go, parse_position
 from plywise.protocols.uci.options import Settings
 from plywise.protocols.uci.positions import Positions
+from plywise.protocols.uci.syzygy import Tablebases
 from plywise.protocols.uci.thinking import Thought
 from plywise.protocols.uci.workshop import Build, Workshop
 
@@ -29,6 +30,7 @@ class Player:
         self._positions = Positions()
         self._state: Chess | None = Chess()
         self._book: Book | None = None
+        self._tablebases: Tablebases | None = None
         self._thoughts: list[Thought] = []
         self._must_forget = False
         self._stand_ins: dict[str, Engine] = {}
@@ -39,6 +41,10 @@ class Player:
     def configure(self, settings: Settings) -> None:
         if settings.bookfile != self.settings.bookfile:
             self._book = open_book(settings.bookfile, Chess) if settings.bookfile else None
+        if settings.syzygypath != self.settings.syzygypath:
+            self._tablebases = Tablebases(settings.syzygypath) if settings.syzygypath else None
+        if settings.uci_chess960 != self.settings.uci_chess960:
+            self._positions = Positions(settings.uci_chess960)
         self.settings = settings
         self._workshop.order(self._build())
 
@@ -62,7 +68,9 @@ class Player:
         if self._state is None:
             self._remark("There is no position to search, since the last one was refused.")
         book = self._book if self.settings.ownbook else None
-        self._thoughts.append(Thought(go, self._state, self.settings, book, self._writer))
+        self._thoughts.append(
+            Thought(go, self._state, self.settings, book, self._tablebases, self._writer)
+        )
         self._queue.put(self._thoughts[-1])
 
     def stop(self) -> None:

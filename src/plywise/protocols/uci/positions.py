@@ -11,16 +11,17 @@ from plywise.games.chess.fen import parse_fen
 class Positions:
     """Clients send the whole game before each move, so the last one's positions are kept."""
 
-    def __init__(self) -> None:
+    def __init__(self, chess960: bool = False) -> None:
+        self._chess960 = chess960
         self._fen: str | None = None
         self._moves: list[str] = []
-        self._states = [Chess()]
+        self._states = [parse_fen(Chess, "", chess960=chess960)]
 
     def reach(self, fen: str | None, moves: list[str]) -> Chess:
         """Where the moves lead. They may go on past a draw, since a GUI need not claim it."""
         if fen != self._fen:
             # A GUI's position editor leaves in rights that the pieces no longer have.
-            self._states = [Chess() if fen is None else parse_fen(Chess, fen, lenient=True)]
+            self._states = [parse_fen(Chess, fen or "", lenient=True, chess960=self._chess960)]
             self._fen, self._moves = fen, []
         differences = (ply for ply, (a, b) in enumerate(zip(moves, self._moves)) if a != b)
         shared = next(differences, min(len(moves), len(self._moves)))

@@ -3,6 +3,7 @@
 import math
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
@@ -15,6 +16,7 @@ from plywise.protocols.uci import reports
 from plywise.protocols.uci.commands import Go
 from plywise.protocols.uci.options import Settings
 from plywise.protocols.uci.positions import moves_named, unclaimed
+from plywise.protocols.uci.syzygy import Advice, Tablebases
 from plywise.runtime.control import Control
 
 _SHARE_TO_WAIT = 0.2  # Of the time left, for a compile to end. An interpreted move is a weak one.
@@ -28,11 +30,19 @@ class Thought:
     """`run` does the work. Another thread may call `stop` and `ponder_hit`, even before it."""
 
     def __init__(
-        self, go: Go, state: Chess | None, settings: Settings, book: Book | None, writer: Writer
+        self,
+        go: Go,
+        state: Chess | None,
+        settings: Settings,
+        book: Book | None,
+        tablebases: Tablebases | None,
+        writer: Writer,
     ) -> None:
         """`state` is None after a position that was refused."""
         self._go, self._settings, self._book, self._writer = go, settings, book, writer
         self._state = state and unclaimed(state)
+        self._tablebases = tablebases
+        self._advice: Advice | None = None
         self._clock_started = go.asked_at
         self._pondering, self._control = go.ponder, Control()
         self._released = threading.Event()
@@ -63,6 +73,8 @@ class Thought:
         result = None
         try:
             if state is not None and state.outcome() is None:
+                if self._tablebases and self._settings.multipv == 1 and not self._settings.level:
+                    self._advice = self._tablebases.advise(state, moves)
                 result = self._search(state, *equip(self._can_wait))
         except Exception as error:  # The client is still owed a move.
             self._writer.send(f"info string The search failed: {one_line(error)}")
@@ -71,11 +83,11 @@ class Thought:
         if state is None or result is None:
             self._writer.send(*reports.unsearched_lines(state, moves))
         else:
-            self._writer.send(*reports.answer_lines(state, result, self._elapsed()))
+            self._writer.send(*self._info_lines(state, result), reports.answer_line(state, result))
 
     def _search(self, state: Chess, engine: Engine, is_ordered: bool) -> Result:
         def report(result: Result) -> None:
-            self._writer.send(*reports.info_lines(state, result, self._elapsed()))
+            self._writer.send(*self._info_lines(state, result))
 
         options, is_stopped = self._options(state) | self._limits(state), self._control.stop.is_sent
         if is_stopped or not is_ordered:
@@ -88,8 +100,14 @@ class Thought:
             return engine.search(state, depth=1, nodes=_NODES_FOR_ONE_PLY, among=options["among"])
         return result
 
+    def _info_lines(self, state: Chess, result: Result) -> list[str]:
+        if self._advice and not (result.proven and result.value == self._advice.result):
+            result = replace(result, value=self._advice.result, proven=True, plies=None)
+        return reports.info_lines(state, result, self._elapsed(), self._settings.uci_showwdl)
+
     def _options(self, state: Chess) -> dict[str, Any]:
         among = moves_named(state, self._go.searchmoves) if self._go.searchmoves else None
+        among = self._advice.moves if self._advice else among
         is_analysis = among or self._go.infinite or "mate" in self._go.counts
         level = None if is_analysis or self._settings.multipv > 1 else self._settings.level
         return {

@@ -59,7 +59,7 @@ def features(board: Board) -> Iterator[Any]:
     yield scales.one_phase(kings.shelter, scales.middle)
     yield scales.one_phase(kings.danger, scales.middle / 2 + scale / 2)
     yield scales.counted(kings.safe_checks)
-    yield scales.middle * ((board.castling & 3 != 0) - (board.castling >> 2 != 0))
+    yield scales.middle * ((board.castling & 3 != 0) - (board.castling & 12 != 0))
     yield scales.one_phase(endings.mop_up, scale)
     yield scales.split(0, 1 - 2 * board.player)
 

@@ -1,0 +1,1 @@
+"""Reading endgame databases. `analysis.endgames` builds them."""
