@@ -18,22 +18,25 @@ from common import shared
 
 from plywise import Bits, DrawRules, Engine, load
 
+CELLS = 56
+
 
 class Fox(DrawRules):
-    """Four hounds and a fox step along the lines of a 7x7 board. The fox must not be shut in."""
+    """Four hounds and a fox step along the lines of a 7x8 board. The fox must not be shut in."""
 
-    hounds: list[bool] = [cell in (0, 2, 4, 6) for cell in range(49)]
-    fox: int = 45
+    hounds: list[bool] = [cell in (0, 2, 4, 6) for cell in range(CELLS)]
+    fox: int = 52
 
     def key(self):
         return (
-            Bits(sum(1 << c for c in range(49) if self.hounds[c])) << 7 | 2 * self.fox + self.player
+            Bits(sum(1 << c for c in range(CELLS) if self.hounds[c])) << 7
+            | 2 * self.fox + self.player
         )
 
     def moves(self):
-        for cell in [self.fox] if self.player else [c for c in range(49) if self.hounds[c]]:
+        for cell in [self.fox] if self.player else [c for c in range(CELLS) if self.hounds[c]]:
             for goal in (cell - 7, cell + 7, cell - 1, cell + 1):
-                is_near = 0 <= goal < 49 and (goal % 7 == cell % 7 or goal // 7 == cell // 7)
+                is_near = 0 <= goal < CELLS and (goal % 7 == cell % 7 or goal // 7 == cell // 7)
                 if is_near and not self.hounds[goal] and goal != self.fox:
                     yield cell, goal
 

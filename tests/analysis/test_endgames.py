@@ -37,9 +37,15 @@ def test_random_games_with_cycles_and_extra_turns(game, out, compiled):
     roots = [game(seed=seed) for seed in range(6 if compiled else 2)]
     for root in roots:
         build_endgames(root, out)
-    engine = Engine(endgames=out, compiled=compiled)
+    engine = Engine(endgames=out, compiled=compiled, threads=2)
     for root in roots:
         check_against_reference(engine, root)
+
+
+def test_threads_find_what_one_finds(out, monkeypatch):
+    monkeypatch.setattr("plywise.algorithms.retrograde.exploration._SHARE", 2)
+    together = build_endgames(Hunt(), out, workers=3)
+    assert together == build_endgames(Hunt(), out, workers=1, force=True)
 
 
 def test_a_move_that_the_samples_missed_brings_in_its_slice(out, monkeypatch):

@@ -7,7 +7,6 @@ against how much the moves differ, so it is the same for an estimate of any scal
 import math
 import random
 from dataclasses import replace
-from statistics import median
 from typing import Any, NamedTuple
 
 from plywise.algorithms.deepening import Deepening
@@ -26,6 +25,14 @@ class Level(NamedTuple):
     nodes: int
     noise: float
     """The error in judging a move, in units of the typical gap between moves."""
+
+    def budget(self, samples: bool) -> int:
+        """A simulation costs many nodes."""
+        return self.nodes // (10 if samples else 1)
+
+    def nodes_to_rate(self, depth: int, limit: int) -> int:
+        """However many moves there are, it sees a win in one, and from level 2 a loss in one."""
+        return limit if depth <= 2 else min(limit, self.nodes)
 
 
 # An odd ply shows only more of one's own chances, and gains little, so the noise falls there.
@@ -51,9 +58,9 @@ class _Rating(NamedTuple):
 
 
 def limited_to_level(job: Job, samples: bool) -> Job:
-    """The job within its level's depth and nodes. A simulation costs many nodes."""
+    """The job within its level's depth and nodes."""
     level, limits = _level_of(job), job.limits
-    nodes = min(level.nodes // (10 if samples else 1), limits.nodes or level.nodes)
+    nodes = min(level.budget(samples), limits.nodes or level.nodes)
     depth = limits.depth if samples else min(level.depth, limits.depth or MAX_PLY)
     return replace(job, limits=Limits(limits.time, depth, nodes))
 
@@ -78,8 +85,7 @@ class MisjudgingSearch(Deepening):
 
     def begin(self) -> None:
         job, worker = self.job, self.worker
-        allowed = ORDERING | QUIESCENCE if job.last_depth() >= _SEES_EXCHANGES else ORDERING
-        heuristics = job.options.heuristics & allowed
+        heuristics = job.options.heuristics & heuristics_for(job.last_depth())
         job.memory.hold((worker, True, heuristics))
         self._nodes = job.nodes_left()
         worker.start_on(job.state, self._nodes)
@@ -92,8 +98,7 @@ class MisjudgingSearch(Deepening):
 
     def step(self, last: int, once: bool) -> bool:
         job, worker, ratings = self.job, self.worker, []
-        # However many moves there are, a level sees a win in one, and from level 2 a loss in one.
-        worker.node_limit = self._nodes if self.depth < 2 else min(self._nodes, self.level.nodes)
+        worker.node_limit = self.level.nodes_to_rate(self.depth + 1, self._nodes)
         for move in range(worker.root_moves):
             tier, value, haste = job.runner.call(worker.rate, move, self.depth + 1)
             job.spent = worker.nodes
@@ -111,20 +116,31 @@ class MisjudgingSearch(Deepening):
         return result.proven
 
     def _choose(self, ratings: list[_Rating]) -> Result:
-        """Errors blur estimates only: a win or a loss that is in sight is never mistaken."""
-        scores, errors = [rating.score for rating in ratings], self._errors
-        gap = _typical_gap([value for tier, value, _ in scores if tier == UNDECIDED])
-
-        def impression(move: int) -> tuple[float, ...]:
-            tier, value, haste = scores[move]
-            blurred = value + gap * errors[move] if tier == UNDECIDED else value
-            return tier, blurred, haste, errors[move]
-
-        score, _, line = ratings[max(range(len(ratings)), key=impression)]
+        scores = [rating.score for rating in ratings]
+        score, _, line = ratings[seeming_best(scores, self._errors)]
         settled = not any(rating.guessed for rating in ratings) or self.worker.is_unbeatable(score)
         proven = settled and score == max(scores)
         plies = (abs(score[2]) or len(line)) if proven else None
         return self.job.result("pvs", score[1], line, depth=self.depth, proven=proven, plies=plies)
+
+
+def heuristics_for(depth: int) -> int:
+    return ORDERING | QUIESCENCE if depth >= _SEES_EXCHANGES else ORDERING
+
+
+def seeming_best(scores: list[Score], errors: list[float]) -> int:
+    """Errors blur estimates only: a win or a loss that is in sight is never mistaken.
+
+    This can also be compiled.
+    """
+    gap = _typical_gap([value for tier, value, _ in scores if tier == UNDECIDED])
+
+    def impression(move: int) -> tuple[int, float, int, float]:
+        tier, value, haste = scores[move]
+        blurred = value + gap * errors[move] if tier == UNDECIDED else value
+        return tier, blurred, haste, errors[move]
+
+    return max(range(len(scores)), key=impression)
 
 
 def _level_of(job: Job) -> Level:
@@ -137,5 +153,10 @@ def _typical_gap(values: list[float]) -> float:
     finite = [value for value in values if math.isfinite(value)]
     if not finite:
         return 0.0
-    middle = median(finite)
-    return median([abs(value - middle) for value in finite])
+    middle = _median(finite)
+    return _median([abs(value - middle) for value in finite])
+
+
+def _median(values: list[float]) -> float:
+    ordered = sorted(values)
+    return (ordered[(len(values) - 1) // 2] + ordered[len(values) // 2]) / 2

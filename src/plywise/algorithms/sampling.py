@@ -9,7 +9,7 @@ from plywise.algorithms.job import Search
 from plywise.algorithms.mcts.playouts import LONGEST_PLAYOUT, Playouts, blaming
 from plywise.core.result import Result
 
-_SIMULATIONS_A_PLY: Final = 2000  # The budget, where `depth` is the only limit.
+SIMULATIONS_A_PLY: Final = 2000  # The budget, where `depth` is the only limit.
 _FIRST_ROUND: Final = 16  # simulations
 _LEAST_SHARE: Final = 64  # simulations for each thread
 _LONGEST_ROUND: Final = 0.1  # seconds
@@ -34,6 +34,9 @@ class Sampling(Search):
     def worthwhile(self) -> float:
         """How many simulations in all are worth running, as things stand."""
 
+    @abstractmethod
+    def usual_exploration(self) -> float: ...
+
     def is_enough(self, usual: float, rate: float) -> bool:
         """Whether to stop on a game's clock, given a move's `usual` seconds."""
         return self.job.clock.elapsed() >= usual
@@ -41,7 +44,7 @@ class Sampling(Search):
     def budget(self) -> int:
         limits = self.job.limits
         if limits.depth and limits.time is None and limits.nodes is None:
-            return _SIMULATIONS_A_PLY * limits.depth
+            return SIMULATIONS_A_PLY * limits.depth
         return self.job.nodes_left()
 
     def playout_plies(self) -> int:

@@ -14,7 +14,7 @@ from plywise.core.errors import PlywiseError
 _COMMANDS = (
     *("games", "play", "best", "solve", "perft", "explain", "check", "match", "balance"),
     *("learn", "tune", "analyse", "book", "endgames", "audit", "tradeoff", "bench"),
-    *("serve", "uci", "gtp"),
+    *("serve", "export", "uci", "gtp"),
 )
 
 

@@ -10,7 +10,15 @@ in a field counts. `positions` is the only file that asks.
 """
 
 from plywise.compiler.abi import MISFIT, OVERFLOW, SET_ORDER
-from plywise.compiler.directives import bits_float, boundary, digest, float_bits, inline, noinline
+from plywise.compiler.directives import (
+    bits_float,
+    boundary,
+    digest,
+    float_bits,
+    inline,
+    noinline,
+    now,
+)
 from plywise.compiler.errors import Fault, Location, NotCompilable
 from plywise.compiler.layout.inference import shape_of, with_long_integers
 from plywise.compiler.layout.memory import Array, Slots
@@ -37,6 +45,7 @@ __all__ = [
     "float_bits",
     "inline",
     "noinline",
+    "now",
     "shape_of",
     "with_long_integers",
 ]

@@ -31,6 +31,9 @@ FLOAT_FUNCTIONS = C_FUNCTIONS | LLVM_FUNCTIONS | _HOST_FUNCTIONS
 HOST_PREFIX = "plywise_math_"
 """Starts the symbol of a function that only Python computes exactly; its name and arity follow."""
 
+NOW = "plywise_now"
+"""The symbol of the clock, which only WebAssembly's host provides."""
+
 ENDLESS = "a loop ran ten million times in one call without ending"
 OVERFLOW = "an integer outgrew 64 bits (plywise.Bits wraps instead)"
 LOOP_LIMIT = 10_000_000

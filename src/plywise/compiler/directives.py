@@ -2,6 +2,7 @@
 
 import hashlib
 import struct
+import time
 from collections.abc import Callable
 from types import CodeType
 from typing import Any, TypeVar
@@ -42,6 +43,11 @@ def outline(function: Function) -> Function:
     """Compile one of the prelude's functions once for its argument types, and not at each call."""
     function.__dict__["plywise_outline"] = True
     return function
+
+
+def now() -> float:
+    """Seconds on a steady clock. It is for a `bundle`, where no other thread can watch the time."""
+    return time.perf_counter()
 
 
 def float_bits(number: float) -> Bits:

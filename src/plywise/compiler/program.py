@@ -6,7 +6,7 @@ import gc
 import json
 import struct
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from plywise.compiler import abi, cache
@@ -59,14 +59,8 @@ def compile_together(
     """
     from plywise.compiler.backend import native
 
-    parts, functions = [], []
-    for owner, names in owners:
-        shape = owner_shape(owner)
-        if not isinstance(shape, RecordShape):
-            shape = RecordShape(type(owner), (), ())
-        methods = {n: getattr(type(owner), n) for n in filter(None, (*names, if_set_order))}
-        parts.append((shape, {name: _parameters(method) for name, method in methods.items()}))
-        functions.append(methods)
+    parts = [part_of(owner, filter(None, (*names, if_set_order))) for owner, names in owners]
+    functions = [{name: getattr(shape.kind, name) for name in methods} for shape, methods in parts]
     holders = [kind for shape, _ in parts for kind in _holders(shape)]
     key = fingerprint(native.identity(), parts, functions, made_in_python=holders)
     with _lock:  # LLVM is not safe to share between threads.
@@ -81,6 +75,13 @@ def compile_together(
             guards = [(reason, Location(*place)) for reason, place in json.loads(listed)]
             _loaded[key] = native.Library(code), guards
         return [Program(key, number, *part, *_loaded[key]) for number, part in enumerate(parts)]
+
+
+def part_of(owner: object, names: Iterable[str]) -> tuple[RecordShape, Methods]:
+    shape = owner_shape(owner)
+    if not isinstance(shape, RecordShape):
+        shape = RecordShape(type(owner), (), ())
+    return shape, {name: _parameters(getattr(type(owner), name)) for name in names}
 
 
 def _holders(shape: Shape) -> Iterator[type]:

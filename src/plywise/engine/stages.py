@@ -11,10 +11,10 @@ from plywise.core.limits import Limits
 from plywise.core.result import Result
 
 # Without an estimate, exact searches get these shares of the limits, and sampling has the rest.
-_TIME_SHARE = 0.25
-_NODE_SHARE = 0.5
+TIME_SHARE = 0.25
+NODE_SHARE = 0.5
 _MEMORY_SHARE = 0.25
-_SCREENING_SHARE = 0.35  # Of the exact part, for finding every move that loses.
+SCREENING_SHARE = 0.35  # Of the exact part, for finding every move that loses.
 _SOLVING_SHARE = 0.5  # Of the same, for solving a game with chance or utility tuples.
 _SOLVING_NODES_A_MB = 1500  # So few stay well within the exact part of the memory.
 _UNTIMED_NODES = 4_000_000  # The exact part of a search with no end in view.
@@ -102,7 +102,7 @@ def look_ahead(search: Any, job: Job, found: Findings) -> Result | None:
     """An exact search, for what sampling would miss."""
     is_duel = job.traits.is_plain() and job.traits.players == 2
     with job.memory.confined(_MEMORY_SHARE):
-        part = _part(job, 1 - _SCREENING_SHARE if is_duel else 1)
+        part = _part(job, 1 - SCREENING_SHARE if is_duel else 1)
         exact: Result = search(part).run()
         job.spent, found.exact = part.spent, exact
         if exact.proven:
@@ -141,8 +141,8 @@ def _part(job: Job, share: float) -> Job:
     """The job, quiet and with the clock cut down to a share of the exact part."""
     game_clock = job.options.game_clock
     seconds = math.inf if job.limits.time is None else job.limits.time
-    seconds = min(seconds, game_clock.usual() if game_clock else math.inf) * _TIME_SHARE * share
-    nodes = job.limits.nodes and job.limits.nodes * _NODE_SHARE
+    seconds = min(seconds, game_clock.usual() if game_clock else math.inf) * TIME_SHARE * share
+    nodes = job.limits.nodes and job.limits.nodes * NODE_SHARE
     if not nodes and (job.clock.pondering or math.isinf(seconds)):
         nodes = _UNTIMED_NODES / (1 if job.runner.compiled else _COMPILED_SPEED)
     job.clock.allow(seconds)

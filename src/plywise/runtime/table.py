@@ -1,6 +1,5 @@
 """The transposition table, which threads share without locks."""
 
-import ctypes
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final
@@ -60,9 +59,7 @@ class Memory:
         """Keep the entries only if they were made for the same purpose."""
         if holder != self._holder:
             if self._holder is not None:
-                ctypes.memset(self.words.block.address, 0, (self.mask[0] + 1) * _BUCKET * 8)
-                self.mask[0] = min(self.buckets, _FIRST_BUCKETS) - 1
-                self.filled[0] = 0
+                Table(self, self.filled, wide=False).clear()
             self._holder = holder
 
 
@@ -94,6 +91,11 @@ class Table:
         self.age = age % _AGES
         self.threads = threads
         self.leads = leads
+
+    def clear(self) -> None:
+        self.words.clear((self.mask[0] + 1) * _BUCKET)
+        self.mask[0] = min(len(self.words) // _BUCKET, _FIRST_BUCKETS) - 1
+        self.filled[0] = 0
 
     def prefetch(self, key: int) -> None:
         self.words.prefetch((key & self.mask[0]) * _BUCKET)

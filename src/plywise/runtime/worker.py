@@ -29,12 +29,12 @@ class Worker:
         self.stopped = False
 
     def start_on(self, state: Game, node_limit: int) -> None:
-        """Take up a new root, and count nodes afresh. Not for compiled code."""
+        """Take up a new root, and count nodes afresh."""
         self.rules.states[0] = state
         self.nodes, self.node_limit, self.stopped = 0, node_limit, False
 
     def forget(self) -> None:
-        """Drop what earlier searches left, other than in the table. Not for compiled code."""
+        """Drop what earlier searches left, other than in the table."""
 
     def rehearse(self, move: int) -> tuple[int, float]:
         """List the moves of `states[0]`, and make the one at this place, if it is not negative.

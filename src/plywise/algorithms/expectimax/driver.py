@@ -8,6 +8,7 @@ from plywise.algorithms.deepening import Deepening
 from plywise.algorithms.expectimax.search import FINAL, GUESS, Expectimax
 from plywise.algorithms.job import Job
 from plywise.core.result import Result
+from plywise.runtime.rules import Rules
 
 _GRACE = 0.0005  # seconds
 
@@ -28,7 +29,7 @@ class ExpectimaxSearch(Deepening):
         job.memory.hold(worker)
         worker.table.begin(job.age, 1, True)
         worker.start_on(job.state, job.nodes_left())
-        worker.begin(job.tie_seed(), *self._range_of_leaves())
+        worker.begin(job.tie_seed(), *range_of_leaves(worker.rules))
         self._before, self._began = job.spent, thread_time()
         self._grace = min(_GRACE, (job.limits.time or 0) / 10)
         self._first_proof: Result | None = None
@@ -72,9 +73,9 @@ class ExpectimaxSearch(Deepening):
     def has_one_move(self) -> bool:
         return self.worker.root_moves == 1
 
-    def _range_of_leaves(self) -> tuple[float, float]:
-        """Bounds on utilities and estimates, which let Star1 skip those that it has not seen."""
-        rules = self.worker.rules
-        least, most = rules.evaluator.bounds()
-        least, most = min(least, rules.lowest, 0.0), max(most, rules.highest, 0.0)
-        return (least, most) if math.isfinite(most - least) else (-math.inf, math.inf)
+
+def range_of_leaves(rules: Rules) -> tuple[float, float]:
+    """Bounds on utilities and estimates, which let Star1 skip those that it has not seen."""
+    least, most = rules.evaluator.bounds()
+    least, most = min(least, rules.lowest, 0.0), max(most, rules.highest, 0.0)
+    return (least, most) if math.isfinite(most - least) else (-math.inf, math.inf)

@@ -73,7 +73,7 @@ class Expectimax(Worker):
         self.score, self.trust, self.stride = 0.0, GUESS, 1
 
     def begin(self, seed: int, least: float, most: float) -> None:
-        """Start on `states[0]`, given bounds on every utility and estimate. Not compiled."""
+        """Start on `states[0]`, given bounds on every utility and estimate."""
         size = max(abs(least), abs(most))
         self.least, self.most = least - _DRIFT * size, most + _DRIFT * size
         self.slack = _ROUNDING * size

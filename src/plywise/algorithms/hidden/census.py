@@ -48,8 +48,7 @@ class Census(Playouts):
         return total
 
     def clear_census(self) -> None:
-        """Not for compiled code."""
-        self.sightings = Array("bits", _SLOTS)
+        self.sightings.clear()
         self.once.clear()
         self.twice.clear()
 

@@ -31,8 +31,8 @@ ESTIMATE_EXPLORATION: Final = 0.25
 
 _SIMULATIONS_AN_ENTRY: Final = 2000
 # A dealer's effort to find a first deal: what it gets however short the time, and at most.
-_LEAST_EFFORT, _MOST_EFFORT = 300_000, 6_000_000
-_EFFORT_A_ROUND: Final = 10_000
+LEAST_EFFORT, MOST_EFFORT = 300_000, 6_000_000
+EFFORT_A_ROUND: Final = 10_000
 _COMPILED_SPEED: Final = 30
 _FINDING_SHARE: Final = 0.75  # of the time
 
@@ -74,7 +74,7 @@ class IsmctsSearch(Sampling):
             job.runner.admit(world)
         self.crew[:] = job.crew(self._kind)  # They are new if a world needed a wider layout.
         plies = self.playout_plies()
-        usual = EXPLORATION if plies else ESTIMATE_EXPLORATION
+        usual = self.usual_exploration()
         exploration = usual if options.exploration is None else float(options.exploration)
         trees = self._trees()
         for thread, worker in enumerate(self.crew):
@@ -90,6 +90,9 @@ class IsmctsSearch(Sampling):
         for thread, worker in enumerate(self.crew):
             trees.by_seat[job.state.player, thread] = worker.forest, worker.root
         return None
+
+    def usual_exploration(self) -> float:
+        return EXPLORATION if self.playout_plies() else ESTIMATE_EXPLORATION
 
     def worthwhile(self) -> float:
         """In a tiny game, more time would only let noise choose among equal moves."""
@@ -155,10 +158,10 @@ class IsmctsSearch(Sampling):
         call(worker.aim)
         slowness = 1 if job.runner.compiled else _COMPILED_SPEED
         late = math.inf if job.limits.time is None else _FINDING_SHARE * job.limits.time
-        while not call(worker.find, _EFFORT_A_ROUND // slowness):
+        while not call(worker.find, EFFORT_A_ROUND // slowness):
             effort = worker.dealer.effort * slowness
             is_late = job.clock.elapsed() > late or job.clock.was_stopped()
-            if effort > _MOST_EFFORT or (is_late and effort > _LEAST_EFFORT):
+            if effort > MOST_EFFORT or (is_late and effort > LEAST_EFFORT):
                 return self._do_without(call(worker.settle_for_nearest))
 
     def _do_without(self, has_nearest: bool) -> None:

@@ -34,6 +34,12 @@ class Forest:
         """There, its weight in the average mix."""
         self.top = NO_NODE + 1
 
+    def clear(self) -> None:
+        self.heads.clear()
+        for column in self.visits, self.totals, self.leanings, self.shares:
+            column.clear(self.top)
+        self.top = NO_NODE + 1
+
     def find(self, key: Bits) -> int:
         node = self.heads[int(key >> 32) & len(self.heads) - 1]
         while node != NO_NODE and self.labels[node] != key:

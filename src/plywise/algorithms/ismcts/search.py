@@ -66,8 +66,12 @@ class Sampler(Playouts):
         total = sum(worlds.values())
         for index, (world, so_far) in enumerate(zip(worlds, accumulate(worlds.values()))):
             self.worlds[index], self.cumulative_odds[index] = world, so_far / total
-        self.world_count, self.forest, self.dice, self.salt = len(worlds), forest, dice, dice
+        self.world_count, self.forest = len(worlds), forest
         self.root_totals = Array("float64", MAX_MOVES * (len(self.pasts) + 1))
+        self.restart(earlier, dice)
+
+    def restart(self, earlier: int, dice: Bits) -> None:
+        self.dice = self.salt = dice
         self.root, self.earlier, self.root_past = NO_NODE, earlier, dice
         self.nodes = self.deepest = self.deals = 0
         self.least, self.most, self.has_clash = math.inf, -math.inf, False

@@ -33,6 +33,11 @@ class Values:
         """The last that reached each, or `_FINAL` if its value is exact."""
         self.room = int(_FULLEST * len(self.keys))
 
+    def clear(self) -> None:
+        self.keys.clear()
+        self.sweeps.clear()
+        self.room = int(_FULLEST * len(self.keys))
+
     def slot(self, key: Bits) -> int:
         slot = int((key >> 32) * len(self.keys) >> 32)
         while self.keys[slot] and self.keys[slot] != key:

@@ -97,13 +97,7 @@ class Blueprint:
         self.write(path, is_checkpoint=False)
 
     def write(self, path: FilePath, is_checkpoint: bool) -> None:
-        clerk, game = Clerk(self.table), type(self.start)
-        clerk.keys, clerk.shares = (
-            Array("bits", len(self.table.index) // 2),
-            Array("uint16", self._top),
-        )
-        clerk.raw, clerk.stake = Array("float32", self._top * is_checkpoint), self.stake or 1.0
-        lengths = self._call(clerk, "pack", 1 if self.entries < _FEW_ENTRIES else _COARSE_STEP)
+        game, (clerk, lengths) = type(self.start), self.packed(is_checkpoint)
         columns: tuple[Array[Any], ...] = clerk.keys, clerk.shares, clerk.raw
         about: dict[str, Any] = {"rules": rules_of(game), "iterations": self.iterations}
         about |= {"information_sets": lengths[0], "stake": clerk.stake, "totals": self.totals}
@@ -112,6 +106,17 @@ class Blueprint:
         about |= {"checkpoint": True} if is_checkpoint else {}
         data = [column.items[:length].cast("B") for column, length in zip(columns, lengths)]
         write_compact(path, Saved(game.__name__, views_digest(self.start), about, data))
+
+    def packed(self, is_checkpoint: bool = False) -> tuple[Clerk, tuple[int, int, int]]:
+        """A clerk that holds the columns of a file, and their lengths."""
+        clerk = Clerk(self.table)
+        clerk.keys, clerk.shares = (
+            Array("bits", len(self.table.index) // 2),
+            Array("uint16", self._top),
+        )
+        clerk.raw, clerk.stake = Array("float32", self._top * is_checkpoint), self.stake or 1.0
+        lengths = self._call(clerk, "pack", 1 if self.entries < _FEW_ENTRIES else _COARSE_STEP)
+        return clerk, lengths
 
     @classmethod
     def load(

@@ -1,4 +1,4 @@
-"""Reading a result from the threads' trees."""
+"""Reading a result from the threads' trees. `family` and `ranked` can also be compiled."""
 
 import math
 from collections.abc import Sequence
@@ -17,53 +17,58 @@ class Candidate(NamedTuple):
     """What all the trees know of one move."""
 
     visits: int
-    means: tuple[float, ...]
+    means: list[float]
     proof: int
     prior: float
-    tree: Tree
-    """The tree that knows most, in which the move is `node`."""
+    thread: int
+    """Whose tree knows most. There the move is `node`."""
     node: int
 
 
 def root_moves(crew: Sequence[Simulator], player: int) -> list[Candidate]:
     """The root's moves, best first."""
-    families = [_family(worker.tree, worker.tree.root) for worker in crew]
+    families = [family(w.tree, w.tree.root, thread) for thread, w in enumerate(crew)]
     pooled = families[0] if len(crew) == 1 else [_pooled(views) for views in zip(*families)]
-    return _ranked(pooled, player, crew[0])
+    return ranked(pooled, player, crew[0])
 
 
 def result_of(name: str, job: Job, crew: Sequence[Simulator]) -> Result:
     leader, player = crew[0], job.state.player
     moves = root_moves(crew, player)
     depth = max(1, *(worker.deepest for worker in crew))
-    all_proven = all(move.proof for move in moves)
     if player == CHANCE:
         known = [move for move in moves if move.visits or move.proof] or moves
         values = _average(known, [move.prior for move in known])
-        return job.result_for_all(name, values, [], depth=depth, proven=all_proven)
+        return job.result_for_all(
+            name, values, [], depth=depth, proven=all(move.proof for move in moves)
+        )
 
     def result(move: Candidate, proven: bool) -> Result:
         # A proof shows a way to the end. Only the shortest of all is sure to be perfect play.
         plies = 1 if proven and move.proof == 1 else None
-        line = _line(job, leader, move)
+        line = _line(job, crew[move.thread], move.node)
         return job.result_for_all(name, move.means, line, depth=depth, proven=proven, plies=plies)
 
     best = moves[0]
-    proven = all_proven or (best.proof > 0 and best.means[player] >= leader.unbeatable(player))
+    proven = is_proven(moves, player, leader)
     others = tuple(result(move, move.proof > 0) for move in moves[1 : job.options.lines])
     return replace(result(best, proven), alternatives=others)
 
 
-def _family(tree: Tree, node: int) -> list[Candidate]:
-    players, means = tree.players, tree.means.items
-    visits, proof, prior = tree.visits.items, tree.proof.items, tree.prior.items
+def is_proven(moves: list[Candidate], player: int, worker: Simulator) -> bool:
+    """Whether the first of some ranked moves is."""
+    is_unbeatable = moves[0].proof > 0 and moves[0].means[player] >= worker.unbeatable(player)
+    return is_unbeatable or all(move.proof for move in moves)
+
+
+def family(tree: Tree, node: int, thread: int = 0) -> list[Candidate]:
     return [
         Candidate(
-            visits[child],
-            tuple(means[child * players : (child + 1) * players]),
-            proof[child],
-            prior[child] if tree.has_priors else 0.0,
-            tree,
+            tree.visits[child],
+            [tree.mean(child, player) for player in range(tree.players)],
+            tree.proof[child],
+            tree.prior[child] if tree.has_priors else 0.0,
+            thread,
             child,
         )
         for child in tree.children(node)
@@ -78,13 +83,13 @@ def _pooled(views: Sequence[Candidate]) -> Candidate:
     return max(views, key=lambda view: view.visits)._replace(visits=visits, means=means)
 
 
-def _average(moves: Sequence[Candidate], weights: Sequence[float]) -> tuple[float, ...]:
+def _average(moves: Sequence[Candidate], weights: Sequence[float]) -> list[float]:
     columns = zip(*(move.means for move in moves))
     total = math.fsum(weights)
-    return tuple(math.fsum(m * w for m, w in zip(means, weights)) / total for means in columns)
+    return [math.fsum(m * w for m, w in zip(means, weights)) / total for means in columns]
 
 
-def _ranked(moves: list[Candidate], player: int, worker: Simulator) -> list[Candidate]:
+def ranked(moves: list[Candidate], player: int, worker: Simulator) -> list[Candidate]:
     """Open moves go by their visits. A proven one goes before the first that it is as good as."""
     if player == CHANCE:
         return moves
@@ -92,17 +97,17 @@ def _ranked(moves: list[Candidate], player: int, worker: Simulator) -> list[Cand
     unsure.sort(key=lambda move: (move.visits, move.means[player], move.prior), reverse=True)
     sure = _ranked_proofs([move for move in moves if move.proof], player)
     worst = -worker.unbeatable(1 - player)
-    ranked = []
+    ordered = []
     for move in unsure:
         while sure and worst < sure[0].means[player] >= move.means[player]:
-            ranked.append(sure.pop(0))
-        ranked.append(move)
-    return ranked + sure
+            ordered.append(sure.pop(0))
+        ordered.append(move)
+    return ordered + sure
 
 
 def _ranked_proofs(moves: list[Candidate], player: int) -> list[Candidate]:
     """In the order that `Tree.settle` chooses by."""
-    results = list(dict.fromkeys(move.means for move in moves))
+    results = [move.means for move in moves]
 
     def order(move: Candidate) -> tuple[float, int, float]:
         return -move.means[player], results.index(move.means), move.means[player] * move.proof
@@ -110,14 +115,14 @@ def _ranked_proofs(moves: list[Candidate], player: int) -> list[Candidate]:
     return sorted(moves, key=order)
 
 
-def _line(job: Job, worker: Simulator, move: Candidate) -> list[Any]:
+def _line(job: Job, worker: Simulator, node: int) -> list[Any]:
     """The most visited path, or the proof, up to the first move of chance."""
-    tree, node = move.tree, move.node
+    tree = worker.tree
     line, longest = [tree.moves[node]], job.limits.depth or MAX_PLY
     while tree.count[node] and tree.mover[node] != CHANCE and len(line) < longest:
         children = tree.children(node)
         if any(tree.proof.items[children.start : children.stop]):
-            node = _ranked(_family(tree, node), tree.mover[node], worker)[0].node
+            node = ranked(family(tree, node), tree.mover[node], worker)[0].node
         else:
             node = max(children, key=tree.visits.items.__getitem__)
         if not (tree.visits[node] or tree.proof[node]):

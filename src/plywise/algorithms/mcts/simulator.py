@@ -184,7 +184,6 @@ class Simulator(Playouts):
     # Starting a search
 
     def set_root(self, state: Game, barred: Collection[int], *, proves_every_move: bool) -> None:
-        """Not for compiled code."""
         self.rules.states[ROOT] = state
         for place in barred:
             self.barred[place] = 1

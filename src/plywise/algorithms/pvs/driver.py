@@ -1,8 +1,9 @@
 """Running `pvs` on a job: its threads, its runners-up, and its result."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -104,14 +105,9 @@ class PvsSearch(Deepening):
         job, leader = self.job, self.leader
         leader.start_on(job.state, job.nodes_left())
         leader.table.begin(job.age, 1, True)
-        losing: list[int] = []
-        for plies, place in product(range(2, depth + 1), range(leader.root_moves)):
-            if place not in losing and not leader.stopped:
-                tier, _, _ = job.runner.call(leader.rate, place, plies)
-                if tier < UNDECIDED and not leader.stopped:
-                    losing.append(place)
+        losing = losing_moves(leader, depth, partial(job.runner.call, leader.rate))
         job.spent += leader.nodes
-        return losing if len(losing) < leader.root_moves else []
+        return losing
 
     @contextmanager
     def _assisted(self, last: int) -> Iterator[None]:
@@ -150,6 +146,18 @@ class PvsSearch(Deepening):
         if worker.rules.endgames and (tier == UNDECIDED or not worker.rules.has_distances()):
             plies = None
         return self.job.result("pvs", value, line, depth=worker.depth, proven=proven, plies=plies)
+
+
+def losing_moves(root: Root, depth: int, rate: Callable[[int, int], Score]) -> list[int]:
+    """This can also be compiled."""
+    losing: list[int] = []
+    for plies in range(2, depth + 1):
+        for place in range(root.root_moves):
+            if place not in losing and not root.stopped:
+                tier, _, _ = rate(place, plies)
+                if tier < UNDECIDED and not root.stopped:
+                    losing.append(place)
+    return losing if len(losing) < root.root_moves else []
 
 
 @contextmanager

@@ -1,17 +1,22 @@
 """Listing all that a position leads to, in bounded memory."""
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from plywise.algorithms.retrograde import graph, numbering
 from plywise.algorithms.retrograde.graph import Graph
 from plywise.algorithms.retrograde.linkers import CHILD, START, Explorer
+from plywise.algorithms.retrograde.numbering import Numbering
 from plywise.algorithms.scores import Score, finished
+from plywise.compiler import Array, Slots
 from plywise.core.game import Game
+from plywise.core.limits import MAX_MOVES
 from plywise.core.playing import after, legal_moves
 from plywise.runtime.rules import side
 from plywise.runtime.runner import Runner
 
 _BYTES_A_POSITION = graph.BYTES_A_POSITION + numbering.BYTES_A_KEY
+_SHARE = 4096  # positions for each thread at a time
 _WAITING_SHARE = 0.2  # Of the memory. Few games have more of their positions at one distance.
 
 
@@ -24,41 +29,76 @@ class Exploration:
         *,
         is_for_a_file: bool = False,
         folder: str | None = None,
+        threads: int = 1,
     ) -> None:
         self.runner, self.root = runner, root
         self.is_full = False
-        (self.explorer,) = runner.workers(Explorer, 1, is_for_a_file)
+        self._crew = runner.workers(Explorer, threads if runner.compiled else 1, is_for_a_file)
+        self.explorer, self._linked = self._crew[0], 0
+        self._threads = ThreadPoolExecutor(len(self._crew))
         self._room = megabytes * 2**20 * (1 - _WAITING_SHARE)
-        shape = self.explorer.waiting_shape()
+        shape = self.explorer.children.shape
         size = max(shape.size, 1) if shape else 400 + 4 * len(repr(root))
         most = min(int(self._room // _BYTES_A_POSITION), graph.MOST_POSITIONS) + 1
-        self.explorer.make_room(most, 2 + int(megabytes * 2**20 * _WAITING_SHARE // size))
-        self.explorer.rules.states[START] = root
+        self.numbering = Numbering(most)
+        waiting = Slots[Any](shape, 2 + int(megabytes * 2**20 * _WAITING_SHARE // size))
+        for explorer in self._crew:
+            explorer.share(self.numbering, waiting)
+            explorer.rules.states[START] = root
         with runner.clock.paused():
             self.graph = Graph(most, folder)
 
     @property
     def positions(self) -> int:
-        return self.explorer.numbering.count
+        return self.numbering.count
 
     def is_complete(self) -> bool:
-        return not self.is_full and self.explorer.linked == self.positions > 0
+        return not self.is_full and self._linked == self.positions > 0
 
     def explore(self, budget: int) -> int:
         """Follow about so many more moves, and return how many it was."""
-        explorer, halt = self.explorer, self.runner.clock.halt
-        before = explorer.nodes
-        while (left := before + budget - explorer.nodes) > 0 and not halt[0]:
+        before = self._moves_made()
+        while (left := before + budget - self._moves_made()) > 0 and not self.runner.clock.halt[0]:
             if self.is_full or self.is_complete():
                 break
-            explorer.prepare_batch()
-            self.runner.call(explorer.explore, left)
-            moves = self.graph.moves + explorer.batch.moves
-            used = self.positions * _BYTES_A_POSITION + moves * graph.BYTES_A_MOVE
-            self.is_full = explorer.stopped or used > self._room or moves > graph.MOST_MOVES
-            if not self.is_full:
-                self.graph.add(explorer.batch)
-        return explorer.nodes - before
+            if len(self._crew) > 1 and self.positions - self._linked >= _SHARE * len(self._crew):
+                self._explore_together()
+            else:
+                self._make_room()
+                self.explorer.batch.begin(self._linked)
+                self._linked = self.runner.call(self.explorer.explore, self._linked, left)
+                self._take_batch(self.explorer)
+        return self._moves_made() - before
+
+    def _explore_together(self) -> None:
+        def expand(explorer: Explorer, share: range) -> range:
+            explorer.batch.begin(share.start)
+            return range(self.runner.call(explorer.expand, share.start, share.stop), share.stop)
+
+        end = self._linked + _SHARE * len(self._crew)
+        shares = [range(start, start + _SHARE) for start in range(self._linked, end, _SHARE)]
+        while any(shares) and not self.is_full:
+            shares = list(self._threads.map(expand, self._crew, shares))
+            for explorer in self._crew:
+                self._make_room()
+                self.runner.call(explorer.admit, self._linked)
+                self._take_batch(explorer)
+            if self.runner.clock.halt[0]:
+                raise KeyboardInterrupt
+        self._linked = end
+
+    def _moves_made(self) -> int:
+        return sum(explorer.nodes for explorer in self._crew)
+
+    def _make_room(self) -> None:
+        self.numbering.reserve(min(graph.BATCH_MOVES + MAX_MOVES, len(self.numbering.keys)))
+
+    def _take_batch(self, explorer: Explorer) -> None:
+        moves = self.graph.moves + explorer.batch.moves
+        used = self.positions * _BYTES_A_POSITION + moves * graph.BYTES_A_MOVE
+        self.is_full |= explorer.stopped or used > self._room or moves > graph.MOST_MOVES
+        if not self.is_full:
+            self.graph.add(explorer.batch)
 
     def perfect_play(self) -> tuple[float, list[Any], int | None]:
         """Once the graph is solved: the root's value for its mover, a line, and its length.
@@ -87,8 +127,11 @@ class Exploration:
         return value, line, len(line) if rules.judge(state)[0] else None
 
     def close_explorer(self) -> None:
-        """Give its memory back, as it outlasts this."""
-        self.explorer.make_room(0, 0)
+        """Give the explorers' memory back, as they outlast this. Only the keys are kept."""
+        self._threads.shutdown()
+        self.numbering.slots = Array("uint32", 0)
+        for explorer in self._crew:
+            explorer.share(Numbering(0), Slots(explorer.children.shape, 0))
 
     def close(self) -> None:
         self.close_explorer()

@@ -2,9 +2,9 @@
 
 from typing import Any, Final
 
-from plywise.algorithms.retrograde.graph import BATCH_MOVES, Batch
+from plywise.algorithms.retrograde.graph import Batch
 from plywise.algorithms.retrograde.numbering import Numbering
-from plywise.compiler import Array, Shape, Slots, boundary, inline, shape_of
+from plywise.compiler import Array, Slots, boundary, inline, shape_of
 from plywise.core.bits import Bits
 from plywise.core.contract import Breach
 from plywise.core.game import Game
@@ -14,12 +14,16 @@ from plywise.runtime.endgames.lookup import Lookup
 from plywise.runtime.endgames.tables import MISSING, Directory, Tables
 from plywise.runtime.rules import side
 from plywise.runtime.setup import Setup
-from plywise.runtime.worker import Worker
+from plywise.runtime.worker import NO_NODE_LIMIT, Worker
 
 # Places in `rules.states`.
 PARENT: Final = 0
 CHILD: Final = 1
 START: Final = 2
+
+ROUND: Final = 1 << 15
+"""The moves that an explorer makes before their positions are numbered."""
+_AHEAD: Final = 16
 
 
 class Linker(Worker):
@@ -114,9 +118,12 @@ class SliceLinker(Linker):
 
 
 class Explorer(Linker):
-    """Finds every position that `states[START]` leads to, breadth first."""
+    """Finds every position that `states[START]` leads to, breadth first.
 
-    entry_points = ("explore", "number")
+    Several may `expand` at once. They share a numbering, so they `admit` one at a time.
+    """
+
+    entry_points = ("explore", "expand", "admit", "number")
     fields: Final[Fields]
     is_for_a_file: Final[bool]
     """If so, keys are those that files keep, and draw rules are left out."""
@@ -125,58 +132,72 @@ class Explorer(Linker):
         super().__init__(setup, halt)
         self.is_for_a_file = is_for_a_file
         self.fields = (is_for_a_file and self.lookup.fields) or fields_of(setup.game)
-        self.make_room(0, 0)
+        shape: Any = setup.position_shape
+        self.children: Slots[Any] = Slots(shape and self.fields.shape(shape), ROUND + MAX_MOVES)
+        """The `fields` of the positions that moves have led to, until they are admitted."""
+        self.keys: Array[Bits] = Array("bits", ROUND + MAX_MOVES)
+        self.unnumbered = 0
+        self.share(Numbering(0), Slots(self.children.shape, 0))
 
-    def make_room(self, positions: int, waiting: int) -> None:
+    def share(self, numbering: Numbering, waiting: Slots[Any]) -> None:
         """Start afresh. Not for compiled code."""
-        self.numbering = Numbering(positions + 1)
-        self.waiting: Slots[Any] = Slots(self.waiting_shape(), waiting)
+        self.numbering = numbering
+        self.waiting = waiting
         """A ring of the positions that are numbered and not yet linked, as their `fields`."""
-        self.linked = self.nodes = 0
+        self.nodes = self.unnumbered = 0
         self.stopped = False
 
-    def waiting_shape(self) -> Shape | None:
-        """Not for compiled code."""
-        shape: Any = self.rules.states.shape
-        return shape and self.fields.shape(shape)
-
-    def prepare_batch(self) -> None:
-        """Not for compiled code."""
-        self.numbering.reserve(min(BATCH_MOVES + MAX_MOVES, len(self.numbering.keys)))
-
-    def explore(self, budget: int) -> None:
-        """Fill the batch, with about so many moves at most. It stops if there is no more room."""
-        states, end = self.rules.states, self.nodes + budget
-        self.numbering.refill()
+    def explore(self, linked: int, budget: int) -> int:
+        """Expand and admit alone, for about so many moves. Gives how many positions are linked."""
         if self.numbering.count == 0:
-            self._admit(states[START])
-        self.batch.begin(self.linked)
-        while self.linked < self.numbering.count and self.batch.has_room() and self.nodes < end:
+            self._store(self.rules.states[START], 0)
+            self.waiting[self.numbering.number(self.keys[0])] = self.children[0]
+        self.node_limit = self.nodes + budget
+        while linked < self.numbering.count and self._has_room() and not self.stopped:
+            linked = self.expand(linked, self.numbering.count)
+            self.admit(linked)
+        self.node_limit = NO_NODE_LIMIT
+        return linked
+
+    def expand(self, number: int, end: int) -> int:
+        """Add positions to the batch from this one on, and give how far it got."""
+        states = self.rules.states
+        while number < end and self.unnumbered < ROUND and self._has_room():
             states[PARENT] = states[START]
-            self._restore(states[START], states[PARENT])
+            self._restore(states[START], states[PARENT], number % len(self.waiting))
             self.batch.add_position()
             self._link_parent()
-            self.linked += 1
-            if self.stopped or self.halt[0]:
-                return
+            number += 1
+        return number
+
+    def admit(self, oldest: int) -> None:
+        """Number the children. It stops if there is no room, with the ring in use from `oldest`."""
+        numbering, first = self.numbering, self.batch.moves - self.unnumbered
+        numbering.refill()
+        for child in range(self.unnumbered):
+            numbering.prefetch(self.keys[min(child + _AHEAD, self.unnumbered - 1)])
+            count = numbering.count
+            if count == len(numbering.keys) or count - oldest == len(self.waiting):
+                self.stopped = True
+                break
+            number = numbering.number(self.keys[child])
+            if number == count:
+                self.waiting[number % len(self.waiting)] = self.children[child]
+            self.batch.edges[first + child] += 2 * number
+        self.unnumbered = 0
 
     def number(self) -> int:
         """That of `states[CHILD]`, which has been found."""
         return self.numbering.number(self._key(self.rules.states[CHILD]))
 
-    @inline
-    def _follow(self, child: Game, mover: int) -> None:
-        self.batch.add_edge(self._admit(child), side(child) != mover)
+    def _has_room(self) -> bool:
+        return self.batch.has_room() and self.nodes < self.node_limit and not self.halt[0]
 
     @inline
-    def _admit(self, state: Game) -> int:
-        count = self.numbering.count
-        number = self.numbering.number(self._key(state))
-        if number == count:
-            self._store(state, number % len(self.waiting))
-            is_full = count + 1 == len(self.numbering.keys)
-            self.stopped = is_full or count + 1 - self.linked == len(self.waiting)
-        return number
+    def _follow(self, child: Game, mover: int) -> None:
+        self._store(child, self.unnumbered)
+        self.unnumbered += 1
+        self.batch.add_edge(0, side(child) != mover)
 
     @inline
     def _key(self, state: Game) -> Bits:
@@ -184,11 +205,11 @@ class Explorer(Linker):
 
     @boundary
     def _store(self, state: Game, slot: int) -> None:
-        self.waiting[slot] = self.fields.values(state)
+        self.children[slot], self.keys[slot] = self.fields.values(state), self._key(state)
 
     @boundary
-    def _restore(self, start: Game, state: Game) -> None:
-        _assign(state, self.fields, self.waiting[self.linked % len(self.waiting)])
+    def _restore(self, start: Game, state: Game, slot: int) -> None:
+        _assign(state, self.fields, self.waiting[slot])
 
 
 def _assign(state: Game, fields: Fields, values: tuple[Any, ...]) -> None:

@@ -27,6 +27,9 @@ class Numbering:
             self.slots[self._slot(self.keys[number])] = number + 1
         self.placed = self.count
 
+    def prefetch(self, key: Bits) -> None:
+        self.slots.prefetch(int(key >> 32 & len(self.slots) - 1))
+
     @inline
     def number(self, key: Bits) -> int:
         slot = self._slot(key)

@@ -62,7 +62,6 @@ class TupleSearch(Worker):
         winning moves may put the win off for ever, and the one that was found soonest does not."""
 
     def begin(self, state: Game, node_limit: int, zero_sum: bool) -> None:
-        """Not for compiled code."""
         self.start_on(state, node_limit)
         self.hero = state.player if 0 < state.player < state.players else 0
         self.zero_sum = zero_sum

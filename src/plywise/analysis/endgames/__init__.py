@@ -88,7 +88,7 @@ def build_endgames(
         if profile.hooks >= NUMBERING:
             build.slices(start, state, pieces, threads, scheduler)
         else:
-            build.reachable(_without_history(state, start))
+            build.reachable(_without_history(state, start), threads)
         build.draft.finish()
     except BrokenPipeError:
         raise
@@ -103,7 +103,7 @@ class _Build:
     megabytes: float
     listener: Listener
 
-    def reachable(self, root: Game) -> None:
+    def reachable(self, root: Game, threads: int) -> None:
         name = f"from {root.format_position() if hasattr(root, 'format_position') else repr(root)}"
         if name in self.draft.records:
             return
@@ -112,7 +112,12 @@ class _Build:
             def job() -> bytes:
                 with closing(
                     Exploration(
-                        runner, root, self.megabytes, is_for_a_file=True, folder=self.draft.folder
+                        runner,
+                        root,
+                        self.megabytes,
+                        is_for_a_file=True,
+                        folder=self.draft.folder,
+                        threads=threads,
                     )
                 ) as listing:
                     while not listing.is_complete():
@@ -125,7 +130,7 @@ class _Build:
                                 f"that fit in {self.megabytes:,g} MB. Give more --memory, or a "
                                 "--position that is nearer the end."
                             )
-                    keys, count = listing.explorer.numbering.keys, listing.positions
+                    keys, count = listing.numbering.keys, listing.positions
                     listing.close_explorer()
                     self.listener.on_progress(f"solving {count:,} positions")
                     listing.graph.solve(lambda: heed_interrupt(runner))

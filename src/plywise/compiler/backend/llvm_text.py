@@ -44,13 +44,14 @@ _GUARDS = re.compile(r"%guard = phi .*")
 """Their numbers differ only where the prelude has been called from different lines."""
 
 
-def emit(entries: list[ir.Function]) -> str:
-    """A module that holds the entries and all that they call."""
-    return _Module(entries).text()
+def emit(entries: list[ir.Function], writer: type[FunctionWriter] | None = None) -> str:
+    """A module that holds the entries and all that they call. A target may adapt the `writer`."""
+    return _Module(entries, writer or FunctionWriter).text()
 
 
 class _Module:
-    def __init__(self, entries: list[ir.Function]) -> None:
+    def __init__(self, entries: list[ir.Function], writer: type[FunctionWriter]) -> None:
+        self.writer = writer
         self.names = ir.reached_from(entries)
         self.data: dict[bytes, str] = {}
         self.declarations: dict[str, None] = {}
@@ -72,7 +73,7 @@ class _Module:
         """Each list has a type of its own, so many specialisations come out as the same code."""
         originals: dict[tuple[str, str], str] = {}
         for function in ir.callees_first(self.names):
-            text = _Function(self, function).text()
+            text = self.writer(self, function).text()
             body = _GUARDS.sub("", text.partition("(")[2])
             name = originals.setdefault((function.name, body), self.names[function])
             if name == self.names[function] or function in self.called:
@@ -95,7 +96,7 @@ class _Module:
         return f", !llvm.loop !{self.loop_tags[hint]}"
 
 
-class _Function:
+class FunctionWriter:
     def __init__(self, module: _Module, function: ir.Function) -> None:
         self.module = module
         self.function = function

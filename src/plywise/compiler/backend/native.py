@@ -44,10 +44,10 @@ def _target() -> Any:
     return target.create_target_machine(cpu=cpu, features=features, opt=2, jit=True)
 
 
-def assemble(assembly: str, name: str) -> bytes:
-    """Optimise a module and generate its object code."""
+def assemble(assembly: str, name: str, target: Any = None) -> bytes:
+    """Optimise a module and generate its object code, by default for this processor."""
     dump(f"{name}.ll", lambda: assembly)
-    target = _target()
+    target = target or _target()
     context = llvm.create_context()
     module = llvm.parse_assembly(assembly, context)
     module.triple, module.data_layout = target.triple, str(target.target_data)

@@ -11,7 +11,7 @@ from itertools import compress, count
 from operator import attrgetter, ne
 from typing import Any, NamedTuple
 
-from plywise.compiler.layout.memory import Slots
+from plywise.compiler.layout.memory import Block, Slots
 from plywise.compiler.layout.shapes import (
     ArrayShape,
     ConstantShape,
@@ -73,6 +73,14 @@ class Image:
         numbers = self._read_numbers(owner)
         if self._read_settings(owner) != self._expected or tuple(map(type, numbers)) != self._kinds:
             raise Misfit(f"this {type(owner).__name__} is not like the one that was compiled")
+        return self._struct.pack(*numbers)
+
+    def pack_elsewhere(self, owner: object, address_of: Callable[[Block], int]) -> bytes:
+        """For another memory, in which its `Array`s and `Slots` have other addresses."""
+        numbers = [*self._read_numbers(owner)]
+        for index, number in enumerate(self._numbers):
+            if number.path.endswith(".block.address"):
+                numbers[index] = address_of(attrgetter(number.path.removesuffix(".address"))(owner))
         return self._struct.pack(*numbers)
 
     def copy_back(self, owner: object, before: bytes, after: bytes) -> None:

@@ -95,9 +95,9 @@ class Array(Generic[T]):
     def prefetch(self, index: int) -> None:
         """Start fetching an item from memory. It does nothing in the interpreter."""
 
-    def clear(self) -> None:
-        """Set every item to zero. Not for compiled code."""
-        ctypes.memset(self.block.address, 0, len(self.block.bytes))
+    def clear(self, count: int | None = None) -> None:
+        """Set the first so many items to zero, or all."""
+        ctypes.memset(self.block.address, 0, self.items[:count].nbytes)
 
 
 class Slots(Generic[T]):

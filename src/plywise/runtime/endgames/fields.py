@@ -5,6 +5,7 @@ They form a chain, since a compiled loop cannot take a field of another type eac
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from plywise.compiler import inline
@@ -48,8 +49,11 @@ class Fields:
 
 
 def fields_of(game: type[Game], without: Iterable[str] = ()) -> Fields:
-    chain = None
-    for name in sorted({*game._fields}.difference(without) | {"player"}):
-        chain = Fields(name, game._sees_order_of(name), chain)
-    assert chain is not None
-    return chain
+    names = sorted({*game._fields}.difference(without) | {"player"}, reverse=True)
+    return _chain(*((name, game._sees_order_of(name)) for name in names))
+
+
+@cache
+def _chain(first: tuple[str, bool], *rest: tuple[str, bool]) -> Fields:
+    """Workers that share compiled code must hold the same object."""
+    return Fields(*first, _chain(*rest) if rest else None)

@@ -74,7 +74,8 @@ class Lookup:
         utility, plies = self.verdict(state)
         if plies == MISSING:
             return False, 0.0
-        return True, utility * (_WON + 1 / (1 + self.shortfall(state, utility, plies)))
+        shortfall = self.shortfall(state, utility, plies)
+        return True, utility * (_WON + 1 / (1 + shortfall)) if shortfall else utility
 
     @boundary
     def slice_key(self, state: Game) -> Bits:

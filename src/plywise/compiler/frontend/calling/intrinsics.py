@@ -67,6 +67,8 @@ def call_method(code: Flow, name: str, arguments: list[Value], keywords: Keyword
         return _replace(code, receiver, **keywords)
     if name == "prefetch":
         return buffers.prefetch(code, receiver, *rest)
+    if name == "clear":
+        return buffers.clear(code, receiver, *rest)
     varying = [value for value in arguments if not is_plain_constant(value)]
     is_tabular = not varying or (len(varying) == 1 and tables.is_finite(varying[0]))
     is_building = name in _GIVE_LISTS or (varying and name in _LENGTHEN)
@@ -288,6 +290,11 @@ def _setattr(code: Flow, owner: Value, name: Value, value: Value) -> Value:
 @implements(typing.cast)
 def _cast(code: Flow, kind: Value, value: Value) -> Value:
     return value
+
+
+@implements(directives.now)
+def _now(code: Flow) -> Value:
+    return Runtime(FLOAT, (code.emit("external", numbers.real(0.0), detail=abi.NOW),))
 
 
 @implements(directives.float_bits)

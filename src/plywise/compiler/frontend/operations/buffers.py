@@ -102,6 +102,16 @@ def prefetch(code: Flow, buffer: Value, key: Value) -> Value:
     return NOTHING
 
 
+def clear(code: Flow, array: Any, count: Value | None = None) -> Value:
+    items = length(code, array)
+    if count is not None:
+        wanted = numbers.to_bits(code, count)
+        items = code.select(code.emit("ult", wanted, items), wanted, items)
+    shape, start = _locate(code, array, Known(0), checked=False)
+    stores.zero(code, start, code.emit("mul", items, shape.item.size))
+    return NOTHING
+
+
 def digest(code: Flow, value: Value) -> Value:
     return Runtime(BITS, (_mix(code, _words(code, value)),))
 
