@@ -161,6 +161,12 @@ class Morris(Game):
         ends = [f"{'abcdefg'[point.column]}{point.row + 1}" for point in move if point]
         return "x" * self.taking + "-".join(ends)
 
+    def format_ending(self):
+        if self.outcome() == 0:
+            return "Fifty moves without a mill."
+        cause = "is down to two men" if self.men(self.player) < 3 else "has no move"
+        return f"{self.player_names[self.player]} {cause}."
+
     def caption(self):
         white, black = self.in_hand
         return "A mill: take a man" if self.taking else f"In hand: White {white}, Black {black}"
@@ -174,7 +180,10 @@ class Morris(Game):
             sketch.spot(point, x, y)
             if self.at(point) in MEN:
                 sketch.piece(self.at(point).name.lower(), x, y, size=0.8)
-        sketch.text(self.caption(), 3, 0.9, size=0.3)
+        for step in range(7):
+            sketch.text("abcdefg"[step], step, 0.7, size=0.28, fill="gray")
+            sketch.text(step + 1, -0.7, -step, size=0.28, fill="gray")
+        sketch.text(self.caption(), 3, 1.2, size=0.3)
 
     def __str__(self):
         rows = [[str(number), *(c.value for c in row)] for number, row in enumerate(self.board, 1)]

@@ -5,6 +5,7 @@
 
 Of the cards 3 to 35, 24 come up one by one. Pay a chip to refuse the card, or take it with all the
 chips on it. A card costs its number, unless you also hold the one below. A chip is worth 1.
+The highest score wins.
 """
 
 from enum import Enum
@@ -78,3 +79,24 @@ class NoThanks(Game):
         yield max(0, 4 - self.chips[player]) * to_come
         yield sum(self.is_unseen(card + step) for card in hand for step in (-1, 1)) * to_come
         yield self.cards_left
+
+    def sketch_board(self, sketch):
+        def card(number, x, y, size):
+            box = x - 0.35 * size, y - 0.5 * size, 0.7 * size, size
+            sketch.rect(*box, radius=0.1, fill="white", stroke="gray", thickness=0.02)
+            sketch.text(number, x, y, size=0.42 * size, bold=True)
+
+        card(self.card or "", 4, 0, 1.8)
+        sketch.text(f"{self.cards_left} cards to go", 1.6, 0, size=0.32)
+        sketch.text(f"Chips on it: {self.pot}", 6.4, 0, size=0.32)
+        y = 0.7
+        for player, hand in enumerate(self.hands):
+            caption = f"Player {player}: {self.chips[player]} chips, score {self.score(player)}"
+            sketch.text(caption, 4, y := y + 0.8, size=0.32, bold=player == self.player)
+            for place, number in enumerate(hand):
+                row, column = divmod(place, 12)
+                card(
+                    number, 4.3 + 0.62 * (column - min(len(hand), 12) / 2), y + 0.7 + 0.9 * row, 0.8
+                )
+            y += 0.9 * max(1, (len(hand) + 11) // 12)
+        sketch.rect(0, 0, 8, y + 0.3)

@@ -5,7 +5,8 @@
 
 Each side brings seven pieces along a track of 14 squares, of which 5 to 12 are shared. Four
 two-sided dice give a step of 0 to 4. Landing on an opposing piece sends it back to the start.
-A rosette is safe, and gives another throw. A piece leaves by an exact throw.
+A rosette is safe, and gives another throw. A piece leaves by an exact throw. The first side to
+bring all seven home wins.
 """
 
 import math
@@ -15,6 +16,7 @@ from plywise import CHANCE, Game
 START, HOME = 0, 15
 SHARED = range(5, 13)
 ROSETTES = {4, 8, 14}
+ARROWS = {(-1, 0): "←", (1, 0): "→", (0, -1): "↑", (0, 1): "↓"}
 
 
 class Ur(Game):
@@ -86,13 +88,20 @@ class Ur(Game):
                 if START < square < HOME and (side == 0 or square not in SHARED):
                     fill = "gold" if square in ROSETTES else "wheat"
                     sketch.rect(x - 0.5, y - 0.5, 1, 1, fill=fill, stroke="black")
+                    sketch.text(square, x - 0.36, y - 0.36, size=0.2)
+                    ahead = place(side, square + 1)
+                    is_fork = square + 1 not in SHARED and square in SHARED
+                    arrow = "↕" if is_fork else ARROWS[ahead[0] - x, ahead[1] - y]
+                    sketch.text(arrow, x, y, size=0.5, fill="gray")
+                elif square in (START, HOME):
+                    sketch.text("home" if square else "start", x, y + 0.6 * y, size=0.22)
                 if count:
                     sketch.piece(colour, x, y, size=0.8)
                 if count > 1:
                     sketch.text(count, x, y, fill=("black", "white")[side])
                 if side == self.side:
                     sketch.spot(square, x, y)
-        sketch.text(f"Throw: {self.throw}", 3.5, 2)
+        sketch.text(f"Throw: {self.throw}", 3.5, 2.2)
 
 
 def place(side, square):

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+pytest_plugins = ["tests.browsers"]
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 

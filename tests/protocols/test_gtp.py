@@ -36,6 +36,32 @@ def last(*lines, **options):
     return reply
 
 
+def test_japanese_rules_count_territory_and_prisoners():
+    filled = [*ENDING, "play b B1", "play w pass", "play b B2", "play w pass"]
+    assert last(*filled, "kgs-rules chinese", "final_score") == "= B+4.5"
+    assert last(*filled, "kgs-rules japanese", "final_score") == "= B+2.5"
+    assert talk("kgs-rules tibetan") == ["? unknown rules"]
+
+
+def test_analysis_is_live_until_the_next_command():
+    command = [sys.executable, "-m", "plywise", "gtp", "--nodes", "100"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as gtp:
+        print("boardsize 9\n7 lz-analyze w 5 avoid w E5,D4 1", file=gtp.stdin, flush=True)
+        *opening, first, second = (gtp.stdout.readline().strip() for _ in range(5))
+        rest = gtp.communicate("8 name\n")[0]
+    assert opening == ["=", "", "=7"] and rest.endswith("\n=8 Plywise\n\n")
+    info = r"info move (\w+) visits \d+ winrate \d+ prior \d+ lcb \d+ order \d+ pv \1( \w+)*? ?"
+    for line in first, second:
+        assert re.fullmatch(f"(?:{info})+", line)
+        assert not re.search("move (E5|D4)", line)
+
+
+def test_a_move_comes_with_its_analysis():
+    reply = last("boardsize 5", "lz-genmove_analyze b 10")
+    assert re.fullmatch(r"= \ninfo move (\w+) visits .*\nplay \1", reply)
+    assert talk("lz-analyze soon") == ["? syntax error"]
+
+
 def test_a_real_process_plays_a_game_to_its_end():
     command = [sys.executable, "-m", "plywise", "gtp", "--nodes", "100", "--no-resign"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as gtp:

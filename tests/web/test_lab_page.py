@@ -10,7 +10,9 @@ from plywise import explain
 from plywise.explanations.random_trees import random_tree
 
 expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=120_000)  # The setting is global, so it matches the other pages.
+expect.set_options(
+    timeout=int(__import__("os").environ.get("PWT", 120_000))
+)  # The setting is global, so it matches the other pages.
 
 CLASSIC = "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]"
 HOSTILE = "</script><img src=x onerror=alert(1)><!--"
@@ -190,3 +192,48 @@ def test_a_position_opens_and_so_do_generated_trees_and_each_example(page, site)
         examples.select_option(index=index)
         summary = explain(examples.input_value()).to_json()["summary"]
         expect(page.locator(".pw-summary p")).to_have_text(summary)
+
+
+def test_marks_outlast_a_reload_and_a_stray_click_and_an_exercise_is_blank(page, site):
+    page.goto(f"{site}/lab#{urlencode({'tree': '[[3, 5], [2, 9]]', 'mode': 'practise'})}")
+    choose(page, 1)
+    page.get_by_label("Your value").fill("3")
+    choose(page, 6)
+    press(page, "Mark as pruned")
+    page.reload()
+    press(page, "Clear marks")
+    expect(node(page, 6)).not_to_have_class(marked("pruned"))
+    press(page, "Bring marks back")
+    expect(node(page, 6)).to_have_class(marked("pruned"))
+    expect(node(page, 1).locator(".pw-value")).to_have_text("3")
+    for kind in "SVG", "HTML", "DOT", "JSON":
+        with page.expect_download() as download:
+            press(page, f"Download {kind}")
+        text = json.dumps(download.value.path().read_text("utf-8"))
+        assert "Give each node" in text and "2264" not in text and "dash" not in text
+
+
+def test_an_edit_keeps_fractions_and_a_link_is_never_stale(page, site):
+    page.goto(f"{site}/lab#{urlencode({'tree': '[[1/3, 5], [2, 9]]'})}")
+    expect(page.locator("[data-node]")).to_have_count(7)
+    expect(page.locator(".pw-summary")).to_be_hidden()
+    choose(page, 2)
+    expect(page.get_by_label("Leaf value")).to_have_value("1/3")
+    page.keyboard.press("Escape")
+    choose(page, 6)
+    page.get_by_label("Leaf value").fill("2/7")
+    choose(page, 3)
+    text = page.get_by_role("textbox", name="Tree")
+    expect(text).to_have_value("[[1/3, 5], [2, 2/7]]")
+
+    text.fill("[7, 8]")
+    press(page, "Copy a link to this step")
+    expect(page.locator("#link")).to_have_value(re.compile(r"7%2C\+8"))
+    press(page, "First step")
+    expect(page.locator("#shared")).to_have_text("")
+    press(page, "Step forward")
+    with page.expect_download() as download:
+        press(page, "Download SVG")
+    assert "Step 1 of" in download.value.path().read_text("utf-8")
+    press(page, "Last step")
+    expect(page.locator(".pw-summary")).to_be_visible()

@@ -1,6 +1,6 @@
 import pytest
 
-from plywise import explain
+from plywise import explain, load
 from plywise.explanations.random_trees import random_tree
 from plywise.web.lab_practice import mark
 
@@ -78,3 +78,15 @@ def test_averages_may_be_rounded_and_tuples_are_compared_whole():
     assert not solves("chance[1, 2, 4]", "2.3")
     assert solves("p0[(1, 2, 6), (4, 2, 3)]", "4,2,3")
     assert not solves("p0[(1, 2, 6), (4, 2, 3)]", "4")
+
+
+@pytest.mark.parametrize(
+    ("answer", "right"), [(">=win", True), ("≥ Win", True), ("<=win", False), ("loss", False)]
+)
+def test_a_bound_may_be_a_win(answer, right):
+    trace = explain(load("connect-four", "121213"), depth=3).to_json()
+    won = next(node for node in trace["nodes"] if node["text"] == "≥win")
+    [verdict] = (
+        v for v in mark(trace, {str(won["id"]): answer}, [])["verdicts"] if v["node"] == won["id"]
+    )
+    assert verdict["right"] is right

@@ -21,7 +21,8 @@ def test_each_built_in_game_offers_moves_whose_spots_are_on_its_board(client, ga
         assert all(f'data-spot="{spot}"' in tab.view["board"] for spot in move["spots"])
     chosen = tab.view["moves"][0]
     tab.do("move", move=chosen["text"])
-    assert {"player": 0, "shown": chosen["shown"]} in tab.view["log"]
+    assert (0, chosen["shown"]) in [(turn["player"], turn["shown"]) for turn in tab.view["log"]]
+    assert tab.view["rules"] and not any("`" in text for text in tab.view["rules"])
 
 
 def test_undo_goes_back_to_before_a_persons_move_and_its_dice(client_for):
@@ -100,7 +101,28 @@ def test_an_edit_keeps_the_moves_that_are_still_legal(client_for, rules):
     tab.play("1 2 1")
     rules.write_text(SUBTRACTION.replace("MOST = 2", "MOST = 1"))
     assert "file has changed" in tab.refusal("move", move="1")
-    assert tab.do("refresh")["reloaded"] and tab.log == ["1"]
+    assert tab.do("refresh")["reloaded"] and tab.log == ["1"] and tab.view["set_aside"] == 2
+    rules.write_text(SUBTRACTION)
+    assert tab.do("refresh")["set_aside"] == 0 and tab.log == ["1", "2", "1"]
+
+
+def test_moves_that_an_edit_forbade_return_as_a_variation_if_play_went_on(client_for, rules):
+    tab = Tab(client_for(rules), "rules.py", people=[0, 1])
+    tab.play("1 2 1")
+    rules.write_text(SUBTRACTION.replace("MOST = 2", "MOST = 1"))
+    tab.do("refresh")
+    tab.play("1")
+    rules.write_text(SUBTRACTION)
+    [variation] = tab.do("refresh")["variations"]
+    assert tab.log == ["1", "1"] and [turn["shown"] for turn in variation["log"]] == ["2", "1"]
+
+
+def test_a_reload_while_the_file_is_broken_keeps_the_game(client_for, rules):
+    tab = Tab(client := client_for(rules), "rules.py", people=[0, 1])
+    tab.play("2 1")
+    rules.write_text(SUBTRACTION + "def broken(:")
+    again = Tab(client, "rules.py", resume=tab.view["table"])
+    assert again.log == ["2", "1"] and "SyntaxError" in again.view["file_error"]
 
 
 @pytest.mark.parametrize(
@@ -137,6 +159,10 @@ def test_a_hidden_card_is_in_no_answer(client_for, tmp_path, caplog):
     tab.do("undo")
     tab.play("end")
     assert tab.do("save")["text"].endswith("# moves: ? end\n") and not tab.view["can_undo"]
+    tab.do("go", node=-1)
+    assert tab.view["moves"] == [] and "No line" in tab.refusal("line", moves=["wait"])
+    tab.do("start", game="word.py")
+    tab.do("reopen", serial=tab.view["earlier"][0]["serial"])
     heard = tab.heard + Tab(client, "word.py", resume=tab.view["table"]).heard
     assert "walrus" not in heard and "wombat" not in heard
 
@@ -164,7 +190,7 @@ def test_a_folded_hand_stays_secret_and_a_showdown_is_shown(client, monkeypatch,
 def test_poker_looks_the_same_whichever_card_the_engine_holds(client):
     def seen(deal):
         view = Tab(client, "leduc-poker", position=deal, people=[0]).view
-        return view | {"table": ""}
+        return view | {"table": "", "serial": ""}
 
     assert seen("Qs Kh check bet") == seen("Qs Jh check bet") != seen("Ks Jh check bet")
 

@@ -18,7 +18,7 @@ from plywise.core.result import Result
 from plywise.engine.engine import Engine
 from plywise.formats.sgf import SgfGame, add_line
 from plywise.games.go import Go
-from plywise.games.go.practice import margin_without
+from plywise.games.go.counting import final_count
 
 _SIMULATIONS_A_PLY = 200
 _SHARE_OF_BEST = 0.25  # Roughly how many of a search's simulations its value rests on.
@@ -113,7 +113,7 @@ def _result_of_move(state: Go, move: int, search: Callable[[Go], Result]) -> Res
     child = after(state, move)
     reply = search(child)
     if child.outcome() is not None:  # Those who pass leave dead stones on the board.
-        lead = margin_without(child, child.dead_stones()) * (1 - 2 * state.player)
+        lead = final_count(child).margin * (1 - 2 * state.player)
         value = (lead > 0) - (lead < 0)
         return replace(reply, move=move, value=value, proven=False, plies=None, line=[move])
     plies = None if reply.plies is None else reply.plies + 1

@@ -1,7 +1,8 @@
 """How much each move of a game gave away."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from plywise.core.game import Game
@@ -40,16 +41,23 @@ def judge_game(
     for state, move in steps(record, game):
         if move is None:
             return
-        best = played = engine.search(state)
-        if not legal_moves(state):  # They played on, though neither side could win.
-            yield Judgement(state, move, played, best, 0.0)
-            continue
-        if best.move != move:
-            # A proof ends a search early, at a depth that may not do another move justice.
-            same_depth: dict[str, Any] = {} if best.proven else {"depth": max(1, best.depth)}
-            played = engine.search(state, among=[move], **same_depth)
-        loss = expected_score(best, scale) - expected_score(played, scale)
-        yield Judgement(state, move, played, best if loss >= 0 else played, max(0.0, loss))
+        yield judge_move(state, move, engine.search, partial(expected_score, scale=scale))
+
+
+def judge_move(
+    state: Game, move: Any, search: Callable[..., Result], score: Callable[[Result], float]
+) -> Judgement:
+    """`score` gives what a result is worth to the mover, from 0 to 1."""
+    best = played = search(state)
+    if not legal_moves(state):  # They played on, though neither side could win.
+        return Judgement(state, move, played, best, 0.0)
+    if best.move != move:
+        # A proof ends a search early, at a depth that may not do another move justice.
+        is_deep = best.proven or best.visits is not None
+        same_depth: dict[str, Any] = {} if is_deep else {"depth": max(1, best.depth)}
+        played = search(state, among=[move], **same_depth)
+    loss = score(best) - score(played)
+    return Judgement(state, move, played, best if loss >= 0 else played, max(0.0, loss))
 
 
 def expected_score(result: Result, scale: float) -> float:

@@ -81,6 +81,7 @@ def result_fields(state: Game, result: Result) -> dict[str, Any]:
     others = [result_fields(state, other) for other in result.alternatives]
     mix = {format_move(state, move): share for move, share in result.probabilities}
     extras: dict[str, Any] = {"alternatives": others or None, "probabilities": mix or None}
+    extras["visits"] = result.visits
     extras["exploitability_lower_bound"] = result.exploitability_lower_bound
     return {
         "move": move_text(state, result),

@@ -16,7 +16,7 @@ from plywise.cli import options, output
 from plywise.cli.engine_flags import engine_flags
 from plywise.core.errors import IllegalMove, PlywiseError, RulesError
 from plywise.core.game import CHANCE, Game
-from plywise.core.playing import after, utilities_of
+from plywise.core.playing import after
 from plywise.core.simultaneous import Sequenced, sequenced
 from plywise.engine.engine import Engine
 from plywise.evaluators.weights_file import read_weights
@@ -24,8 +24,9 @@ from plywise.notation.literals import without_comments
 from plywise.notation.move_lists import parse_moves
 from plywise.notation.moves import display_move, parse_move
 from plywise.notation.positions import format_position
+from plywise.pictures.endings import describe_ending, final_scores, reason_for_ending
 from plywise.pictures.secrecy import choices_for, display_move_for, moves_to_offer
-from plywise.pictures.terminal import describe_ending, draw, draw_for, player_name
+from plywise.pictures.terminal import draw, draw_for, player_name
 from plywise.storage.text import STANDARD_INPUT, read_lines
 
 COMMANDS = {
@@ -134,8 +135,10 @@ class Table:
 
         self._greet()
         while True:
-            if (scores := utilities_of(self.state)) is not None:
+            if (scores := final_scores(self.state)) is not None:
                 self._show_ending()
+                if reason := reason_for_ending(self.state):
+                    typer.echo(reason)
                 typer.secho(describe_ending(self.state, scores, self.people), bold=True)
                 may_undo = sys.stdin.isatty() and self._own_turns() and not self.has_secrets
                 if not (may_undo and self._wants_undo()):

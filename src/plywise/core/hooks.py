@@ -67,6 +67,7 @@ _on_all_rules = Hook(rests_on=Part.RULES | Part.OBSERVATION)
 _advice = Hook(rests_on=Part.RULES)
 _advice_on_estimate = Hook(rests_on=Part.RULES | Part.ESTIMATE)
 _text = Hook(is_for_people=True)
+_verdict = Hook(rests_on=Part.RULES, is_for_people=True)
 _picture = Hook(rests_on=Part.OBSERVATION, is_for_people=True)
 
 
@@ -285,6 +286,14 @@ class Hooks:
     @_text
     def parse_position(cls, text: str) -> Self:
         """The position that some text describes; a `PlywiseError` if there is none."""
+
+    @_verdict
+    def format_ending(self) -> str:
+        """A sentence that says why a finished game ended, in what all its players may know."""
+
+    @_verdict
+    def agreed_outcome(self) -> Utility:
+        """A finished game's utility as people count it, as with dead stones taken off."""
 
     @_text
     def book_key(self) -> str:

@@ -47,6 +47,9 @@ class Result(_Placed):
     exploitability_lower_bound: float | None = None
     """From `mccfr`, where `exploitability` cannot be had: what a local best response gains."""
 
+    visits: int | None = None
+    """From `mcts`: the simulations that began with `move`."""
+
     def _repr_html_(self) -> str:
         return str(service("result_html")(self, getattr(self, "_position", None)))
 

@@ -103,13 +103,20 @@ def format_tree(tree: Tree) -> str:
     return _format(tree, numbered, "")
 
 
+def _format_value(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_format_value, value))}{',' * (len(value) == 1)})"
+    is_long = isinstance(value, float) and len(repr(value)) > _SHORT_DECIMAL
+    return format_probability(value) if is_long and math.isfinite(value) else repr(value)
+
+
 def _format(tree: Tree, numbered: bool, indent: str) -> str:
     head = "" if tree.probability is None else f"{format_probability(tree.probability)}: "
     if tree.name:
         is_bare = _BARE_NAME.fullmatch(tree.name)
         head += f"{tree.name if is_bare else json.dumps(tree.name, ensure_ascii=False)}: "
     if not tree.children:
-        return f"{head}{tree.value!r}"
+        return head + _format_value(tree.value)
     if tree.player == CHANCE:
         head += "chance"
     elif tree.player is not None:

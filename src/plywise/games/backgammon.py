@@ -46,10 +46,17 @@ def points_lost(loser: list[int]) -> int:
 class Backgammon(Game):
     """Race fifteen checkers round the board and bear them off, hitting lone ones on the way.
 
-    Each side counts the points from its own side, so one's point p is the other's 25 - p. A move is
-    one checker's step by one die, as (origin, target). A chance move is the two dice, the higher
-    first, except that the opening roll is White's die and then Black's.
+    Move a checker by each die, or four times on a double, towards your own point 1. Two opposing
+    checkers close a point. A hit checker goes to the bar, and must enter before any other moves.
+    Bear off once all are on your last six points.
+
+    A win is 1 point. It is 2 if the loser has borne none off, and 3 if one of theirs is also on
+    the bar or in the winner's home. There is no cube.
     """
+
+    # Each side counts the points from its own side, so one's point p is the other's 25 - p. A move
+    # is one checker's step by one die, as (origin, target). A chance move is the two dice, the
+    # higher first, except that the opening roll is White's die and then Black's.
 
     player_names = ("White", "Black")
     utility_range = (-3, 3)
@@ -221,6 +228,10 @@ class Backgammon(Game):
             state.left = int(parts[6] or state.left)
             state.continue_or_pass()
         return state
+
+    def format_ending(self) -> str:
+        kind = ("", ": a gammon", ": a backgammon")[abs(self.outcome() or 1) - 1]
+        return f"{self.player_names[self.white_pips > 0]} has borne off all fifteen{kind}."
 
     sketch_board = pictures.hook("backgammon")
 

@@ -10,7 +10,7 @@ class Centipede(Game):
     """On each turn a player takes the pot, or passes it on and so adds a point to every share.
 
     Whoever takes gets their share and `bonus` more, and the others get just their shares. If all
-    `turns` are passed, nobody gets the bonus. With a bonus above 1, each would sooner
+    `turns` turns are passed, nobody gets the bonus. With a bonus above 1, each would sooner
     take than let the next player do so, though all would gain by waiting.
     """
 

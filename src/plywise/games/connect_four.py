@@ -17,7 +17,7 @@ from plywise.notation.move_lists import play_moves
 
 
 class ConnectFour(Game):
-    """Drop discs into columns; four in a line wins."""
+    """Take turns to drop a disc into a column. Four in a line, in any direction, wins."""
 
     width = 7
     height = 6
@@ -303,6 +303,9 @@ class ConnectFour(Game):
         if moves is None:
             raise PlywiseError(f"No order of moves reaches {self!r}.")
         return ("" if self.width <= 9 else ",").join(map(str, moves))
+
+    def format_ending(self) -> str:
+        return "Four in a line." if self.outcome() else "The board is full."
 
     sketch_board = pictures.hook("connect_four")
 

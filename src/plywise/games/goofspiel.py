@@ -12,7 +12,7 @@ class Goofspiel(Game):
     """A prize card is turned up, and both players bid a card for it at once.
 
     The higher bid takes the prize's points, and a tie throws it away. Each card is bid once.
-    The utility is the lead in points.
+    The most points win.
     """
 
     cards = 13

@@ -18,9 +18,7 @@ class Kalah(Game):
     """Sow a pit's seeds one by one round the board, into your own store but not the other.
 
     A last seed in your store earns another turn. One in an empty pit of yours captures the pit
-    opposite. When either row is empty, each player keeps their row, and the margin is the utility.
-
-    `board` is South's pits and store, then North's. A move is the index of a pit.
+    opposite. When either row is empty, each player keeps their row, and the most seeds win.
     """
 
     pits = 6
@@ -42,6 +40,7 @@ class Kalah(Game):
     }
 
     board: list[int]
+    """South's pits and store, then North's. A move is the index of a pit."""
 
     @classmethod
     def prepare(cls) -> None:
@@ -198,6 +197,10 @@ class Kalah(Game):
                 f"the game has only {sum(cls.board)}."
             )
         return cls(board=board, player=player)
+
+    def format_ending(self) -> str:
+        south, north = (self.board[self.store(side)] + self.seeds_in_row(side) for side in (0, 1))
+        return f"A row is empty. South has {south} seeds in all, and North {north}."
 
     sketch_board = pictures.hook("kalah")
 

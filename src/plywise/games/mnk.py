@@ -123,6 +123,9 @@ class MNK(GridGame):
             least = min(least, key)
         return least
 
+    def format_ending(self) -> str:
+        return f"{self.k} in a line." if self.outcome() else "The board is full."
+
     def settle(self) -> None:
         crosses, noughts = self.cells.count(X), self.cells.count(O)
         if crosses - noughts not in (0, 1):

@@ -22,8 +22,7 @@ SHARPNESS = 0.33  # log-odds for a lead of a point, times the root of the points
 class Pig(Game):
     """Roll a die as often as you dare, adding to your stake. Hold to bank it; a 1 loses it.
 
-    A turn starts with a roll. Whoever's score and stake reach `goal` gets +1, and the others share
-    -1. A move is "roll" or "hold", and a chance move is the face of the die.
+    A turn starts with a roll. The first whose score and stake reach `goal` wins.
     """
 
     goal = 100
@@ -127,6 +126,9 @@ class Pig(Game):
             raise PlywiseError(f"{text!r} has a banked score that is not below {cls.goal}.")
         stake = int(seats[roller][2] or 0)
         return cls(scores=scores, stake=stake, roller=roller, player=CHANCE if rolling else roller)
+
+    def format_ending(self) -> str:
+        return f"Player {self.roller} has reached {self.goal}."
 
     sketch_board = pictures.hook("pig")
 

@@ -96,6 +96,14 @@ class Betting(Game):
                 f"Give the cards and the actions in order, as in {example!r}. {error}"
             ) from None
 
+    def format_ending(self) -> str:
+        if not self.is_showdown():
+            return f"Player {1 - self.player} folded."
+        hands = [
+            self.describe_hand(seat) or self.deck[self.private_cards(seat)[0]] for seat in (0, 1)
+        ]
+        return f"At the showdown, Player 0 has {hands[0]}, and Player 1 {hands[1]}."
+
     def format_view(self, player: int) -> str:
         return self._picture(range(2) if self.is_showdown() else [player])
 
@@ -202,7 +210,10 @@ class Poker(Betting):
 
 
 class KuhnPoker(Poker):
-    """Three cards, and one bet of one chip."""
+    """Each player puts in a chip, and gets one of three cards: a jack, a queen or a king.
+
+    Either may bet one more chip, and the other then calls or folds. The higher card takes the pot.
+    """
 
     deck = ("J", "Q", "K")
     suits = 1
@@ -212,7 +223,11 @@ class KuhnPoker(Poker):
 
 
 class LeducPoker(Poker):
-    """Six cards and two rounds, with a bet and a raise of two chips, and then of four."""
+    """Each player puts in a chip, and gets one card from two jacks, two queens and two kings.
+
+    They bet, a shared card is turned up, and they bet again. A round allows a bet and a raise, of
+    two chips in the first and four in the second. A pair takes the pot, or else the higher card.
+    """
 
     deck = ("Js", "Jh", "Qs", "Qh", "Ks", "Kh")
     suits = 2

@@ -4,6 +4,6 @@ from plywise.games.mnk import MNK
 
 
 class TicTacToe(MNK):
-    """The m,n,k game with three of each."""
+    """X and O take turns to mark a cell. The first with three in a line wins."""
 
     m = n = k = 3

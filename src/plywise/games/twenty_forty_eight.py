@@ -89,8 +89,7 @@ def new_tile(cell: int, rank: int) -> int:
 class TwentyFortyEight(Game):
     """Slide all tiles one way. Equal tiles merge and score their sum; then a 2 or a 4 appears.
 
-    The game starts with two new tiles and ends when nothing can move. The utility is the points.
-    Cell 0 is at the top left, in the lowest bits of `board`.
+    The game starts with two new tiles and ends when nothing can move. Score all that you can.
     """
 
     players = 1
@@ -107,6 +106,7 @@ class TwentyFortyEight(Game):
     }
 
     board: Bits = Bits(0)
+    """Cell 0 is at the top left, in the lowest bits."""
     points: int = 0
     player: int = CHANCE
 
@@ -210,6 +210,9 @@ class TwentyFortyEight(Game):
             raise PlywiseError(f"{text!r} has no room for a new tile.")
         points = int(words[16]) if words[16:] else 0
         return cls(board=board, points=points, player=CHANCE if waiting or not board else 0)
+
+    def format_ending(self) -> str:
+        return "No tile can move."
 
     sketch_board = pictures.hook("twenty_forty_eight")
 

@@ -4,7 +4,8 @@ from typing import Any, cast
 
 from plywise.core.game import Game
 from plywise.games.go import Go
-from plywise.games.go.practice import Resigner, margin_without, result_text
+from plywise.games.go.counting import result_text, without
+from plywise.games.go.practice import Resigner
 from plywise.matches.gtp import GtpSeat
 from plywise.matches.seats import EngineSeat, Resignation, Scoresheet, Seat
 
@@ -29,7 +30,7 @@ def agreed_result(state: Game, seats: list[Seat]) -> tuple[float, str] | None:
     """
     assert isinstance(state, Go)
     views = [seat.dead_stones(state) if isinstance(seat, GtpSeat) else None for seat in seats]
-    margins = [margin_without(state, state.dead_stones() if v is None else v) for v in views]
+    margins = [without(state, state.dead_stones() if v is None else v).score() for v in views]
     first, second, counted = (_score(margin) for margin in (*margins, state.score()))
     if first != second or first == counted:
         return None

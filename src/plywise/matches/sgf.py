@@ -7,7 +7,7 @@ from plywise.core.errors import PlywiseError
 from plywise.formats.match_record import FORFEIT, RESIGNATION, RULES, RecordedGame
 from plywise.formats.sgf import format_game, new_game
 from plywise.games.go import Go
-from plywise.games.go.practice import result_text
+from plywise.games.go.counting import result_text
 from plywise.matches.saved_games import GamesFile, identity_of
 
 

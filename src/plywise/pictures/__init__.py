@@ -10,10 +10,12 @@ from plywise.core.playing import legal_moves
 from plywise.core.simultaneous import Sequenced, sequenced, unsequenced
 from plywise.notation.moves import format_move
 from plywise.pictures.default import sketch_default, text_svg
+from plywise.pictures.markup import tag
+from plywise.pictures.pieces import PIECES, SHAPES
 from plywise.pictures.sketch import Sketch
 from plywise.pictures.terminal import draw_for, player_name
 
-__all__ = ["Sketch", "board_svg", "gestures"]
+__all__ = ["Sketch", "board_svg", "gestures", "piece_svg", "pieces_on"]
 
 _LONGEST_DESCRIPTION = 2000
 
@@ -58,6 +60,19 @@ def gestures(state: Game) -> dict[str, list[str]]:
             format_move(state, move): [spot.name for spot in canvas.spots_for(move)]
             for move in legal
         }
+
+
+def pieces_on(state: Game) -> dict[str, str]:
+    """The stock pieces in an open game's picture, by the spots that they stand on."""
+    return _sketch(unsequenced(state), 0, None, False, False)._canvas.occupants()
+
+
+def piece_svg(name: str) -> str:
+    """One of the stock, by itself."""
+    shape, fill, edge, detail = PIECES[name]
+    paint = {"fill": fill, "stroke": edge, "color": detail, "stroke_linejoin": "round"}
+    frame = {"xmlns": "http://www.w3.org/2000/svg", "viewBox": "-50 -50 100 100"}
+    return tag("svg", SHAPES[shape], **frame, **paint, stroke_width=3, stroke_linecap="round")
 
 
 def by_hook(state: Game, sketch: Sketch) -> bool:

@@ -3,7 +3,9 @@
 import functools
 import random
 import re
+from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import Enum
 from typing import Any
 
@@ -21,6 +23,7 @@ from plywise.pictures.fields import (
     is_pile,
 )
 from plywise.pictures.terminal import draw, draw_for
+from plywise.pictures.view_names import names_in_view
 
 _SIDES = range(3, 31)
 _STRIPS = range(5, 25)
@@ -29,7 +32,7 @@ _LOOKS = {name: name for name in ("black", "white", "red", "yellow", "blue", "gr
 _SYMBOLS = {"#": "block", "cross": "x", "nought": "o"}
 _INITIALS = {"b": "black", "w": "white"}
 _LONGEST_CELL = 6  # characters
-_PLIES_TRIED = 200
+_PLIES_TRIED, _PLIES_TO_TELL_SIDES = 200, 12
 
 
 def find_board(state: Game, viewer: int) -> tuple[Board | None, dict[str, Any]]:
@@ -66,7 +69,7 @@ def _parts_of_view(game: type[Game], seen: Any) -> dict[str, Any]:
     if isinstance(seen, dict):
         return {str(name): part for name, part in seen.items()}
     if isinstance(seen, tuple) and not is_observed_board(game, seen):
-        return {f"view[{index}]": part for index, part in enumerate(seen)}
+        return dict(zip(names_in_view(game, len(seen)), seen))
     return {"view": seen}
 
 
@@ -149,6 +152,25 @@ def is_board_of_boards(game: type[Game], field: str) -> bool:
     except (PlywiseError, TypeError):
         return False
     return 3 <= agreed <= 16
+
+
+@functools.lru_cache(maxsize=64)
+def first_players_value(game: type[Game], field: str) -> str | None:
+    """What player 0's moves most often put in a board's cells, in a trial game."""
+    placed: Counter[str] = Counter()
+    with suppress(PlywiseError, TypeError, AttributeError):
+        state, dice = game(), random.Random(0)
+        for _ in range(_PLIES_TO_TELL_SIDES):
+            if not (legal := legal_moves(state)):
+                break
+            child = after(state, dice.choice(legal))
+            old, new = (_drawable(game, field, getattr(at, field)) for at in (state, child))
+            if old and new and state.player == 0:
+                placed.update(
+                    str(new.cells[at]) for at in changes(old.cells, new.cells) if new.cells[at]
+                )
+            state = child
+    return max(placed, key=placed.__getitem__, default=None)
 
 
 def changes(before: Any, now: Any) -> list[int]:

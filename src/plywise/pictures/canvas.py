@@ -53,6 +53,7 @@ class Canvas:
         """Whether the game keeps its grid in one list, so that a number is a cell."""
         self.contents: defaultdict[str, list[str]] = defaultdict(list)
         """For the text alternative: the cells on which each kind of piece stands."""
+        self._pieces: dict[tuple[int, int], str] = {}
         self._shapes: set[str] = set()
         self._last_run: object = None
         self._xs: list[int] = []
@@ -68,9 +69,10 @@ class Canvas:
         self._xs += left, right
         self._ys += top, bottom
 
-    def add_pieces(self, name: str, centres: Iterable[tuple[int, int]], size: float = 1) -> None:
+    def add_pieces(self, name: str, centres: list[tuple[int, int]], size: float = 1) -> None:
         shape, fill, edge, detail = PIECES[name]
         self._shapes.add(shape)
+        self._pieces |= dict.fromkeys(centres, name)
         uses = "".join(
             f'<use href="#pw-{shape}" x="{round(x / size)}" y="{round(y / size)}"/>'
             for x, y in centres
@@ -84,6 +86,11 @@ class Canvas:
         else:
             self.add(group)
         self._last_run = name, size, len(self.parts), len(self.spots)
+
+    def occupants(self) -> dict[str, str]:
+        """By spot: the piece that is drawn at its centre."""
+        centres = {s.name: (s.x + s.width // 2, s.y + s.height // 2) for s in self.spots.values()}
+        return {name: self._pieces[at] for name, at in centres.items() if at in self._pieces}
 
     def spots_for(self, move: Any) -> list[Spot]:
         """By the game's own function if it gave one, and otherwise those that the move names."""

@@ -1,4 +1,4 @@
-"""The picture of a game that has no hook: its board where one can be found, or else its text."""
+"""The picture of a game that has no hook: its board if one is found, or else its fields."""
 
 import math
 import re
@@ -7,17 +7,26 @@ from typing import Any
 
 from plywise.core.game import Game
 from plywise.notation.literals import format_literal
-from plywise.pictures.board_detection import find_board, is_board_of_boards, looks_of
+from plywise.pictures.board_detection import (
+    find_board,
+    first_players_value,
+    is_board_of_boards,
+    looks_of,
+)
+from plywise.pictures.chips import colour_of
 from plywise.pictures.fields import Board
+from plywise.pictures.maps import find_map, sketch_map
 from plywise.pictures.markup import FAINT, INK, PAPER, escaped, printable, tag
 from plywise.pictures.move_detection import MoveDetector
+from plywise.pictures.pieces import COLOURS
+from plywise.pictures.sheets import sketch_sheet
 from plywise.pictures.sketch import Point, Sketch
-from plywise.pictures.terminal import draw_for
+from plywise.pictures.terminal import draw_for, player_name
 
 MOST_LINES, LONGEST_LINE, LONGEST_FIELD = 80, 120, 48
 _FONT, _ADVANCE, _LEADING = 30, 18.1, 38
 _NARROWEST_CARD = 24  # letters
-_LONGEST_ROW = 8
+_LONGEST_ROW, _LONGEST_WORD = 8, 24
 _GUTTER = 0.1
 _STONES = {"1": "black", "2": "white", "-1": "white"}
 
@@ -26,9 +35,7 @@ def sketch_default(state: Game, sketch: Sketch) -> None:
     viewer = sketch.viewer
     board, fields = find_board(state, viewer)
     if board is None:
-        hook = "format_view" if hasattr(state, "observe") else "__str__"
-        is_diagram = getattr(type(state), hook, object.__str__) is not object.__str__
-        _sketch_text(draw_for(state, viewer), sketch, LONGEST_LINE if is_diagram else LONGEST_FIELD)
+        _sketch_without_board(state, fields, sketch)
         return
     middle, bottom = _sketch_cells(state, board, sketch)
     if not sketch.small:
@@ -42,6 +49,23 @@ def sketch_default(state: Game, sketch: Sketch) -> None:
             sketch.text(line, middle, bottom + 1.4 * size * (index + 0.9), size=size, fill=FAINT)
     detector = MoveDetector(state, board, sketch._canvas)
     sketch.clicks(lambda move: detector.keys(move, is_past=sketch.last_move is not None))
+
+
+def _sketch_without_board(state: Game, fields: dict[str, Any], sketch: Sketch) -> None:
+    is_hidden = hasattr(state, "observe")
+    hook = "format_view" if is_hidden else "__str__"
+    is_diagram = getattr(type(state), hook, object.__str__) is not object.__str__
+    is_text = any(
+        isinstance(value, str) and len(value) > _LONGEST_WORD for value in fields.values()
+    )
+    if is_diagram or is_text or sketch.small or not fields:
+        longest = LONGEST_LINE if is_diagram else LONGEST_FIELD
+        _sketch_text(draw_for(state, sketch.viewer), sketch, longest)
+    elif not is_hidden and (name := find_map(state, fields)):
+        left, bottom = sketch_map(state, fields.pop(name), sketch)
+        sketch_sheet(state, fields, sketch, left, bottom)
+    else:
+        sketch_sheet(state, fields, sketch)
 
 
 def text_svg(text: str, label: str, small: bool = False) -> str:
@@ -89,20 +113,33 @@ def _sketch_cells(state: Game, board: Board, sketch: Sketch) -> Point:
     is_hex = re.search(r"Hex(?![a-z])", type(state).__name__) and board.rows > 1
     # 1 against 2 or -1 is most likely two sides' stones. The numbers stay, in case it is not.
     are_stones = state.players == 2 and board.rows > 2 and set(looks) <= {None, *_STONES}
+    stones = _stones(state, board) if are_stones else {}
+    starts_set = board.start is not None and any(looks_of(game, board.start))
+    sketch._turns_any_grid = starts_set and board.rows > 2 and not is_hex
     centre = sketch.grid(
         looks if board.flat else [looks[start : start + columns] for start in starts],
-        _STONES if are_stones else None,
+        stones or None,
         columns=columns if board.flat else None,
         style="hex" if is_hex else "plain",
         labels=(range(columns), starts if board.flat else range(board.rows)),
     )
     for index, look in enumerate(looks):
         if look is not None and are_stones and not sketch.small:
-            sketch.text(look, *centre(index), size=0.3, fill="#fff" if look == "1" else INK)
+            sketch.text(look, *centre(index), size=0.3, fill=COLOURS[stones[str(look)]].detail)
     for x, y in (centre(index) for index, is_gap in enumerate(gaps) if is_gap and not is_hex):
         sketch.rect(x - 0.48, y - 0.48, 0.96, 0.96, fill=PAPER)
-    x, y = centre(starts[-1])
-    return x + (columns - 1) / 2, y + 0.55
+    corners = [centre(starts[-1]), centre(len(looks) - 1), centre(0)]
+    return (corners[0][0] + corners[1][0]) / 2, max(y for _, y in corners) + 0.55
+
+
+def _stones(state: Game, board: Board) -> dict[object, str]:
+    """Where the players are named for colours, each one's number is drawn in theirs."""
+    colours = [colour_of(state, seat) for seat in (0, 1)]
+    is_named = colours[0] == player_name(state, 0).lower() and not hasattr(state, "observe")
+    game: Any = type(state)
+    if is_named and (first := first_players_value(game, board.field)) in _STONES:
+        return {value: colours[value != first] for value in _STONES}
+    return dict(_STONES.items())
 
 
 def _sketch_board_of_boards(board: Board, looks: list[object], side: int, sketch: Sketch) -> None:

@@ -67,8 +67,11 @@ class MoveDetector:
         return legal_moves(self.state) == [at for at, look in enumerate(looks) if look is None]
 
     def _bears_out(self, state: Game, move: Any, spots: list[Spot]) -> bool:
-        changed = self._changed(state, move)
-        return spots[0] in changed and spots[-1] in changed
+        """A piece that is copied, as in Ataxx, stays on the cell that the move starts from."""
+        changed, board = self._changed(state, move), find_board(state, 0)[0]
+        looks = looks_of(type(state), board) if board else []
+        held = [self.canvas.spots.get(at) for at, look in enumerate(looks) if look is not None]
+        return spots[-1] in changed and (spots[0] in changed or spots[0] in held)
 
     def _changed(self, state: Game, move: Any) -> list[Spot]:
         old, new = (find_board(at, 0)[0] for at in (state, after(state, move)))

@@ -59,7 +59,7 @@ SHAPES = {
 }
 
 # Each colour's disc has an emblem of its own, so that sides never differ by hue alone.
-_COLOURS = {
+COLOURS = {
     "black": Piece("disc", "#2b2b2e", "#000", "#eee"),
     "white": Piece("disc", "#fff", INK, INK),
     "red": Piece("ring", "#d1342c", "#6e120e", "#fff"),
@@ -70,10 +70,10 @@ _COLOURS = {
 _KINDS = ("pawn", "knight", "bishop", "rook", "queen", "king", "crowned", "block")
 
 PIECES = {
-    **_COLOURS,
+    **COLOURS,
     **{
         f"{name} {kind}": piece._replace(shape=kind)
-        for name, piece in _COLOURS.items()
+        for name, piece in COLOURS.items()
         for kind in _KINDS
     },
     "x": Piece("x", "none", "#1d4e89", INK),

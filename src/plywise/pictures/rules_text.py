@@ -25,4 +25,14 @@ def rules_text(game: type[Game]) -> list[str]:
             lines = [line for line in block.splitlines() if not _COMMAND.fullmatch(line)]
             is_laid_out = any(re.match(r"\s|[-*] |\d+\. ", line) for line in lines)
             paragraphs.append(("\n" if is_laid_out else " ").join(lines))
-    return list(dict.fromkeys(filter(None, paragraphs)))
+    return [_filled(text, game) for text in dict.fromkeys(paragraphs) if text]
+
+
+def _filled(text: str, game: type[Game]) -> str:
+    """The name of a number in backticks, such as an option's, stands for its value."""
+
+    def value(found: re.Match[str]) -> str:
+        number = getattr(game, found[1], None)
+        return f"{number:g}" if type(number) in (int, float) else found[1]
+
+    return re.sub(r"`([^`]+)`", value, text)

@@ -29,6 +29,7 @@ class Sketch:
         self._viewer, self._asked_for_viewer = viewer, False
         self._canvas = Canvas()
         self._grid: Grid | None = None
+        self._turns_any_grid = False
 
     @property
     def viewer(self) -> int:
@@ -60,7 +61,7 @@ class Sketch:
             raise ValueError("a picture has one grid; draw others with rect(), piece() and spot()")
         rows, flat = rows_of(cells, columns)
         self._canvas.is_flat = flat
-        turned = self.flipped and style == "chequered"
+        turned = self.flipped and (style == "chequered" or self._turns_any_grid)
         grid = self._grid = Grid(len(rows), len(rows[0]), style, upwards, turned)
         if labels and tuple(map(len, labels)) != (grid.columns, grid.rows):
             raise ValueError(f"labels must name {grid.columns} columns, then {grid.rows} rows")

@@ -1,6 +1,5 @@
 """A position as lines of text, for the terminal."""
 
-from collections.abc import Iterable
 from enum import Enum
 from typing import Any
 
@@ -52,24 +51,6 @@ def player_name(state: Game, player: int) -> str:
         return "Chance" if player == CHANCE else "Everyone"
     names = getattr(state, "player_names", ())
     return str(names[player]) if player < len(names) else f"Player {player}"
-
-
-def describe_ending(state: Game, scores: list[float], people: Iterable[int] = ()) -> str:
-    """Who has won, told to the people who played these seats."""
-    if state.players == 1:
-        return f"Game over. The score is {scores[0]:.10g}."
-    leaders = [seat for seat, score in enumerate(scores) if score == max(scores)]
-    if scores in ([0, 0], [1, -1], [-1, 1]):
-        detail = ""
-    elif len(scores) == 2 and sum(scores) == 0:
-        detail = f" by {max(scores):.10g}"
-    else:
-        detail = f" (scores: {', '.join(f'{score:g}' for score in scores)})"
-    if len(leaders) > 1:
-        return f"Game over: a draw{detail}."
-    if set(people) == set(leaders):
-        return f"Game over: you win{detail}."
-    return f"Game over: {player_name(state, leaders[0])} wins{detail}."
 
 
 def _draw_sight(state: Game, name: str, value: Any) -> str:

@@ -54,8 +54,10 @@ class Rules:
         self.is_own_estimate = setup.evaluator.is_games_own
         self.is_duel = setup.game.players == 2 and setup.profile.traits.zero_sum
         self.cutoff = setup.cutoff
-        self.endgames = setup.endgames and Lookup(
-            setup.game, setup.hooks, setup.position_shape, setup.endgames
+        self.endgames = (
+            Lookup(setup.game, setup.hooks, setup.position_shape, setup.endgames)
+            if setup.endgames
+            else None
         )
         self.lowest, self.highest = setup.utility_range
         self.floor, self.ceiling = rounded_down(self.lowest), -rounded_down(-self.highest)

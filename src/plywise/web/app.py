@@ -64,7 +64,7 @@ async def _games(request: Request) -> Response:
     catalogue: Catalogue = request.app.state.catalogue
     games = [
         {"name": name, "title": entry.title, "summary": entry.summary, "is_file": entry.is_file}
-        for name, entry in catalogue.entries.items()
+        for name, entry in list(catalogue.entries.items())
     ]
     return Json({"games": games, "first": catalogue.first})
 

@@ -83,6 +83,12 @@ class Catalogue:
         with _loading:
             return load_rules(entry.spec)
 
+    def offer_go(self, size: int) -> str:
+        """The name of Go on the board of a file that was opened."""
+        name = "go" if size == getattr(self.rules("go"), "size") else f"go:size={size}"  # noqa: B009
+        self.entries.setdefault(name, _built_in(name))
+        return name
+
     def estimate(self, name: str) -> dict[str, Any]:
         """An engine's options, as JSON, for the files that a game is to be searched with."""
         return self._estimate if name == self.first else {}

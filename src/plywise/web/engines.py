@@ -26,15 +26,15 @@ class Order(NamedTuple):
     edition: int
     """Differs once the game's file has been edited."""
     estimate: dict[str, Any]
-    state: str
-    """The position, pickled and in base 64."""
+    positions: str
+    """Pickled, in base 64: the start, and each node to search, with its state and move."""
     task: str
     level: int | None
     seconds: float
 
 
 class Search:
-    """The news of one order: `stage`, `warning`, `report` or `error`, and at last `done`."""
+    """The news of one order: `stage`, `warning`, `report`, `point` or `error`, then `done`."""
 
     def __init__(self, process: "_Process", number: int, seconds: float) -> None:
         self.number, self.seconds = number, seconds

@@ -4,6 +4,7 @@ import asyncio
 import json
 import threading
 from collections.abc import Awaitable, Callable
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,14 @@ from starlette.routing import Route
 
 from plywise.core.errors import PlywiseError
 from plywise.explanations import Explanation, explain, viewer
+from plywise.explanations.diagram import Diagram
+from plywise.explanations.dot import draw_dot
+from plywise.explanations.moments import after_steps, as_exercise
 from plywise.explanations.random_trees import random_tree
 from plywise.explanations.reading import TreeError, parse_tree
+from plywise.explanations.svg import draw_svg
 from plywise.explanations.tree import format_tree
+from plywise.notation.json_data import as_json
 from plywise.web.bounds import bounded
 from plywise.web.guards import Json, choice, field, read_json
 from plywise.web.lab_editing import moved, with_leaf
@@ -27,11 +33,11 @@ LONGEST_TREE = 100_000
 MOST_GENERATED_LEAVES = 10_000
 DEEPEST = 30
 
-_DOWNLOADS: dict[str, tuple[str, Callable[[Explanation], str]]] = {
-    "svg": ("image/svg+xml", Explanation.svg),
-    "html": ("text/html", Explanation.html),
-    "dot": ("text/vnd.graphviz", Explanation.dot),
-    "json": ("application/json", lambda found: json.dumps(found.to_json())),
+_MEDIA_TYPES = {
+    "svg": "image/svg+xml",
+    "html": "text/html",
+    "dot": "text/vnd.graphviz",
+    "json": "application/json",
 }
 
 Fields = dict[str, Any]
@@ -124,10 +130,26 @@ def _check(fields: Fields, search: Search) -> Response:
 
 
 def _download(fields: Fields, search: Search) -> Response:
-    suffix = choice(fields, "format", _DOWNLOADS)
-    media_type, write = _DOWNLOADS[suffix]
-    headers = {"Content-Disposition": f'attachment; filename="search.{suffix}"'}
-    return Response(write(search()).encode(errors="replace"), 200, headers, media_type)
+    """As the page shows it: at a step, or as an exercise, which no form gives the answer to."""
+    suffix, found = choice(fields, "format", _MEDIA_TYPES), search()
+    is_exercise, whole = field(fields, "practising", bool, False), found._picture
+    step = max(0, field(fields, "step", int, len(whole.steps)))
+    diagram = as_exercise(whole) if is_exercise else after_steps(whole, step)
+    writers: dict[str, Callable[[], str]] = {
+        "svg": lambda: draw_svg(diagram),
+        "html": lambda: _sheet(diagram) if is_exercise else viewer.page(found.to_json(), step),
+        "dot": lambda: draw_dot(diagram),
+        "json": lambda: json.dumps(as_json(diagram) if is_exercise else found.to_json()),
+    }
+    name = f"{'exercise' if is_exercise else 'search'}.{suffix}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(writers[suffix]().encode(errors="replace"), 200, headers, _MEDIA_TYPES[suffix])
+
+
+def _sheet(diagram: Diagram) -> str:
+    """A page to print."""
+    head = f'<meta charset="utf-8"><title>{escape(diagram.title)}</title>'
+    return f'<!doctype html>\n<html lang="en">{head}\n{draw_svg(diagram)}</html>\n'
 
 
 def _generate(fields: Fields, _: Search) -> Response:

@@ -15,6 +15,7 @@ ROUNDING = 0.00501
 _FLOAT_ERROR = 1e-12  # A game is averaged in floats, so its 0 may come out as 2e-16.
 _SIGNS = {"<=": "upper", "≤": "upper", ">=": "lower", "≥": "lower", "=": "exact"}
 _ANSWER = re.compile(r"(<=|≤|>=|≥|=)?\s*[(\[]?(.*?)[)\]]?", re.S)
+_OUTCOME = re.compile(r"\b(win|loss)(\s+by\s+\S+)?$")
 _RULES = {
     "max": "is a MAX node, so it takes the largest of the values that its children give back",
     "min": "is a MIN node, so it takes the smallest of the values that its children give back",
@@ -116,10 +117,13 @@ def _judge_value(node: Node, nodes: list[Node], answer: str) -> Verdict:
     if answer == node["text"]:
         return Verdict(True)
     bound, numbers = _read(answer)
-    if not numbers:
+    if outcome := _OUTCOME.search(answer.lower()):
+        if " ".join(outcome[0].split()) != node["text"].lstrip("≤≥"):
+            return Verdict(False, _hint(node, nodes))
+    elif not numbers:
         forms = "such as (1, 2, 6)" if isinstance(node["value"], list) else "such as 3, 1/2 or <=2"
         return Verdict(False, f"The mark on {name} is not a value, {forms}.")
-    if not _agrees(numbers, node):
+    elif not _agrees(numbers, node):
         return Verdict(False, _hint(node, nodes))
     if bound == node["bound"] or (bound is None and node["bound"] == "exact"):
         return Verdict(True)
@@ -147,7 +151,7 @@ def _read(answer: str) -> tuple[str | None, list[float]]:
         parts = [part.partition("/") for part in found[2].split(",")]
         return _SIGNS.get(found[1]), [float(over) / float(under or 1) for over, _, under in parts]
     except (ValueError, ZeroDivisionError):
-        return None, []
+        return _SIGNS.get(found[1]), []
 
 
 def _agrees(numbers: list[float], node: Node) -> bool:

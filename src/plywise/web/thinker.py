@@ -12,6 +12,7 @@ import queue
 import sys
 import threading
 import warnings
+from functools import partial
 from typing import IO, Any, TextIO
 
 from plywise.core.blame import describe_exception
@@ -25,7 +26,8 @@ from plywise.games.loading import load_rules
 from plywise.runtime.control import Control
 from plywise.runtime.profile import profile_of, traits_of
 from plywise.system.waiting import take_stdin
-from plywise.web.reports import report_of
+from plywise.web.reports import Reporter
+from plywise.web.standing import Standing
 
 CANDIDATES = 4
 
@@ -38,6 +40,7 @@ class Thinker:
         self._orders: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
         self._engine = Engine(memory=_MEGABYTES)
         self._subject: tuple[type[Game], dict[str, Any]] | None = None
+        self._standing: Standing | None = None
         self._running = 0
 
     def listen(self, orders: IO[bytes]) -> None:
@@ -69,22 +72,33 @@ class Thinker:
         if (control := order["control"]).stop.is_sent:
             return None
         load_rules(order["spec"])  # A position can be unpickled only once its file has run.
-        state: Game = pickle.loads(base64.b64decode(order["state"]))
-        if (subject := (type(state), order["estimate"])) != self._subject:
+        start, positions = pickle.loads(base64.b64decode(order["positions"]))
+        if self._standing is None or (type(start), order["estimate"]) != self._subject:
             self._engine = Engine(memory=_MEGABYTES, **order["estimate"])
-            self._subject = subject
+            self._subject = type(start), order["estimate"]
+            self._standing = Standing(start, self._engine)
+        _, state, _ = positions[0]
         options = {"time": order["seconds"], "level": order["level"], "lines": _lines(state, order)}
         self._engine.prepare(state, **options)  # The page tells compiling from thinking.
         if control.stop.is_sent:
             return None
         self._tell(stage="thinking")
+        search = partial(self._engine.search, _control=control, **options)
+        if order["task"] == "review":
+            search = partial(search, time=order["seconds"] / len(positions) / 2)
+            for node, state, move in positions:
+                point = Reporter(state, self._standing).point(move, search)
+                if control.stop.is_sent:
+                    break
+                self._tell(point={"node": node, **point})
+            return None
+        reporter = Reporter(state, self._standing)
 
         def progress(result: Result) -> None:
             if result.line:
-                self._tell(report=report_of(state, result))
+                self._tell(report=reporter.report(result))
 
-        result = self._engine.search(state, progress=progress, _control=control, **options)
-        return report_of(state, result)
+        return reporter.report(search(state, progress=progress))
 
     def _tell(self, **news: Any) -> None:
         print(json.dumps({"number": self._running, **news}), file=self._output, flush=True)
@@ -93,7 +107,7 @@ class Thinker:
 def _lines(state: Game, order: dict[str, Any]) -> int:
     """Asking for several moves makes some games use `mcts`, which only an analysis is worth."""
     traits = traits_of(type(state))
-    if traits.hidden or order["level"]:
+    if traits.hidden or order["level"] or order["task"] == "review":
         return 1
     keeps_algorithm = traits.is_plain() or plan_search(profile_of(type(state)), Options()).samples
     return CANDIDATES if keeps_algorithm or order["task"] == "analyse" else 1

@@ -47,7 +47,8 @@ def result_of(name: str, job: Job, crew: Sequence[Simulator]) -> Result:
         # A proof shows a way to the end. Only the shortest of all is sure to be perfect play.
         plies = 1 if proven and move.proof == 1 else None
         line = _line(job, crew[move.thread], move.node)
-        return job.result_for_all(name, move.means, line, depth=depth, proven=proven, plies=plies)
+        found = job.result_for_all(name, move.means, line, depth=depth, proven=proven, plies=plies)
+        return replace(found, visits=move.visits)
 
     best = moves[0]
     proven = is_proven(moves, player, leader)

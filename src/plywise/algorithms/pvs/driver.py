@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from itertools import product
 from typing import Any
 
@@ -67,9 +66,10 @@ class PvsSearch(Deepening):
         result = self._best_of(self.leader)
         if not self._ranked:
             return result
-        others = [other for other in self._ranked if other.move != result.move]
-        self._ranked = [result, *others[: self.job.options.lines - 1]]
-        return replace(result, alternatives=tuple(self._ranked[1:]))
+        # Values compare only within a depth, so an unfinished one counts only for a proof.
+        best = result if result.proven else self.job.with_effort(self._ranked[0])
+        others = [other for other in self._ranked if other.move != best.move]
+        return replace(best, alternatives=tuple(others[: self.job.options.lines - 1]))
 
     def is_final(self, result: Result) -> bool:
         return self.leader.settled or (self._to_proof and result.proven)
@@ -105,7 +105,7 @@ class PvsSearch(Deepening):
         job, leader = self.job, self.leader
         leader.start_on(job.state, job.nodes_left())
         leader.table.begin(job.age, 1, True)
-        losing = losing_moves(leader, depth, partial(job.runner.call, leader.rate))
+        losing = losing_moves(leader, depth, lambda *at: job.runner.call(leader.rate, *at))
         job.spent += leader.nodes
         return losing
 
@@ -116,10 +116,10 @@ class PvsSearch(Deepening):
         self.job.spent = self._before + sum(worker.nodes for worker in self.crew)
 
     def _find_runners_up(self) -> None:
-        """The next best moves at the depth reached. A stop leaves those of the depth before."""
+        """Rank the best moves at the depth reached. A stop leaves those of the depth before."""
         leader = self.leader
         open_moves = leader.root_moves - sum(leader.barred.items[: leader.root_moves])
-        ranked, taken = [], [leader.best]
+        ranked, taken = [(leader.score(), self._best_of(leader))], [leader.best]
         with _barring([leader], taken):
             while len(taken) < min(self.job.options.lines, open_moves) and not leader.stopped:
                 tier, value, haste, best = self.job.runner.call(leader.runner_up)

@@ -101,7 +101,8 @@ class Recorder:
                 counts[sign := (utility > 0) - (utility < 0)] += count
                 if self._has_distances:
                     longest[sign] = max(plies, longest.get(sign, 0))
+        wins, draws, losses = counts.values()
         summary = Summary(
-            slice, name, *counts.values(), longest.get(1), longest.get(-1), len(keys) // 8
+            slice, name, wins, draws, losses, longest.get(1), longest.get(-1), len(keys) // 8
         )
         return framed(summary, keys, words.items[:length].cast("B"))

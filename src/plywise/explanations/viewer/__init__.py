@@ -13,7 +13,8 @@ _PARTS: Final = ("dom", "replay", "camera", "gestures", "glyph", "scene", "panel
 
 _START: Final = """
 Plywise.stepper(document.getElementById("tree"),
-  JSON.parse(document.getElementById("trace").textContent));
+  JSON.parse(document.getElementById("trace").textContent),
+  { position: Number(document.getElementById("tree").dataset.step) });
 // In a notebook's frame, this would take the keys from the cell being edited.
 if (window === window.top) document.querySelector(".pw-stage").focus({ preventScroll: true });
 """
@@ -35,7 +36,7 @@ def style() -> str:
     return _read("viewer.css")
 
 
-def page(trace: dict[str, Any]) -> str:
+def page(trace: dict[str, Any], step: int = 0) -> str:
     """One HTML file that steps through an explanation's JSON form, and may load nothing else."""
     code, sheet = script() + _START, _read("page.css") + style()
     # With no "<" in it, no label can end the element that holds the data.
@@ -58,7 +59,7 @@ def page(trace: dict[str, Any]) -> str:
 <main>
 <h1>{title}</h1>
 <noscript>Stepping through the search needs JavaScript.</noscript>
-<div id="tree"></div>
+<div id="tree" data-step="{step:d}"></div>
 </main>
 <script type="application/json" id="trace">{data}</script>
 <script>{code}</script>

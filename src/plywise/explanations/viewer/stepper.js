@@ -9,15 +9,17 @@ const FOLLOW_ZOOM = 0.9;
  *   position  how many steps are already taken
  *   replaces  a stepper to remove, whose view and settings carry over
  *   looks     stands in for the replay in an exercise, which hides the steps and the results
- *   editor    given a node, returns an element to show beside it, or null
+ *   editor    given a node, returns an element to show beside it, or null. If the element has a
+ *             `leave` method, that is called when the reader turns to something else.
+ *   onStep    is called whenever the step changes
  */
 function stepper(element, trace, options = {}) {
   return new Stepper(element, trace, options);
 }
 
 class Stepper {
-  constructor(element, trace, { position = 0, replaces, looks, editor }) {
-    Object.assign(this, { trace, editor, exercise: Boolean(looks), timer: 0, frame: 0 });
+  constructor(element, trace, { position = 0, replaces, looks, editor, onStep }) {
+    Object.assign(this, { trace, editor, onStep, exercise: Boolean(looks), timer: 0, frame: 0 });
     this.replay = new Replay(trace);
     this.looks = looks ?? this.replay;
     this.camera = new Camera(trace, () => this.redraw());
@@ -64,7 +66,7 @@ class Stepper {
       this.stage,
       !this.exercise && transport,
       this.sentence,
-      !this.exercise && results(this.trace),
+      !this.exercise && (this.results = results(this.trace)),
       legend(this.trace, this.exercise),
       html("p", { class: "pw-keys" }, KEYS),
     );
@@ -130,8 +132,10 @@ class Stepper {
     const { replay, trace } = this;
     replay.seek(position);
     this.select(null);
+    this.results?.classList.toggle("pw-early", !replay.finished);
     this.slider.value = replay.position;
     this.counter.textContent = `${count(replay.position)} / ${count(trace.steps.length)}`;
+    this.onStep?.();
   }
 
   follow() {
@@ -192,8 +196,8 @@ class Stepper {
   /** Single out a node and describe it; with null, go back to the step's own sentence. */
   select(id) {
     const { looks, trace } = this;
+    this.leaveEditor();
     this.scene.selected = id;
-    this.popover.hidden = true;
     const opening = this.exercise
       ? "Choose a node to give it a value, or to mark it as pruned."
       : "Nothing is searched yet. Play, or step forward.";
@@ -203,6 +207,12 @@ class Stepper {
         : describe(trace.nodes[id], looks, trace.players);
     this.sentence.dataset.kind = (id === null && looks.step?.kind) || "";
     this.redraw();
+  }
+
+  leaveEditor() {
+    if (this.popover.hidden) return;
+    this.popover.hidden = true;
+    this.popover.firstElementChild.leave?.();
   }
 
   /** Select a node, and show its editor if it has one. */
@@ -245,7 +255,11 @@ class Stepper {
 
   press(event) {
     const { key } = event;
-    if (key === "Escape") return this.close(this.popover.hidden ? null : undefined);
+    if (key === "Escape") {
+      const wasEditing = !this.popover.hidden;
+      this.popover.hidden = true; // What was typed is meant to be dropped.
+      return this.close(wasEditing ? undefined : null);
+    }
     if (event.target !== this.stage || event.ctrlKey || event.metaKey || event.altKey) return;
     const steps = {
       ArrowLeft: () => this.go(this.position - 1),

@@ -228,6 +228,13 @@ class Checkers(DrawRules):
     def parse_position(cls, text: str) -> Self:
         return cls(**notation.parse_fen(text)._asdict())
 
+    def format_ending(self) -> str:
+        if utility := self.outcome():
+            return f"{self.player_names[utility > 0]} has no move."
+        if self.repetitions >= 2:
+            return "The position has come up three times."
+        return f"{self.patience // 2} moves each, with no capture and only kings moved."
+
     sketch_board = pictures.hook("checkers")
 
     def __str__(self) -> str:

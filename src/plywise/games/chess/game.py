@@ -26,7 +26,16 @@ from plywise.games.chess.pieces import (
 
 
 class Chess(Board):
-    """Checkmate the king. White is player 0; a position is a FEN, and a move is UCI or SAN."""
+    """Checkmate the king: attack it so that it has no escape. White moves first.
+
+    A rook moves straight, a bishop diagonally, a queen either way, and a king one step. A knight
+    jumps two squares one way and one the other. A pawn steps forward, or twice on its first move,
+    captures diagonally, also en passant, and is promoted on the last rank. To castle, move the
+    king two squares.
+
+    It is a draw by stalemate, the third repetition, fifty moves each with no capture or pawn move,
+    or too few pieces to mate.
+    """
 
     evaluation = "positional"
     player_names = fen.SIDE_NAMES
@@ -119,6 +128,15 @@ class Chess(Board):
     def book_key(self) -> str:
         """The FEN without its clocks, so that transpositions share it."""
         return self.format_position().rsplit(maxsplit=2)[0]
+
+    def format_ending(self) -> str:
+        if not self.can_move():
+            return "Checkmate." if self.checkers else "Stalemate."
+        if self.lacks_material():
+            return "Neither side has the pieces to mate."
+        if self.repetitions >= 2:
+            return "The position has come up three times."
+        return "Fifty moves each, with no capture or pawn move."
 
     sketch_board = pictures.hook("chess")
 

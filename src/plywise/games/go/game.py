@@ -5,13 +5,20 @@ from typing import Self
 
 from plywise import Bits
 from plywise.games import pictures
-from plywise.games.go import notation, playouts, priors
+from plywise.games.go import counting, notation, playouts, priors
 from plywise.games.go.board import PASS
 from plywise.games.go.rules import Rules
 
 
 class Go(Rules):
-    """Surround the larger area. Black is player 0, and a move is a vertex such as E5, or pass."""
+    """Surround the larger area. Black starts, and each turn is a stone or a pass.
+
+    A chain of stones with no empty point beside it is captured. A move may not take your own last
+    liberty, or bring back an earlier board.
+
+    Two passes end the game. Dead stones are taken off, and each side counts its stones and the
+    empty points that they surround. White also gets the komi, `komi` points.
+    """
 
     player_names = notation.SIDE_NAMES
     zero_sum = True
@@ -42,6 +49,20 @@ class Go(Rules):
     def dead_stones(self) -> list[int]:
         """The stones that would be captured if play went on, as judged by seeded playouts."""
         return playouts.dead_stones(self)
+
+    def agreed_outcome(self) -> int:
+        """`outcome` takes every stone to be alive, so that a search needs no judgement."""
+        margin = counting.final_count(self).margin
+        return (margin > 0) - (margin < 0)
+
+    def format_ending(self) -> str:
+        count = counting.final_count(self)
+        cause = "Both passed" if self.passes >= 2 else "The game is at its longest"
+        dead = f" Dead stones taken off: {len(count.dead)}." if count.dead else ""
+        return (
+            f"{cause}. Black has {count.area(0)} points, and White {count.area(1)} and "
+            f"{self.komi:g} komi: {counting.result_text(count.margin)}.{dead}"
+        )
 
     def format_move(self, move: int) -> str:
         return self.vertex(move)

@@ -1,6 +1,5 @@
 """Go as it is played among people and other programs, whose rules are looser than ours."""
 
-from collections.abc import Collection
 from contextlib import suppress
 
 from plywise import IllegalMove
@@ -51,14 +50,3 @@ def breaks_only_superko(state: Go, vertex: str, earlier: Go) -> bool:
         move = without_history(state).parse_move(vertex)
         return move in state.ko_points() and state.key_after(move, state.player) != earlier.key
     return False
-
-
-def margin_without(state: Go, dead: Collection[int]) -> float:
-    """Black's lead, once these stones are taken off."""
-    black, white = ([at for at in state.stones(side) if at not in dead] for side in (0, 1))
-    return state.with_stones(black, white, state.player, state.komi).score()
-
-
-def result_text(margin: float) -> str:
-    """As GTP and SGF write it: `B+2.5`, `W+7` or `0`."""
-    return f"{'B' if margin > 0 else 'W'}+{abs(margin):.12g}" if margin else "0"

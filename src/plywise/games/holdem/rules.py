@@ -33,7 +33,6 @@ class LimitHoldem(Betting):
 
     Player 0 posts a blind of 1 chip, and acts first in the first round only. Player 1 posts 2.
     A bet is 2 chips in the first two rounds and then 4, with at most four in a round.
-    The utility is the chips won.
     """
 
     rounds = 4

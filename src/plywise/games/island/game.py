@@ -240,6 +240,11 @@ class IslandTraders(Rules):
     def __str__(self) -> str:
         return self.format_view(self.turn)
 
+    def format_ending(self) -> str:
+        if self.winner == NOBODY:
+            return f"After {self.most_turns} turns, the most points win."
+        return f"{self.player_names[self.winner]} has {self.points(self.winner)} points."
+
     sketch_board = pictures.hook("island")
 
 

@@ -50,7 +50,11 @@ _READ_AS = str.maketrans("*BW0._", "XXOO--")
 
 
 class Othello(Game):
-    """Trap a line of discs to flip them. The margin is in discs; empty squares go to the winner."""
+    """Place a disc so that it traps a straight line of the other side's, which are flipped.
+
+    Whoever cannot do so passes. When neither can, the most discs win, and any empty squares go to
+    the winner.
+    """
 
     evaluation = "tuned"
     zero_sum = True
@@ -253,6 +257,12 @@ class Othello(Game):
     def mark(self, square: int) -> str:
         black, white = self.black_and_white()
         return "X" if black >> square & 1 else "O" if white >> square & 1 else "-"
+
+    def format_ending(self) -> str:
+        black, white = (discs.bit_count() for discs in self.black_and_white())
+        empty = 64 - black - white if black != white else 0
+        gift = f" The winner also gets the empty squares: {empty}." if empty else ""
+        return f"Neither side can move. Black has {black} discs, and White {white}.{gift}"
 
     sketch_board = pictures.hook("othello")
 

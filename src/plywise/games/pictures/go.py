@@ -1,7 +1,11 @@
-"""A wooden board with star points. A ring marks the last stone, and a square a ko."""
+"""A wooden board with star points. A ring marks the last stone, and a hollow square a ko.
+
+At the end, each point of territory and each dead stone has a small square in its owner's colour.
+"""
 
 from plywise.games.go import Go
 from plywise.games.go.board import BLACK, PASS, WHITE
+from plywise.games.go.counting import final_count
 from plywise.games.go.rules import COLUMNS
 from plywise.pictures import Sketch
 
@@ -27,6 +31,17 @@ def sketch_board(game: Go, sketch: Sketch) -> None:
     if game.last_move != PASS:
         ink = "#fff" if game.colours[game.last_move] == BLACK else "#222"
         sketch.circle(*centre(cell_of[game.last_move]), 0.24, stroke=ink, thickness=0.08)
-    for point in () if sketch.small else game.ko_points():
+    if sketch.small:
+        return
+    if game.outcome() is not None:
+        tally = final_count(game)
+        for point in tally.dead:
+            sketch.circle(*centre(cell_of[point]), 0.49, fill=f"{sketch.background}99")
+        for point, owner in tally.owners.items():
+            if game.colours[point] != owner or point in tally.dead:
+                (x, y), fill = centre(cell_of[point]), "#111" if owner == BLACK else "#fff"
+                sketch.rect(x - 0.18, y - 0.18, 0.36, 0.36, fill=fill, stroke=LINES, thickness=0.02)
+        return
+    for point in game.ko_points():
         x, y = centre(cell_of[point])
         sketch.rect(x - 0.22, y - 0.22, 0.44, 0.44, stroke=LINES, thickness=0.06)

@@ -33,7 +33,7 @@ def sketch_board(game: IslandTraders, sketch: Sketch) -> None:
                 sketch.path(shape, x, y, size=size, fill=COLOURS[seat], stroke=INK, thickness=0.07)
     if not sketch.small:
         _standings(game, sketch, viewer)
-        _spots(sketch)
+        _spots(game, sketch)
 
 
 def _hex(game: IslandTraders, sketch: Sketch, place: int) -> None:
@@ -97,13 +97,18 @@ def _news(game: IslandTraders) -> str:
     return "Move the robber" if game.phase is Phase.ROBBING else ". ".join(held)
 
 
-def _spots(sketch: Sketch) -> None:
+def _spots(game: IslandTraders, sketch: Sketch) -> None:
+    """Those that the viewer may choose are ringed, as nothing else shows where they are."""
+    centres = {}
     for place, (x, y) in enumerate(CENTRES):
+        centres[f"hex{place}"] = x, y
         sketch.spot(f"hex{place}", x, y, 0.9, 0.9, label=hex_name(place))
     for path, (one, other) in enumerate(PATHS):
         x, y = ((near + far) / 2 for near, far in zip(CORNERS[one], CORNERS[other]))
+        centres[f"path{path}"] = x, y
         sketch.spot(f"path{path}", x, y, 0.42, 0.42, label=f"path {one}-{other}")
     for corner, (x, y) in enumerate(CORNERS):
+        centres[f"corner{corner}"] = x, y
         sketch.spot(f"corner{corner}", x, y, 0.48, 0.48, label=f"corner {corner}")
     kinds = {Act.VILLAGE: "corner", Act.TOWN: "corner", Act.ROAD: "path", Act.ROB: "hex"}
 
@@ -111,3 +116,7 @@ def _spots(sketch: Sketch) -> None:
         return [f"{kinds[move.act]}{move.what}"] if move.act in kinds else []
 
     sketch.clicks(spots_of)
+    if game.player == sketch.viewer and game.outcome() is None:
+        for name in sorted({name for move in game.moves() for name in spots_of(move)}):
+            radius = 0.42 if name.startswith("hex") else 0.11
+            sketch.circle(*centres[name], radius, fill="#fff6", stroke="#fff", thickness=0.035)

@@ -14,6 +14,8 @@ HEIGHT = 3.1
 
 
 def sketch_board(game: Kalah, sketch: Sketch) -> None:
+    if game.outcome() is not None:
+        _gather(game)
     if sketch.small:
         _sketch_counts(game, sketch)
         return
@@ -40,6 +42,14 @@ def sketch_board(game: Kalah, sketch: Sketch) -> None:
         sketch.text(seeds, x, y + side * 1.25, size=0.42, fill=CARVING, bold=True)
         sketch.text(name, x, y + side * 1.78, size=0.28, bold=True)
     sketch.clicks(lambda pit: [pit], mark=False)
+
+
+def _gather(game: Kalah) -> None:
+    """At the end, each side's seeds go to its store."""
+    for player in 0, 1:
+        game.board[game.store(player)] += game.seeds_in_row(player)
+        for pit in game.row(player):
+            game.board[pit] = 0
 
 
 def _sketch_counts(game: Kalah, sketch: Sketch) -> None:

@@ -16,7 +16,9 @@ def sketch_board(game: Othello, sketch: Sketch) -> None:
     for square in game.legal.indices():
         sketch.circle(*centre(square), 0.12, stroke="#fff9", thickness=0.03)
     for player, colour in enumerate(COLOURS):
-        x = 1.5 + 3.2 * player
+        x = 1.2 + 3.6 * player
         sketch.piece(colour, x, 8.45, size=0.55)
-        count = f"{game.player_names[player]} {discs[player].bit_count()}"
-        sketch.text(count, x + 1.15, 8.45, size=0.34, bold=True)
+        own, theirs = discs[player].bit_count(), discs[1 - player].bit_count()
+        won = 64 - own - theirs if own > theirs and game.outcome() is not None else 0
+        count = f"{game.player_names[player]} {own}" + f" + {won}" * bool(won)
+        sketch.text(count, x + 1.15 + 0.4 * bool(won), 8.45, size=0.34, bold=True)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import product
 from time import perf_counter
@@ -10,19 +10,22 @@ from typing import Any
 
 from plywise.core.errors import IllegalMove, PlywiseError
 from plywise.core.playing import after
+from plywise.core.result import Result
 from plywise.games.go import Go
+from plywise.games.go.board import PASS
+from plywise.games.go.counting import final_count, result_text
 from plywise.games.go.practice import (
     Resigner,
     all_stones,
     go_of_size,
-    margin_without,
-    result_text,
     to_move,
 )
 from plywise.pictures.terminal import draw
+from plywise.protocols.gtp.analysis import Live, info_line, parse_request
 from plywise.protocols.gtp.syntax import Failure, parse_colour, parse_float, parse_int, parse_vertex
 from plywise.protocols.gtp.thinking import Thinker
 from plywise.protocols.gtp.timekeeping import Timekeeper, TimeSettings
+from plywise.runtime.control import Control
 
 _FIRST_SIZE = 19
 _MOST_FIXED_STONES = 9
@@ -33,6 +36,7 @@ class Commands:
     def __init__(self, options: Mapping[str, Any], resign: bool) -> None:
         self._thinker, self._may_resign = Thinker(options), resign
         self._time_settings = TimeSettings()
+        self._counts_territory = False
         start = go_of_size(_FIRST_SIZE)()
         self._komi = start.komi
         self._begin([start])
@@ -52,6 +56,11 @@ class Commands:
 
     def komi(self, komi: str) -> None:
         self._komi = parse_float(komi)
+
+    def kgs_rules(self, name: str) -> None:
+        if name.lower() not in ("chinese", "aga", "new_zealand", "japanese"):
+            raise Failure("unknown rules")
+        self._counts_territory = name.lower() == "japanese"
 
     def fixed_handicap(self, number: str) -> str:
         self._check_empty()
@@ -123,15 +132,34 @@ class Commands:
         self._resigners = Resigner(), Resigner()
 
     def genmove(self, colour: str) -> str:
-        return self._generate(parse_colour(colour), self._may_resign)
+        return self._generate(parse_colour(colour), self._may_resign)[0]
 
     def kgs_genmove_cleanup(self, colour: str) -> str:
         """Our rules count every stone as alive, so dead ones that matter are always captured."""
-        return self._generate(parse_colour(colour), may_resign=False)
+        return self._generate(parse_colour(colour), may_resign=False)[0]
 
     def reg_genmove(self, colour: str) -> str:
-        state = to_move(self._state, parse_colour(colour))
+        state = self._to_search(parse_colour(colour))
         return state.format_move(self._thinker.think(state, *self._time_for(state)).move)
+
+    def lz_analyze(self, *arguments: str) -> Live:
+        """Analysis that goes on until the next command."""
+        request = parse_request(arguments, self._state)
+        state = self._to_search(request.player)
+        among = request.moves_in(state)
+
+        def lines(control: Control) -> Iterator[str]:
+            for result in self._thinker.analyse(state, request.seconds, among, control):
+                yield info_line(state, result)
+
+        return lines
+
+    def lz_genmove_analyze(self, *arguments: str) -> str:
+        """`genmove`, with what the search saw."""
+        player = parse_request(arguments, self._state).player
+        state = self._to_search(player)
+        vertex, result = self._generate(player, self._may_resign, ranks=True)
+        return f"\n{info_line(state, result) if result else ''}\nplay {vertex}"
 
     # Time
 
@@ -158,7 +186,7 @@ class Commands:
 
     def final_score(self) -> str:
         try:
-            return result_text(margin_without(self._state, self._dead_stones()))
+            return result_text(final_count(self._state).margin - self._unearned(final=True))
         except PlywiseError:
             raise Failure("cannot score") from None
 
@@ -166,7 +194,7 @@ class Commands:
         """Stones in seki are listed as alive, which is all that they are to area scoring."""
         if status.lower() not in ("alive", "dead", "seki"):
             raise Failure("syntax error")
-        state, dead = self._state, self._dead_stones()
+        state, dead = self._state, final_count(self._state).dead
         stones = all_stones(state)
         listed = (at for at in stones if status.lower() == ("dead" if at in dead else "alive"))
         return " ".join(map(state.format_move, listed))
@@ -181,21 +209,42 @@ class Commands:
     def _begin(self, positions: list[Go]) -> None:
         self._positions = positions
         self._resigners = Resigner(), Resigner()
-        self._counted: tuple[Go, set[int]] | None = None
         self._set_clocks(self._time_settings)
 
     def _set_clocks(self, settings: TimeSettings) -> None:
         self._time_settings = settings
         self._clocks = Timekeeper(settings), Timekeeper(settings)
 
-    def _generate(self, player: int, may_resign: bool) -> str:
-        began, state = perf_counter(), to_move(self._state, player)
-        move, value = self._thinker.think(state, *self._time_for(state))
+    def _generate(
+        self, player: int, may_resign: bool, ranks: bool = False
+    ) -> tuple[str, Result | None]:
+        began, state = perf_counter(), self._to_search(player)
+        move, result = self._thinker.think(state, *self._time_for(state), ranks)
         self._clocks[player].charge(perf_counter() - began)
-        if may_resign and self._resigners[player].gives_up(state, value):
-            return "resign"
+        if may_resign and self._resigners[player].gives_up(state, result.value if result else None):
+            return "resign", result
         self._positions.append(after(state, move))
-        return state.format_move(move)
+        return state.format_move(move), result
+
+    def _to_search(self, player: int) -> Go:
+        state = to_move(self._state, player)
+        state.komi += self._unearned(final=False)
+        return state
+
+    def _unearned(self, final: bool) -> int:
+        """What Black's lead in area exceeds its lead in territory by: its extra stones played.
+
+        Until the end, the sides may be expected to play alike from here, but for their passes.
+        """
+        if not self._counts_territory:
+            return 0
+        first, *later = self._positions
+        lead = len(first.stones(0)) - len(first.stones(1))
+        for state in later:
+            by_black = 1 if state.player == 1 else -1
+            is_pass = state.last_move == PASS
+            lead += by_black * (not is_pass) if final else -by_black * is_pass
+        return lead
 
     def _time_for(self, state: Go) -> tuple[float | None, float | None]:
         """Seconds to search for, and seconds that can be spared for a compile."""
@@ -204,12 +253,6 @@ class Commands:
         if seconds is None or clock.left is None:
             return None, None
         return seconds, max(0.7 * seconds, 0 if clock.stones else _SHARE_TO_WAIT * clock.left)
-
-    def _dead_stones(self) -> set[int]:
-        """Clients ask several times about one position."""
-        if self._counted is None or self._counted[0] is not self._positions[-1]:
-            self._counted = self._positions[-1], set(self._state.dead_stones())
-        return self._counted[1]
 
     def _check_empty(self) -> None:
         if all_stones(self._state):

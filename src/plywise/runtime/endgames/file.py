@@ -124,7 +124,8 @@ class Database:
         self.name = name
         with open(name, "rb") as file:
             self.header = read_header(file, name)
-            *self.records, last = [*sound_records(file)] or [None]
+            self.records = list(sound_records(file))
+            last = self.records.pop() if self.records else None
             if last is None or last.summary or last.end != os.fstat(file.fileno()).st_size:
                 raise PlywiseError(
                     f"{name} is damaged, cut short or unfinished. A database is a binary file: "

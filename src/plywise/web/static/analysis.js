@@ -1,12 +1,12 @@
 // Shows what the engine has found, and a position's estimate term by term.
 
-import { byId, element, tell } from "./dom.js";
+import { button, byId, element, picture, tell } from "./dom.js";
 
 const TERMS_AT_FIRST = 7;
 const brief = new Intl.NumberFormat("en", { notation: "compact" });
 
 /** Two decimals suit most scales. Whole and large numbers need none, and tiny ones more. */
-function signed(value) {
+export function signed(value) {
   const number = { inf: Infinity, "-inf": -Infinity }[value] ?? Number(value);
   const size = Math.abs(number);
   const decimals = Number.isInteger(number) || size >= 100 ? 0 : size < 0.01 ? 4 : 2;
@@ -14,36 +14,70 @@ function signed(value) {
   return number.toLocaleString("en", { ...digits, signDisplay: "exceptZero" }).replace("-", "−");
 }
 
-const isDuel = ({ values }) => values.length === 2 && signed(values[0]) === signed(-values[1]);
+const isOpposed = (view) => view.is_duel && view.players.length === 2;
+const isDecided = ({ proven }, view) => proven && isOpposed(view) && !view.has_chance && !view.is_hidden;
 
-/** Two opposed players' values are told from the first one's side, so that they do not flip. */
-const seatOf = (report) => (isDuel(report) ? 0 : report.mover);
+/** A proven result is put in words, since as a number a win could look less than an estimate. */
+function figure(verdict, seat, view) {
+  const value = verdict.values[seat];
+  if (!isDecided(verdict, view)) return signed(value);
+  if (!value) return "draw";
+  const margin = Math.abs(value) === 1 ? "" : ` by ${signed(value).slice(1)}`;
+  return `${value > 0 ? "win" : "loss"}${margin}${verdict.moves ? ` in ${verdict.moves}` : ""}`;
+}
 
-function meaning(report, { players, has_chance }) {
-  const { values, proven, plies } = report;
-  const distance = plies ? ` in ${plies} ${plies === 1 ? "ply" : "plies"}` : "";
-  if (proven && isDuel(report) && !has_chance) {
-    return values[0] ? `${players[values[0] > 0 ? 0 : 1]} wins${distance}, proven` : "a proven draw";
+function meaning(report, view) {
+  const { players } = view;
+  const whose = players.length > 1 ? `for ${players[report.seat]}, ` : "";
+  const all = view.is_duel ? "" : ` (${report.values.map(signed).join(", ")})`;
+  return `${whose}${report.proven ? "proven" : "an estimate"}${all}`;
+}
+
+/** With a `follow`, each move of the line can be clicked, to play as far as that. */
+function candidate(each, seat, report, view, follow) {
+  const { line, share, visits, proven } = each;
+  const percent = (part) => `${Math.round(100 * part)}%`;
+  const mark = proven && !report.proven && !isDecided(each, view) ? " proven" : "";
+  const text = element("span", { className: "line" });
+  for (const [at, { shown }] of line.entries()) {
+    const moves = line.slice(0, at + 1).map((ply) => ply.text);
+    // A line is redrawn as the search deepens, which could come between a press and its release.
+    const properties = { className: "move", tabIndex: at ? -1 : 0, onpointerdown: () => follow(moves) };
+    const byKey = ({ detail }) => detail || follow(moves);
+    text.append(follow ? button(byKey, properties, shown) : element("span", {}, shown), " ");
   }
-  const whose = players.length > 1 ? `for ${players[seatOf(report)]}, ` : "";
-  const all = players.length > 1 && !isDuel(report) ? ` (${values.map(signed).join(", ")})` : "";
-  return `${whose}${proven ? "proven" : "an estimate"}${all}`;
+  const total = report.candidates.reduce((sum, other) => sum + other.visits, 0);
+  const effort = total && report.candidates.length > 1 ? ` · ${percent(visits / total)}` : "";
+  const value = share === undefined ? figure(each, seat, view) + mark : percent(share);
+  const aside = element("span", { className: "muted", title: "Its share of these moves’ simulations" }, effort);
+  return element("li", {}, text, element("span", {}, value, aside));
 }
 
-function candidate({ line, values, proven, share }, report) {
-  const figure = share === undefined ? signed(values[seatOf(report)]) : `${Math.round(100 * share)}%`;
-  const mark = proven && !report.proven ? " proven" : "";
-  const text = element("span", { className: "line", title: line.join(" ") });
-  text.append(element("b", {}, line[0]), " ", line.slice(1).join(" "));
-  return element("li", {}, text, element("span", {}, figure + mark));
-}
-
-export function showReport(report, view) {
-  byId("report").hidden = !report;
+function showGauge(report, view) {
+  const gauge = byId("gauge");
+  gauge.hidden = view.is_hidden || view.players.length < 2;
+  gauge.classList.toggle("idle", !report);
+  gauge.classList.toggle("turned", view.is_flipped && isOpposed(view));
+  const paints = isOpposed(view) ? view.pieces.map((piece) => piece && picture(piece)) : [];
+  for (const [seat, name] of ["--first", "--second"].entries()) {
+    const [fill, stroke] = ["fill", "stroke"].map((part) => paints[seat]?.getAttribute(part));
+    gauge.style.setProperty(name, (fill === "none" ? stroke : fill) ?? "");
+  }
   if (!report) return;
-  byId("value").textContent = signed(report.values[seatOf(report)]);
-  byId("meaning").textContent = meaning(report, view);
-  byId("candidates").replaceChildren(...report.candidates.map((each) => candidate(each, report)));
+  gauge.ariaValueNow = Math.round(100 * report.standing);
+  gauge.title = `${gauge.ariaValueNow}% for ${view.players[report.seat]}`;
+  gauge.firstElementChild.style.height = `${100 * report.standing}%`;
+}
+
+export function showReport(report, view, follow = null) {
+  byId("report").hidden = !report;
+  showGauge(report, view);
+  if (!report) return;
+  const isLoss = isDecided(report, view) && report.values[report.seat] < 0;
+  const seat = isLoss ? 1 - report.seat : report.seat; // A win is told from the winner's side.
+  byId("value").textContent = figure(report, seat, view);
+  byId("meaning").textContent = meaning({ ...report, seat }, view);
+  byId("candidates").replaceChildren(...report.candidates.map((each) => candidate(each, seat, report, view, follow)));
   const unit = { mcts: "simulations", ismcts: "simulations", cfr: "iterations" }[report.algorithm];
   byId("effort").textContent = [
     `Depth ${report.depth}`,

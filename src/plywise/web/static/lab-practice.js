@@ -9,9 +9,25 @@ export class Exercise {
   /** `onChange(id)` is called when a mark changes, and `onChoose(id)` to go to a node. */
   constructor(subject, nodes, { onChange, onChoose }) {
     Object.assign(this, { subject, nodes, onChange, onChoose });
-    this.values = {};
-    this.cuts = new Set();
+    this.key = `marks ${JSON.stringify(Object.entries(subject).sort())}`;
+    const { values = {}, cuts = [] } = JSON.parse(sessionStorage.getItem(this.key) ?? "{}");
+    this.values = values;
+    this.cuts = new Set(cuts.filter((id) => id < nodes.length));
     this.verdicts = new Map();
+    this.report();
+  }
+
+  /** Marks outlast a reload, and a visit to another tree. */
+  keep() {
+    sessionStorage.setItem(this.key, JSON.stringify({ values: this.values, cuts: [...this.cuts] }));
+  }
+
+  /** With no marks to clear, this brings back those that were last cleared. */
+  clear() {
+    const marks = { values: this.values, cuts: this.cuts };
+    Object.assign(this, this.cleared ?? { values: {}, cuts: new Set() }, { verdicts: new Map() });
+    this.cleared = this.cleared ? null : marks;
+    this.keep();
     this.report();
   }
 
@@ -39,21 +55,26 @@ export class Exercise {
     const { value, cut } = form.elements;
     const pruned = this.status(id) === "pruned";
     const changed = () => {
+      this.cleared = null;
       this.verdicts.delete(id);
+      this.keep();
       this.report();
-      this.onChange(id);
     };
     value.value = this.values[id] ?? "";
+    value.oninput = () => {
+      this.values[id] = value.value.trim();
+      changed();
+    };
     cut.textContent = pruned ? "Not pruned" : "Mark as pruned";
     form.onsubmit = (event) => {
       event.preventDefault();
-      this.values[id] = value.value.trim();
-      changed();
+      this.onChange(id);
     };
     cut.onclick = () => {
       if (!pruned) this.cuts.add(id);
       else for (let at = id; at !== null; at = this.nodes[at].parent) this.cuts.delete(at);
       changed();
+      this.onChange(id);
     };
     if (pruned || !children.length) value.parentElement.remove();
     if (parent === null) cut.parentElement.remove();
@@ -61,7 +82,7 @@ export class Exercise {
   }
 
   async check() {
-    const showing = Object.entries(this.values).filter(([id]) => this.status(id) !== "pruned");
+    const showing = Object.entries(this.values).filter(([id]) => id in this.nodes && this.status(id) !== "pruned");
     const marks = { values: Object.fromEntries(showing), cuts: [...this.cuts] };
     const result = await call("/api/lab/check", { ...this.subject, ...marks });
     this.verdicts = new Map(result.verdicts.map((verdict) => [verdict.node, verdict]));
@@ -70,6 +91,7 @@ export class Exercise {
 
   /** The score, and the first few remarks: a later mistake often follows from an earlier one. */
   report({ summary = "", solved = false } = {}) {
+    byId("clear").textContent = this.cleared ? "Bring marks back" : "Clear marks";
     byId("score").textContent = summary;
     byId("score").classList.toggle("solved", solved);
     const remarks = [...this.verdicts.values()].filter(({ remark }) => remark);

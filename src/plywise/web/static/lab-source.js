@@ -10,11 +10,16 @@ const CONTEXT = 13;
 const whole = (id) => (byId(id).value === "" ? null : Number(byId(id).value));
 let ofGame = false;
 let typing = 0;
+let pending = null;
+
+/** Search at once what was typed, if that is still waiting for a pause. */
+export const flushSource = () => pending?.();
 
 /** Call `onChange(subject)` whenever the reader asks for another search. */
 export function watchSource(onChange) {
   const change = (game = ofGame) => {
     clearTimeout(typing);
+    pending = null;
     ofGame = game;
     const algorithm = byId("algorithm").value;
     onChange(
@@ -41,8 +46,10 @@ export function watchSource(onChange) {
   };
   byId("tree").oninput = () => {
     clearTimeout(typing);
-    typing = setTimeout(() => change(false), TYPING_PAUSE);
+    pending = () => change(false);
+    typing = setTimeout(pending, TYPING_PAUSE);
   };
+  byId("position").oninput = byId("depth").oninput = () => (pending = () => change(true));
   byId("algorithm").onchange = byId("first").onchange = () => change();
   byId("order").onchange = generate;
   byId("another").onclick = () => {
@@ -76,6 +83,7 @@ export async function listGames() {
 /** Make the panel show a subject that came from elsewhere: the address, or an edit. */
 export function showSubject(subject) {
   clearTimeout(typing);
+  pending = null;
   ofGame = "game" in subject;
   byId("tree").value ||= Object.values(EXAMPLES)[0];
   for (const [name, value] of Object.entries(subject)) {

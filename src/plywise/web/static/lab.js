@@ -5,7 +5,7 @@ import { byId } from "./dom.js";
 import { addressOf, readAddress } from "./lab-address.js";
 import { nodeAt, treeEditor } from "./lab-editor.js";
 import { Exercise } from "./lab-practice.js";
-import { listGames, showProblem, showSubject, watchSource } from "./lab-source.js";
+import { flushSource, listGames, showProblem, showSubject, watchSource } from "./lab-source.js";
 
 const [watchMode, practiseMode] = document.getElementsByName("mode");
 
@@ -13,9 +13,14 @@ let shown = null; // the subject in the picture, and its trace
 let stepper = null;
 let exercise = null;
 let asking = null;
+let [showing, editing] = [null, null];
 
 /** Search a subject and show it. The last good picture stays, dimmed, if that fails. */
-async function show(subject, { step, edited = false, remembered = false } = {}) {
+function show(...what) {
+  return (showing = search(...what));
+}
+
+async function search(subject, { step, edited = false, remembered = false } = {}) {
   asking?.abort();
   const { signal } = (asking = new AbortController());
   showSubject(subject);
@@ -27,7 +32,8 @@ async function show(subject, { step, edited = false, remembered = false } = {}) 
   if (signal.aborted) return;
   byId("view").ariaBusy = false;
   byId("view").classList.toggle("stale", Boolean(error));
-  byId("stepper").inert = Boolean(error);
+  byId("stepper").inert = byId("keep").inert = Boolean(error);
+  forgetLink();
   showProblem(error, subject.tree);
   if (error) return;
   // A reader who was looking at a result wants the new result, as does one who opens a position.
@@ -42,8 +48,8 @@ function mount(position, keepView) {
   const { subject, trace } = shown;
   const practising = practiseMode.checked;
   const editable = !practising && "tree" in subject;
-  const options = { position, replaces: stepper };
-  if (editable) options.editor = (node) => treeEditor(trace.nodes, node, edit);
+  const options = { position, replaces: stepper, onStep: forgetLink };
+  if (editable) options.editor = (node) => treeEditor(trace.nodes, node, (...how) => (editing = edit(...how)));
   if (practising) {
     exercise ??= new Exercise(subject, trace.nodes, {
       onChange: (id) => stepper.close(id),
@@ -59,6 +65,10 @@ function mount(position, keepView) {
   byId("title").textContent = trace.title;
   byId("hint").textContent = editable ? "Choose a node to edit or move it." : "";
   byId("practice").hidden = !practising;
+}
+
+/** A link is to one tree and one step. */
+function forgetLink() {
   byId("shared").textContent = "";
   byId("link").hidden = true;
 }
@@ -72,10 +82,20 @@ function remember() {
 async function edit(change, path) {
   const { tree } = await call("/api/lab/edit", { ...shown.subject, ...change });
   await show({ ...shown.subject, tree }, { edited: true });
-  stepper.close(nodeAt(shown.trace.nodes, path));
+  if (path) stepper.close(nodeAt(shown.trace.nodes, path));
+}
+
+/** What was typed a moment ago belongs in a link or a download. Says whether it could be searched. */
+async function settle() {
+  stepper.leaveEditor();
+  await editing?.catch(() => {});
+  flushSource();
+  await showing;
+  return !byId("keep").inert;
 }
 
 async function share() {
+  if (!(await settle())) return;
   const practising = practiseMode.checked;
   const link = addressOf(shown.subject, practising, practising ? "" : stepper.position);
   Object.assign(byId("link"), { value: link, hidden: false }).select();
@@ -88,9 +108,11 @@ async function share() {
 }
 
 async function download(format) {
-  const response = await request("/api/lab/download", { ...shown.subject, format });
+  if (!(await settle())) return;
+  const practising = practiseMode.checked;
+  const response = await request("/api/lab/download", { ...shown.subject, format, practising, step: stepper.position });
   const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: `search.${format}` }).click();
+  Object.assign(document.createElement("a"), { href, download: `${practising ? "exercise" : "search"}.${format}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
@@ -103,11 +125,12 @@ async function check() {
 }
 
 async function clearMarks() {
-  exercise = null;
-  mount(stepper.position, true);
+  exercise.clear();
+  stepper.select(null);
 }
 
 async function changeMode() {
+  stepper.leaveEditor();
   mount(stepper.position, true);
   remember();
 }

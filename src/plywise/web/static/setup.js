@@ -24,7 +24,13 @@ export const strength = () => byId("strength").value;
 export const chosenPeople = () => JSON.parse(byId("side").value);
 export const isFile = (name) => games.some((game) => game.name === name && game.is_file);
 
+export const titleOf = (game) => games.find(({ name }) => name === game)?.title ?? game;
+
 export function showSetup({ game, players, people, is_hidden }) {
+  if (!games.some(({ name }) => name === game)) {
+    games.push({ name: game, title: game, summary: "" }); // A file brought its own size of board.
+    byId("game").append(new Option(game));
+  }
   const { title, summary } = games.find(({ name }) => name === game);
   document.title = `${title} · Plywise`;
   byId("game").value = game;

@@ -1,6 +1,6 @@
 // This tab's one search: starting it, following its news and stopping it.
 
-import { showActivity, showReport } from "./analysis.js";
+import { showActivity } from "./analysis.js";
 import { call, stream } from "./api.js";
 import { tell } from "./dom.js";
 import { strength } from "./setup.js";
@@ -12,15 +12,15 @@ let current = null;
 
 export const runningTask = () => current?.task;
 
-/** Gives the last news, with the `report` and any new `view`, or nothing if it was abandoned. */
-export async function think(task, view) {
+/** Passes on each piece of news. Gives the last, with any new `view`, or nothing if it was abandoned. */
+export async function think(task, view, hear, fields = {}) {
   abandon();
   const search = { task, table: view.table, connection: new AbortController() };
   current = search;
   showActivity("Starting the engine…", true);
   search.slow = setTimeout(() => showActivity(COMPILING, true), MILLISECONDS_TO_START);
-  const doing = { move: "Thinking…", hint: "Looking for a hint…", analyse: "Analysing…" }[task];
-  const body = { task, strength: strength(), revision: view.revision };
+  const doing = { move: "Thinking…", hint: "Looking for a hint…", analyse: "Analysing…", review: "Reviewing…" }[task];
+  const body = { task, strength: strength(), revision: view.revision, ...fields };
   const options = { signal: search.connection.signal };
   try {
     for await (const news of stream(`/api/tables/${view.table}/think`, body, options)) {
@@ -34,7 +34,7 @@ export async function think(task, view) {
         showActivity(doing, true);
       }
       if (news.warning) tell("warning", news.warning);
-      if (news.report) showReport(news.report, view);
+      hear(news);
       if (news.done) return news;
     }
     throw new Error("The connection to the server was lost.");
