@@ -84,7 +84,7 @@ def test_averages_may_be_rounded_and_tuples_are_compared_whole():
     ("answer", "right"), [(">=win", True), ("≥ Win", True), ("<=win", False), ("loss", False)]
 )
 def test_a_bound_may_be_a_win(answer, right):
-    trace = explain(load("connect-four", "121213"), depth=3).to_json()
+    trace = explain(load("connect-four", "12121"), depth=2).to_json()
     won = next(node for node in trace["nodes"] if node["text"] == "≥win")
     [verdict] = (
         v for v in mark(trace, {str(won["id"]): answer}, [])["verdicts"] if v["node"] == won["id"]
