@@ -112,7 +112,11 @@ def running_firefox(profile):
     if program is None:
         pytest.skip("Firefox is not installed (on Debian: apt-get install firefox-esr)")
     command = [program, "--headless", "--profile", profile, "--remote-debugging-port=0"]
-    environment = os.environ | {"HOME": str(profile)}
+    # It would otherwise ask Mozilla for settings.
+    (profile / "user.js").write_text(
+        'user_pref("services.settings.server", "data:,#remote-settings-dummy/v1");'
+    )
+    environment = os.environ | {"HOME": str(profile), "MOZ_REMOTE_SETTINGS_DEVTOOLS": "1"}
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
         try:
             address = next(filter(None, (re.search(r"ws://\S+", line) for line in process.stderr)))

@@ -39,7 +39,7 @@ QUICK = {
     "check": ["--interpret", "--games", "1"],
     "match": [*BRIEFLY, "--games", "1", "--max-plies", "2", "--workers", "1"],
 }
-FILE_NAME = re.compile(r"[\w/-]+\.[a-z]{2,5}\b")
+FILE_NAME = re.compile(r"[\w/-]+\.[a-z]{2,8}\b")
 NEEDS_ANOTHER_PROGRAM = re.compile(r"uci:|gtp:|--scheduler|--pgn|--sgf")
 
 

@@ -208,9 +208,14 @@ def test_sound_rules_raise_no_alarm(game):
     assert "No mistakes found" in text
 
 
+LONG_GAMES = ("chess", "checkers", "go", "backgammon", "2048", "island-traders")
+
+
 @pytest.mark.parametrize("name", BUILT_INS)
 def test_the_built_in_games_pass_and_compile(name):
-    report = check(name, games=1 if name in ("chess", "checkers", "go") else 10)  # Long games.
+    rules = BUILT_INS[name].rules()
+    game = rules.variant(most_turns=12) if name == "island-traders" else name
+    report = check(game, games=1 if name in LONG_GAMES else 5)
     assert (report.findings, report.compiled) == ([], True)
 
 

@@ -49,6 +49,19 @@ def splitting(word):
     return [*"|".join(parts), *text.upper().zfill(4), text.islower(), text.isdigit()]
 
 
+@cases(*product(WORDS, (-12, 0, 7, 12345)))
+def aligning(word, number):
+    text = word + ""
+    rows = [[text, "."], [str(number)]]
+    padded = " ".join(cell.rjust(3) for row in rows for cell in row)
+    return [
+        *f"{text:>6}{text:5}{text:*^7}{number:<4}{number:0>3}{number:^5x}",
+        *padded,
+        *text.center(6),
+        *text.center(7, "-"),
+    ]
+
+
 @cases(*product(WORDS, ("", "x", "-1", "a")))
 def trimming(word, end):
     text = word + ""

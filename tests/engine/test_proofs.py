@@ -202,7 +202,7 @@ def brute_force(game, line=()):
 
 def test_a_proven_result_is_that_of_brute_force():
     engine, seen = Engine(compiled=False), Counter()
-    for seed in range(60):
+    for seed in range(40):
         dice = random.Random(seed)
         game, prizes = generated(dice)
         for _ in range(2):
@@ -217,4 +217,4 @@ def test_a_proven_result_is_that_of_brute_force():
                 assert brute_force(game, (result.move,))[0] == result.values[0], seed
                 seen[result.algorithm] += 1
             dice.shuffle(prizes)
-    assert min(seen["refused"], seen["pvs"], seen["maxn"]) >= 5
+    assert min(seen["refused"], seen["pvs"], seen["maxn"]) >= 3

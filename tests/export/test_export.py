@@ -172,4 +172,4 @@ def test_the_page_plays_in_firefox(hosted, tmp_path):
     with running_firefox(tmp_path) as firefox:
         firefox.visit(hosted)
         firefox.drag("#moves button")
-        firefox.until("#log", "] [")
+        firefox.until("#log", "0,1 0,1")

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from plywise import CHANCE, Bits, check, load, search
+from plywise import CHANCE, Bits, load, search
 from plywise.core.playing import after, branches
 from plywise.core.values import freeze
 from plywise.games.island import island
@@ -95,7 +95,6 @@ def test_only_thefts_and_new_plans_are_secret(game):
 
 @pytest.mark.filterwarnings("error")
 def test_it_compiles_and_has_a_network():
-    assert check("island-traders", games=1).findings == []
     assert load("island-traders").network_file.stat().st_size < 2_000_000
     result = search(load("island-traders"), time=0.05)
     assert (result.algorithm, result.compiled) == ("ismcts", True)

@@ -32,7 +32,9 @@ def test_every_move_has_a_gesture_whose_spots_exist(name):
             "viewBox"
         )
         small = board_svg(state, viewer=0, last_move=last_move, flipped=True, small=True)
-        assert not spots(small) and len(small) < (8000 if "19" in name else 5000)
+        assert not spots(small) and len(small) < (
+            8000 if "19" in name or "island" in name else 5000
+        )
 
 
 def test_only_promotions_share_a_gesture():

@@ -274,7 +274,7 @@ def test_a_book_is_played_from_only_when_it_is_switched_on(client, tmp_path):
     ("text", "message"),
     [
         ("", "Expected"),
-        ("name SyzygyPath value /", "There is no option 'SyzygyPath'"),
+        ("name Contempt value 1", "There is no option 'Contempt'"),
         ("name move   OVERHEAD value nan", "Move Overhead must be from 0"),
         ("name Hash value 1e99", "Hash must be"),
         ("name Threads", "Threads must be"),

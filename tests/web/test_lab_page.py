@@ -10,9 +10,7 @@ from plywise import explain
 from plywise.explanations.random_trees import random_tree
 
 expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(
-    timeout=int(__import__("os").environ.get("PWT", 120_000))
-)  # The setting is global, so it matches the other pages.
+expect.set_options(timeout=120_000)  # The setting is global, so it matches the other pages.
 
 CLASSIC = "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]"
 HOSTILE = "</script><img src=x onerror=alert(1)><!--"

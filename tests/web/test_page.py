@@ -8,9 +8,7 @@ import pytest
 from tests.web.tabs import SUBTRACTION
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
-expect.set_options(
-    timeout=int(__import__("os").environ.get("PWT", 120_000))
-)  # The first search waits for the compiler.
+expect.set_options(timeout=120_000)  # The first search waits for the compiler.
 
 
 def visit(page, site, game, position="", side=None):

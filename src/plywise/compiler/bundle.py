@@ -37,13 +37,14 @@ class Bundle:
         parts = [part_of(owner, names) for owner, names in owners]
         try:
             entries, self.guards = translate(parts)
-            self.module, self.size, self.imports = wasm.assemble(entries, name)
+            self.module, constants, self.imports = wasm.assemble(entries, name)
         except NotCompilable:
             raise
         except Exception as error:
             raise NotCompilable(f"the compiler failed with {error!r:.200}") from error
-        self.contents: list[tuple[int, bytes]] = []
+        self.contents = constants
         """What is not zero, by its address."""
+        self.size = max((address + len(content) for address, content in constants), default=1)
         self._addresses: dict[int, int] = {}
         self.stack_top = self._allot(_STACK_BYTES) + _STACK_BYTES
         self.context = self._allot(8 * abi.CONTEXT_WORDS)

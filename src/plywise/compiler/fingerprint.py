@@ -19,6 +19,7 @@ import types
 from collections import deque
 from collections.abc import Iterable, Iterator
 from enum import Enum
+from itertools import filterfalse
 from typing import Any
 
 from plywise.compiler.errors import Location, NotCompilable
@@ -54,7 +55,10 @@ def fingerprint(*roots: object, made_in_python: Iterable[type] = ()) -> str:
     for root in roots:
         walk.visit(root)
     walk.follow_attributes()
-    return walk.hash.hexdigest()[:40]
+    key = walk.hash.hexdigest()[:40]
+    for cached in walk.caches:
+        _refuse_stale_cache(cached, _confirmed(cached, key))
+    return key
 
 
 def strings_known_to(kind: type) -> set[str]:
@@ -122,6 +126,7 @@ class _Walk:
         self.seen: dict[int, tuple[int, object]] = {}
         self.visits = 0
         self.made_in_python: set[type] = set()
+        self.caches: list[Any] = []
         self.names: set[str] = set()
         self.strings: set[str] = set()
         self.namespaces: list[dict[str, Any]] = []
@@ -191,7 +196,7 @@ class _Walk:
         if hasattr(type(value), "tolist"):
             return [type(value), str(getattr(value, "dtype", "")), value.tolist()]
         if hasattr(type(value), "cache_info"):
-            _refuse_stale_cache(value)
+            self.caches.append(value)
             return [value.__wrapped__, value.cache_parameters()["typed"]]
         if parts := wrapped_by(value):
             return parts
@@ -262,7 +267,13 @@ class _Walk:
         return [type(owner), *owner.__bases__, *members, fields]
 
 
-def _refuse_stale_cache(cached: Any) -> None:
+@functools.lru_cache(maxsize=64)
+def _confirmed(cached: Any, fingerprint: str) -> set[object]:
+    """The keys of a cache whose answers were right while the code and its data were as now."""
+    return set()
+
+
+def _refuse_stale_cache(cached: Any, confirmed: set[object]) -> None:
     """Compiled code works out afresh what Python would take from a `functools.cache`."""
     function = cached.__wrapped__
     if str(cached.__module__).startswith("plywise.") or is_library(str(cached.__module__)):
@@ -270,7 +281,7 @@ def _refuse_stale_cache(cached: Any) -> None:
     # The cache shows its keys only to the garbage collector.
     tables = (part for part in gc.get_referents(cached) if type(part) is dict)
     keys = [key for table in tables if table is not vars(cached) for key in table]
-    for key in keys:
+    for key in filterfalse(confirmed.__contains__, keys):
         arguments = key if type(key) is tuple else (key,)
         if any(type(argument) in (object, type) for argument in arguments):
             continue  # These mark keyword arguments, and the classes under `typed`.
@@ -281,6 +292,7 @@ def _refuse_stale_cache(cached: Any) -> None:
                 "(call its cache_clear()), cannot be compiled",
                 Location(function.__code__.co_filename, function.__code__.co_firstlineno),
             )
+        confirmed.add(key)
 
 
 _READABLE_CLASSES = ("SimpleNamespace", "Namespace", "Field", "_DataclassParams")

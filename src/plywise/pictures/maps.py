@@ -43,7 +43,7 @@ def sketch_map(state: Game, pieces: Mapping[Any, Any], sketch: Sketch) -> Point:
         x, y = cell if is_xy else cell[::-1]
         centre = centres[cell] = (x + y / 2, y * math.sqrt(3) / 2) if is_hex else (x, y)
         _sketch_cell(centre, is_hex, sketch)
-        sketch.spot(cell, *centre, 0.86, 0.86)
+        sketch.spot(cell, *centre, width=0.86, height=0.86)
         if (held := pieces.get(key)) is None or held in ([], ()):
             sketch.text(f"{cell[0]},{cell[1]}", *centre, size=0.22, fill=FAINT)
         else:
@@ -79,7 +79,7 @@ def _sketch_pieces(state: Game, held: Any, centre: Point, sketch: Sketch) -> Non
     fields = fields_of(piece)
     owner = next((fields.pop(name) for name in _OWNERS if name in fields), None)
     words = [_brief(value) for value in fields.values()] if owner is not None else [_brief(piece)]
-    if owner in range(state.players):
+    if isinstance(owner, int) and 0 <= owner < state.players:
         colour = colour_of(state, owner)
         sketch.piece(colour if not words else f"{colour} block", *centre, size=0.8)
         sketch.text("".join(words)[:3], *centre, size=0.42, fill=COLOURS[colour].detail, bold=True)

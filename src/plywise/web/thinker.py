@@ -12,6 +12,7 @@ import queue
 import sys
 import threading
 import warnings
+from collections.abc import Callable
 from functools import partial
 from typing import IO, Any, TextIO
 
@@ -83,7 +84,7 @@ class Thinker:
         if control.stop.is_sent:
             return None
         self._tell(stage="thinking")
-        search = partial(self._engine.search, _control=control, **options)
+        search: Callable[..., Result] = partial(self._engine.search, _control=control, **options)
         if order["task"] == "review":
             search = partial(search, time=order["seconds"] / len(positions) / 2)
             for node, state, move in positions:

@@ -32,7 +32,8 @@ _LONGEST_COMMENT = 2000
 
 
 def view_of(table: Table) -> dict[str, Any]:
-    state, is_open, facts = table.state, not table.is_hidden, survey(table.rules)
+    state, is_open = table.state, not table.is_hidden
+    facts = survey(table.rules)  # type: ignore[arg-type]
     last = None if table.node == ROOT else table.tree.turns[table.node]
     names = [player_name(state, seat) for seat in range(state.players)]
     hands, total = table.winnings.get(table.game, (0, 0))
@@ -97,7 +98,11 @@ def _moves(state: Game) -> list[dict[str, Any]]:
     may_picture = not hasattr(state, "observe") and twins.total() - len(twins) < _MOST_PICTURED
     for move in moves_to_offer(state):
         text = format_move(state, move)
-        entry = {"text": text, "shown": label_move(state, move), "spots": spots[text]}
+        entry: dict[str, Any] = {
+            "text": text,
+            "shown": label_move(state, move),
+            "spots": spots[text],
+        }
         if twins[tuple(spots[text])] != 1:
             entry["parts"] = parts_of_move(state, move)
         if may_picture and twins[tuple(spots[text])] > 1:  # as the kinds of promotion are
@@ -137,7 +142,7 @@ def _entries(table: Table, nodes: list[int]) -> list[dict[str, Any]]:
     entries = []
     for node in nodes:
         turn = table.tree.turns[node]
-        entry = {
+        entry: dict[str, Any] = {
             "node": node,
             "player": turn.player,
             "shown": None if turn.is_secret else turn.shown,

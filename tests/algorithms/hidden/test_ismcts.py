@@ -135,7 +135,7 @@ def load_line(state, *moves):
 
 
 def test_when_nothing_fits_it_goes_by_the_nearest_and_names_the_hook(monkeypatch):
-    monkeypatch.setattr(driver, "_MOST_EFFORT", 20_000)
+    monkeypatch.setattr(driver, "MOST_EFFORT", 20_000)
     impossible = BigDice(dice=[9] * 10, player=0)
     with pytest.warns(UserWarning, match=r"redeal\(self, player, dice\)"):
         result = search(impossible, algorithm="ismcts", nodes=50)

@@ -46,7 +46,7 @@ def test_a_fen_may_be_written_loosely(text):
         ("4k3/8/3N4/7B/8/8/8/K3R3 b", "3 pieces give check"),
         ("4k3/8/8/8/8/8/8/4K3 x", "w or b"),
         ("4k3/8/8/8/8/8/8/4K3 w K", "rook on h1"),
-        ("4k3/8/8/8/8/8/8/4K2R w H", "some of KQkq"),
+        ("4k3/8/8/8/8/8/8/4K2R w Z", "some of KQkq"),
         ("4k3/8/8/8/8/8/8/4K3 w - e3", "on rank 6"),
         ("4k3/8/8/8/8/8/8/4K3 w - e6", "no pawn can just have passed"),
         ("4k3/8/8/8/8/8/8/4K3 w - - -1 1", "halfmove clock"),

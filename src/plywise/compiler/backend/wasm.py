@@ -4,6 +4,7 @@ LLVM's object file for one module already runs as it is, with its constants from
 there is nothing to link, and the sections that only a linker reads are dropped.
 """
 
+import io
 import re
 
 import llvmlite.binding as llvm
@@ -13,6 +14,9 @@ from plywise.compiler.backend import native
 from plywise.compiler.backend.llvm_text import FunctionWriter, emit
 from plywise.compiler.ir import Instruction, Literal
 
+Segments = list[tuple[int, bytes]]
+
+_CUSTOM, _DATA, _DATA_COUNT = 0, 11, 12  # kinds of section
 _FEATURES = "+bulk-memory,+multivalue,+mutable-globals,+nontrapping-fptoint,+sign-ext,+simd128"
 _WRITTEN_OUT = 96  # bytes. A longer copy is a loop, as `memory.copy` is slow to start.
 _LONGEST_LOOP = 2048
@@ -120,30 +124,36 @@ class _Writer(FunctionWriter):
         return self.temporary(f"call {returns} @{name}({arguments})")
 
 
-def assemble(entries: list[ir.Function], name: str) -> tuple[bytes, int, set[str]]:
-    """The module, the bytes that its constants take at most, and the functions that it imports."""
+def assemble(entries: list[ir.Function], name: str) -> tuple[bytes, Segments, set[str]]:
+    """The module, its constants by their addresses, and the functions that it imports."""
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     target = llvm.Target.from_triple("wasm32-unknown-unknown").create_target_machine(
         features=_FEATURES, opt=2, reloc="static", codemodel="default", abiname="experimental-mv"
     )
     assembly = emit(entries, _Writer)
-    module = _without_custom_sections(native.assemble(assembly + _HELPERS, name, target))
-    constants = sum(int(size) + 16 for size in re.findall(r"constant \[(\d+) x i8\]", assembly))
+    module, constants = _split(native.assemble(assembly + _HELPERS, name, target))
     imports = set(re.findall(r"^declare \S+ @(\w+)\(", assembly, re.M))
-    return module, constants + len(module), imports
+    return module, constants, imports
 
 
-def _without_custom_sections(module: bytes) -> bytes:
-    kept, start = bytearray(module[:8]), 8
-    while start < len(module):
-        body, size = start + 1, 0
-        while True:  # The size is in LEB128.
-            size |= (module[body] & 0x7F) << 7 * (body - start - 1)
-            body += 1
-            if module[body - 1] < 0x80:
-                break
-        if module[start]:
-            kept += module[start : body + size]
-        start = body + size
-    return bytes(kept)
+def _split(module: bytes) -> tuple[bytes, Segments]:
+    """The code, and the constants, which pack far smaller apart from it."""
+    stream, kept, segments = io.BytesIO(module), bytearray(module[:8]), []
+    stream.seek(8)
+    while (start := stream.tell()) < len(module):
+        (section,) = stream.read(1)
+        body = io.BytesIO(stream.read(_read_number(stream)))
+        for _ in range(_read_number(body) if section == _DATA else 0):
+            body.read(2)  # It is copied at the start, and to a constant address.
+            address, _ = _read_number(body), body.read(1)
+            segments.append((address, body.read(_read_number(body))))
+        if section not in (_CUSTOM, _DATA, _DATA_COUNT):
+            kept += module[start : stream.tell()]
+    return bytes(kept), segments
+
+
+def _read_number(stream: io.BytesIO) -> int:
+    """In LEB128."""
+    (byte,) = stream.read(1)
+    return byte if byte < 0x80 else byte & 0x7F | _read_number(stream) << 7

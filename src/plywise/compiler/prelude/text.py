@@ -154,6 +154,10 @@ class Text:
     def rjust(self, width: int, filler: str = " ", /) -> Text:
         return concatenate(repeat(only_character(filler), width - len(self)), self)
 
+    def center(self, width: int, filler: str = " ", /) -> Text:
+        spare = width - len(self)
+        return self.rjust(len(self) + spare // 2 + (spare & width & 1), filler).ljust(width, filler)
+
     def zfill(self, width: int, /) -> Text:
         sign = int(self.startswith(("+", "-")))
         return concatenate(cut(self, None, sign), cut(self, sign, None).rjust(width - sign, "0"))
@@ -347,3 +351,11 @@ def _simply_cased(text: Text) -> Iterator[str]:
         if not each.isascii() and (each.isalpha() or each.isupper() or each.islower()):
             fail("the case of a letter beyond ASCII was needed")
         yield each
+
+
+def aligned(value: Any, side: str, width: int, filler: str) -> Text:
+    """As a format's `<`, `>` and `^` pad it."""
+    built = as_text(value)
+    spare = width - len(built)
+    before = 0 if side == "<" else spare if side == ">" else spare // 2
+    return built.rjust(len(built) + before, filler).ljust(width, filler)

@@ -72,7 +72,8 @@ def call_method(code: Flow, name: str, arguments: list[Value], keywords: Keyword
     varying = [value for value in arguments if not is_plain_constant(value)]
     is_tabular = not varying or (len(varying) == 1 and tables.is_finite(varying[0]))
     is_building = name in _GIVE_LISTS or (varying and name in _LENGTHEN)
-    if issubclass(class_of(receiver), str) and (keywords or is_building or not is_tabular):
+    is_text = issubclass(class_of(receiver) or str, str)  # One of no class is of several kinds.
+    if is_text and (keywords or is_building or not is_tabular):
         return strings.call_method(code, name, arguments, keywords)
     if keywords:
         code.refuse(f"{describe(receiver)}.{name}()")

@@ -23,6 +23,7 @@ from plywise.compiler.layout.shapes import numpy_code
 from plywise.compiler.prelude import text
 
 _INTEGER_FORMAT = re.compile(r"(0?)(\d*)([bdx]?)")
+_ALIGNMENT = re.compile(r"(?:(.)?([<>^]))?([1-9]\d*)([sbdx]?)")
 _BASES = {"b": 2, "d": 10, "": 10, "x": 16}
 _PLACEHOLDER = re.compile(r"(%\d*d|%.?)", re.DOTALL)
 
@@ -57,6 +58,12 @@ def formatted(code: Flow, value: Value, specification: str = "") -> Value:
         kind = class_of(option)
         if kind is str and not specification:
             return option
+        if kind in (int, str) and (aligned := _ALIGNMENT.fullmatch(specification)):
+            filler, side, width, rest = aligned.groups()
+            if side or kind is str:
+                inner = formatted(code, option, rest.removeprefix("s") if kind is str else rest)
+                manner = Known(side or "<"), Known(int(width)), Known(filler or " ")
+                return code.call_prelude(text.aligned, inner, *manner)
         is_simple = kind in (int, bool, float, str) or is_none(option) or _is_plain_enum(kind)
         if is_simple and (isinstance(option, Known) or issubclass(kind, Enum)):
             return tables.tabulate(code, option, lambda item: format(item, specification), "")
