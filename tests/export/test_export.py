@@ -143,6 +143,14 @@ def test_a_tripped_guard_names_the_rules_line_and_the_engine_goes_on(tmp_path):
     assert "ladder.py:12" in error and str(tmp_path) not in error and move in (1, 2)
 
 
+def test_utilities_that_turn_out_not_to_cancel_are_searched_as_such(tmp_path):
+    rules = LADDER.replace("0 if 10 <= self.height < 90", "(1, self.height) if self.height > 300")
+    (tmp_path / "ladder.py").write_text(rules.replace(" + self.height // 90", ""))
+    export_engine(load(tmp_path / "ladder.py"), tmp_path)
+    body = "return (await game.search(game.start({ height: 299 }), { depth: 2 })).values;"
+    assert in_node(tmp_path, body) == [1, 302]
+
+
 def test_a_game_that_does_not_compile_is_refused_with_its_line(tmp_path):
     (tmp_path / "ladder.py").write_text(LADDER.replace("[1, 2]\n", 'eval("[1, 2]")\n'))
     with pytest.raises(PlywiseError, match=r"(?s)must compile.*ladder\.py:9"):

@@ -7,6 +7,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +26,10 @@ from plywise.export.desk import Referee
 from plywise.export.presentation import presentation_of
 from plywise.export.schema import schema_of, typescript_of
 from plywise.runtime.faults import InterpreterWarning
+from plywise.runtime.profile import cancels
 from plywise.runtime.runner import check_position
 from plywise.runtime.setup import Setup
-from plywise.runtime.survey import survey
+from plywise.runtime.survey import Survey, survey
 from plywise.storage.text import FilePath
 from plywise.storage.writing import check_output, unless_marked, write_atomically
 
@@ -46,6 +48,7 @@ _PROVIDED = {abi.NOW, *abi.C_FUNCTIONS} | {
 }
 _MOST_BYTES = 2 << 30
 _REHEARSED = 8  # positions
+_MOVES_SURVEYED = 50_000
 
 
 def export_engine(
@@ -167,23 +170,29 @@ def _jobs(start: Game, options: dict[str, Any]) -> Iterator[tuple[str, Job]]:
     """
     if not legal_moves(start):
         raise PlywiseError("The game is already over at its start.")
-    positions = survey(start, games=2, plies=2000).positions
-    choices = [state for state in positions if state.player != CHANCE and legal_moves(state)]
+    found = survey(start, games=8, plies=2000, most_moves=_MOVES_SURVEYED)
+    choices = [state for state in found.positions if state.player != CHANCE and legal_moves(state)]
     Options.of(options)
     for request, limits in _REQUESTS.items():
         try:
-            engine, jobs = Engine(**options, **limits), list[Job]()
+            engine = Engine(**options, **limits)
         except PlywiseError:
             continue  # Not every algorithm has levels.
         for state in choices[:: len(choices) // _REHEARSED + 1] if request == "time" else ():
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "ismcts found no play")
                 engine.search(state)
-        engine._run(jobs.append, start, engine._options, engine._options.limits)
-        engine._run(prepare_search, start, engine._options, engine._options.limits)
-        if not jobs[0].runner.compiled:
+        job = engine._run(partial(_prepared, found), start, engine._options, engine._options.limits)
+        if not job.runner.compiled:
             raise NotCompilable("`plywise check` shows the lines that do not.")
-        yield request, jobs[0]
+        yield request, job
+
+
+def _prepared(found: Survey, job: Job) -> Job:
+    """An engine here learns as it plays that utilities do not cancel. An exported one cannot."""
+    job.runner.is_general_sum |= job.state.players == 2 and not all(map(cancels, found.utilities))
+    prepare_search(job)
+    return job
 
 
 def _referee(setup: Setup, casting: Casting) -> tuple[Referee, list[str]]:

@@ -50,7 +50,7 @@ class Role(NamedTuple):
 
 def role_for(job: Job) -> Role:
     """Of the plan's stages, those that can be exported. A strategy has no use for the others."""
-    stages = [stage.algorithm for stage in plan_search(job.profile, job.options).stages]
+    stages = [stage.algorithm for stage in plan_search(job.profile, job.options, job.traits).stages]
     if "mccfr" in stages and strategy_file(job):
         stages = ["mccfr"]
     elif job.options.algorithm == "mccfr":

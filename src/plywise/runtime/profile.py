@@ -105,7 +105,7 @@ class GameProfile:
         game = self.game
         cancel = game.players == 2 and getattr(game, "zero_sum", True)
         if cancel and "zero_sum" not in self.hooks and self.start is not None:
-            cancel = all(map(_cancels, self.survey_from(self.start).utilities))
+            cancel = all(map(cancels, self.survey_from(self.start).utilities))
         at_once = "moves_of" in self.hooks or issubclass(game, Sequenced)
         chance, hidden = "chances" in self.hooks, "observe" in self.hooks or at_once
         return Traits(game.players, chance, hidden, game.players == 1 or bool(cancel), at_once)
@@ -173,5 +173,5 @@ class GameProfile:
         return self.purity.survey(state) if self.purity else Survey([state])
 
 
-def _cancels(utility: object) -> bool:
+def cancels(utility: object) -> bool:
     return not isinstance(utility, tuple | list) or len(utility) != 2 or utility[0] == -utility[1]
