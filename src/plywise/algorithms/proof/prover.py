@@ -25,6 +25,7 @@ SOME_TIME: Final = 2048
 """The distance of a result whose length is unknown: further than any that is known."""
 
 _TOO_FAR: Final = 1024  # Known and unknown distances alike have this bit clear, until they overrun.
+_WAS_WIN: Final = _TOO_FAR
 _GRADE_BITS: Final = 24
 _GRADES: Final = (1 << _GRADE_BITS) - 1
 _NO_MOVE: Final = 255
@@ -60,6 +61,23 @@ def plies_of(score: int) -> int:
     return -abs(score) % SPAN
 
 
+def _net(floor: int, secured: int) -> int:
+    """A lower bound as the table has it, less the utility that was already secured."""
+    if floor <= -INFINITE or abs(rest := utility_of(floor) - secured) > MAX_UTILITY:
+        return 0
+    return rest * SPAN + INFINITE + plies_of(floor) + _WAS_WIN * (floor > 0)
+
+
+def _gross(net: int, secured: int) -> int:
+    """The reverse. A win's plies are a most and a loss's a least, so neither serves the other."""
+    utility, plies = (net - INFINITE) // SPAN + secured, net % SPAN
+    if net == 0 or utility < -MAX_UTILITY:
+        return -INFINITE
+    if utility > 0:
+        return grade(min(utility, MAX_UTILITY), plies - _WAS_WIN if plies & _WAS_WIN else SOME_TIME)
+    return grade(utility, 0 if plies & _WAS_WIN else plies)
+
+
 class Prover(Scout):
     """A node's children are all made before any is searched, unless its subtree is tiny.
 
@@ -75,10 +93,14 @@ class Prover(Scout):
     def __init__(self, setup: Setup, halt: Array[int], memory: Memory) -> None:
         super().__init__(setup, halt)
         lowest, highest = setup.utility_range
-        self.scouts = isinstance(setup.evaluator, Linear) and 2 < highest - lowest < math.inf
+        has_margins = 2 < highest - lowest < math.inf or "cash_in" in setup.hooks
+        self.scouts = isinstance(setup.evaluator, Linear) and has_margins
         self.table = Table(memory, halt, wide=False)
         self.history = Killers()
         self.keys: Array[int] = Array("int64", self.room)
+        self.secured: Array[int] = Array("int64", self.room)
+        """What each node's mover has cashed in. Positions that differ only so share an entry."""
+        self.spare: Slots[Game] = Slots(setup.position_shape, 1)
         self.line: Slots[Any] = Slots(setup.move_shape, MAX_PLY)
         self.work: Array[int] = Array("int64", MAX_PLY + 1)
         """For each ply, a running mean of the nodes that a position there has taken, times 16."""
@@ -107,7 +129,7 @@ class Prover(Scout):
     def prove_root(self, ply: int, target: int) -> int:
         """`_prove` for `states[0]`, which is live. On success `moves[chosen]` attains it."""
         self.stopped = False
-        self.keys[0] = self.rules.key(self.rules.states[0])
+        self._identify(0)
         return self._prove(0, ply, 1, target)
 
     def trace(self, low: int, high: int) -> tuple[int, bool]:
@@ -132,11 +154,11 @@ class Prover(Scout):
 
     def _prove(self, node: int, ply: int, start: int, target: int) -> int:
         """A lower bound on the node's grade that reaches `target`, or an upper bound below it."""
-        rules, state, key = self.rules, self.rules.states[node], self.keys[node]
+        rules, state = self.rules, self.rules.states[node]
         mover, began = side(state), self._effort()
 
         # 1. An elder sibling's search may have settled this node. The root must name its move.
-        floor, ceiling, first = self._recall(key, ply)
+        floor, ceiling, first = self._recall(node, ply)
         if node > 0 and (floor >= target or ceiling < target):
             self.recalled += 1
             return floor if floor >= target else ceiling
@@ -158,7 +180,7 @@ class Prover(Scout):
             if high < target:
                 best = max(best, high)
                 continue
-            self.keys[child] = rules.key(rules.states[child])
+            self._identify(child)
             self.table.prefetch(self.keys[child])
             self.queue.put(queued, child, FIRST)
             queued += 1
@@ -171,7 +193,7 @@ class Prover(Scout):
                     self.queue.put(place, child, self._merit(node, child, ply))
             for place in range(start, queued):
                 child = self.queue.items[place]
-                low, high, _ = self._recall(self.keys[child], ply + 1)
+                low, high, _ = self._recall(child, ply + 1)
                 if side(rules.states[child]) != mover:
                     low = -high
                 if low >= target:
@@ -192,7 +214,7 @@ class Prover(Scout):
                 last += 1
                 continue
             if sharing:
-                floor, ceiling, _ = self._recall(key, ply)  # Another thread may have finished.
+                floor, ceiling, _ = self._recall(node, ply)  # Another thread may have finished.
                 if node > 0 and (floor >= target or ceiling < target):
                     return floor if floor >= target else ceiling
                 self.table.claim(self.keys[child])
@@ -216,7 +238,7 @@ class Prover(Scout):
             floor = best
         else:
             ceiling = best
-        self._remember(key, ply, floor, ceiling, first, self._effort() - began)
+        self._remember(node, ply, floor, ceiling, first, self._effort() - began)
         return best
 
     def _finish(self, node: int, ply: int, start: int, target: int) -> int:
@@ -239,7 +261,7 @@ class Prover(Scout):
             low, high = self._bounds(rules.states[child], mover, ply + 1)
             if low < target <= high and not self.stopped:
                 if not self._is_tiny(ply + 1):
-                    self.keys[child] = rules.key(rules.states[child])
+                    self._identify(child)
                 low = high = self._ask(child, mover, ply + 1, end, target)
             if self.stopped:
                 return self._abandon(ply, began)
@@ -357,16 +379,38 @@ class Prover(Scout):
         self.stopped = self.unsuited = True
         return 0
 
-    def _remember(self, key: int, ply: int, floor: int, ceiling: int, move: int, work: int) -> None:
-        """Store bounds with their distances counted from this node, which any path can use."""
-        low = max(delayed(floor, -ply), -INFINITE) + INFINITE
-        high = INFINITE - min(delayed(ceiling, -ply), INFINITE)
-        payload = low | high << _GRADE_BITS | (_NO_MOVE - move) << 2 * _GRADE_BITS
-        self.table.store(key, work.bit_length(), payload)
+    @inline
+    def _identify(self, node: int) -> None:
+        rules = self.rules
+        if "cash_in" not in self.rules.hooks:
+            self.keys[node] = rules.key(rules.states[node])
+            return
+        self.spare[0] = rules.states[node]
+        secured = rules.cash_in(self.spare[0])
+        if abs(secured) > MAX_UTILITY or secured != int(secured):
+            secured = self._give_up()
+        self.secured[node] = side(rules.states[node]) * int(secured)
+        self.keys[node] = rules.key(self.spare[0])
 
-    def _recall(self, key: int, ply: int) -> tuple[int, int, int]:
+    def _remember(
+        self, node: int, ply: int, floor: int, ceiling: int, move: int, work: int
+    ) -> None:
+        """Store bounds with their distances counted from this node, which any path can use."""
+        if "cash_in" in self.rules.hooks:
+            low = _net(delayed(floor, -ply), self.secured[node])
+            high = _net(-delayed(ceiling, -ply), -self.secured[node])
+        else:
+            low = max(delayed(floor, -ply), -INFINITE) + INFINITE
+            high = INFINITE - min(delayed(ceiling, -ply), INFINITE)
+        payload = low | high << _GRADE_BITS | (_NO_MOVE - move) << 2 * _GRADE_BITS
+        self.table.store(self.keys[node], work.bit_length(), payload)
+
+    def _recall(self, node: int, ply: int) -> tuple[int, int, int]:
         """What `_remember` stored. A missing entry, being zero, reads as no bounds and no move."""
-        payload, _ = self.table.find(key)
-        floor = delayed((payload & _GRADES) - INFINITE, ply)
-        ceiling = delayed(INFINITE - (payload >> _GRADE_BITS & _GRADES), ply)
-        return floor, ceiling, _NO_MOVE - (payload >> 2 * _GRADE_BITS)
+        payload, _ = self.table.find(self.keys[node])
+        low, high = payload & _GRADES, payload >> _GRADE_BITS & _GRADES
+        if "cash_in" in self.rules.hooks:
+            floor, ceiling = _gross(low, self.secured[node]), -_gross(high, -self.secured[node])
+        else:
+            floor, ceiling = low - INFINITE, INFINITE - high
+        return delayed(floor, ply), delayed(ceiling, ply), _NO_MOVE - (payload >> 2 * _GRADE_BITS)
