@@ -62,8 +62,8 @@ def _sketch_without_board(state: Game, fields: dict[str, Any], sketch: Sketch) -
         longest = LONGEST_LINE if is_diagram else LONGEST_FIELD
         _sketch_text(draw_for(state, sketch.viewer), sketch, longest)
     elif not is_hidden and (name := find_map(state, fields)):
-        left, bottom = sketch_map(state, fields.pop(name), sketch)
-        sketch_sheet(state, fields, sketch, left, bottom)
+        middle, bottom = sketch_map(state, fields.pop(name), sketch)
+        sketch_sheet(state, fields, sketch, middle, bottom)
     else:
         sketch_sheet(state, fields, sketch)
 

@@ -32,7 +32,7 @@ def find_map(state: Game, fields: Mapping[str, Any]) -> str | None:
 
 
 def sketch_map(state: Game, pieces: Mapping[Any, Any], sketch: Sketch) -> Point:
-    """The pieces, and the empty cells that moves name. Gives the corner at its bottom left."""
+    """The pieces, and the empty cells that moves name. Gives the middle of its lower edge."""
     named = [key for move in legal_moves(state) for key in _cells_in(move)][:_MOST_CELLS]
     keys = {_as_cell(key) or (0, 0): key for key in [*named, *pieces]} or {(0, 0): (0, 0)}
     sample = next(iter(keys.values()))
@@ -53,7 +53,7 @@ def sketch_map(state: Game, pieces: Mapping[Any, Any], sketch: Sketch) -> Point:
     width, height = (max(max(axis) - min(axis) + 1.2, _LEAST_SIDE) for axis in (xs, ys))
     left, top = (min(xs) + max(xs) - width) / 2, (min(ys) + max(ys) - height) / 2
     sketch.rect(left, top, width, height)
-    return left, top + height
+    return left + width / 2, top + height
 
 
 def _as_cell(key: Any) -> Cell | None:

@@ -35,7 +35,7 @@ class Row(NamedTuple):
 
 
 def sketch_sheet(
-    state: Game, fields: Mapping[str, Any], sketch: Sketch, left: float = 0, top: float = 0
+    state: Game, fields: Mapping[str, Any], sketch: Sketch, middle: float = 0, top: float = 0
 ) -> None:
     rows = (row for name in fields for row in _rows(state, name, fields[name], 0))
     shown = list(islice(rows, _MOST_ROWS))
@@ -43,10 +43,10 @@ def sketch_sheet(
     sections = [at for at, row in enumerate(shown) if at and row.depth <= (not row.chips)]
     if len(shown) > _ROWS_A_COLUMN and sections:
         split = min(sections, key=lambda at: abs(2 * at - len(shown)))
-        _sketch_column(shown[:split], _NARROW, sketch, left, top)
-        _sketch_column(shown[split:], _NARROW, sketch, left + _NARROW + _GUTTER, top)
+        _sketch_column(shown[:split], _NARROW, sketch, middle - _NARROW, top)
+        _sketch_column(shown[split:], _NARROW, sketch, middle + _GUTTER, top)
     else:
-        _sketch_column(shown, _WIDE, sketch, left, top)
+        _sketch_column(shown, _WIDE, sketch, middle - _WIDE / 2, top)
 
 
 def _sketch_column(rows: list[Row], width: float, sketch: Sketch, left: float, top: float) -> None:

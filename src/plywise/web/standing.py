@@ -24,7 +24,8 @@ class Standing:
 
     def __init__(self, start: Game, engine: Engine) -> None:
         self._start, self._engine = start, engine
-        self._is_plain = traits_of(type(start)).is_plain()
+        self._is_plain = traits_of(type(start)).is_plain() and start.players == 2
+        self._first_value = 0.0
 
     def of(self, result: Result, player: int) -> float:
         value = result.values[player]
@@ -38,16 +39,17 @@ class Standing:
             if not offers(self._start, "expected_utility"):
                 return _squashed(value / self._typical_estimate)
             value = math.copysign(self._start.expected_utility(abs(value)), value)
-        return self.of_utility(value)
-
-    def of_utility(self, value: float) -> float:
-        if self._typical_utility <= 1 and abs(value) <= 1:
-            return (1 + value) / 2
-        return _squashed(value / self._typical_utility)
+        if self._start.players == 1:  # Good play may score a thousand times what random play does.
+            self._first_value = self._first_value or abs(value)
+            return _squashed(value / (self._first_value or 1))
+        if max(map(abs, [value, *self._utilities])) > 1:
+            return _squashed(value / _typical(self._utilities))
+        are_shares = min([*result.values, *self._utilities]) >= 0 and any(self._utilities)
+        return value if are_shares else (1 + value) / 2
 
     @cached_property
-    def _typical_utility(self) -> float:
-        return _typical([each for at in self._positions for each in utilities_of(at) or ()])
+    def _utilities(self) -> list[float]:
+        return [each for state in self._positions for each in utilities_of(state) or ()]
 
     @cached_property
     def _typical_estimate(self) -> float:
