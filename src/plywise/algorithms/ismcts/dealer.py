@@ -13,7 +13,7 @@ from plywise.algorithms.mcts.selection import fraction
 from plywise.compiler import Array, boundary
 from plywise.core.bits import Bits
 from plywise.core.game import CHANCE, Game
-from plywise.core.limits import MAX_PLY
+from plywise.core.limits import MAX_MOVES, MAX_PLY
 from plywise.runtime.setup import Setup
 
 _CHILD, _BEST = SPARE, SPARE + 1  # Places in `rules.states`.
@@ -25,6 +25,7 @@ _STALE: Final = 120  # How many repairs may bring no gain, before a retreat.
 _RETREATS: Final = 8  # for each fresh start
 _DISTURBANCES: Final = 40
 _MOST_SUSPECTS: Final = 512
+_MISSING_MOVE: Final = 1 << 10  # The cost of each, in a play that has to stand in for the view.
 
 
 class Dealer(Scripts):
@@ -33,8 +34,9 @@ class Dealer(Scripts):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup, 2)
         self.likeness = Likeness()
-        self.choices = Bits(0)
-        """The sum of the keys of the viewer's legal moves, which are no secret."""
+        self.choices: Array[Bits] = Array("bits", MAX_MOVES)
+        """The keys of the viewer's legal moves, which are no secret."""
+        self.choice_count = 0
         self.cost, self.failures, self.is_strict = _FAR, 0, True
         self.needs: Array[Bits] = Array("bits", MOST_MARKS)
         """The moves that the view names and the script's end does not show, in the view's order."""
@@ -44,7 +46,7 @@ class Dealer(Scripts):
         self.need_count = self.run_count = self.suspect_count = 0
         self.nearest_cost = _FAR
         # A script for each seat, since another's would hold that player's secrets. The last is
-        # the nearest to the view of those that leave the viewer with the right moves.
+        # the nearest to the view of those that leave the viewer with only legal moves.
         self.saved: Array[Bits] = Array("bits", (setup.game.players + 1) * MAX_PLY)
         self.saved_lengths: Array[int] = Array("int32", setup.game.players + 1)
 
@@ -93,7 +95,9 @@ class Dealer(Scripts):
     def _take_aim(self, state: Game) -> None:
         self.mover, self.viewer = state.player, max(state.player, 0)
         self.view = self.view_of(state)
-        self.choices = self._choices(state, self.rules.expand_outcomes(state, 0))
+        self.choice_count = 0 if state.player == CHANCE else self.rules.expand(state, 0)
+        for place in range(self.choice_count):
+            self.choices[place] = self.key_of(place)
         self._look(state)
         self.likeness.want()
         for ply in range(MAX_PLY):
@@ -236,8 +240,11 @@ class Dealer(Scripts):
 
     def _consider(self, cost: int, count: int) -> None:
         state = self.rules.states[self.end()]
-        is_nearer = cost < self.nearest_cost and state.player == self.mover
-        if is_nearer and self._choices(state, count) == self.choices:
+        count *= state.player != CHANCE
+        cost += _MISSING_MOVE * (self.choice_count - count)
+        is_live = 0 < count <= self.choice_count or state.player == CHANCE
+        is_nearer = cost < self.nearest_cost and state.player == self.mover and is_live
+        if is_nearer and all(self._is_choice(self.key_of(place)) for place in range(count)):
             self.nearest_cost = cost
             self._save(len(self.saved_lengths) - 1, self.fork, self.drafted)
 
@@ -277,11 +284,8 @@ class Dealer(Scripts):
     def _look(self, state: Game) -> None:
         self.likeness.look(state.observe(self.viewer))
 
-    def _choices(self, state: Game, count: int) -> Bits:
-        total = Bits(0)
-        for place in range(0 if state.player == CHANCE else count):
-            total += self.key_of(place)
-        return total
+    def _is_choice(self, key: Bits) -> bool:
+        return any(self.choices[place] == key for place in range(self.choice_count))
 
     def _save(self, seat: int, fork: int, length: int) -> None:
         """The script, or if `seat` is past the players, the draft that leaves it at `fork`."""
