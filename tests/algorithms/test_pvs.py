@@ -142,3 +142,13 @@ def test_several_threads_report_ever_deeper_and_end_on_the_result():
         assert depths == sorted(set(depths)) and counts == sorted(counts)
         assert (result.depth, result.line) == (reports[-1].depth, reports[-1].line)
         assert counts[-1] <= result.nodes <= nodes
+
+
+def test_lines_that_a_limit_cuts_short_are_of_one_depth_and_in_order():
+    for nodes in range(2000, 20_000, 1500):
+        result = search(load("connect-four", "44"), algorithm="pvs", nodes=nodes, lines=4)
+        ranked = [result, *result.alternatives]
+        assert [each.depth for each in ranked] == [result.depth] * 4
+        assert [each.value for each in ranked] == sorted(
+            (each.value for each in ranked), reverse=True
+        )

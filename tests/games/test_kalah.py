@@ -3,7 +3,8 @@ import random
 
 import pytest
 
-from plywise import PlywiseError, load, solve
+from plywise import Engine, PlywiseError, load, solve
+from plywise.games.kalah import Kalah
 from plywise.notation.move_lists import play_moves
 from plywise.notation.positions import format_position
 
@@ -65,3 +66,18 @@ def test_known_endgames(shared):
 def test_the_impossible_is_refused_with_its_cause(spec, position, cause):
     with pytest.raises(PlywiseError, match=cause):
         load(spec, position)
+
+
+@pytest.mark.parametrize("fastest", [False, True])
+def test_sharing_entries_between_scores_changes_no_value_or_length(fastest):
+    game = Kalah.variant(pits=3, seeds=3)
+    merging, plain = Engine(), Engine()
+    apart = type("Apart", (game,), {"cash_in": None})
+    for seed in range(25):
+        state, dice = game(), random.Random(seed)
+        while state.outcome() is None:
+            found = merging.solve(state, fastest=fastest)
+            truth = plain.solve(apart(board=state.board, player=state.player), fastest=fastest)
+            assert found.proven and found.value == truth.value
+            assert not (fastest and truth.value) or found.plies == truth.plies
+            state = state.after(dice.choice(list(state.moves())))
