@@ -124,7 +124,7 @@ def unnumbered(out):
 
 
 def kalah(out):
-    build(out, "kalah", "--pieces", 17)
+    build(out, "kalah", "--pieces", 15)
     (result,) = run("solve", "kalah", "--memory", 1024, "--threads", 2, "--endgames", out)
     print(f"  {result['value']:+}, proven: {result['proven']}, in {result['nodes']:,} nodes")
 
