@@ -62,8 +62,8 @@ def formatted(code: Flow, value: Value, specification: str = "") -> Value:
             filler, side, width, rest = aligned.groups()
             if side or kind is str:
                 inner = formatted(code, option, rest.removeprefix("s") if kind is str else rest)
-                manner = Known(side or "<"), Known(int(width)), Known(filler or " ")
-                return code.call_prelude(text.aligned, inner, *manner)
+                padding = Known(side or "<"), Known(int(width)), Known(filler or " ")
+                return code.call_prelude(text.aligned, inner, *padding)
         is_simple = kind in (int, bool, float, str) or is_none(option) or _is_plain_enum(kind)
         if is_simple and (isinstance(option, Known) or issubclass(kind, Enum)):
             return tables.tabulate(code, option, lambda item: format(item, specification), "")
