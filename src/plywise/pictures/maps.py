@@ -43,7 +43,7 @@ def sketch_map(state: Game, pieces: Mapping[Any, Any], sketch: Sketch) -> Point:
         x, y = cell if is_xy else cell[::-1]
         centre = centres[cell] = (x + y / 2, y * math.sqrt(3) / 2) if is_hex else (x, y)
         _sketch_cell(centre, is_hex, sketch)
-        sketch.spot(cell, *centre, 0.86, 0.86)
+        sketch.spot(cell, centre[0], centre[1], 0.86, 0.86)
         if (held := pieces.get(key)) is None or held in ([], ()):
             sketch.text(f"{cell[0]},{cell[1]}", *centre, size=0.22, fill=FAINT)
         else:
