@@ -42,7 +42,7 @@ def test_stop_ends_one_tabs_analysis_with_its_candidates(remote):
         assert "done" not in until("report", lines)
         tab.do("stop")
         report = until("done", lines)["report"]
-    assert len({each["move"] for each in report["candidates"]}) == 4
+    assert len({each["line"][0]["text"] for each in report["candidates"]}) == 4
     assert report["depth"] >= 1 and report["seconds"] < 50 and tab.do("refresh")["log"] == []
 
 
