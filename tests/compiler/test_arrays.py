@@ -35,6 +35,14 @@ def indexing(a):
 
 
 @cases(*BOARDS)
+def keys_of_several_kinds(a):
+    corner, key = np.s_[: int(a[0, 0]) % 2 + 1, 1:], (1, 2) if a[0, 1] > 0 else None
+    a[corner] = a[corner][::-1]
+    a[key] += 1
+    return a, a[np.s_[1:]]
+
+
+@cases(*BOARDS)
 def views_share_cells(a):
     row, turned, twin = a[1], np.rot90(a), copy.deepcopy(a)
     row[0] = 9
@@ -87,6 +95,22 @@ def three_axes_and_lists(a):
     sums = cube.sum(axis=0), cube.max(1), cube[..., 1].any(-1), np.diff(a, axis=0)
     picked = a[[1, 0]], a[:, [2, 0]], a[1, [0, 0]], np.vstack([a[0], a[1]])
     return sums, picked, np.convolve(a[1], [1, 2], "valid"), np.bincount(a[0] % 3, minlength=3)
+
+
+@cases(*BOARDS)
+def windows_and_axes(a):
+    view = np.lib.stride_tricks.sliding_window_view
+    squares, cube = view(a, (2, 2)), np.stack([a, -a])
+    a[0, 1] = 7
+    sums = squares.sum(axis=(-1, 2)), squares.max(0), view(a, 2, axis=1).all(-1), squares[0, 1]
+    return sums, np.moveaxis(cube, 0, 2), np.moveaxis(cube, -1, 0), np.outer(a[0], [1, 2])
+
+
+@cases(*BOARDS)
+def lines_and_mixed_lists(a):
+    slid = np.apply_along_axis(lambda line: np.array([*line[line != 0], 0, 0][:2], int), 0, a)
+    mixed = np.array([a[0, 0], 300]), np.array([True, a[0, 2], 0.5])
+    return slid, np.apply_along_axis(np.max, 1, a), mixed
 
 
 @cases("X", "O")

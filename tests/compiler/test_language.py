@@ -5,9 +5,11 @@ import functools
 import itertools
 import operator
 import random
+import statistics
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import pytest
 
@@ -361,6 +363,55 @@ def shallow_copies(n):
     return [tally.total, twin.total, other.total, twin.items is tally.items, Step._make([n, 1])]
 
 
+class Rook:
+    def reach(self):
+        return 8
+
+
+class Queen(Rook):
+    def reach(self):
+        return super().reach() * 2
+
+
+class Pawn(TypedDict):
+    rank: int
+
+
+@cases(*NUMBERS)
+def an_override_among_its_siblings(n):
+    return (Queen() if n % 2 else Rook()).reach(), Pawn(rank=n)["rank"]
+
+
+@cases(*NUMBERS)
+def getters_medians_and_signs_of_counts(n):
+    counts = Counter({1: n - 2, 2: 1 - n})
+    got = operator.attrgetter("points", "suit.__class__")(Card(n))[0]
+    return got, statistics.median(range(n)), list(+counts), list((-counts).items())
+
+
+class Purse:
+    def __init__(self):
+        self.wood, self.clay, self.hand1, self.hand2 = 1, 2, 3, 4
+
+    def on_buy(self):
+        self.wood += 10
+
+    def on_sell(self):
+        self.clay += 20
+
+    def describe(self):
+        print(self)
+
+
+@cases(*NUMBERS)
+def attributes_by_computed_names(n):
+    purse, good = Purse(), ("wood", "clay", "gold")[n % 3]
+    getattr(purse, f"on_{('buy', 'sell')[n % 2]}")()
+    if hasattr(purse, good):
+        setattr(purse, good, getattr(purse, good) + 100)
+    return purse.wood, purse.clay, getattr(purse, good, -1), getattr(purse, f"hand{n}")
+
+
 @pytest.mark.parametrize(("function", "inputs"), cases)
 def test_language_matches_python(function, inputs):
     assert_same(function, inputs)
@@ -433,13 +484,24 @@ def descends(n):
     return 1 + descends(n + 1)
 
 
+def names_what_was_not_foreseen(n):
+    return getattr(Purse(), "wo" * (n // 2) + "od", 0)
+
+
 def hoards(n):
     return len([0] * 10_000_000 * n)
 
 
 @pytest.mark.parametrize(
     "function",
-    [resumes_a_generator, pairs_from_one_iterator, finds_nan, descends, hoards],
+    [
+        resumes_a_generator,
+        pairs_from_one_iterator,
+        finds_nan,
+        descends,
+        hoards,
+        names_what_was_not_foreseen,
+    ],
 )
 def test_what_only_python_can_finish_trips_a_guard(function):
     [(_, actual)] = outcomes(function, [(2,)])

@@ -1,4 +1,4 @@
-"""Sets and dicts on an endless board."""
+"""Sets and dicts on an endless board, and of whole boards."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -65,4 +65,36 @@ def test_compiled_play_is_pythons(algorithm):
 
 def test_check_agrees():
     report = check(Wander, games=10)
+    assert report.compiled and not [f for f in report.findings if f.severity == "error"]
+
+
+class Shuffle(Game):
+    """Slide marks along a row, never back to an earlier one."""
+
+    row: tuple = ("x", "o", None, "x", None, "o", None, None, "x", None)
+    earlier: set = set()
+    texts: Counter = Counter()
+
+    def slid(self, at):
+        return (*self.row[:at], self.row[at + 1], self.row[at], *self.row[at + 2 :])
+
+    def moves(self):
+        return [at for at in range(9) if self.slid(at) not in self.earlier | {self.row}]
+
+    def play(self, at):
+        self.earlier.add(self.row)
+        self.row, self.player = self.slid(at), 1 - self.player
+        self.texts["".join("#" if mark else "." for mark in self.row) + "ab"[self.player] * at] += 1
+
+    def outcome(self):
+        return len(self.texts) - max(self.texts.values()) if len(self.earlier) == 12 else None
+
+    def stuck(self):
+        return 0
+
+
+def test_a_history_of_whole_boards_compiles():
+    positions, _ = profile_of(Shuffle).layouts_for(Shuffle())
+    assert sum(isinstance(field, SparseShape) for field in positions.fields) == 2
+    report = check(Shuffle, games=10)
     assert report.compiled and not [f for f in report.findings if f.severity == "error"]

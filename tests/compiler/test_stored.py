@@ -144,5 +144,5 @@ def test_the_order_of_a_dict_is_no_part_of_its_digest():
 
 
 def test_keys_that_cannot_be_ranked_or_listed_are_declined():
-    with pytest.raises(NotCompilable, match="a set with such varied keys"):
+    with pytest.raises(NotCompilable, match="a set whose keys are floats or objects"):
         shape_of([{0.5, 1e9}])

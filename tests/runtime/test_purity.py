@@ -180,6 +180,34 @@ def test_an_engine_follows_changes_to_a_table_a_constant_and_a_method(compiled):
         assert engine.solve(game()).value == 2
 
 
+def test_an_engine_follows_changes_behind_a_computed_name():
+    prizes = {"left": 1, "right": 5}
+
+    class Doors(Game):
+        players = 1
+        won: int = 0
+
+        def moves(self):
+            return ["left", "right"]
+
+        def play(self, door):
+            self.won = getattr(self, f"open_{door}")()
+
+        def open_left(self):
+            return prizes["left"]
+
+        def open_right(self):
+            return prizes["right"]
+
+        def outcome(self):
+            return self.won or None
+
+    engine = Engine(depth=1)
+    assert (first := engine.search(Doors())).compiled and first.value == 5
+    prizes["left"] = 9
+    assert engine.search(Doors()).value == 9
+
+
 def test_an_engine_follows_changes_to_what_its_estimate_reads():
     bonus = [1]
     engine = Engine(depth=3, compiled=False, evaluate=lambda state: bonus[0] * state.stones)

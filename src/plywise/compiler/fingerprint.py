@@ -31,7 +31,7 @@ MAX_OBJECTS = 500_000
 """Numbers and strings are not counted, so only code that reaches a whole library meets this."""
 
 _ATOMS = frozenset({int, bool, float, complex, str, bytes, range, Bits, type(None), type(...)})
-_REFLECTION = frozenset({"getattr", "hasattr"})
+_REFLECTION = frozenset({"getattr", "hasattr", "setattr"})
 _ANY_NAME = "\0"
 """Counts as named once a user's code calls one of those, whose argument may be computed."""
 

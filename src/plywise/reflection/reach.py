@@ -1,14 +1,15 @@
 """The code and data that some methods can get at, found by following the names in their code.
 
 A name counts wherever it is defined, in any class or module that is reached. So this finds more
-than a call would use, and misses only a name that is computed.
+than a call would use, and misses only a name that is computed in an unusual way.
 """
 
 import functools
 import marshal
+import re
 import sys
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import Enum
 from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
@@ -45,12 +46,17 @@ class Reach:
         self._namespaces: list[tuple[object, set[str]]] = []
         self._cell_names: dict[int, str] = {}
         self._seen: dict[int, object] = {}
+        self._words: set[str] = set()
+        """Those in tables and enums, any of which may be an attribute's name."""
         self._pending = [kind, *objects]
         while self._pending and len(self._seen) < most_objects:
             while self._pending and len(self._seen) < most_objects:
                 self._visit(self._pending.pop())
             if not self.names.isdisjoint(_NAMING_BY_STRING):
-                self.names.update(*(_strings_in(f.__code__) for f in self.functions))
+                strings = self._words.union(*(strings_in(f.__code__) for f in self.functions))
+                is_spelt = speller(strings)
+                self.names.update(*(filter(is_spelt, names) for _, names in self._namespaces))
+                self.names |= strings
             for owner, unvisited in self._namespaces:
                 self._bind(owner, named := unvisited & self.names)
                 unvisited -= named
@@ -88,10 +94,14 @@ class Reach:
         elif isinstance(value, type | ModuleType):
             self._add_namespace(value, vars(value))
             self._pending += getattr(value, "__bases__", ())
+            for name, member in vars(value).get("_member_map_", {}).items():
+                self._words.update((name, name.lower(), str(member.value)))
         else:
             self._visit_object(value)
 
     def _visit_items(self, items: Collection[object]) -> None:
+        if len(items) < _LONG_TABLE:
+            self._words.update(item for item in items if isinstance(item, str))
         if _ATOMS.issuperset(map(type, items)):
             return
         if len(items) < _LONG_TABLE or not is_plain_data(items):
@@ -184,11 +194,21 @@ def names_in(code: CodeType) -> set[str]:
     for part in (code, *nested_code(code)):
         names.update(part.co_names)
         if "getattr" in part.co_names:
-            names |= _strings_in(part)
+            names |= strings_in(part)
     return names
 
 
-def _strings_in(code: CodeType) -> set[str]:
+def speller(strings: Iterable[str]) -> Callable[[str], bool]:
+    """A test for names that are built on some strings, as `f"play_{card}"` or `f"hand{n}"` is."""
+    pieces = {piece for text in strings for piece in re.split("%[sd]|{}", text)} - {"", "_"}
+    prefixes = tuple(piece for piece in pieces if piece.endswith("_"))
+    suffixes = tuple(piece for piece in pieces if piece.startswith("_"))
+    return lambda name: (
+        name.startswith(prefixes) or name.endswith(suffixes) or name.rstrip("0123456789") in pieces
+    )
+
+
+def strings_in(code: CodeType) -> set[str]:
     constants = (constant for part in (code, *nested_code(code)) for constant in part.co_consts)
     return {constant for constant in constants if isinstance(constant, str)}
 

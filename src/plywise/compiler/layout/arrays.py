@@ -15,7 +15,8 @@ from plywise.compiler.layout.shapes import (
     TupleShape,
     numpy_code,
 )
-from plywise.compiler.prelude.arrays import Grid, steps_for
+from plywise.compiler.prelude.array_shapes import steps_for
+from plywise.compiler.prelude.arrays import Grid
 
 
 def cell_class(dtype: Any) -> type | None:

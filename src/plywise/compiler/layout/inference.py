@@ -212,9 +212,9 @@ class _Shaper:
         places = None if universe is None else len(universe)
         if sparse.is_sparse(keys, max(map(len, values)), places, self.is_widening):
             listed = self._sequence(list, [[], *map(list, values)], field, depth)
-            return sparse.sparse_shape(kind, listed, item, factory)
+            return sparse.sparse_shape(kind, keys, listed, item, factory)
         if universe is None:
-            what = f"{with_article(kind.__name__)} with such varied keys (a list would do)"
+            what = f"{with_article(kind.__name__)} whose keys are floats or objects"
             raise self._refusal(what, field)
         if item is None:
             return stand_ins.set_shape(kind, universe)

@@ -1,7 +1,8 @@
-"""Flat layouts for sets and dicts whose keys are coordinates without bounds."""
+"""Flat layouts for sets and dicts whose keys are too many to each have a place."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from enum import Enum
 from numbers import Integral
 from typing import Any
 
@@ -20,6 +21,7 @@ from plywise.compiler.layout.shapes import (
 from plywise.compiler.layout.stand_ins import MappingShape, is_plain_value_class
 from plywise.compiler.prelude import sparse, stored
 from plywise.core.bits import Bits
+from plywise.core.keys import stable_key
 
 _KINDS: dict[type, type] = {
     set: sparse.SparseSet,
@@ -35,17 +37,30 @@ def coordinates(key: Any) -> tuple[Any, ...]:
     return items_of(key) if type(key) is tuple or is_plain_value_class(type(key)) else (key,)
 
 
+def _are_coordinates(keys: list[Any]) -> bool:
+    numbers = (number for key in keys for number in coordinates(key))
+    return len(set(map(type, keys))) == 1 and all(isinstance(n, Integral) for n in numbers)
+
+
+def _is_plain_key(key: Any) -> bool:
+    """Whether `==` alone says if a set holds it."""
+    if type(key) is frozenset:
+        return all(map(_is_plain_key, key))
+    if type(key) is tuple or is_plain_value_class(type(key)):
+        return all(map(_is_plain_key, items_of(key)))
+    return key is None or isinstance(key, Integral | str | Enum)
+
+
 def is_sparse(keys: list[Any], most: int, places: int | None, is_widening: bool) -> bool:
     """Whether to keep only the keys in use, of which there have been at `most` so many at once.
 
     `places` is how many a dense layout would need. Negative numbers are a sign of an endless board.
     """
-    numbers = {number for key in keys for number in coordinates(key)}
-    if len(set(map(type, keys))) != 1 or not all(isinstance(n, Integral) for n in numbers):
-        return False
     if places is None:
-        return True
-    if min(numbers, default=0) < -1:
+        return all(map(_is_plain_key, keys))
+    if not _are_coordinates(keys):
+        return False
+    if min((number for key in keys for number in coordinates(key)), default=0) < -1:
         return places > 2 * most
     return is_widening and places > max(4 * most, _LARGE_BOARD)
 
@@ -59,7 +74,8 @@ class SparseShape(RecordShape):
     def keys_of(self, value: Any) -> list[Any]:
         try:
             if type(value) is self.kind.stands_for:
-                return sorted(value, key=coordinates)
+                is_hashed = self.fields[0].decode(bytearray(), 0) is object
+                return sorted(value, key=stable_key if is_hashed else coordinates)
         except TypeError:
             pass
         raise Misfit
@@ -88,11 +104,12 @@ class SparseDictShape(SparseShape, MappingShape):
 
 
 def sparse_shape(
-    kind: type, keys: SequenceShape, item: Shape | None = None, factory: object = None
+    kind: type, seen: list[Any], keys: SequenceShape, item: Shape | None, factory: object
 ) -> SparseShape:
     """A dict has an `item`."""
     own: Any = getattr(keys.item, "kind", int)
     base = tuple if issubclass(own, tuple) else int if issubclass(own, Integral) else own
+    base = base if _are_coordinates(seen) else object
     if item is None:
         return SparseShape(_KINDS[kind], ("key_class", "named"), (ConstantShape(base), keys))
     order = SequenceShape(list, NumberShape(int, keys.length.code), keys.capacity, False)

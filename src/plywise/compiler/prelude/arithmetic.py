@@ -150,6 +150,14 @@ def mean_(data: Any) -> Any:
     return total / count if total % count else total // count
 
 
+def median_(data: Any) -> Any:
+    values = sorted(data)
+    if not values:
+        raise ValueError
+    middle = len(values) // 2
+    return values[middle] if len(values) % 2 else (values[middle - 1] + values[middle]) / 2
+
+
 def _two_sum(one: float, other: float) -> tuple[float, float]:
     total = one + other
     share = total - one

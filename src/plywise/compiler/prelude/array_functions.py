@@ -9,21 +9,24 @@ from typing import Any
 
 import numpy as np
 
+from plywise.compiler.prelude.array_shapes import (
+    as_shape,
+    checked,
+    common_shape,
+    gathered,
+    is_scalar,
+    product,
+    unravelled,
+)
 from plywise.compiler.prelude.arrays import (
     Grid,
     as_array,
     as_scalar,
-    as_shape,
     broadcast,
-    checked,
-    common_shape,
     converted,
-    is_scalar,
     mapped,
     packed,
     paired,
-    product,
-    unravelled,
     vector,
 )
 from plywise.compiler.prelude.primitives import Missing, fail, number_kind, plain, refuse
@@ -172,6 +175,43 @@ def rot90_(m: Any, k: int = 1) -> Any:
     return grid
 
 
+def moveaxis_(a: Any, source: int, destination: int) -> Any:
+    return as_array(a).moved(source, destination)
+
+
+def sliding_window_view_(x: Any, window_shape: Any, axis: Any = None) -> Any:
+    grid, window = as_array(x), as_shape(window_shape)
+    axes = _AXES[: grid.ndim] if axis is None else as_shape(axis)
+    if len(window) != len(axes):
+        raise ValueError
+    return _windows(grid, window, axes, grid.ndim)
+
+
+_AXES = (0, 1, 2)
+
+
+def _windows(grid: Grid, window: Any, axes: Any, ndim: int) -> Any:
+    if len(window) == 0:
+        return grid
+    along = checked(axes[0], ndim)
+    if not 0 <= window[0] <= grid.shape[along]:
+        raise ValueError
+    lengths = [n - (window[0] - 1) * (at == along) for at, n in enumerate(grid.shape)]
+    shape = (*gathered(lengths, lambda at: at, grid.shape), window[0])
+    wider = grid.view(0, shape, (*grid.steps, grid.steps[along]))
+    return _windows(wider, window[1:], axes[1:], ndim)
+
+
+def apply_along_axis_(func1d: Any, axis: int, arr: Any, *arguments: Any) -> Any:
+    if as_array(arr).ndim != 2:
+        refuse("apply_along_axis() to anything but a board")
+    lines = as_array(arr).moved(axis, -1)
+    results = [func1d(line, *arguments) for line in lines]
+    if is_scalar(results[0]):
+        return as_array(results, type(results[0]))
+    return as_array(results, as_array(results[0]).dtype).moved(-1, axis)
+
+
 def roll_(a: Any, shift: int, axis: Any = None) -> Any:
     grid = as_array(a)
     if axis is None and grid.ndim > 1:
@@ -225,6 +265,10 @@ def _either(is_first: Any, is_second: Any, one: Any, other: Any) -> Any:
         fail("NaN was compared")
     kind = type(one * 0 + other * 0) if type(one) is not type(other) else type(one)
     return kind(one) if is_first else kind(other)
+
+
+def outer_(a: Any, b: Any) -> Any:
+    return as_array(a).flatten()[:, None] * as_array(b).flatten()
 
 
 def clip_(a: Any, a_min: Any, a_max: Any) -> Any:

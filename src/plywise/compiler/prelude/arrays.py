@@ -1,4 +1,4 @@
-"""NumPy's arrays, of up to three axes. This module is imported only for a game that uses them."""
+"""NumPy's arrays, of up to four axes. This module is imported only for a game that uses them."""
 
 from __future__ import annotations
 
@@ -10,22 +10,34 @@ from typing import Any
 import numpy as np
 
 from plywise.compiler.abi import MISFIT
-from plywise.compiler.directives import inline, outline
-from plywise.compiler.prelude import lists
+from plywise.compiler.directives import inline
+from plywise.compiler.prelude import array_reductions as reductions
+from plywise.compiler.prelude.array_shapes import (
+    are_basic,
+    as_shape,
+    checked,
+    common_shape,
+    gathered,
+    is_scalar,
+    keys_of,
+    product,
+    resolved,
+    selected,
+    steps_for,
+    stretched,
+    unravelled,
+)
 from plywise.compiler.prelude.primitives import (
     blank,
     changing,
     fail,
-    fixed_length,
     item,
     number_kind,
     plain,
     put,
     refuse,
 )
-from plywise.compiler.prelude.ranges import Slice, whole
-
-_ALL = (Slice(None, None, None),) * 4
+from plywise.compiler.prelude.ranges import whole
 
 
 @dataclass(frozen=True)
@@ -70,8 +82,8 @@ class Grid:
 
     def places(self) -> Iterator[int]:
         shape, steps = self.shape, self.steps
-        if len(shape) > 3:
-            refuse("an array with more than three axes")
+        if len(shape) > 4:
+            refuse("an array with more than four axes")
         for a in range(shape[0]):
             if len(shape) == 1:
                 yield self.first + a * steps[0]
@@ -81,7 +93,12 @@ class Grid:
                     yield self.first + a * steps[0] + b * steps[1]
                     continue
                 for c in range(shape[2]):
-                    yield self.first + a * steps[0] + b * steps[1] + c * steps[2]
+                    place = self.first + a * steps[0] + b * steps[1] + c * steps[2]
+                    if len(shape) == 3:
+                        yield place
+                        continue
+                    for d in range(shape[3]):
+                        yield place + d * steps[3]
 
     def values(self) -> Iterator[Any]:
         for place in self.places():
@@ -104,21 +121,21 @@ class Grid:
 
     @inline
     def __getitem__(self, key: Any) -> Any:
-        keys = _keys(key, self.ndim)
-        if _are_basic(keys):
-            return self.view(*_select(keys, self.shape, self.steps))
+        keys = keys_of(key, self.ndim)
+        if are_basic(keys):
+            return self.view(*selected(keys, self.shape, self.steps))
         places = self.picked(keys)
         return packed([item(self.cells, p) for p in places.values()], places.shape, self.dtype)
 
     @inline
     def __setitem__(self, key: Any, new: Any) -> None:
         changing(self.cells)
-        keys = _keys(key, self.ndim)
-        if not _are_basic(keys):
+        keys = keys_of(key, self.ndim)
+        if not are_basic(keys):
             places = self.picked(keys)
             self.store(places.values(), places.shape, new)
             return
-        offset, shape, steps = _select(keys, self.shape, self.steps)
+        offset, shape, steps = selected(keys, self.shape, self.steps)
         if len(shape) == 0:
             put(self.cells, self.first + offset, converted(plain(new), self.dtype))
         else:
@@ -181,11 +198,19 @@ class Grid:
     @inline
     def swapaxes(self, axis1: int, axis2: int) -> Any:
         one, other = checked(axis1, self.ndim), checked(axis2, self.ndim)
-        return self.view(
-            0,
-            _swapped(self.shape, one, other, self.shape),
-            _swapped(self.steps, one, other, self.steps),
+        return self.permuted(lambda at: other if at == one else one if at == other else at)
+
+    @inline
+    def moved(self, source: int, destination: int) -> Any:
+        old, new = checked(source, self.ndim), checked(destination, self.ndim)
+        return self.permuted(
+            lambda at: old if at == new else at - (at > new) + (at - (at > new) >= old)
         )
+
+    @inline
+    def permuted(self, source_of: Any) -> Any:
+        shape, steps = self.shape, self.steps
+        return self.view(0, gathered(shape, source_of, shape), gathered(steps, source_of, steps))
 
     @inline
     def copy(self) -> Grid:
@@ -202,7 +227,7 @@ class Grid:
     @inline
     def reshape(self, first: Any, *others: Any) -> Any:
         wanted = as_shape(first) + as_shape(others)
-        shape = _resolved(wanted, self.size // max(1, abs(product(wanted))))
+        shape = resolved(wanted, self.size // max(1, abs(product(wanted))))
         if product(shape) != self.size:
             raise ValueError
         if not self.is_packed():  # NumPy may or may not copy it, so it had better not change.
@@ -240,12 +265,22 @@ class Grid:
     @inline
     def reduced(self, function: Any, axis: Any, dtype: Any) -> Any:
         """`function` takes a whole array, or else each line along an axis."""
+        if isinstance(axis, tuple):
+            one, other = checked(axis[0], self.ndim), checked(axis[1], self.ndim)
+            if (
+                len(axis) != 2
+                or one == other
+                or function is reductions.argmax
+                or function is reductions.argmin
+            ):
+                fail("an array was reduced along other than two distinct axes")
+            exact = reductions.exact_sum if function is reductions.sum_ else function
+            return self.reduced(exact, max(one, other), dtype).reduced(
+                exact, min(one, other), dtype
+            )
         if axis is None or self.ndim == 1:
             return function(self)
-        last = self.ndim - 1
-        lines = self.swapaxes(axis, last)
-        if self.ndim > 2 and checked(axis, 3) == 0:
-            lines = lines.swapaxes(0, 1)
+        lines = self.moved(axis, -1)
         starts = self.view(0, lines.shape[:-1], lines.steps[:-1]).places()
         cells = [
             function(Grid(self.cells, at, lines.shape[-1:], lines.steps[-1:], self.dtype))
@@ -255,19 +290,19 @@ class Grid:
 
     @inline
     def any(self, axis: Any = None) -> Any:
-        return self.reduced(_any, axis, np.bool_)
+        return self.reduced(reductions.any_, axis, np.bool_)
 
     @inline
     def all(self, axis: Any = None) -> Any:
-        return self.reduced(_all, axis, np.bool_)
+        return self.reduced(reductions.all_, axis, np.bool_)
 
     @inline
     def sum(self, axis: Any = None) -> Any:
-        return self.reduced(_sum, axis, _wide(self.dtype))
+        return self.reduced(reductions.sum_, axis, reductions.wide(self.dtype))
 
     @inline
     def prod(self, axis: Any = None) -> Any:
-        return self.reduced(_prod, axis, _wide(self.dtype))
+        return self.reduced(reductions.prod, axis, reductions.wide(self.dtype))
 
     @inline
     def mean(self, axis: Any = None) -> Any:
@@ -276,19 +311,19 @@ class Grid:
 
     @inline
     def max(self, axis: Any = None) -> Any:
-        return self.reduced(_max, axis, self.dtype)
+        return self.reduced(reductions.max_, axis, self.dtype)
 
     @inline
     def min(self, axis: Any = None) -> Any:
-        return self.reduced(_min, axis, self.dtype)
+        return self.reduced(reductions.min_, axis, self.dtype)
 
     @inline
     def argmax(self, axis: Any = None) -> Any:
-        return self.reduced(_argmax, axis, np.int64)
+        return self.reduced(reductions.argmax, axis, np.int64)
 
     @inline
     def argmin(self, axis: Any = None) -> Any:
-        return self.reduced(_argmin, axis, np.int64)
+        return self.reduced(reductions.argmin, axis, np.int64)
 
     @inline
     def trace(self, offset: int = 0) -> Any:
@@ -302,7 +337,7 @@ class Grid:
         if self.shape[-1] != right.size:
             raise ValueError
         terms = self * right
-        total = terms.reduced(exact_sum, -1, _wide(terms.dtype))
+        total = terms.reduced(reductions.exact_sum, -1, reductions.wide(terms.dtype))
         return terms.dtype(total) if is_scalar(total) else total.astype(terms.dtype)
 
     @inline
@@ -413,10 +448,6 @@ def vector(cells: Any, dtype: Any) -> Grid:
     return packed(cells, (len(cells),), dtype)
 
 
-def is_scalar(value: Any) -> bool:
-    return not isinstance(value, np.ndarray | list | tuple | range)
-
-
 def converted(value: Any, dtype: Any) -> Any:
     if dtype is not str:
         return dtype(value)
@@ -437,14 +468,22 @@ def as_array(value: Any, dtype: Any = None) -> Any:
         fail("an array was made of an empty list")
     if is_scalar(value[0]):
         kind = number_kind(type(value[0]) if dtype is None else dtype)
-        if dtype is None and any(number_kind(type(cell)) is not kind for cell in value):
-            fail("an array was made of several types, with no dtype")
+        for cell in value if dtype is None else ():
+            kind = _promoted(kind, number_kind(type(cell)))
         return vector([converted(plain(cell), kind) for cell in value], kind)
     rows = [as_array(row, dtype) for row in value]
     if any(row.shape != rows[0].shape or row.dtype is not rows[0].dtype for row in rows):
         fail("an array was made of unlike rows")
     cells = [cell for row in rows for cell in row.values()]
     return packed(cells, (len(rows), *rows[0].shape), rows[0].dtype)
+
+
+def _promoted(one: Any, other: Any) -> Any:
+    if one is other:
+        return one
+    if one is str or other is str:
+        fail("an array was made of strings and numbers")
+    return type(one(0) + other(0))
 
 
 def cells_for(value: Any, shape: Any, dtype: Any) -> Any:
@@ -479,8 +518,8 @@ def paired(function: Any, left: Any, right: Any) -> Any:
     shape, kind = common_shape(one.shape, other.shape), type(function(_sample(one), _sample(other)))
     if len(shape) == 1:  # Squares and directions are added very often.
         (first,), (second,) = (
-            _stretched(one.shape, one.steps, shape),
-            _stretched(other.shape, other.steps, shape),
+            stretched(one.shape, one.steps, shape),
+            stretched(other.shape, other.steps, shape),
         )
         cells = blank(shape[0])
         for at in range(shape[0]):
@@ -507,126 +546,17 @@ def _equal(one: Any, other: Any) -> Any:
     return np.bool_(one == other)
 
 
-# Shapes. The number of axes is known when compiling, so these recursions are written out.
-
-
-def as_shape(lengths: Any) -> Any:
-    if is_scalar(lengths):
-        return (whole(lengths),)
-    if fixed_length(lengths) is None:
-        refuse("a shape with an unknown number of axes")
-    return () if len(lengths) == 0 else (whole(lengths[0]), *as_shape(tuple(lengths)[1:]))
-
-
-def product(lengths: Any) -> Any:
-    return 1 if len(lengths) == 0 else lengths[0] * product(lengths[1:])
-
-
-def steps_for(shape: Any) -> Any:
-    return () if len(shape) == 0 else (product(shape[1:]), *steps_for(shape[1:]))
-
-
-def unravelled(index: Any, shape: Any) -> Any:
-    if len(shape) == 1:
-        return (index,)
-    return (*unravelled(index // shape[-1], shape[:-1]), index % shape[-1])
-
-
-def common_shape(one: Any, other: Any) -> Any:
-    if len(one) == 0 or len(other) == 0:
-        return one + other
-    return (*common_shape(one[:-1], other[:-1]), other[-1] if one[-1] == 1 else one[-1])
-
-
 def broadcast(grid: Grid, shape: Any) -> Any:
     if len(shape) < grid.ndim:
         fail("an array had too many axes to be broadcast")
-    return grid.view(0, shape, _stretched(grid.shape, grid.steps, shape))
-
-
-def _stretched(own: Any, steps: Any, shape: Any) -> Any:
-    if len(shape) == 0:
-        return ()
-    if len(own) == 0:
-        return (*_stretched(own, steps, shape[:-1]), 0)
-    if own[-1] != shape[-1] and own[-1] != 1:
-        raise ValueError
-    return (*_stretched(own[:-1], steps[:-1], shape[:-1]), steps[-1] * (own[-1] == shape[-1]))
-
-
-def _resolved(shape: Any, rest: int) -> Any:
-    return (
-        ()
-        if len(shape) == 0
-        else (rest if shape[0] == -1 else shape[0], *_resolved(shape[1:], rest))
-    )
-
-
-def _swapped(whole: Any, one: int, other: int, rest: Any) -> Any:
-    if len(rest) == 0:
-        return ()
-    at = len(rest) - 1
-    return (
-        *_swapped(whole, one, other, rest[:-1]),
-        whole[other if at == one else one if at == other else at],
-    )
+    return grid.view(0, shape, stretched(grid.shape, grid.steps, shape))
 
 
 def _columns(rows: Grid, shape: Any) -> Any:
     return () if len(shape) == 0 else (*_columns(rows, shape[:-1]), rows[len(shape) - 1])
 
 
-# Indices
-
-
-def _keys(key: Any, count: int) -> Any:
-    if not isinstance(key, tuple):
-        return (key,)
-    if fixed_length(key) is not None:
-        return _spelt_out(key, _ALL[: count + 1 - len(key)])
-    if len(key) != count:
-        fail("an array was indexed by a tuple of another length")
-    return (key[0],) if count == 1 else (key[0], key[1]) if count == 2 else (key[0], key[1], key[2])
-
-
-def _spelt_out(keys: Any, others: Any) -> Any:
-    """With slices in place of `...`."""
-    if len(keys) == 0:
-        return ()
-    return (*others, *keys[1:]) if keys[0] is ... else (keys[0], *_spelt_out(keys[1:], others))
-
-
-def _are_basic(keys: Any) -> bool:
-    return len(keys) == 0 or (is_scalar(keys[0]) and _are_basic(keys[1:]))
-
-
-def checked(index: Any, length: int) -> int:
-    if isinstance(plain(index), bool):
-        fail("an array was indexed by a bool")
-    place = whole(index) + length if index < 0 else whole(index)
-    if not 0 <= place < length:
-        raise IndexError
-    return place
-
-
-def _select(keys: Any, shape: Any, steps: Any) -> Any:
-    """The offset, the shape and the steps of a view."""
-    if len(keys) == 0:
-        return 0, shape, steps
-    if keys[0] is None:
-        offset, lengths, strides = _select(keys[1:], shape, steps)
-        return offset, (1, *lengths), (0, *strides)
-    if len(shape) == 0:
-        raise IndexError
-    offset, lengths, strides = _select(keys[1:], shape[1:], steps[1:])
-    if not isinstance(keys[0], slice):
-        return offset + checked(keys[0], shape[0]) * steps[0], lengths, strides
-    taken = lists.slice_range(range(shape[0]), keys[0].start, keys[0].stop, keys[0].step)
-    return (
-        offset + taken.start * steps[0],
-        (len(taken), *lengths),
-        (taken.step * steps[0], *strides),
-    )
+# Picking cells by lists and masks
 
 
 def _is_mask(key: Grid, grid: Grid) -> bool:
@@ -647,89 +577,3 @@ def _scaled(indices: Any, length: int, step: int) -> Any:
     return packed(
         [np.int64(checked(i, length) * step) for i in grid.values()], grid.shape, np.int64
     )
-
-
-# Reductions
-
-
-def _wide(dtype: Any) -> Any:
-    if issubclass(dtype, np.floating):
-        return dtype
-    return np.uint64 if issubclass(dtype, np.unsignedinteger) else np.int64
-
-
-def _any(grid: Grid) -> Any:
-    return np.bool_(any(grid.values()))
-
-
-def _all(grid: Grid) -> Any:
-    return np.bool_(all(grid.values()))
-
-
-def _max(grid: Grid) -> Any:
-    return max(_numbers(grid))
-
-
-def _min(grid: Grid) -> Any:
-    return min(_numbers(grid))
-
-
-def _argmax(grid: Grid) -> Any:
-    return np.int64(grid.listed().index(_max(grid)))
-
-
-def _argmin(grid: Grid) -> Any:
-    return np.int64(grid.listed().index(_min(grid)))
-
-
-def _numbers(grid: Grid) -> Iterator[Any]:
-    for value in grid.values():
-        if value != value:
-            fail("an array held NaN")
-        yield value
-
-
-def _prod(grid: Grid) -> Any:
-    total = _wide(grid.dtype)(1)
-    for value in grid.values():
-        total = total * value
-    return total
-
-
-def _sum(grid: Grid) -> Any:
-    if grid.dtype is np.float64 and grid.is_packed():
-        return np.float64(0.0 + _pairwise(grid.cells, grid.first, grid.size))
-    return exact_sum(grid)
-
-
-def exact_sum(grid: Grid) -> Any:
-    """Where NumPy's order of adding is not known, floats must be such that none rounds."""
-    total = _wide(grid.dtype)(0)
-    for value in grid.values():
-        most = 2**30 if grid.dtype is np.float64 else 2**12
-        is_exact = not issubclass(grid.dtype, np.floating) or (
-            abs(value) + abs(total) < most and value * 1024 % 1 == 0
-        )
-        if not is_exact:
-            fail("a sum of floats would depend on NumPy's order")
-        total = total + value
-    return total
-
-
-@outline
-def _pairwise(cells: Any, first: int, count: int) -> float:
-    """NumPy adds eight running sums, and halves anything long."""
-    if count > 128:
-        half = count // 16 * 8
-        return _pairwise(cells, first, half) + _pairwise(cells, first + half, count - half)
-    total, whole_rows = 0.0, count // 8 * 8
-    if whole_rows:
-        sums = [0.0] * 8
-        for index in range(whole_rows):
-            sums[index % 8] += float(item(cells, first + index))
-        total = ((sums[0] + sums[1]) + (sums[2] + sums[3])) + (
-            (sums[4] + sums[5]) + (sums[6] + sums[7])
-        )
-    for index in range(whole_rows, count):
-        total += float(item(cells, first + index))
-    return total

@@ -272,9 +272,17 @@ def get_items(keys: Any, container: Any) -> Any:
 
 
 def get_attributes(names: Any, owner: Any) -> Any:
-    if len(names) != 1 or "." in names[0]:
-        refuse("attrgetter() with anything but one plain name")
-    return getattr(owner, names[0])
+    return _get_attribute(owner, names[0]) if len(names) == 1 else _get_each(owner, names)
+
+
+def _get_each(owner: Any, names: Any) -> Any:
+    return (_get_attribute(owner, names[0]), *_get_each(owner, names[1:])) if names else ()
+
+
+def _get_attribute(owner: Any, path: str) -> Any:
+    if "." not in path:
+        return getattr(owner, path)
+    return _get_attribute(getattr(owner, path[: path.find(".")]), path[path.find(".") + 1 :])
 
 
 def negate(value: Any, /) -> bool:

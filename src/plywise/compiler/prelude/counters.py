@@ -57,6 +57,12 @@ class Counts:
     def __sub__(self, other: Any) -> Any:
         return _combine(operator.sub, self, other)
 
+    def __pos__(self) -> Any:
+        return _combine(operator.add, self, Counter())
+
+    def __neg__(self) -> Any:
+        return _combine(operator.sub, Counter(), self)
+
     def __or__(self, other: Any) -> Any:
         return _combine(max, self, other)
 

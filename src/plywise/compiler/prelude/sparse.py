@@ -1,4 +1,4 @@
-"""Sets and dicts in flat memory whose keys cannot each have a place, as on an endless grid.
+"""Sets and dicts in flat memory whose keys cannot each have a place: whole boards, say.
 
 They keep the keys that they hold in order, so equal ones have equal bytes.
 """
@@ -16,6 +16,7 @@ from plywise.compiler.prelude.primitives import changing, fail, fields_of, item,
 from plywise.compiler.prelude.sets import in_any_order
 from plywise.compiler.prelude.stored import Arrivals, FlatChanges, FlatSet
 from plywise.core.bits import Bits
+from plywise.core.keys import stable_key
 
 
 def _coordinates(key: Any) -> Any:
@@ -25,9 +26,13 @@ def _coordinates(key: Any) -> Any:
     return fields_of(key) if hasattr(key, "__dataclass_fields__") else plain(key)
 
 
+def _rank(key: Any, key_class: type) -> Any:
+    return stable_key(key) if key_class is object else _coordinates(key)
+
+
 class _SortedKeys:
     key_class: type
-    """`int`, `tuple` or a frozen dataclass."""
+    """Of coordinates: `int`, `tuple` or a frozen dataclass. Of any other keys: `object`."""
     named: list[Any]
 
     @inline
@@ -39,21 +44,31 @@ class _SortedKeys:
         """The index of a key; or, inverted, where it would go."""
         if isinstance(key, list | set | dict):
             raise TypeError
+        if self.key_class is object:
+            return self.scan(key)
         if isinstance(key, self.key_class) or (
             self.key_class is int and isinstance(plain(key), int | float)
         ):
             return self.bisect(_coordinates(key))
         return -1
 
+    def scan(self, key: Any) -> int:
+        """Two boards soon differ, so comparing them costs less than hashing one."""
+        for index, own in enumerate(self.named):
+            if own == key:
+                return index
+        index = self.bisect(stable_key(key))
+        return index if index < 0 else ~index
+
     def bisect(self, wanted: Any) -> int:
         low, high = 0, len(self.named)
         while low < high:
             middle = (low + high) >> 1
-            if _coordinates(item(self.named, middle)) < wanted:
+            if _rank(item(self.named, middle), self.key_class) < wanted:
                 low = middle + 1
             else:
                 high = middle
-        is_there = low < len(self.named) and _coordinates(item(self.named, low)) == wanted
+        is_there = low < len(self.named) and _rank(item(self.named, low), self.key_class) == wanted
         return low if is_there else ~low
 
 
@@ -71,7 +86,7 @@ class SparseFrozenSet(_SortedKeys, FlatSet):
     @staticmethod
     def parts(members: Any, key_class: type) -> Any:
         """Any set's fields, as one of these would have them."""
-        return key_class, sorted(in_any_order(members), key=_coordinates)
+        return key_class, sorted(in_any_order(members), key=lambda key: _rank(key, key_class))
 
 
 class SparseSet(SparseFrozenSet, FlatChanges):
@@ -139,7 +154,7 @@ class SparseDict(_SortedKeys, dicts.DictChanges):
             arrivals.order = mapping.arrivals.order
             return key_class, factory, mapping.named, mapping.held, arrivals
         keys, values = list(mapping), list(mapping.values())
-        ranks = sorted(range(len(keys)), key=lambda index: _coordinates(keys[index]))
+        ranks = sorted(range(len(keys)), key=lambda index: _rank(keys[index], key_class))
         arrivals.order = sorted(range(len(keys)), key=lambda rank: ranks[rank])
         return key_class, factory, [keys[i] for i in ranks], [values[i] for i in ranks], arrivals
 

@@ -5,6 +5,7 @@ import operator
 import types
 from collections.abc import Sequence
 from re import Pattern
+from typing import is_typeddict
 
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.calling import construction, intrinsics, library, memoising
@@ -78,6 +79,8 @@ def call(
         return call(
             code, attributes.get(code, Known(target.__self__), target.__name__), arguments, keywords
         )
+    if is_typeddict(target):
+        return call(code, Known(dict), arguments, keywords)
     if is_users(target):
         if isinstance(target, types.FunctionType):
             return _call_function(code, callee, arguments, keywords)

@@ -116,15 +116,6 @@ def _callable(code: Flow, value: Value) -> Value:
     return Known(any("__call__" in vars(base) for base in _python_class(code, value).__mro__))
 
 
-@implements(getattr)
-def _getattr(code: Flow, owner: Value, name: Value, default: Value | None = None) -> Value:
-    attribute = _constant(code, name, "an attribute's name")
-    if default is None:
-        return attributes.get(code, owner, attribute)
-    exists = operators.truth(code, attributes.has(code, owner, attribute))
-    return code.choose(exists, lambda: attributes.get(code, owner, attribute), lambda: default)
-
-
 @implements(int, by_type=True)
 def _int(code: Flow, value: Value, base: Value | None = None) -> Value:
     if base is None and tables.is_finite(value):
@@ -276,16 +267,6 @@ def _float(code: Flow, value: Value) -> Value:
 @implements(Bits)
 def _bits(code: Flow, value: Value) -> Value:
     return Runtime(BITS, (numbers.to_bits(code, value),))
-
-
-@implements(hasattr)
-def _hasattr(code: Flow, owner: Value, name: Value) -> Value:
-    return attributes.has(code, owner, _constant(code, name, "an attribute's name"))
-
-
-@implements(setattr)
-def _setattr(code: Flow, owner: Value, name: Value, value: Value) -> Value:
-    return attributes.put(code, owner, _constant(code, name, "an attribute's name"), value)
 
 
 @implements(typing.cast)

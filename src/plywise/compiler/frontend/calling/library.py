@@ -18,7 +18,12 @@ from fractions import Fraction
 from typing import Any
 
 from plywise.compiler.frontend.building.flow import Flow
-from plywise.compiler.frontend.calling import intrinsics, primitives, vectors  # noqa: F401 - they fill the registry
+from plywise.compiler.frontend.calling import (  # noqa: F401 - they fill the registry
+    intrinsics,
+    primitives,
+    reflection,
+    vectors,
+)
 from plywise.compiler.frontend.calling.arguments import fixed
 from plywise.compiler.frontend.calling.registry import INTRINSICS
 from plywise.compiler.frontend.data import conversion, folding
@@ -143,7 +148,8 @@ def _call_numpy(
     if name in array_functions.TRANSCENDENTAL:
         return numpy_numbers.function(code, target, *fixed(code, arguments, 1))
     stand_in = getattr(array_functions, f"{name}_", None)
-    if stand_in is None or getattr(sys.modules["numpy"], name, None) is not target:
+    homes = sys.modules["numpy"], sys.modules["numpy"].lib.stride_tricks
+    if stand_in is None or not any(getattr(home, name, None) is target for home in homes):
         return None
     return code.call(Known(stand_in), arguments, keywords)
 

@@ -127,6 +127,8 @@ def _no(kind: type, name: str) -> str:
 def inherited(code: Flow, owner: Value, after: type, name: str) -> Value:
     """`super().name`."""
     kind = owner.value if is_class(owner) else implementation_class(owner)
+    if after not in kind.__mro__:  # An override is compiled for its siblings' instances too.
+        code.trap("super() was used on an object of another class")
     member = find_member(kind, name, after)
     if isinstance(member, property):
         return code.call(Known(member.fget), [owner])

@@ -1,6 +1,7 @@
 """Python's operators, on whatever kinds of value they meet."""
 
 import operator
+import sys
 from collections import deque
 from collections.abc import Callable
 from enum import Enum, Flag
@@ -197,7 +198,9 @@ def get_item(code: Flow, container: Value, key: Value) -> Value:
         return conversion.dispatch(code, container, lambda option: get_item(code, option, key))
     if buffers.is_buffer(container):
         return buffers.get(code, container, key)
-    if is_union(key) and slice in map(class_of, conversion.members_of(key)):
+    if _is_numpys_identity(container):
+        return key
+    if is_of_several_kinds(key, container):
         return conversion.dispatch(code, key, lambda option: get_item(code, container, option))
     if class_of(key) is slice and not is_array(container):
         bounds = [attributes.get(code, key, name) for name in ("start", "stop", "step")]
@@ -213,6 +216,19 @@ def get_item(code: Flow, container: Value, key: Value) -> Value:
     if not sequences.is_sequence(container):
         code.refuse(f"indexing {a_or_an(container)}", container)
     return sequences.item(code, container, _checked_index(code, container, key))
+
+
+def is_of_several_kinds(key: Value, container: Value) -> bool:
+    """Whether each type that a key may have indexes in a way of its own."""
+    return is_union(key) and (
+        is_array(container) or slice in map(class_of, conversion.members_of(key))
+    )
+
+
+def _is_numpys_identity(container: Value) -> bool:
+    """`np.s_[key]` is the key."""
+    numpy = sys.modules.get("numpy")
+    return numpy is not None and isinstance(container, Known) and container.value is numpy.s_
 
 
 def _checked_index(code: Flow, value: Value, key: Value) -> Operand:
@@ -243,7 +259,7 @@ def _checked_index(code: Flow, value: Value, key: Value) -> Operand:
 def get_slice(code: Flow, container: Value, bounds: list[Value]) -> Value:
     if is_union(container):
         return conversion.dispatch(code, container, lambda option: get_slice(code, option, bounds))
-    if is_array(container):
+    if is_array(container) or _is_numpys_identity(container):
         return get_item(code, container, code.call_prelude(slice, *bounds))
     if all(map(is_plain_constant, bounds)):
         cut = slice(*(bound.value for bound in bounds))  # type: ignore[union-attr]
@@ -273,6 +289,8 @@ def set_item(code: Flow, container: Value, key: Value, value: Value) -> Value:
             code, container, lambda option: set_item(code, option, key, value)
         )
     value = heap.share(code, value)
+    if is_of_several_kinds(key, container):
+        return conversion.dispatch(code, key, lambda one: set_item(code, container, one, value))
     if buffers.is_buffer(container):
         return buffers.put(code, container, key, value)
     if method := special(container, "__setitem__"):

@@ -104,6 +104,9 @@ def _augmented(code: Flow, node: ast.AugAssign) -> None:
         if (new := updated(old)) is not old:
             store(new)
 
+    def update_item(owner: Value, key: Value) -> None:
+        update(operators.get_item(code, owner, key), partial(operators.set_item, code, owner, key))
+
     if isinstance(target, ast.Name):
         update(read_name(code, target.id), partial(inlining.assign, code, target.id))
         return
@@ -117,7 +120,10 @@ def _augmented(code: Flow, node: ast.AugAssign) -> None:
         code.call_prelude(lists.set_slice, owner, *bounds, new)
     else:
         key = evaluate(code, target.slice)
-        update(operators.get_item(code, owner, key), partial(operators.set_item, code, owner, key))
+        if operators.is_of_several_kinds(key, owner):
+            conversion.dispatch(code, key, partial(update_item, owner))
+        else:
+            update_item(owner, key)
 
 
 def _delete(code: Flow, node: ast.Delete) -> None:
