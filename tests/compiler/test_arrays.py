@@ -113,6 +113,16 @@ def lines_and_mixed_lists(a):
     return slid, np.apply_along_axis(np.max, 1, a), mixed
 
 
+@cases(*BOARDS)
+def functions_for_operators_and_coordinates(a):
+    rows, columns = np.indices(a.shape)
+    sums = np.add((1, 2), a[:, 0]), np.subtract(a, 1), np.multiply(2, 3), np.mod(a, 3)
+    lists = [part.tolist() for part in np.unique(a, return_counts=True)]
+    step = np.add((1, 2) if a.any() else "pass", 1)
+    tests = np.equal(rows, columns), np.not_equal(a, 0)
+    return sums, lists, step, tests, np.column_stack(np.nonzero(a)).tolist()
+
+
 @cases("X", "O")
 def characters(mark):
     board = np.full((2, 2), ".")

@@ -363,6 +363,28 @@ def shallow_copies(n):
     return [tally.total, twin.total, other.total, twin.items is tally.items, Step._make([n, 1])]
 
 
+@dataclass(frozen=True)
+class Tile:
+    pips: int
+
+    def __str__(self):
+        return f"[{10 - self.pips}]"
+
+
+@cases(*NUMBERS)
+def a_value_is_formatted_by_its_own_str(n):
+    return [tile.pips for tile in sorted([Tile(n), Tile(3)], key=str)], f"{Tile(n)}" == "[9]"
+
+
+@cases(*NUMBERS)
+def deep_copies_of_objects(n):
+    table = {"row": [Purse() if cell < n else None for cell in range(3)], "spare": [Purse()]}
+    twin = copy.deepcopy(table)
+    for purse in filter(None, twin["row"]):
+        purse.on_buy()
+    return [[purse and purse.wood for purse in each["row"]] for each in (table, twin)]
+
+
 class Rook:
     def reach(self):
         return 8
@@ -488,6 +510,10 @@ def names_what_was_not_foreseen(n):
     return getattr(Purse(), "wo" * (n // 2) + "od", 0)
 
 
+def copies_one_object_twice(n):
+    return len(copy.deepcopy([[Purse()], [Purse()] * n]))
+
+
 def hoards(n):
     return len([0] * 10_000_000 * n)
 
@@ -500,6 +526,7 @@ def hoards(n):
         finds_nan,
         descends,
         hoards,
+        copies_one_object_twice,
         names_what_was_not_foreseen,
     ],
 )

@@ -23,6 +23,7 @@ from itertools import filterfalse
 from typing import Any
 
 from plywise.compiler.errors import Location, NotCompilable
+from plywise.compiler.positions import Position
 from plywise.core.bits import Bits
 from plywise.core.values import attributes_of, freeze
 from plywise.reflection.reach import home_of, is_library, wrapped_by
@@ -37,7 +38,7 @@ _ANY_NAME = "\0"
 
 _BOOKKEEPING = frozenset(
     "__dict__ __weakref__ __doc__ __module__ __annotations__ __slotnames__ __orig_bases__ "  # noqa: SIM905
-    "__parameters__ __init_subclass__ __reduce__ __repr__ __str__ __builtins__ __spec__ "
+    "__parameters__ __init_subclass__ __reduce__ __repr__ __builtins__ __spec__ "
     "__loader__ __cached__ __file__ __path__ __package__ __firstlineno__ "
     "__annotate__ __annotate_func__ __annotations_cache__".split()
 )
@@ -258,6 +259,8 @@ class _Walk:
         self.namespaces.append({k: v for k, v in vars(owner).items() if k not in _BOOKKEEPING})
         if not is_class:
             return []
+        if issubclass(owner, Position):  # Its diagram may reach anything, and is never compiled.
+            self.namespaces[-1].pop("__str__", None)
         if owner in self.made_in_python:
             self.namespaces[-1].pop("__init__", None)
         members = list(owner.__members__.values()) if issubclass(owner, Enum) else []

@@ -93,6 +93,8 @@ class Reach:
             self._visit_function(value)
         elif isinstance(value, type | ModuleType):
             self._add_namespace(value, vars(value))
+            if isinstance(value, type) and value not in self.kind.__mro__:
+                self._pending += _operators_of(value)
             self._pending += getattr(value, "__bases__", ())
             for name, member in vars(value).get("_member_map_", {}).items():
                 self._words.update((name, name.lower(), str(member.value)))
@@ -140,6 +142,12 @@ class Reach:
             return not name.startswith(("plywise.games.", "plywise.core.simultaneous"))
         file = getattr(sys.modules.get(name), "__file__", None) or ""
         return is_library(name) or (package not in self._packages and "site-packages" in file)
+
+
+def _operators_of(kind: type) -> list[FunctionType]:
+    """Code calls these without naming them."""
+    special = (member for name, member in vars(kind).items() if name.startswith("__"))
+    return [member for member in special if isinstance(member, FunctionType)]
 
 
 def wrapped_by(value: Any) -> list[Any]:

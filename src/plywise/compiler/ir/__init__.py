@@ -51,6 +51,7 @@ INTEGER_COMPARISONS = ["eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ug
 FLOAT_COMPARISONS = ["oeq", "une", "olt", "ole", "ogt", "oge"]
 CASTS = {
     "zext": (Machine.BOOL, Machine.INT),
+    "ptrtoint": (Machine.POINTER, Machine.INT),
     "fptosi": (Machine.FLOAT, Machine.INT),
     "sitofp": (Machine.INT, Machine.FLOAT),
     "uitofp": (Machine.INT, Machine.FLOAT),

@@ -102,6 +102,12 @@ def eye_(size: int, dtype: Any = float) -> Grid:
     return made
 
 
+def indices_(dimensions: Any) -> Grid:
+    shape = as_shape(dimensions)
+    cells = [np.int64(cell[axis]) for axis in range(len(shape)) for cell in ndindex_(shape)]
+    return packed(cells, (len(shape), *shape), np.int64)
+
+
 def concatenate_(arrays: Any, axis: int = 0) -> Any:
     parts = [as_array(part) for part in arrays]
     is_turned = checked(axis, parts[0].ndim) > 0
@@ -129,6 +135,10 @@ def _as_rows(grid: Grid) -> Any:
 
 def hstack_(tup: Any) -> Any:
     return concatenate_(tup, -1)
+
+
+def column_stack_(tup: Any) -> Any:
+    return vstack_([as_array(part).T for part in tup]).T.copy()
 
 
 def append_(arr: Any, values: Any) -> Any:
@@ -232,6 +242,17 @@ def diag_(v: Any, k: int = 0) -> Any:
 
 
 # Cell by cell
+
+
+def _by_operator(function: Any) -> Any:
+    def call(x1: Any, x2: Any) -> Any:
+        return paired(function, x1, x2)
+
+    return call
+
+
+add_, subtract_, multiply_ = map(_by_operator, (operator.add, operator.sub, operator.mul))
+remainder_, equal_, not_equal_ = map(_by_operator, (operator.mod, operator.eq, operator.ne))
 
 
 def absolute_(x: Any) -> Any:
@@ -394,8 +415,12 @@ def sort_(a: Any) -> Any:
     return vector(sorted(grid.values()), grid.dtype)
 
 
-def unique_(ar: Any) -> Any:
-    return vector(sorted(set(as_array(ar).values())), as_array(ar).dtype)
+def unique_(ar: Any, *, return_counts: bool = False) -> Any:
+    grid = as_array(ar)
+    values = vector(sorted(set(grid.values())), grid.dtype)
+    if not return_counts:
+        return values
+    return values, vector([(grid == value).sum() for value in values], np.int64)
 
 
 def unravel_index_(indices: Any, shape: Any) -> Any:

@@ -46,7 +46,10 @@ detached = _primitive("detached")
 """(value): a deep copy of a part of a position, or None for any other value."""
 
 twin_of = _primitive("twin_of")
-"""(object): a new one with the same attributes."""
+"""(object, copier): a new one, whose attributes are what a function makes of this one's."""
+
+extent_of = _primitive("extent_of")
+"""(value): where a list, or an object, begins and ends in memory. None for a constant."""
 
 is_immutable = _primitive("is_immutable")
 """(value): whether it is made only of numbers, strings, enums, None, tuples and value classes."""

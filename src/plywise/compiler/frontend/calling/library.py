@@ -36,6 +36,7 @@ from plywise.compiler.frontend.model.values import (
     Value,
     is_class,
     is_plain_constant,
+    is_union,
 )
 from plywise.compiler.frontend.operations import numpy_numbers
 from plywise.compiler.layout.shapes import numpy_code
@@ -151,7 +152,22 @@ def _call_numpy(
     homes = sys.modules["numpy"], sys.modules["numpy"].lib.stride_tricks
     if stand_in is None or not any(getattr(home, name, None) is target for home in homes):
         return None
-    return code.call(Known(stand_in), arguments, keywords)
+    return _call_for_each_type(code, Known(stand_in), arguments, keywords)
+
+
+def _call_for_each_type(
+    code: Flow, function: Known, arguments: Sequence[Argument], keywords: Keywords
+) -> Value:
+    """An array's stand-in is written for one type of each argument."""
+    unions = (i for i, a in enumerate(arguments) if not isinstance(a, Spread) and is_union(a))
+    if (place := next(unions, None)) is None:
+        return code.call(function, arguments, keywords)
+
+    def call_with(option: Value) -> Value:
+        narrowed = [*arguments[:place], option, *arguments[place + 1 :]]
+        return _call_for_each_type(code, function, narrowed, keywords)
+
+    return conversion.dispatch(code, arguments[place], call_with)  # type: ignore[arg-type]
 
 
 def _call_intrinsic(

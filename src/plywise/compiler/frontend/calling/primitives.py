@@ -120,7 +120,7 @@ def _detached(code: Flow, value: Value) -> Value:
 
 
 @implements(primitives.twin_of, by_type=True)
-def _twin_of(code: Flow, value: Value) -> Value:
+def _twin_of(code: Flow, value: Value, copier: Value) -> Value:
     held, kind = type_of(value), implementation_class(value)
     record = record_of(value)
     is_custom = any(
@@ -131,8 +131,19 @@ def _twin_of(code: Flow, value: Value) -> Value:
     twin = heap.new_object(code, kind)
     layout = held.layout.note(code.unit) if isinstance(held, ObjectType) else None
     for name in list(layout.attributes) if layout else record.names:  # type: ignore[union-attr]
-        heap.set_attribute(code, twin, name, attributes.get(code, value, name))
+        with code.tagged(name):
+            part = code.call(copier, [attributes.get(code, value, name)])
+        heap.set_attribute(code, twin, name, part)
     return twin
+
+
+@implements(primitives.extent_of, by_type=True)
+def _extent_of(code: Flow, value: Value) -> Value:
+    if not isinstance(value, Runtime):
+        return NOTHING
+    start = code.emit("ptrtoint", value.parts[0])
+    size = value.type.shape.size if isinstance(value.type, ViewType) else 1
+    return Pack((integer(start), integer(code.emit("add", start, size))))
 
 
 @implements(primitives.is_immutable, by_type=True)

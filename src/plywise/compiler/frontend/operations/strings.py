@@ -6,7 +6,7 @@ from enum import Enum
 
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.data import conversion, folding, tables
-from plywise.compiler.frontend.model.classes import is_users
+from plywise.compiler.frontend.model.classes import is_users, special
 from plywise.compiler.frontend.model.values import (
     Keywords,
     Known,
@@ -20,6 +20,7 @@ from plywise.compiler.frontend.model.values import (
 )
 from plywise.compiler.frontend.operations import numbers
 from plywise.compiler.layout.shapes import numpy_code
+from plywise.compiler.positions import Position
 from plywise.compiler.prelude import text
 
 _INTEGER_FORMAT = re.compile(r"(0?)(\d*)([bdx]?)")
@@ -58,6 +59,8 @@ def formatted(code: Flow, value: Value, specification: str = "") -> Value:
         kind = class_of(option)
         if kind is str and not specification:
             return option
+        if not specification and (method := _own_str(option)):
+            return code.call(method, [option])
         if kind in (int, str) and (aligned := _ALIGNMENT.fullmatch(specification)):
             filler, side, width, rest = aligned.groups()
             if side or kind is str:
@@ -81,8 +84,13 @@ def formatted(code: Flow, value: Value, specification: str = "") -> Value:
     return conversion.dispatch(code, value, one)
 
 
+def _own_str(value: Value) -> Known | None:
+    """A position's is no part of the cache's key, so nothing may rest on it."""
+    is_usable = not issubclass(class_of(value), Position) and not special(value, "__format__")
+    return special(value, "__str__") if is_usable else None
+
+
 def _is_plain_enum(kind: type) -> bool:
-    """A `__str__` that someone wrote is no part of the cache's key, so nothing may rest on it."""
     methods = (getattr(kind, name) for name in ("__str__", "__format__"))
     return issubclass(kind, Enum) and not any(map(is_users, methods))
 
