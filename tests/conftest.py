@@ -40,6 +40,15 @@ def _choose_cache(config):
     os.environ["PLYWISE_CACHE"] = str(folder)
 
 
+@pytest.hookimpl(tryfirst=True)  # before `-m` goes by the marks
+def pytest_collection_modifyitems(items):
+    firsts = {}
+    for item in items:
+        is_sampled = item.get_closest_marker("sampled")
+        if is_sampled and firsts.setdefault(item.function, item) is not item:
+            item.add_marker("slow")
+
+
 def pytest_collection_finish():
     """The tests and their libraries last for the whole run, so the collector need not scan them."""
     gc.freeze()

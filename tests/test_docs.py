@@ -169,6 +169,7 @@ def scratch(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.mark.sampled
 @each_page(having=script_of)
 def test_examples_use_public_names_and_print_what_their_comments_say(page, scratch):
     assert list(internal_imports(page)) == []

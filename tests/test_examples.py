@@ -40,6 +40,7 @@ def test_a_run_of_cards_costs_only_its_lowest():
     assert state.outcome() == [10, 12 - 20, 11]
 
 
+@pytest.mark.slow
 def test_the_script_goes_from_rules_to_a_tuned_opponent(tmp_path, monkeypatch, capsys):
     pytest.importorskip("scipy")
     monkeypatch.chdir(tmp_path)

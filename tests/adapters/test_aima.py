@@ -132,6 +132,7 @@ def after(game, *moves):
     return state
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [Noughts(), NotebookNoughts()])
 def test_both_styles_are_solved_for_either_player(game):
     result = solve(game, after(game, (1, 1), (0, 1)))
@@ -140,6 +141,7 @@ def test_both_styles_are_solved_for_either_player(game):
     assert (result.move, result.value, result.values) == ((1, 2), 1, (-1, 1))
 
 
+@pytest.mark.slow
 def test_a_game_alone_is_its_initial_state():
     assert solve(Noughts()).value == 0
     assert perft(Noughts(2, 2), 3) == 24 and perft(Noughts(2, 2), 4) == 0
@@ -159,6 +161,7 @@ def test_an_engine_is_a_player():
     assert state.utility == 0
 
 
+@pytest.mark.slow
 def test_one_engine_keeps_apart_games_whose_states_are_equal():
     engine = Engine()
     values = [engine.solve(Noughts(2, length)).value for length in (2, 3, 2)]
@@ -173,6 +176,7 @@ def test_the_textbooks_tree_is_explained_leaf_for_leaf():
     assert (result.move, result.value, result.values) == ("c", -2, (2, -2))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("members", "line", "values"),
     [
@@ -297,12 +301,14 @@ def test_utility_is_the_estimate():
     assert search(Coins(), nodes=20).algorithm == "pvs"
 
 
+@pytest.mark.slow
 def test_a_utility_that_says_nothing_until_the_end_leaves_the_search_to_playouts():
     assert search(Noughts(5, 4), nodes=40).algorithm == "mcts"
     assert search(Race(), Rolled("W", 90, 1), nodes=40).algorithm == "mcts"
     assert search(TwoPlies(), depth=1).value == 0
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("leftover", ["start", 0, (), State("Z", 0, (), [])])
 def test_initial_may_be_a_leftover_when_a_state_is_given(leftover):
     game = Coins()
@@ -331,6 +337,7 @@ class Deal(Base):
         return 0 if len(offers) < 2 or offers[0] == 0 else (-1, 1)[player]
 
 
+@pytest.mark.slow
 def test_no_proof_rests_on_the_guess_that_utilities_cancel():
     for result in solve(Deal()), search(Deal()), search(Deal(), depth=2):
         assert (result.move, result.values, result.proven) == (19, (5, 5), True)

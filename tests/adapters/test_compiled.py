@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import pytest
+
 from plywise import Engine, solve
 
 
@@ -38,6 +40,7 @@ class Lines:
         return state.utility != 0 or not state.moves
 
 
+@pytest.mark.slow
 def test_an_aima_game_compiles_unless_it_is_told_not_to():
     fast, slow = solve(Lines()), solve(Lines(), compiled=False)
     assert fast.compiled and not slow.compiled

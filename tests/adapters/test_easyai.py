@@ -70,6 +70,7 @@ BUNDLED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BUNDLED)
 def test_an_engine_takes_both_seats_of_every_bundled_game(name):
     players = [easyAI.AI_Player(Engine(time=0.002, memory=1)) for _ in range(2)]
@@ -78,6 +79,7 @@ def test_an_engine_takes_both_seats_of_every_bundled_game(name):
     assert len(steps) > 3 and all(move in before.possible_moves() for before, move in steps)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("name", "moves", "options"),
     [
@@ -218,6 +220,7 @@ def test_a_move_that_holds_a_piece_is_answered_with_the_callers_own_piece():
     assert [heap.size for heap in game.pile] == [2, 3]
 
 
+@pytest.mark.slow
 def test_one_engine_keeps_games_and_sizes_apart_and_remembers_within_a_game():
     engine = Engine()
     for _ in range(2):
@@ -229,6 +232,7 @@ def test_one_engine_keeps_games_and_sizes_apart_and_remembers_within_a_game():
     assert engine.search(game, depth=5).nodes < first.nodes / 2
 
 
+@pytest.mark.slow
 def test_a_method_that_is_replaced_between_searches_takes_effect():
     class Changing(Scored):
         pass
@@ -244,6 +248,7 @@ def test_copying_the_players_does_not_copy_the_engine():
     assert copy.deepcopy(easyAI.AI_Player(engine)).AI_algo is engine
 
 
+@pytest.mark.slow
 def test_a_search_to_a_depth_gives_negamaxs_value():
     game, negamax = played("Reversi", "C5", "C4", "E3"), easyAI.Negamax(2)
     move = negamax(copy.deepcopy(game))
@@ -251,6 +256,7 @@ def test_a_search_to_a_depth_gives_negamaxs_value():
     assert (result.move, result.value) == (move, negamax.alpha)
 
 
+@pytest.mark.slow
 def test_against_the_clock_the_estimate_is_the_games_own_scoring():
     game = played("Reversi")
     game.board[0, 0] = game.board[7, 7] = 1

@@ -21,6 +21,7 @@ def interpreted(board, **options):
     return search(board, compiled=False, evaluate="material", **options)
 
 
+@pytest.mark.slow
 def test_a_board_is_searched_by_our_compiled_chess_and_left_alone():
     board = board_of("e4 e5 Nf3")
     result, ours = search(board, depth=4), search(load("chess", board.fen()), depth=4)
@@ -85,6 +86,7 @@ def test_a_game_that_python_chess_calls_over_has_no_move(board):
     assert board.is_game_over() and (result.move, result.value) == (None, -board.is_checkmate())
 
 
+@pytest.mark.slow
 def test_chess960_castles_by_its_own_rules():
     board = chess.Board("2rkr3/2p1p3/8/8/8/8/8/RK6 w A - 0 1", chess960=True)
     result = search(board, depth=1)

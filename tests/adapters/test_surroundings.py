@@ -275,6 +275,7 @@ class ByString:
 HOLDERS = [Member.ONLY, Record(), Table(), Slotted(), Lazy(), ByString()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("holder", [*HOLDERS, SimpleNamespace(prize=lambda: PRIZES[2])])
 def test_rules_are_followed_through_any_object_in_the_position(holder, monkeypatch):
     class Holding(Pile):

@@ -83,6 +83,7 @@ def max_n(state):
     return tuple(map(sum, zip(*terms))), None
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("game", [Casino, CrowdedCasino])
 def test_without_cycles_it_is_backward_induction(game, compiled):
     engine = Engine(compiled=compiled)
@@ -94,6 +95,7 @@ def test_without_cycles_it_is_backward_induction(game, compiled):
         assert (result.move, result.proven, result.compiled) == (move, True, compiled)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("game", [Casino, LonelyCasino, CrowdedCasino])
 def test_with_cycles_nobody_can_gain_by_playing_otherwise(game, compiled):
     engine, proofs = Engine(compiled=compiled and game is not LonelyCasino), 0
@@ -116,6 +118,7 @@ def test_pig_agrees_with_value_iteration():
     assert solve(state, compiled=False).value == pytest.approx(iterated(state), abs=1e-12)
 
 
+@pytest.mark.slow
 def test_pig_has_its_published_value():
     result = solve(load("pig"))
     assert result.proven
@@ -206,6 +209,7 @@ def test_players_who_never_settle_get_no_proof():
     assert (result.proven, result.move in Chase().moves()) == (False, True)
 
 
+@pytest.mark.slow
 def test_a_race_of_three_compiles_and_solves(samples):
     game, expected = samples("three_player_race")
     result = solve(game())
@@ -213,6 +217,7 @@ def test_a_race_of_three_compiles_and_solves(samples):
     assert result.compiled and result.proven
 
 
+@pytest.mark.sampled
 def test_a_game_too_large_is_refused_unless_there_is_a_limit(compiled):
     engine = Engine(memory=0.125, compiled=compiled)
     with pytest.raises(PlywiseError, match=r"too large to solve.* positions .*memory=0.125 MB"):
@@ -224,6 +229,7 @@ def test_a_game_too_large_is_refused_unless_there_is_a_limit(compiled):
     assert engine.solve(load("pig", "97+0 98")).proven
 
 
+@pytest.mark.slow
 def test_an_engine_keeps_what_it_solved_until_cleared():
     engine = Engine()
     first = engine.solve(Casino(back=2))
@@ -232,6 +238,7 @@ def test_an_engine_keeps_what_it_solved_until_cleared():
     assert engine.solve(Casino(back=2)).nodes == first.nodes
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("flaw", "message"),
     [(NEGATIVE, "negative probability"), (SHORT, "not to 1"), (WRONG_LENGTH, "2 numbers for 3")],

@@ -124,6 +124,7 @@ def test_proofs_agree_with_brute_force(game, compiled):
         assert_perfect(state, engine.solve(state))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("game", [NarrowMaze, Casino])
 @pytest.mark.parametrize("options", [{}, {"memory": 0.004}, {"threads": 2}, {"lines": 3}])
 def test_proofs_stay_true_through_a_game_on_one_engine(game, options):
@@ -399,6 +400,7 @@ def test_auto_samples_large_games():
     assert search(Market(), nodes=500).move == (2, 3)
 
 
+@pytest.mark.slow
 def test_auto_avoids_a_loss_that_sampling_misses():
     assert mcts(Cliff(), nodes=3000, compiled=False).move == 0
     result = search(Cliff(), nodes=3000, compiled=False)

@@ -44,6 +44,7 @@ def opened(game, order):
     return reduce(Game.after, order, game())
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("compiled", [False, True])
 def test_a_solved_position_keeps_its_best_move_in_any_order(compiled):
     engine = Engine(algorithm="expectimax", compiled=compiled, memory=1)

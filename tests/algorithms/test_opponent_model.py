@@ -59,6 +59,7 @@ def as_generator(state):
     yield 0, 0.5
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("safe", [False, True])
 @pytest.mark.parametrize("model", [1, 0.25, 0, leaning])
 @pytest.mark.parametrize("game", [Maze, Party])
@@ -76,6 +77,7 @@ def test_the_value_is_that_of_brute_force(game, model, safe, compiled):
         assert not result.proven or result.value == brute_force(state, 99)[0][state.player]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("model", [first_move, as_dict, as_generator])
 def test_a_model_may_give_a_move_or_odds_in_any_form(model, compiled):
     engine = Engine(opponent=model, depth=30, compiled=compiled)
@@ -86,6 +88,7 @@ def test_a_model_may_give_a_move_or_odds_in_any_form(model, compiled):
         assert (result.value, result.compiled) == (expected(state)[0], compiled)
 
 
+@pytest.mark.slow
 def test_a_move_that_is_a_tuple_is_not_taken_for_odds():
     class Paired(Maze):
         def moves(self):
@@ -100,6 +103,7 @@ def test_a_move_that_is_a_tuple_is_not_taken_for_odds():
     )
 
 
+@pytest.mark.slow
 def test_a_model_that_cannot_compile_runs_in_the_interpreter():
     class Fresh(Maze):
         pass

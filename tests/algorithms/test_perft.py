@@ -6,6 +6,7 @@ from plywise.algorithms.perft import perft
 SAMPLES = ["kalah", "breakthrough", "domineering", "hex", "ultimate_tic_tac_toe"]
 
 
+@pytest.mark.sampled
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", [*SAMPLES, "three_player_race"])
 def test_the_sample_games_compile_and_count_as_expected(name, samples):

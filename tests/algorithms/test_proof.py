@@ -17,6 +17,7 @@ def check_against_minimax(result, state, depth, fastest):
         assert result.plies == abs(haste) == abs(after[2]) + 1, state
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("fastest", [False, True])
 @pytest.mark.parametrize("game", [Maze, NarrowMaze, LonelyMaze])
 def test_random_games_get_the_value_of_minimax(game, fastest, compiled):
@@ -29,6 +30,7 @@ def test_random_games_get_the_value_of_minimax(game, fastest, compiled):
         assert result.compiled == compiled
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("game", [Maze, NarrowMaze])
 def test_with_cycles_endless_play_is_a_draw(game):
     engine, values = Engine(), set()
@@ -63,17 +65,20 @@ def test_fractions_cost_one_pass_and_not_one_for_each_ply():
     assert solved < deepened / 2
 
 
+@pytest.mark.sampled
 def test_a_ring_is_left_only_for_a_win(compiled):
     won, avoided = solve(Ring(), compiled=compiled), solve(Ring(prize=-1), compiled=compiled)
     assert (won.value, won.line, won.proven) == (1, [1, 1, 0], True)
     assert (avoided.value, avoided.plies, avoided.proven) == (0, None, True)
 
 
+@pytest.mark.slow
 def test_a_game_may_outlast_the_deepest_search():
     result = solve(Pile(stones=4002), fastest=True)
     assert (result.value, result.move, result.plies) == (1, 2, 2001)
 
 
+@pytest.mark.slow
 def test_a_game_without_end_is_reported(monkeypatch):
     monkeypatch.setattr(solving, "_GRAPH_MEMORY", 1)
     monkeypatch.setattr(solving, "_PATIENCE", 1000)
@@ -86,6 +91,7 @@ def test_a_lost_game_is_drawn_out_even_without_fastest():
     assert (result.move, result.plies) == (1, 6)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("limit", [{"nodes": 1}, {"nodes": 9999}, {"time": 0}, {"depth": 3}])
 def test_a_limit_ends_it_unproved_with_a_legal_move(limit):
     result = solve(ConnectFour(), **limit)
@@ -109,6 +115,7 @@ def test_hints_that_contradict_the_rules_are_reported():
         solve(Boastful(stones=8), compiled=False)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", SAMPLES)
 def test_the_sample_games_have_their_expected_values(name, samples):
     game, expected = samples(name)
@@ -122,6 +129,7 @@ def test_the_sample_games_have_their_expected_values(name, samples):
         assert engine.solve(game()).value == expected["value"]
 
 
+@pytest.mark.slow
 def test_a_game_that_seldom_transposes_is_scouted_and_keeps_its_value():
     # FForum's position 12, whose published score is -8.
     state = load("othello", "--O--O--X-OOOOX-XXOOOXOOXXOXOXOOXXOXXOOOXXXXOOOO--OXXX---XXXXX-- O")

@@ -15,6 +15,7 @@ def test_tic_tac_toe_takes_the_published_number_of_nodes(algorithm, nodes):
     assert result.compiled
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("algorithm", BOTH)
 def test_value_and_move_are_those_of_the_definition(algorithm, compiled):
     for seed in range(60):

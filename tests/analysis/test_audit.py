@@ -39,6 +39,7 @@ def test_a_sound_evaluation_passes():
     assert report.calibration.curve.slope > 0
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seed", [0, 1])
 @pytest.mark.parametrize(
     ("method", "fault"),

@@ -32,6 +32,7 @@ def check_against_reference(engine, root):
             assert result.plies == plies == len(result.line), state
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("game", [Web, LonelyWeb, SlicedWeb])
 def test_random_games_with_cycles_and_extra_turns(game, out, compiled):
     roots = [game(seed=seed) for seed in range(6 if compiled else 2)]
@@ -63,6 +64,7 @@ def true_value(state, history):
     return (min if state.player else max)(values, default=state.stuck())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [Hunt, SlicedHunt])
 def test_a_draw_rule_never_makes_a_proof_untrue(game, out):
     build_endgames(game(), out)
@@ -84,6 +86,7 @@ def test_a_draw_rule_never_makes_a_proof_untrue(game, out):
     assert 1 in proofs and spoiled
 
 
+@pytest.mark.slow
 def test_kalah_is_solved_alike_and_sooner(out):
     build_endgames(SMALL_KALAH(), out, pieces=12)
     helped, plain = Engine(endgames=out), Engine()
@@ -103,6 +106,7 @@ def checkers(tmp_path_factory):
     return path, build_endgames(Checkers(), path, pieces=3)
 
 
+@pytest.mark.slow
 def test_checkers_agrees_with_another_solver(checkers, shared):
     with open(shared / "data/checkers/endings.csv") as file:
         rows = [tuple(map(int, row)) for row in list(csv.reader(file))[1:]]
@@ -113,6 +117,7 @@ def test_checkers_agrees_with_another_solver(checkers, shared):
     assert found == {row for row in rows if sum(row[:4]) <= 3}
 
 
+@pytest.mark.slow
 def test_a_won_ending_is_won_by_the_shortest_way(checkers):
     state = load("checkers", "B:WK29:BK1,K4")
     plies = solve(state, endgames=checkers[0]).plies
@@ -125,6 +130,7 @@ def test_a_won_ending_is_won_by_the_shortest_way(checkers):
     assert not search(load("checkers", "B:WK29:BK1,K4"), endgames=checkers[0], level=1).proven
 
 
+@pytest.mark.slow
 def test_chess_agrees_with_syzygy(out, shared):
     build_endgames(load("chess", "8/8/8/4k3/8/8/4P3/4K3 w"), out)
     engine, dice, values = Engine(endgames=out, depth=1), random.Random(0), set()
@@ -192,6 +198,7 @@ def test_damage_anywhere_is_refused(out):
             Engine(endgames=path)
 
 
+@pytest.mark.slow
 def test_other_rules_are_refused(out, tmp_path):
     for game in Kalah, SMALL_KALAH.variant(seeds=2), Checkers:
         with pytest.raises(PlywiseError, match="was built for"):

@@ -145,6 +145,7 @@ ERRORS = {
 }
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("game", "kind", "words"), ERRORS.values(), ids=ERRORS)
 def test_a_breach_of_the_contract_is_an_error(game, kind, words):
     found, text = findings(game, games=None)
@@ -211,6 +212,7 @@ def test_sound_rules_raise_no_alarm(game):
 LONG_GAMES = ("chess", "checkers", "go", "backgammon", "2048", "island-traders")
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", BUILT_INS)
 def test_the_built_in_games_pass_and_compile(name):
     rules = BUILT_INS[name].rules()
@@ -219,6 +221,7 @@ def test_the_built_in_games_pass_and_compile(name):
     assert (report.findings, report.compiled) == ([], True)
 
 
+@pytest.mark.slow
 def test_the_sample_games_raise_no_alarm(shared):
     alarms = {path.name: findings(path, games=25)[0] for path in shared.glob("user-games/*.py")}
     assert len(alarms) >= 7

@@ -101,6 +101,7 @@ def test_sound_games_of_each_kind_pass(game):
     assert check(game, games=15, compiled=False).findings == []
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("game", "method", "wrong"),
     [

@@ -1,5 +1,7 @@
 """A change that is meant to leave the searches as they are must leave these numbers."""
 
+import pytest
+
 # Nodes, and the value in millionths.
 SIGNATURES = {
     "pvs": (2_511_858, 678_379),
@@ -19,6 +21,7 @@ SIGNATURES = {
 }
 
 
+@pytest.mark.slow
 def test_every_algorithm_keeps_its_signature(run):
     (bench,) = run("bench", "--json").objects
     found = {name: (nodes, bench["values"][name]) for name, nodes in bench["signatures"].items()}

@@ -38,6 +38,7 @@ def test_warnings_and_a_games_own_prints_stay_out_of_the_json(run, noisy_nim):
     assert "Warning" not in done.err
 
 
+@pytest.mark.slow
 def test_solve_fastest_gives_the_length_of_perfect_play(run):
     text = run("solve", "tic-tac-toe", "--position", ".xo/.o./xxo", "--fastest").out
     assert "-1 for X, a proven loss in 2 plies" in text
@@ -75,6 +76,7 @@ def test_check_fails_only_on_an_error(run, noisy_nim):
     assert done.status == 1 and "no legal moves" in done.out and "--moves '" in done.out
 
 
+@pytest.mark.slow
 def test_the_bench_signature_repeats_and_follows_the_search(run):
     nodes = [run("bench", "tic-tac-toe", "--depth", d, "--json").objects[0]["nodes"] for d in "334"]
     assert nodes[0] == nodes[1] < nodes[2]
@@ -111,6 +113,7 @@ def test_the_package_runs_as_a_module():
     assert subprocess.check_output(command, text=True) == "504\n"
 
 
+@pytest.mark.slow
 def test_endgames_are_built_summed_up_and_used(run, tmp_path):
     game, out = "kalah:pits=3,seeds=3", tmp_path / "k.db"
     built = run("endgames", game, "--pieces", 4, "--out", out)

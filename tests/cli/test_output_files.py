@@ -36,6 +36,7 @@ def assert_refused(plywise, command, cause):
     return refused
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("command", "file"),
     [
@@ -144,6 +145,7 @@ def test_a_match_adds_nothing_to_its_openings(plywise):
     assert_refused(plywise, f"match chess {MATCH} --openings o.pgn --pgn o.pgn", "also an input")
 
 
+@pytest.mark.slow
 def test_a_forced_match_begins_anew_but_only_once_it_has_a_game(plywise):
     plywise(f"match chess {MATCH} --record m.jsonl --pgn m.pgn")
     other = f"match chess {MATCH} --record m.jsonl --pgn m.pgn --seed 1"

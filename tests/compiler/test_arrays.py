@@ -137,6 +137,7 @@ def a_python_int_must_fit(n):
     return board + n
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("function", "inputs"), cases)
 def test_arrays_give_numpys_results(function, inputs):
     assert_same(function, inputs)
@@ -154,6 +155,7 @@ STATEMENTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_generated_programs_wrap_and_alias_as_numpy_does(seed):
     dice, lines = random.Random(seed), []
@@ -194,6 +196,7 @@ class Spin(Game):
         return 0 if self.board.all() else None
 
 
+@pytest.mark.slow
 def test_a_game_on_an_array_compiles():
     fast, slow = (Engine(depth=3, exact=True, compiled=c).search(Spin()) for c in (True, False))
     assert fast.compiled and (fast.line, fast.nodes) == (slow.line, slow.nodes)

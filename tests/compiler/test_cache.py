@@ -159,6 +159,7 @@ def test_a_change_in_a_live_process_rebuilds(project, monkeypatch, change):
     assert repr(answer) == repr(scorer.score(1)) != repr(ANSWER)
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_rebuilt_and_replaced(project):
     assert project.run() == BUILT
     (entry,) = project.entries()

@@ -295,6 +295,7 @@ def a_union_widens_without_losing_its_tag(n):
     return held[-1]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("function", "inputs"), cases)
 def test_containers_match_python(function, inputs):
     assert_same(function, inputs)

@@ -81,6 +81,7 @@ def assert_mostly_compiled(tally, programs):
     assert tally["answered by both"] >= 4 * programs
 
 
+@pytest.mark.slow
 def test_random_functions_never_differ_from_python(tmp_path):
     seeds, tally = range(12), Counter()
     for seed in seeds:
@@ -91,6 +92,7 @@ def test_random_functions_never_differ_from_python(tmp_path):
     assert_mostly_compiled(tally, len(seeds))
 
 
+@pytest.mark.slow
 def test_random_moves_that_rebind_fields_never_differ_from_python(tmp_path):
     seeds, tally = range(8), Counter()
     for seed in seeds:

@@ -36,6 +36,7 @@ def anchors(text):
     return re.findall(r"\b\w|X$", text), re.findall(r"(?m)^.|(?<!X)O", text)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("function", "inputs"), cases)
 def test_patterns_give_pythons_results(function, inputs):
     assert_same(function, inputs)
@@ -50,6 +51,7 @@ def random_pattern(dice, depth):
     return dice.choice(forms).format(one, other, repeat)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("seed", range(5))
 def test_generated_patterns_match_where_pythons_do(seed):
     dice = random.Random(seed)

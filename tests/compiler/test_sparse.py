@@ -56,6 +56,7 @@ def test_only_the_keys_in_use_take_room():
     assert decoded == far and list(decoded.piles) == list(far.piles)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ["alphabeta", "pvs"])
 def test_compiled_play_is_pythons(algorithm):
     options = {"depth": 5, "exact": True, "algorithm": algorithm}
@@ -63,6 +64,7 @@ def test_compiled_play_is_pythons(algorithm):
     assert fast.compiled and (fast.value, fast.line) == (slow.value, slow.line)
 
 
+@pytest.mark.slow
 def test_check_agrees():
     report = check(Wander, games=10)
     assert report.compiled and not [f for f in report.findings if f.severity == "error"]
@@ -93,6 +95,7 @@ class Shuffle(Game):
         return 0
 
 
+@pytest.mark.slow
 def test_a_history_of_whole_boards_compiles():
     positions, _ = profile_of(Shuffle).layouts_for(Shuffle())
     assert sum(isinstance(field, SparseShape) for field in positions.fields) == 2

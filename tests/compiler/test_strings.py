@@ -76,6 +76,7 @@ def a_built_string_is_the_key_that_it_spells(n):
     return [SQUARES.get(name), *counts.values(), name in {"c2", "zz"}, name[:n] in SQUARES]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("function", "inputs"), cases)
 def test_strings_match_python(function, inputs):
     assert_same(function, inputs)

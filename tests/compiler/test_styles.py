@@ -53,6 +53,7 @@ def compare_hooks(compiled, state):
     return moves
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("style", STYLES)
 def test_compiled_hooks_agree_with_python_along_random_games(style):
     start = state = start_of(style)
@@ -73,6 +74,7 @@ def test_compiled_hooks_agree_with_python_along_random_games(style):
         state = child
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("style", COUNTED)
 def test_compiled_perft_agrees_with_python(style):
     start = start_of(style)

@@ -74,6 +74,7 @@ def test_settings_take_no_room():
     assert constants == {"most", "squares"}
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("state", [Heaps(1, most=3), Heaps.variant(count=1, most=3)()])
 def test_its_arguments_are_options(state):
     result = solve(pickle.loads(pickle.dumps(state)))
@@ -86,6 +87,7 @@ def test_options_may_be_typed():
     assert load(f"{__file__}::Pile:left=5,takes=[1,3]").moves() == [1, 3]
 
 
+@pytest.mark.slow
 def test_the_number_of_players_may_be_an_argument():
     assert (Table.players, type(Table(4)).players) == (3, 4)
     assert len(solve(Table(players=4)).values) == 4

@@ -19,6 +19,7 @@ def test_a_shuffle_is_fair_and_owes_nothing_to_the_order_given():
     assert shuffled([3, 1, 2, 9], DICE[0]) == shuffled({9, 2, 1, 3}, DICE[0])
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     "homes",
     [

@@ -73,6 +73,7 @@ def test_one_engine_serves_different_games_and_options():
     assert copy.deepcopy(engine).search(ConnectFour()).depth == 4
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize("method", ["search", "solve"])
 def test_another_thread_can_stop_it(method, threads):
@@ -168,6 +169,7 @@ def test_pvs_refuses_other_kinds_of_game():
         solve(Pile.variant(players=3)(), algorithm="pvs")
 
 
+@pytest.mark.sampled
 def test_a_pair_of_utilities_that_does_not_cancel_changes_the_algorithm(compiled):
     class Split(Game):
         taken: int = 0
@@ -188,6 +190,7 @@ def test_a_pair_of_utilities_that_does_not_cancel_changes_the_algorithm(compiled
         search(Split(total=3), algorithm="pvs", compiled=compiled)
 
 
+@pytest.mark.sampled
 def test_the_position_is_left_as_it_was(compiled):
     state = load("kalah")
     search(state, depth=3, compiled=compiled)

@@ -200,6 +200,7 @@ def brute_force(game, line=()):
     return max(values, key=lambda utilities: utilities[state.player])
 
 
+@pytest.mark.slow
 def test_a_proven_result_is_that_of_brute_force():
     engine, seen = Engine(compiled=False), Counter()
     for seed in range(40):

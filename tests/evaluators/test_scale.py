@@ -71,6 +71,7 @@ def test_an_estimate_on_the_scale_of_the_utilities_is_left_as_it_is():
     assert Engine(depth=1, compiled=False).search(state).value == 0.24
 
 
+@pytest.mark.slow
 def test_the_lead_in_points_beats_no_estimate():
     game = Pig.variant(goal=100)
     result = match(game, "auto:depth=4", "auto:depth=4,evaluate=none", games=60, workers=1)

@@ -78,6 +78,7 @@ def hosted(exported):
         server.shutdown()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("game", ["examples/nim.py", "pig", "kuhn-poker"])
 def test_the_rules_agree_with_python_and_the_engine_plays_a_whole_game(exported, game):
     state = load(ROOT / game if game.endswith(".py") else game)
@@ -133,6 +134,7 @@ def test_bad_input_is_an_error_that_names_it(exported):
     assert "[0,9] is not a legal move" in move and "heaps[1]" in field and "1 to 10" in option
 
 
+@pytest.mark.slow
 def test_a_tripped_guard_names_the_rules_line_and_the_engine_goes_on(tmp_path):
     (tmp_path / "ladder.py").write_text(LADDER)
     export_engine(load(tmp_path / "ladder.py"), tmp_path)
@@ -143,6 +145,7 @@ def test_a_tripped_guard_names_the_rules_line_and_the_engine_goes_on(tmp_path):
     assert "ladder.py:12" in error and str(tmp_path) not in error and move in (1, 2)
 
 
+@pytest.mark.slow
 def test_utilities_that_turn_out_not_to_cancel_are_searched_as_such(tmp_path):
     rules = LADDER.replace("0 if 10 <= self.height < 90", "(1, self.height) if self.height > 300")
     (tmp_path / "ladder.py").write_text(rules.replace(" + self.height // 90", ""))
@@ -158,6 +161,7 @@ def test_a_game_that_does_not_compile_is_refused_with_its_line(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_an_edited_page_and_a_strangers_file_are_left_alone(tmp_path):
     state = load(ROOT / "examples/nim.py")
     (tmp_path / "page.js").write_text("mine")
@@ -169,6 +173,7 @@ def test_an_edited_page_and_a_strangers_file_are_left_alone(tmp_path):
         export_engine(state, tmp_path)
 
 
+@pytest.mark.slow
 def test_the_page_plays_from_static_hosting(page, hosted):
     page.goto(hosted)
     while (status := page.locator("#status:text-matches('^You')").inner_text()) == "Your move":
@@ -176,6 +181,7 @@ def test_the_page_plays_from_static_hosting(page, hosted):
     assert status == "You lose"
 
 
+@pytest.mark.slow
 def test_the_page_plays_in_firefox(hosted, tmp_path):
     with running_firefox(tmp_path) as firefox:
         firefox.visit(hosted)

@@ -72,6 +72,7 @@ def assert_turn_agrees(state, roll):
     assert ends_of_turn(state.after(roll), state.turn) == expected, (state.format_position(), roll)
 
 
+@pytest.mark.slow
 def test_turns_of_random_games_reach_what_a_plain_reference_does():
     rng = random.Random(1)
     for _ in range(2):

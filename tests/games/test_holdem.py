@@ -81,6 +81,7 @@ def test_it_keeps_in_lockstep_with_openspiel(rounds):
     assert splits > 0
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_the_shipped_strategy_is_small_and_plays_sensibly():
     state = load("limit-holdem", "As Ah 7c 2d")

@@ -93,6 +93,7 @@ def test_only_thefts_and_new_plans_are_secret(game):
     assert told[True] and told[False]
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_it_compiles_and_has_a_network():
     assert load("island-traders").network_file.stat().st_size < 2_000_000

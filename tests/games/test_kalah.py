@@ -28,6 +28,7 @@ def test_an_extra_turn_is_scored_for_the_player_who_takes_it():
     assert (result.move, result.value) == (4, 2)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("pits", "seeds", "value"), [(4, 3, 6), (6, 2, 6), (6, 3, 2)])
 def test_known_values(pits, seeds, value):
     result = solve(load(f"kalah:pits={pits},seeds={seeds}"))
@@ -45,6 +46,7 @@ def test_the_rules_are_those_of_the_sample_game(shared):
         assert (ours.board, ours.outcome()) == (theirs.pits, theirs.outcome())
 
 
+@pytest.mark.slow
 def test_known_endgames(shared):
     for endgame in json.loads((shared / "user-games/expected.json").read_text())["kalah"][
         "endgames"
@@ -68,6 +70,7 @@ def test_the_impossible_is_refused_with_its_cause(spec, position, cause):
         load(spec, position)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fastest", [False, True])
 def test_sharing_entries_between_scores_changes_no_value_or_length(fastest):
     game = Kalah.variant(pits=3, seeds=3)

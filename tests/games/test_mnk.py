@@ -44,6 +44,7 @@ def test_tic_tac_toe_has_255168_games(positions):
     assert games[load("tic-tac-toe")] == 255_168
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("spec", "value"),
     [

@@ -63,6 +63,7 @@ def test_perft_from_the_start():
     assert [perft(Othello(), depth) for depth in (1, 2, 3, 6, 8)] == [4, 12, 56, 8200, 390216]
 
 
+@pytest.mark.slow
 def test_perft_matches_the_published_table(shared):
     with open(shared / "data/othello/perft.csv") as file:
         rows = list(csv.DictReader(file))

@@ -21,6 +21,7 @@ VARIANTS = [
 ]
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("name", [*BUILT_INS, *VARIANTS])
 def test_every_move_has_a_gesture_whose_spots_exist(name):
     line = random_game(load(name), plies=120)

@@ -40,6 +40,7 @@ def play(tmp_path):
     return play
 
 
+@pytest.mark.slow
 def test_the_engine_is_told_the_board_the_opening_and_the_clock(play):
     knows = "set_free_handicap time_settings time_left"
     games, heard = play(

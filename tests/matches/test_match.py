@@ -207,6 +207,7 @@ def test_timed_games_do_not_share_an_interpreter(monkeypatch):
     assert play(Sticks(), lambda state: 1, "random", time=9, workers=None).games == 8
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_games():
     held = {}
 

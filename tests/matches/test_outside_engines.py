@@ -182,6 +182,7 @@ def test_a_deadline_ends_a_hung_engine_and_counts_no_forfeit(mock):
     assert (result.games, result.forfeits) == (0, [0, 0]) and mock.has_ended()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="it needs process groups")
 def test_a_hung_engine_behind_a_script_ends_when_the_match_is_killed(mock):
     script = shlex.join(["sh", "-c", f"{mock.command('hangs')}; true"])

@@ -46,6 +46,7 @@ def test_the_interval_covers_the_truth_95_times_in_100(elo, draws, bias, pairs, 
     assert 0.935 <= covered / 2000 <= most
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(("draws", "bias"), [(0.0, 0.0), (0.2, 0.25)])
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "H1"), (50, "H0")])
 def test_the_sequential_test_keeps_its_error_rates(elo, wrong, draws, bias):

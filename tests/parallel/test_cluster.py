@@ -42,6 +42,7 @@ def is_compiled_from(state, _):
     return plywise.search(state, depth=2).compiled, state.moves.__code__.co_filename
 
 
+@pytest.mark.slow
 def test_a_cluster_plays_the_same_games_even_when_a_worker_is_killed(cluster, game_file, tmp_path):
     state, killed = load(game_file), []
     settings = state, "pvs:depth=3,compiled=false", "random"

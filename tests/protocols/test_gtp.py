@@ -43,6 +43,7 @@ def test_japanese_rules_count_territory_and_prisoners():
     assert talk("kgs-rules tibetan") == ["? unknown rules"]
 
 
+@pytest.mark.slow
 def test_analysis_is_live_until_the_next_command():
     command = [sys.executable, "-m", "plywise", "gtp", "--nodes", "100"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as gtp:

@@ -72,6 +72,7 @@ def test_while_it_compiles_it_obeys_stop_its_clock_and_the_end_of_input(cold_cli
     assert cold_client.process.wait(60) == 0
 
 
+@pytest.mark.slow
 def test_it_serves_streams_that_are_handed_in_and_reads_nothing_after_quit(shared_client):
     sink = io.BytesIO()
     serve(io.BytesIO(b"isready\nquit\nuci\n"), sink)
@@ -247,6 +248,7 @@ def test_clear_hash_makes_a_search_repeat_itself(client):
     assert nodes() == first != second
 
 
+@pytest.mark.slow
 def test_the_material_evaluation_counts_only_material(client):
     fen = "3qk3/pppppppp/8/8/8/8/PPPPPPPP/4K3 b - - 0 1"
     client.send("setoption name Evaluation value Material")

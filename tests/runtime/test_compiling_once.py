@@ -79,6 +79,7 @@ def test_a_timed_search_does_not_wait_for_a_second_compile(start, monkeypatch):
     assert meanwhile[0].value == later.value
 
 
+@pytest.mark.slow
 def test_the_stages_of_a_long_game_are_compiled_together(monkeypatch):
     class Blind(Diary):
         evaluate = None

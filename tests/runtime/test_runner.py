@@ -51,6 +51,7 @@ class Faulty(Game):
         return 1 / (0 if self.makes(DIVISION) else 1)
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("mistake", "cause", "shown"),
     [
@@ -133,6 +134,7 @@ def test_a_utility_must_lie_in_the_declared_range():
         search(Modest(stones=2), compiled=False)
 
 
+@pytest.mark.sampled
 def test_stuck_gives_the_utility_even_at_the_horizon(compiled):
     class Blocked(Pile):
         def moves(self):

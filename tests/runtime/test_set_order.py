@@ -37,18 +37,21 @@ class Arbitrary(Draft):
         return self.lead
 
 
+@pytest.mark.slow
 def test_moves_may_be_listed_from_a_set():
     result = search(Draft(), depth=6)
     assert result.compiled and (result.move, result.value) == ("fox", 3)
     assert perft(Draft(), 3) == 120 and not check(Draft, games=5).findings
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("algorithm", ["pvs", "mcts"])
 def test_among_goes_by_the_compiled_order(algorithm):
     engine = Engine(algorithm=algorithm, nodes=200)
     assert all(engine.search(Draft(), among=[name]).move == name for name in Draft.left)
 
 
+@pytest.mark.slow
 def test_rules_that_rest_on_the_order_are_left_to_python():
     with pytest.warns(InterpreterWarning, match=r"order of a set"):
         assert not search(Arbitrary(), depth=2).compiled

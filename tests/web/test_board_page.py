@@ -56,6 +56,7 @@ def current(page):
     return page.locator("#log [aria-current]")
 
 
+@pytest.mark.slow
 def test_moves_are_dragged_stepped_through_and_varied(page, site):
     visit(page, site, "chess", side="Both sides")
     drag(page, "e2", "e5")
@@ -109,6 +110,7 @@ def test_promotion_is_chosen_on_the_square(page, site):
     expect(current(page)).to_have_text("a8=N")
 
 
+@pytest.mark.slow
 def test_analysis_stays_on_and_its_lines_can_be_clicked(page, site):
     visit(page, site, "chess", MATE_IN_TWO, "Both sides")
     page.click("#analyse")
@@ -124,6 +126,7 @@ def test_analysis_stays_on_and_its_lines_can_be_clicked(page, site):
     expect(page.locator("#analyse")).to_have_text("Analyse")
 
 
+@pytest.mark.slow
 def test_a_review_draws_the_game_and_finds_its_blunder(page, site):
     visit(page, site, "chess", side="Both sides")
     type_moves(page, "f3 e5 g4 Qh4")
@@ -135,6 +138,7 @@ def test_a_review_draws_the_game_and_finds_its_blunder(page, site):
     expect(current(page)).to_contain_text("f3")
 
 
+@pytest.mark.slow
 def test_a_loaded_position_waits_and_typed_text_is_kept(page, site):
     visit(page, site, "connect-four")
     page.select_option("#strength", "level-1")
@@ -151,6 +155,7 @@ def test_a_loaded_position_waits_and_typed_text_is_kept(page, site):
     expect(page.locator("#position")).to_have_value(re.compile(r"^444\d$"))
 
 
+@pytest.mark.slow
 def test_quick_arrow_keys_all_play_2048_straight_from_the_menu(page, site):
     visit(page, site, "pig")
     page.focus("#game")
@@ -180,6 +185,7 @@ def test_pigs_buttons_keep_their_places_and_a_die_has_its_own_cell(page, site):
     expect(page.locator("#log tr.chance td").last).to_have_text(re.compile(r"^ ?[2-6]$"))
 
 
+@pytest.mark.slow
 def test_a_file_opens_as_text_and_the_theme_is_remembered(page, site):
     visit(page, site, "kuhn-poker", "J K check bet")
     page.get_by_role("button", name="fold").click()
@@ -205,6 +211,7 @@ def test_one_of_many_moves_is_chosen_a_part_at_a_time(page, site_for, tmp_path):
     expect(current(page)).to_have_text("source 3, line 1")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "place"),
     [
@@ -225,6 +232,7 @@ def test_a_bad_edit_and_a_reload_lose_no_move(page, site_for, tmp_path, edit, pl
     expect(page.locator("#position")).to_have_value("stones=2, player=1")
 
 
+@pytest.mark.slow
 def test_the_main_paths_in_firefox(site, tmp_path):
     with running_firefox(tmp_path) as firefox:
         firefox.visit(f"{site}/?game=chess&position={PROMOTION}")

@@ -40,6 +40,7 @@ def open_file(page, folder, explanation):
     return path
 
 
+@pytest.mark.slow
 def test_the_file_steps_forwards_and_back_with_no_request(page, tmp_path):
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -101,6 +102,7 @@ def test_two_fingers_zoom(page, tmp_path):
     assert node(page, 5).bounding_box()["width"] == pytest.approx(1.6 * width, rel=0.05)
 
 
+@pytest.mark.slow
 def test_labels_stay_text_in_the_file_and_the_page(page, site, tmp_path):
     tree = f"[{json.dumps(HOSTILE)}: [1, 2], 0]"
 
@@ -116,6 +118,7 @@ def test_labels_stay_text_in_the_file_and_the_page(page, site, tmp_path):
     check()
 
 
+@pytest.mark.slow
 def test_a_tree_is_typed_edited_reordered_and_shared(page, site):
     page.goto(f"{site}/lab")
     text = page.get_by_role("textbox", name="Tree")
@@ -158,6 +161,7 @@ def test_a_tree_is_typed_edited_reordered_and_shared(page, site):
     assert json.loads(download.value.path().read_text())["leaves_read"] == [5, 6, 4, 9]
 
 
+@pytest.mark.slow
 def test_a_student_marks_a_tree_and_mends_a_mistake(page, site):
     page.goto(f"{site}/lab#{urlencode({'tree': '[[3, 5], [2, 9]]', 'mode': 'practise'})}")
     for id, value in {1: "3", 4: "<=2", 0: "3"}.items():
@@ -174,6 +178,7 @@ def test_a_student_marks_a_tree_and_mends_a_mistake(page, site):
     expect(page.locator("#score")).to_contain_text("All correct")
 
 
+@pytest.mark.slow
 def test_a_position_opens_and_so_do_generated_trees_and_each_example(page, site):
     page.goto(
         f"{site}/lab?{urlencode({'game': 'tic-tac-toe', 'position': 'xox/xo./o..', 'depth': 1})}"
@@ -192,6 +197,7 @@ def test_a_position_opens_and_so_do_generated_trees_and_each_example(page, site)
         expect(page.locator(".pw-summary p")).to_have_text(summary)
 
 
+@pytest.mark.slow
 def test_marks_outlast_a_reload_and_a_stray_click_and_an_exercise_is_blank(page, site):
     page.goto(f"{site}/lab#{urlencode({'tree': '[[3, 5], [2, 9]]', 'mode': 'practise'})}")
     choose(page, 1)
@@ -211,6 +217,7 @@ def test_marks_outlast_a_reload_and_a_stray_click_and_an_exercise_is_blank(page,
         assert "Give each node" in text and "2264" not in text and "dash" not in text
 
 
+@pytest.mark.slow
 def test_an_edit_keeps_fractions_and_a_link_is_never_stale(page, site):
     page.goto(f"{site}/lab#{urlencode({'tree': '[[1/3, 5], [2, 9]]'})}")
     expect(page.locator("[data-node]")).to_have_count(7)

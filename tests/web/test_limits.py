@@ -53,6 +53,7 @@ def is_alive(pid_file):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux holds a process to the limit")
 def test_an_engine_cannot_take_more_memory_than_the_server_allows(spec, tmp_path):
     program = "from plywise import cli; from plywise.web import bounds; "
@@ -71,6 +72,7 @@ def test_an_engine_cannot_take_more_memory_than_the_server_allows(spec, tmp_path
             server.kill()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Signal 0 does not ask after a process there")
 def test_an_engine_that_hangs_is_killed_and_replaced(site_for, spec, tmp_path, monkeypatch):
     mischief, pid = tmp_path / "mischief", tmp_path / "pid"

@@ -54,6 +54,7 @@ def test_analysis_is_live_until_it_is_stopped(page, site):
     expect(link).to_have_attribute("href", "/lab?game=connect-four&position=44")
 
 
+@pytest.mark.slow
 def test_a_promotion_from_the_keyboard_alone(page, site):
     visit(page, site, "chess", "8/P7/8/8/8/8/8/k6K w - - 0 1", "Both sides")
     page.focus("#strength")
@@ -81,6 +82,7 @@ def test_a_promotion_from_the_keyboard_alone(page, site):
     expect(page.locator("#position")).to_have_value(re.compile("^R7/8/8/8/8/8/1k6/7K w"))
 
 
+@pytest.mark.slow
 def test_a_users_game_is_reloaded_and_survives_a_broken_edit(page, site_for, tmp_path):
     rules = tmp_path / "rules.py"
     rules.write_text(SUBTRACTION)

@@ -89,6 +89,7 @@ def dealt(state, simulations=3000, **options):
     return [worker.worlds[place] for place in range(min(worker.steps, worlds.MOST_WORLDS))]
 
 
+@pytest.mark.sampled
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("start", "plies"), [(Tricks(), 15), (Tricks(), 19), (BigDice(), 14)])
 def test_the_dealer_finds_varied_positions_that_fit(start, plies):
@@ -98,6 +99,7 @@ def test_the_dealer_finds_varied_positions_that_fit(start, plies):
         assert len(set(found)) > 5
 
 
+@pytest.mark.slow
 def test_dealt_positions_are_as_likely_as_play_makes_them(monkeypatch):
     """The deck is loaded, and a card is likelier to be played from among fewer that may be."""
 
@@ -134,6 +136,7 @@ def load_line(state, *moves):
     return reduce(Game.after, moves, state)
 
 
+@pytest.mark.slow
 def test_when_nothing_fits_it_goes_by_the_nearest_and_names_the_hook(monkeypatch):
     monkeypatch.setattr(driver, "MOST_EFFORT", 20_000)
     impossible = BigDice(dice=[9] * 10, player=0)

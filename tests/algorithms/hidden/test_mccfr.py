@@ -84,6 +84,7 @@ def test_buckets_are_played_alike():
     assert len(mixes) == 1 and result.exploitability > 0.1
 
 
+@pytest.mark.slow
 def test_solve_and_auto_move_on_to_it_where_listing_is_too_much(monkeypatch):
     start = LiarsDice.variant(sides=4, dice_each=2)()
     monkeypatch.setattr(driver, "_UNTIMED_EXACT_SECONDS", 0)
@@ -103,6 +104,7 @@ def test_a_local_best_response_is_a_lower_bound_and_named_so(monkeypatch):
     assert exact / 3 < result.exploitability_lower_bound < exact
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("state", "options", "problem"),
     [
@@ -140,6 +142,7 @@ class Small(LimitHoldem):
     ranks, rounds = 3, 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "iterations"), [(Ranged, 3000), (Small, 300)])
 def test_all_hands_at_once_agree_with_a_walk_of_every_deal(game, iterations, tmp_path):
     class Plain(game):

@@ -48,6 +48,7 @@ class Roshambo(Game):
 MIX = {"rock": 0.25, "paper": 0.5, "scissors": 0.25}
 
 
+@pytest.mark.sampled
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("options", "error"),
@@ -72,6 +73,7 @@ def test_goofspiel_of_five_cards_has_its_known_strategy():
     assert result.proven and dict(result.probabilities) == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_cashing_in_changes_no_value():
     class Plain(type(load("goofspiel:cards=4"))):
         cash_in = None

@@ -96,6 +96,7 @@ def test_a_pawn_is_worth_about_one():
     assert 0.5 < sum(map(estimate, odds)) / 8 - estimate(start) < 1.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pieces", ["Q7", "R7", "2BB4"])
 def test_the_engine_mates_a_bare_king(pieces):
     state, engine = load("chess", f"8/8/8/4k3/8/8/{pieces}/K7 w"), Engine(nodes=30_000)

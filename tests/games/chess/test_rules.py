@@ -69,6 +69,7 @@ def test_perft_gives_the_well_known_counts(fen, depth, nodes):
     assert perft(load("chess", fen), depth) == nodes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("table", "most"), [("standard", 100_000), ("traps", 1_000_000)])
 def test_perft_matches_the_published_tables(shared, table, most):
     rows = (shared / "data" / "chess" / f"perft-{table}.epd").read_text().splitlines()

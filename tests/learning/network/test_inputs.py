@@ -73,6 +73,7 @@ def test_updated_sums_equal_fresh_ones():
         assert evaluator.layers.sums.items == fresh.layers.sums.items
 
 
+@pytest.mark.slow
 def test_compiled_estimates_equal_the_interpreters():
     fast, slow = (Engine(network=network(), depth=2, exact=True, compiled=c) for c in (True, False))
     for state in random_positions(Zoo(), 12):
@@ -81,6 +82,7 @@ def test_compiled_estimates_equal_the_interpreters():
     assert search(Zoo(), network=network(), depth=1, compiled=False).value != 0
 
 
+@pytest.mark.slow
 def test_a_numpy_board_reaches_the_inputs_in_both_modes():
     pytest.importorskip("numpy")
     from tests.compiler.test_arrays import Spin
@@ -99,6 +101,7 @@ class Reduced(Zoo):
         return max(purse.coins for purse in self.purses)
 
 
+@pytest.mark.slow
 def test_a_game_may_name_the_fields_and_properties_to_read():
     network = noisy_network(Reduced())
     poor, rich = (Reduced(purses=[Purse(coins), Purse()]) for coins in (1, 2))
@@ -110,6 +113,7 @@ def test_a_game_may_name_the_fields_and_properties_to_read():
         noisy_network(Reduced.variant(network_inputs="board")())
 
 
+@pytest.mark.slow
 def test_priors_steer_mcts_alike_in_both_modes():
     state = load("mnk:m=7,n=7,k=4")
     options = {"network": noisy_network(state), "algorithm": "mcts", "nodes": 12, "seed": 1}

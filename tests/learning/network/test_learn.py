@@ -58,17 +58,20 @@ def test_tic_tac_toe_is_learned_to_perfect_play():
     assert check(TicTacToe(), 0) > 50 and check(TicTacToe(), 1) > 300
 
 
+@pytest.mark.slow
 def test_a_seeded_run_on_one_worker_repeats():
     runs = [learn("tic-tac-toe", games=30, seed=seed, workers=1).network for seed in (1, 1, 2)]
     assert runs[0].weights == runs[1].weights != runs[2].weights
 
 
+@pytest.mark.slow
 def test_workers_learn_a_game_of_dice_for_three():
     result = learn("pig:players=3,goal=20", games=4000, workers=2)
     player = Engine(network=result.network, depth=1)
     assert match("pig:players=3,goal=20", player, "random", games=90, workers=1).lead > 0.2
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("algorithm", ["bestfirst", "pvs", "mcts"])
 def test_a_network_never_makes_a_proof_untrue(algorithm):
     engine = Engine(network=noisy_network(TicTacToe()), algorithm=algorithm, nodes=400)
@@ -79,6 +82,7 @@ def test_a_network_never_makes_a_proof_untrue(algorithm):
             assert result.values[0] == value(state) == value(state.after(result.move))
 
 
+@pytest.mark.slow
 def test_auto_takes_the_networks_search_unless_a_depth_or_a_level_is_given():
     network, state = learned().network, TicTacToe()
     for name in "bestfirst", "pvs":
@@ -95,6 +99,7 @@ def test_a_file_of_version_1_still_plays():
     assert Engine(network=SAMPLE).estimate(load("tic-tac-toe", "xo./.../...")) > 0.5
 
 
+@pytest.mark.slow
 def test_a_game_may_name_its_own_network():
     class Shipped(TicTacToe):
         network_file = SAMPLE
@@ -160,6 +165,7 @@ def test_a_damaged_file_is_refused(tmp_path):
             read_network(path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("verdict", "force"), [("better", False), ("not shown", False), ("worse", True)]
 )
@@ -181,6 +187,7 @@ def test_another_kind_of_file_is_not_replaced(tmp_path):
     assert out.read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_a_run_that_is_cut_short_leaves_a_checkpoint_to_go_on_from(tmp_path):
     def interrupt(_):
         raise KeyboardInterrupt
@@ -211,6 +218,7 @@ def test_games_that_cannot_be_learned_are_refused_at_once():
         learn(Chatty, time=3600)
 
 
+@pytest.mark.slow
 def test_analyse_takes_a_network(tmp_path, capsys):
     network = load("checkers").network_file
     (games := tmp_path / "game.pdn").write_text("1. 11-15 23-19 *")
@@ -224,6 +232,7 @@ def test_analyse_takes_a_network(tmp_path, capsys):
     assert values("--network", str(network)) != values()
 
 
+@pytest.mark.slow
 def test_the_commands_take_a_network(tmp_path, capsys):
     def run(*words):
         with pytest.raises(SystemExit) as end:
@@ -260,6 +269,7 @@ def test_the_commands_take_a_network(tmp_path, capsys):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [load("kuhn-poker"), LiarsDice()], ids=["redealt", "dealer"])
 def test_hidden_games_are_learned_and_the_network_does_not_peek(start):
     network = learn(start, games=10_000, workers=1).network

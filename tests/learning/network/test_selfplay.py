@@ -40,12 +40,14 @@ def test_each_kind_of_game_gets_its_method(game, method):
     assert method_for(profile_of(type(start)), design) is method
 
 
+@pytest.mark.slow
 def test_gumbel_self_play_teaches_the_priors():
     network = learn(Harvest, games=300, workers=1).network
     by_priors = Engine(network=network, algorithm="mcts", nodes=1)
     assert match(Harvest(), by_priors, "random", games=10, workers=1).lead > 12
 
 
+@pytest.mark.slow
 def test_self_play_by_pvs_learns_from_quiet_positions():
     start = load("checkers")
     course = Course(start, untrained := _untrained(start, 0))

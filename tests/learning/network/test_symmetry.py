@@ -10,6 +10,7 @@ def found(start):
     return symmetries(start, design_for(start, own_evaluator(type(start))))
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize(
     ("spec", "turns", "swaps"),
     [

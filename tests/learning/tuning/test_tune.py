@@ -55,6 +55,7 @@ def command(capsys, *words):
     return stop.value.code, *capsys.readouterr()
 
 
+@pytest.mark.sampled
 @pytest.mark.parametrize("method", ["results", "td"])
 @pytest.mark.parametrize("options", ["", ":margin=True", ":margin=True,players=1"])
 def test_self_play_learns_from_zero(coins, method, options):
@@ -122,6 +123,7 @@ def test_worse_weights_go_beside_the_file_unless_forced(coins):
     assert held("w.json")["lead"] < 0
 
 
+@pytest.mark.slow
 def test_beating_the_start_is_not_enough_to_replace_a_file(coins):
     before = saved("w.json", tune(coins, validation=2).weights)
     result = tune(coins, out="w.json")
@@ -222,6 +224,7 @@ def test_games_that_cannot_be_tuned_are_refused(coins):
         tune(Broken)
 
 
+@pytest.mark.slow
 def test_the_command_says_plainly_what_happened(coins, capsys):
     words = ["tune", coins, *shlex.split("--games 60 --depth 1 --validation 40 --workers 1")]
     status, out, _ = command(capsys, *words, "--interpret", "--json")

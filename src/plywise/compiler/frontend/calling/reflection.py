@@ -49,7 +49,7 @@ def _hasattr(code: Flow, owner: Value, name: Value) -> Value:
 
 @implements(setattr)
 def _setattr(code: Flow, owner: Value, name: Value, value: Value) -> Value:
-    return _by_name(code, owner, name, lambda *place: attributes.put(code, *place, value), None)
+    return _by_name(code, owner, name, partial(attributes.put, code, value=value), None)
 
 
 def _by_name(
