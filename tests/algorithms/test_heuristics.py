@@ -42,6 +42,7 @@ class WildMaze(NarrowMaze):
         return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("threads", [1, 2])
 def test_every_win_and_draw_that_is_claimed_is_real(threads):
     engine, proofs = Engine(threads=threads), 0

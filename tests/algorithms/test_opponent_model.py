@@ -145,6 +145,7 @@ def chances_against_random(engine, state, hero):
     return walk(state)
 
 
+@pytest.mark.slow
 def test_safe_traps_beat_a_random_player_more_often_than_minimax_does_and_never_lose():
     start = load("tic-tac-toe")
     engines = Engine(depth=9, exact=True), Engine(depth=9, opponent="random", safe=True)

@@ -30,7 +30,7 @@ def test_random_games_get_the_value_of_minimax(game, fastest, compiled):
         assert result.compiled == compiled
 
 
-@pytest.mark.sampled
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [Maze, NarrowMaze])
 def test_with_cycles_endless_play_is_a_draw(game):
     engine, values = Engine(), set()

@@ -27,6 +27,7 @@ def test_each_line_has_its_moves_minimax_value(compiled):
     assert several > 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("nodes", [1, 500, 4000, 30_000])
 def test_lines_differ_wherever_the_search_is_cut_off(nodes):
     result = search(load("chess"), nodes=nodes, lines=4)

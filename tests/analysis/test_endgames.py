@@ -49,6 +49,7 @@ def test_threads_find_what_one_finds(out, monkeypatch):
     assert together == build_endgames(Hunt(), out, workers=1, force=True)
 
 
+@pytest.mark.slow
 def test_a_move_that_the_samples_missed_brings_in_its_slice(out, monkeypatch):
     monkeypatch.setattr(atlas, "_SAMPLES", 1)
     assert len(build_endgames(SlicedWeb(), out, pieces=3)) == 12

@@ -107,6 +107,7 @@ def test_ctrl_c_still_writes_every_game(analyse, tmp_path, monkeypatch):
     assert (written.count("Qxf7#"), written.count("{[%plywise")) == (3, 1)
 
 
+@pytest.mark.slow
 def test_checkers_is_annotated_as_pdn(analyse, tmp_path):
     text = '[FEN "B:W22:B14"]\n1. 14-18 {oops} 22x15 0-1\n'
     assert analyse(text, "--out", tmp_path / "out.pdn", name="in.pdn").status == 0

@@ -261,6 +261,7 @@ def test_features_count_what_they_name(name, fen, amount):
     assert terms(state, state.weights | {name: 1})[name] == amount
 
 
+@pytest.mark.slow
 def test_compiled_features_equal_interpreted_ones():
     reader = FeatureReader(type(at()))
     for state in positions(games=4):

@@ -62,6 +62,7 @@ def test_a_cluster_plays_the_same_games_even_when_a_worker_is_killed(cluster, ga
     assert games_in(tmp_path / "remote") == games_in(tmp_path / "local")
 
 
+@pytest.mark.slow
 def test_a_game_compiles_on_a_worker_that_lacks_its_file(cluster, game_file):
     address = cluster.scheduler_address
     with open_pool(load(game_file), scheduler=address, also=is_compiled_from) as pool:

@@ -63,6 +63,7 @@ def test_a_move_comes_with_its_analysis():
     assert talk("lz-analyze soon") == ["? syntax error"]
 
 
+@pytest.mark.slow
 def test_a_real_process_plays_a_game_to_its_end():
     command = [sys.executable, "-m", "plywise", "gtp", "--nodes", "100", "--no-resign"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as gtp:

@@ -60,6 +60,7 @@ def test_whole_games_are_played_only_once(monkeypatch):
     assert GameProfile(Diary).layouts_for(Diary()) == first
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [120, 300])
 def test_a_timed_search_does_not_wait_for_a_second_compile(start, monkeypatch):
     engine, game = Engine(time=0.01), type("C", (Counter,), {})

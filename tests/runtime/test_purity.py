@@ -180,6 +180,7 @@ def test_an_engine_follows_changes_to_a_table_a_constant_and_a_method(compiled):
         assert engine.solve(game()).value == 2
 
 
+@pytest.mark.slow
 def test_an_engine_follows_changes_behind_a_computed_name():
     prizes = {"left": 1, "right": 5}
 

@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 # A bare `object()` is a sentinel, which means nothing once it is copied.
 _IMMUTABLE = frozenset({int, bool, float, str, bytes, Bits, frozenset, range, type(None), object})
+_SEQUENCES = (list, tuple, deque)
 
 
 def duplicate(value: T) -> T:
@@ -49,15 +50,20 @@ def _is_constant(value: Any) -> bool:
 
 
 def _flat_copy(value: Any) -> Any:
-    """A quicker `deepcopy`. None unless it holds only constants and lists of them."""
-    twin, lists = copy.copy(value), set()
+    """A quicker `deepcopy`. None unless it holds only constants, and lists that it holds once."""
+    twin, seen = copy.copy(value), set[int]()
     for name, part in getattr(value, "__dict__", {"": value}).items():
-        if type(part) is list and id(part) not in lists and all(map(_is_constant, part)):
-            vars(twin)[name] = part[:]
-            lists.add(id(part))
-        elif not _is_constant(part):
+        if not _is_flat(part, seen):
             return None
+        vars(twin)[name] = duplicate(part)
     return twin
+
+
+def _is_flat(value: Any, seen: set[int]) -> bool:
+    if type(value) is not list or id(value) in seen:
+        return _is_constant(value)
+    seen.add(id(value))
+    return _IMMUTABLE.issuperset(map(type, value)) or all(_is_flat(part, seen) for part in value)
 
 
 def freeze(value: object, ordered: bool = False) -> Hashable:
@@ -65,9 +71,9 @@ def freeze(value: object, ordered: bool = False) -> Hashable:
 
     With `ordered`, the order of a dict's keys counts too. A position decides that for itself.
     """
-    if type(value) in _IMMUTABLE or isinstance(value, Enum | type) or callable(value):
+    if type(value) in _IMMUTABLE or isinstance(value, Enum) or callable(value):
         return value
-    if isinstance(value, list | tuple | deque):
+    if isinstance(value, _SEQUENCES):
         if _IMMUTABLE.issuperset(map(type, value)):
             return tuple(value)
         return tuple([freeze(item, ordered) for item in value])
@@ -86,7 +92,7 @@ def freeze(value: object, ordered: bool = False) -> Hashable:
         return freeze(value.getstate())
     attributes = attributes_of(value)
     if attributes or type(value).__hash__ is None:
-        parts = (freeze(attributes[name], ordered) for name in sorted(attributes))
+        parts = [freeze(attributes[name], ordered) for name in sorted(attributes)]
         return type(value).__qualname__, *parts
     return value
 
@@ -104,7 +110,7 @@ def shared_parts(fields: dict[str, Any]) -> tuple[str, str] | None:
                 if id(value) in holders:
                     return holders[id(value)], name
                 holders[id(value)] = name
-            if isinstance(value, list | tuple | deque):
+            if isinstance(value, _SEQUENCES):
                 pending += () if _IMMUTABLE.issuperset(map(type, value)) else value
             else:
                 pending += (value if isinstance(value, dict) else attributes_of(value)).values()
@@ -114,7 +120,7 @@ def shared_parts(fields: dict[str, Any]) -> tuple[str, str] | None:
 def attributes_of(value: object) -> dict[str, Any]:
     """An object's own attributes, whether it keeps them in slots or in a dictionary."""
     found = dict(getattr(value, "__dict__", {}))
-    for base in type(value).__mro__:
+    for base in type(value).__mro__ if hasattr(value, "__slots__") else ():
         slots = vars(base).get("__slots__", ())
         for name in [slots] if isinstance(slots, str) else slots:
             if not name.startswith("__") and hasattr(value, name):

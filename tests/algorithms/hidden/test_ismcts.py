@@ -54,6 +54,7 @@ def test_it_does_not_peek_when_it_lists_the_game():
         assert answers.setdefault(view(state), result) == result
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_it_does_not_peek_when_it_replays_a_large_game():
     state = random_position(Tricks(), 15, seed=1)
@@ -207,6 +208,7 @@ class Whist(Game):
         return self.held_by(player), self.held_by(self.GONE), self.led, tuple(self.tricks)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_the_dealer_copes_with_a_view_that_has_no_history():
     for plies in range(10, 19):

@@ -76,6 +76,7 @@ def test_a_cut_is_good_shape_unless_it_is_guarded():
     assert not shapes.is_good_shape(play_moves(load("go"), "D6 E6 A1 D5 A9 F5"), cut)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", "bw")
 def test_the_search_finds_the_vital_point(side):
     assert best(position(THREE_IN_A_ROW, side)) == "B1"
