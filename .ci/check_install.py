@@ -27,6 +27,10 @@ BARE = [
     "perft chess 2 --interpret",
     "learn nim.py --games 20 --workers 1 --out nim.net",
     "best nim.py --network nim.net --nodes 50",
+    "export nim.py --network nim.net --out engine",
+    "check nim.py --games 2",
+    "balance nim.py --player random --games 4 --workers 1",
+    "endgames nim.py --out nim.endgames",
     "best backgammon --moves 31 --depth 1 --interpret",
     "explain --tree [[3,12],[2,4]] --out tree.html",
 ]

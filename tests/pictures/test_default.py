@@ -1,3 +1,4 @@
+from dataclasses import dataclass
 from enum import Enum
 from itertools import pairwise
 from pathlib import Path
@@ -130,12 +131,29 @@ def showing(start, now=None, players=2):
         showing([[], [], []], [[3, 4, 5], [6, 7, 8], [9, 10, 11]]),
         showing([], list(range(9))),
         showing([11] * 5, players=5),
+        showing(list(range(16))),
     ],
-    ids=["hands", "history", "scores"],
+    ids=["hands", "history", "scores", "deck"],
 )
 def test_what_has_a_boards_shape_by_luck_is_no_board(state):
     assert not spots(board_svg(state))
     assert "[" in draw(state)
+
+
+@dataclass
+class Man:
+    side: int
+    king: bool = False
+
+
+class Knight(Man):
+    pass
+
+
+def test_a_grid_of_objects_is_a_board():
+    state = showing([[Man(0), None, Man(1, True)], [None] * 3, [None, Knight(1), None]])
+    assert " ".join(draw(state).split()) == "cells: 0 1 2 0 0 . 1K 1 . . . 2 . Kn1 ."
+    assert len(spots(svg := board_svg(state))) == 9 and {"1K", "Kn1"} <= set(texts(svg))
 
 
 def test_each_hand_has_a_line():

@@ -7,7 +7,6 @@ from typing import Any
 
 from plywise.compiler.layout import shapes, sparse, stand_ins
 from plywise.compiler.layout.shapes import Shape, field_names
-from plywise.compiler.prelude import arrays
 from plywise.core.bits import Bits
 from plywise.core.values import attributes_of
 
@@ -97,7 +96,7 @@ def _described(shape: Shape) -> Schema:
             }
         case sparse.SparseShape():
             return {"kind": "sparseSet", "named": part("named")}
-        case shapes.TupleShape() if shape.kind is arrays.Grid:
+        case shapes.TupleShape() if shapes.is_array_class(getattr(shape.kind, "stands_for", tuple)):
             sides = shape.items[2].value  # type: ignore[attr-defined]
             return {"kind": "grid", "cells": schema_of(shape.items[0]), "sides": list(sides)}
         case shapes.TupleShape() | shapes.RecordShape():

@@ -16,9 +16,10 @@ from plywise.core.playing import after, legal_moves
 from plywise.notation.positions import names_known_to
 from plywise.pictures.fields import (
     EMPTY_NAMES,
+    LONGEST_CELL,
     Board,
     as_board,
-    as_lists,
+    as_cells,
     is_observed_board,
     is_pile,
 )
@@ -31,7 +32,6 @@ _BLANKS = (None, "", " ", ".", "-", "_")
 _LOOKS = {name: name for name in ("black", "white", "red", "yellow", "blue", "green", "x", "o")}
 _SYMBOLS = {"#": "block", "cross": "x", "nought": "o"}
 _INITIALS = {"b": "black", "w": "white"}
-_LONGEST_CELL = 6  # characters
 _PLIES_TRIED, _PLIES_TO_TELL_SIDES = 200, 12
 
 
@@ -190,7 +190,7 @@ def _drawable(game: type[Game], field: str, value: Any) -> Board | None:
 
 def _split_text(value: Any) -> Any:
     """A board that is kept as one string, or as a string a row, as lists of letters."""
-    value = as_lists(value)
+    value = as_cells(value)
     if isinstance(value, str) and len(set(value)) <= 4 and "." in value:
         return list(value)
     if isinstance(value, list | tuple) and all(type(row) is str and len(row) > 2 for row in value):
@@ -202,5 +202,5 @@ def _split_text(value: Any) -> Any:
 
 def _is_cell(value: Any) -> bool:
     return isinstance(value, Enum | None) or (
-        isinstance(value, int | float | str) and len(str(value)) <= _LONGEST_CELL
+        isinstance(value, int | float | str) and len(str(value)) <= LONGEST_CELL
     )

@@ -6,7 +6,7 @@ import textwrap
 from typing import Any
 
 from plywise.core.game import Game
-from plywise.notation.literals import format_literal
+from plywise.notation.spelling import readable
 from plywise.pictures.board_detection import (
     find_board,
     first_players_value,
@@ -14,7 +14,7 @@ from plywise.pictures.board_detection import (
     looks_of,
 )
 from plywise.pictures.chips import colour_of
-from plywise.pictures.fields import Board
+from plywise.pictures.fields import Board, as_lists
 from plywise.pictures.maps import find_map, sketch_map
 from plywise.pictures.markup import FAINT, INK, PAPER, escaped, printable, tag
 from plywise.pictures.move_detection import MoveDetector
@@ -40,7 +40,7 @@ def sketch_default(state: Game, sketch: Sketch) -> None:
     middle, bottom = _sketch_cells(state, board, sketch)
     if not sketch.small:
         others = [
-            f"{name}: {format_literal(fields[name])}" for name in fields if name != board.field
+            f"{name}: {readable(as_lists(fields[name]))}" for name in fields if name != board.field
         ]
         size = min(max(0.084 * middle, 0.2), 0.45)
         letters = max(int(2 * middle / size / 0.62), _NARROWEST_CARD)

@@ -8,8 +8,12 @@ from functools import cached_property
 from typing import Any
 
 from plywise.core.game import Game
+from plywise.core.values import attributes_of
+from plywise.notation.spelling import has_own_text, readable
 
+LONGEST_CELL = 6  # characters
 EMPTY_NAMES = ("empty", "none", "blank")
+_LONGEST_RISING_ROW = 8
 _OFF_THE_BOARD = ("off", "outside", "invalid", "void")
 
 
@@ -90,8 +94,13 @@ def is_observed_board(game: type[Game], seen: Any) -> bool:
 
 
 def is_pile(value: Any, start: Any) -> bool:
-    """Whether a field grows, as hands and histories do, so that a board's shape is mere luck."""
-    return _is_empty(value) or _is_empty(start) or has_empty_row(value) or has_empty_row(start)
+    """Whether a field grows or shrinks, as hands and decks do, so that its shape is mere luck."""
+    return any(_is_empty(pile) or has_empty_row(pile) or _is_deck(pile) for pile in (value, start))
+
+
+def _is_deck(cards: Any) -> bool:
+    is_long = isinstance(cards, list) and len(cards) > _LONGEST_RISING_ROW
+    return is_long and {*map(type, cards)} == {int} and cards == sorted(set(cards))
 
 
 def has_empty_row(value: Any) -> bool:
@@ -101,6 +110,41 @@ def has_empty_row(value: Any) -> bool:
 def as_lists(value: Any) -> Any:
     """An array as lists, and anything else as it is."""
     return value.tolist() if hasattr(value, "tolist") else value
+
+
+def as_cells(value: Any) -> Any:
+    """Like `as_lists`, with a label for each piece where a grid holds objects and empty cells."""
+    rows = as_lists(value)
+    if not isinstance(rows, list) or not all(isinstance(row, list) for row in rows):
+        return rows
+    cells = [cell for row in rows for cell in row]
+    if len(set(map(len, rows))) != 1 or all(cell is not None for cell in cells) or _is_row(cells):
+        return rows
+    labels = [[None if cell is None else label_of(cell) for cell in row] for row in rows]
+    is_brief = all(len(label or "") <= LONGEST_CELL for row in labels for label in row)
+    return labels if is_brief else rows
+
+
+def label_of(piece: Any) -> str:
+    """Its own text, or else a few letters: `1K` for `Man(side=1, king=True)`."""
+    if isinstance(piece, Enum) and not has_own_text(piece):
+        return _shortened(piece.name, [member.name for member in type(piece)])
+    parts = piece._asdict() if hasattr(piece, "_asdict") else attributes_of(piece)
+    if has_own_text(piece) or not (parts or isinstance(piece, tuple)):
+        return str(piece)
+    if len(text := readable(piece)) <= LONGEST_CELL and type(piece) is not tuple:
+        return text
+    kind = type(piece)
+    is_one_of_several = not isinstance(piece, tuple) and kind.__base__ is not object
+    words = [kind.__name__[:2]] * is_one_of_several
+    for name, part in parts.items() or (("+", part) for part in piece):
+        words.append(name[0].upper() * part if isinstance(part, bool) else label_of(part))
+    return "".join(words)
+
+
+def _shortened(name: str, names: list[str]) -> str:
+    starts = (name[:length] for length in range(1, len(name)))
+    return next((s for s in starts if sum(n.startswith(s) for n in names) == 1), name).title()
 
 
 def _full_board(value: Any) -> Board | None:

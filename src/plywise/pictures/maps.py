@@ -9,6 +9,7 @@ from plywise.core.game import Game
 from plywise.core.playing import legal_moves
 from plywise.notation.spelling import parts_of, spell
 from plywise.pictures.chips import colour_of, fields_of
+from plywise.pictures.fields import LONGEST_CELL, label_of
 from plywise.pictures.markup import FAINT, INK
 from plywise.pictures.pieces import COLOURS, PIECES
 from plywise.pictures.sketch import Point, Sketch
@@ -85,7 +86,8 @@ def _sketch_pieces(state: Game, held: Any, centre: Point, sketch: Sketch) -> Non
         sketch.text("".join(words)[:3], *centre, size=0.42, fill=COLOURS[colour].detail, bold=True)
     else:
         name = spell(piece).lower()
-        sketch.piece(name if name in PIECES else words[0][:6], *centre, size=0.9)
+        label = label_of(piece) if fields else words[0]
+        sketch.piece(name if name in PIECES else label[:LONGEST_CELL], *centre, size=0.9)
     if beneath:
         x, y = centre[0] + 0.3, centre[1] + 0.28
         sketch.circle(x, y, 0.15, fill="#fd4", stroke=INK, thickness=0.015)

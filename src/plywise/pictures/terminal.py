@@ -10,7 +10,6 @@ from plywise.core.simultaneous import unsequenced
 from plywise.notation.spelling import has_own_text, readable
 from plywise.pictures import fields
 
-_WIDEST_CELL = 4
 _LONG_ITEM = 24  # characters
 
 
@@ -60,12 +59,10 @@ def _draw_sight(state: Game, name: str, value: Any) -> str:
 
 
 def _draw_field(name: str, value: Any, start: Any = None) -> str:
-    value = fields.as_lists(value)
+    value = fields.as_cells(value)
     if _is_nested(value):
         parts = (_draw_field(f"{name}[{index}]", part) for index, part in enumerate(value))
         return "\n".join(parts)
-    if _holds_pieces(value):
-        return f"{name}:\n{_grid(fields.Board([[c and readable(c) for c in r] for r in value]))}"
     has_piles = fields.has_empty_row(value) or fields.has_empty_row(start)
     if isinstance(value, list) and (has_piles or _is_long(value)):
         piles = (f"  {index}  {readable(pile)}" for index, pile in enumerate(value))
@@ -86,15 +83,6 @@ def _is_nested(value: Any) -> bool:
         and not all(map(_is_square, board.grid))
         for board in boards
     )
-
-
-def _holds_pieces(value: Any) -> bool:
-    """Whether it is a grid of objects with short names, and of empty cells."""
-    if not isinstance(value, list) or not all(isinstance(row, list) for row in value):
-        return False
-    cells = [cell for row in value for cell in row]
-    is_grid = len(set(map(len, value))) == 1 and None in cells and not fields.as_board(value)
-    return is_grid and all(len(readable(cell)) <= _WIDEST_CELL for cell in cells if cell)
 
 
 def _is_long(items: list[Any]) -> bool:
