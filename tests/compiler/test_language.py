@@ -14,6 +14,7 @@ from typing import NamedTuple, TypedDict
 import pytest
 
 from plywise.compiler import Fault, NotCompilable
+from plywise.core.keys import stable_key
 from tests.compiler.harness import Cases, assert_same, outcomes
 
 cases = Cases()
@@ -383,6 +384,14 @@ def deep_copies_of_objects(n):
     for purse in filter(None, twin["row"]):
         purse.on_buy()
     return [[purse and purse.wood for purse in each["row"]] for each in (table, twin)]
+
+
+HAND = [Card(1, None), Card("skip", "H"), Card(2, "S")]
+
+
+@cases((HAND, HAND[0], [3, 4], 0), (HAND[1:], HAND[1], [1], 1))
+def a_descent_into_mixed_data(hand, top, counts, turn):
+    return stable_key((hand, top, list(counts), turn))
 
 
 class Rook:

@@ -43,9 +43,9 @@ _REQUESTS: dict[str, dict[str, Any]] = {
 }
 _PAGE = ("index.html", "page.js", "worker.js", "package.json")
 _MARKS = {".wasm": rb"entry\.0\.list_moves", ".data": rb"\A\x1f\x8b"}
-_PROVIDED = {abi.NOW, *abi.C_FUNCTIONS} | {
-    abi.HOST_PREFIX + name for name in ("hypot_2", "cbrt_1", "exp2_1", "atanh_1", "round_2")
-}
+_HOSTED = ["hypot_2", "cbrt_1", "exp2_1", "atanh_1", "round_2"]
+_HOSTED += [f"numpy_{name}_1" for name in ("exp", "log", "log10", "log1p", "log2", "tanh")]
+_PROVIDED = {abi.NOW, *abi.C_FUNCTIONS, *(abi.HOST_PREFIX + name for name in _HOSTED)}
 _MOST_BYTES = 2 << 30
 _REHEARSED = 8  # positions
 _MOVES_SURVEYED = 50_000

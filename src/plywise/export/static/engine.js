@@ -46,7 +46,9 @@ class Machine {
     this.view = new DataView(memory.buffer);
     this.stack = new WebAssembly.Global({ value: "i32", mutable: true }, this.memory.stack);
     const env = {
-      ...Object.fromEntries(Object.getOwnPropertyNames(Math).map((name) => [name, Math[name]])),
+      ...Object.fromEntries(
+        Object.getOwnPropertyNames(Math).flatMap((name) => [[name, Math[name]], [`plywise_math_numpy_${name}_1`, Math[name]]]),
+      ),
       __linear_memory: memory,
       __stack_pointer: this.stack,
       __indirect_function_table: new WebAssembly.Table({ initial: 0, element: "anyfunc" }),

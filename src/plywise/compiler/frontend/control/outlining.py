@@ -24,6 +24,7 @@ from plywise.compiler.frontend.model.types import (
     Type,
     UnionType,
     join,
+    nesting,
 )
 from plywise.compiler.frontend.model.values import (
     Known,
@@ -92,14 +93,16 @@ def _specialise(
         and unit.target.value == function.value
     ]
     # A recursive call widens its caller's types, or each level might need a function of its own.
-    # But a method of one constant object is not the same function as that of another.
+    # But a method of one constant object is not the same function as that of another, and a
+    # descent into nested data ends by itself.
     is_bound = definition.owner is not None and bool(types) and isinstance(types[0], Static)
     for caller in reversed(code.program.active):
         if caller in kin and not definition.is_prelude:
             assert isinstance(caller, Specialisation)
             if is_bound and isinstance(caller.types[0], Static) and caller.types[0] != types[0]:
                 continue
-            types = list(map(join, caller.types, types))
+            if sum(map(nesting, types)) >= sum(map(nesting, caller.types)):
+                types = list(map(join, caller.types, types))
             break
     for unit in kin:
         if unit.types == types:

@@ -7,14 +7,14 @@ a list, the result is a tagged union. Types only widen, so repeating a pass unti
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import Any, Protocol, Self
 
 from plywise.compiler.errors import NotCompilable
 from plywise.compiler.ir import Machine
-from plywise.compiler.layout.shapes import RecordShape, Shape, numpy_code, same_constant
+from plywise.compiler.layout.shapes import RecordShape, Shape, UnionShape, numpy_code, same_constant
 from plywise.compiler.prelude.longs import Long
 from plywise.compiler.vectors import Vector
 from plywise.core.bits import Bits
@@ -255,6 +255,17 @@ def python_number(kind: type) -> type:
         if letter is None
         else {"?": bool, "d": float, "f": float, "Q": Natural}.get(letter, int)
     )
+
+
+def nesting(held: Type | Shape, most: int = 6) -> int:
+    """How many containers deep its values go, up to a limit, since lists may hold themselves."""
+    if isinstance(held, ViewType):
+        return nesting(held.shape, most)
+    parts: Sequence[Type | Shape] = held.parts if isinstance(held, Shape) else held.inner
+    if isinstance(held, ListType):
+        parts = [held.items.root.type]
+    step = not isinstance(held, UnionType | UnionShape)
+    return max((step + nesting(part, most - step) for part in parts if most), default=0)
 
 
 def options_of(whole: Type) -> tuple[Type, ...]:
