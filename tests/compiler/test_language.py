@@ -9,6 +9,7 @@ import statistics
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from typing import NamedTuple, TypedDict
 
 import pytest
@@ -386,12 +387,19 @@ def deep_copies_of_objects(n):
     return [[purse and purse.wood for purse in each["row"]] for each in (table, twin)]
 
 
-HAND = [Card(1, None), Card("skip", "H"), Card(2, "S")]
+class Colour(Enum):
+    RED, BLUE = 1, 2
+
+
+HAND = [Card(1, None), Card("skip", Colour.RED), Card(2, Colour.BLUE)]
 
 
 @cases((HAND, HAND[0], [3, 4], 0), (HAND[1:], HAND[1], [1], 1))
 def a_descent_into_mixed_data(hand, top, counts, turn):
-    return stable_key((hand, top, list(counts), turn))
+    view = hand, top, list(counts), turn
+    return stable_key(view), stable_key(
+        (view, (top, Step(turn)), [hand], {turn: (top, 0.5)}, [view])
+    )
 
 
 class Rook:

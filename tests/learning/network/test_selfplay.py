@@ -2,14 +2,16 @@ import math
 
 import pytest
 
-from plywise import Engine, Game, learn, load, match
+from plywise import Bits, Engine, Game, learn, load, match
 from plywise.evaluators.choice import own_evaluator
 from plywise.learning.network import _untrained
 from plywise.learning.network.coach import Shift
 from plywise.learning.network.design import design_for
 from plywise.learning.network.rounds import Course
 from plywise.learning.network.selfplay import Deepening, Descent, Gumbel, Turns, method_for
+from plywise.learning.network.trial import Trial
 from plywise.runtime.profile import profile_of
+from tests.algorithms.hidden.toys import LiarsDice
 
 
 class Harvest(Game):
@@ -55,3 +57,16 @@ def test_self_play_by_pvs_learns_from_quiet_positions():
     report = course._examiner.work(shift)
     assert report.plies / 3 < report.lessons < report.plies and 0 < report.loss < 0.1
     assert 0.3 < course._examiner.try_against(report.weights, untrained.weights) < 0.8
+
+
+@pytest.mark.slow
+def test_finding_deals_counts_towards_the_work_of_a_trial():
+    coach = Course(start := LiarsDice(), _untrained(start, 0))._examiner
+
+    def work_and_effort(trial):
+        for seed in range(20):
+            coach._runner.call(trial.play, Bits(seed), 0)
+        return trial.nodes, trial.imagination.dealer.effort
+
+    nodes, effort = coach._with(Trial, work_and_effort)
+    assert nodes > effort > 0

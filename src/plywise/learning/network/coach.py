@@ -17,7 +17,7 @@ from plywise.learning.network.selfplay import method_for
 from plywise.learning.network.selfplay.base import START, SelfPlay
 from plywise.learning.network.symmetry import Symmetry
 from plywise.learning.network.training import Trainer
-from plywise.learning.network.trial import Trial
+from plywise.learning.network.trial import MOST_NODES, Trial
 from plywise.parallel import kept_program
 from plywise.runtime.clock import Clock
 from plywise.runtime.profile import profile_of
@@ -34,7 +34,6 @@ _SMALLEST_BATCH: Final = 512
 _SMALLEST_WINDOW: Final = 40_000
 _WINDOW_SHARE: Final = 3  # Old lessons came from a worse network, so only the latest are studied.
 _TRIAL_GAMES: Final = 400
-_TRIAL_NODES: Final = 400_000
 
 # Adding this in single precision rounds a weight to a multiple of 1/4096. Sums of those are exact.
 _ROUNDER: Final = 3072.0
@@ -132,7 +131,7 @@ class Coach:
         def play(trial: Trial) -> float:
             self._weights[:], trial.rival.layers.numbers.block.bytes[:] = weights, rival
             trial.nodes, points = 0, list[float]()
-            while len(points) < _TRIAL_GAMES and trial.nodes < _TRIAL_NODES:
+            while len(points) < _TRIAL_GAMES and trial.nodes < MOST_NODES:
                 seed = Bits(random.Random(len(points)).getrandbits(64))
                 for seat in range(players):
                     self._runner.call(trial.play, seed, seat)

@@ -12,7 +12,11 @@ from plywise.learning.network.selfplay.base import LONGEST_GAME, START
 from plywise.learning.network.selfplay.guessing import WORLD, Imagination
 from plywise.runtime.setup import Setup
 
+MOST_NODES: Final = 400_000
+"""No game is begun after so much work. After twice as much, the last is finished at random."""
+
 _RANDOM_OPENING: Final = 4  # plies
+_NODES_AN_EFFORT: Final = 4
 
 
 class Trial(Playouts):
@@ -35,12 +39,19 @@ class Trial(Playouts):
             if rules.judge_all(state):
                 return
             is_random = state.player == CHANCE or ply < _RANDOM_OPENING
-            is_random = is_random or not self.imagination.imagine(rules, HERE, self._roll())
+            is_random = is_random or self.nodes > 2 * MOST_NODES or not self._imagine()
             move = self._pick(state) if is_random else self._greedy(state.player == seat)
             rules.make(HERE, move, ROOT)
             rules.states[HERE] = rules.states[ROOT]
         for player in range(state.players):
             rules.shares[player] = 0.0
+
+    def _imagine(self) -> bool:
+        dealer = self.imagination.dealer
+        before = 0 if dealer is None else dealer.effort
+        is_found = self.imagination.imagine(self.rules, HERE, self._roll())
+        self.nodes += 0 if dealer is None else _NODES_AN_EFFORT * (dealer.effort - before)
+        return is_found
 
     def _greedy(self, is_own: bool) -> int:
         rules, player = self.rules, self.rules.states[WORLD].player
