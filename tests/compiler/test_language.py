@@ -531,6 +531,13 @@ def copies_one_object_twice(n):
     return len(copy.deepcopy([[Purse()], [Purse()] * n]))
 
 
+ONE_ROW_THRICE = [[0] * 3] * 3
+
+
+def copies_a_constant_grid(n):
+    return copy.deepcopy(ONE_ROW_THRICE)[n][0]
+
+
 def hoards(n):
     return len([0] * 10_000_000 * n)
 
@@ -543,6 +550,7 @@ def hoards(n):
         finds_nan,
         descends,
         hoards,
+        copies_a_constant_grid,
         copies_one_object_twice,
         names_what_was_not_foreseen,
     ],

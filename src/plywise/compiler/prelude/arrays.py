@@ -266,18 +266,12 @@ class Grid:
     def reduced(self, function: Any, axis: Any, dtype: Any) -> Any:
         """`function` takes a whole array, or else each line along an axis."""
         if isinstance(axis, tuple):
-            one, other = checked(axis[0], self.ndim), checked(axis[1], self.ndim)
-            if (
-                len(axis) != 2
-                or one == other
-                or function is reductions.argmax
-                or function is reductions.argmin
-            ):
+            inner, outer = sorted((checked(axis[0], self.ndim), checked(axis[1], self.ndim)))
+            is_index = function is reductions.argmax or function is reductions.argmin
+            if len(axis) != 2 or inner == outer or is_index:
                 fail("an array was reduced along other than two distinct axes")
             exact = reductions.exact_sum if function is reductions.sum_ else function
-            return self.reduced(exact, max(one, other), dtype).reduced(
-                exact, min(one, other), dtype
-            )
+            return self.reduced(exact, outer, dtype).reduced(exact, inner, dtype)
         if axis is None or self.ndim == 1:
             return function(self)
         lines = self.moved(axis, -1)

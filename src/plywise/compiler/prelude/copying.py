@@ -34,20 +34,22 @@ def deepcopy_(value: Any, /) -> Any:
     if (twin := detached(value)) is not None:
         return twin
     extents: list[tuple[int, int]] = []
-    twin = _deep_copy(value, extents)
+    twin = _deep_copy(value, extents, is_whole=True)
     extents.sort()
     if any(start < end for (_, end), (start, _) in pairwise(extents)):
         fail("deepcopy() met one list or object twice")
     return twin
 
 
-def _deep_copy(value: Any, extents: Any) -> Any:
+def _deep_copy(value: Any, extents: Any, is_whole: bool = False) -> Any:
     if is_immutable(value):
         return value
     if isinstance(value, tuple) or hasattr(value, "__array_function__"):
         refuse("deepcopy() of an array or a tuple of lists, inside something else,")
     if (extent := extent_of(value)) is not None:
         extents.append(extent)
+    elif not is_whole:  # A table's rows have lost their identity.
+        fail("deepcopy() met a constant's inner lists")
     if isinstance(value, Position):
         return value.copy()
     if (twin := detached(value)) is not None:

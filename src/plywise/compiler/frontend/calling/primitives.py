@@ -139,7 +139,7 @@ def _twin_of(code: Flow, value: Value, copier: Value) -> Value:
 
 @implements(primitives.extent_of, by_type=True)
 def _extent_of(code: Flow, value: Value) -> Value:
-    if not isinstance(value, Runtime):
+    if not isinstance(value, Runtime) or not getattr(value.type, "writable", True):
         return NOTHING
     start = code.emit("ptrtoint", value.parts[0])
     size = value.type.shape.size if isinstance(value.type, ViewType) else 1
