@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from plywise.algorithms.catalogue import ALGORITHMS, METHODS
 from plywise.core.errors import PlywiseError
-from plywise.core.inheritance import own_estimate
 from plywise.core.simultaneous import Sequenced
 from plywise.engine import stages
 from plywise.engine.options import Options, either
@@ -152,7 +151,7 @@ def network_for(profile: GameProfile, options: Options, to_play: bool) -> "Netwo
     if options.network or options.given & {"evaluate", "weights"}:
         return options.network  # type: ignore[no-any-return]
     is_for_strength = to_play and options.algorithm == "auto" and not options.given & _STUDIED
-    return profile.network() if is_for_strength or not own_estimate(profile.game) else None
+    return profile.network() if is_for_strength or not profile.has_estimate else None
 
 
 def _networks_sampling(profile: GameProfile, options: Options, needed: bool) -> str | None:
@@ -170,7 +169,7 @@ def _prefers_playouts(profile: GameProfile, options: Options, traits: Traits) ->
     """With no estimate, a search that stops short of the end learns nothing, and playouts do."""
     if options.level and traits.is_plain() and "playout_move" not in profile.hooks:
         return False  # Seeing less far makes a more human opponent than sampling less does.
-    estimates = profile.hooks & {"evaluate", "features"} or profile.network()
+    estimates = profile.has_estimate or profile.network()
     return not (
         estimates or options.given & {"evaluate", "weights", "network", "depth", "exact", "without"}
     )

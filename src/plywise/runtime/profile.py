@@ -51,6 +51,7 @@ class GameProfile:
             raise RulesError(f"{game.__name__}.players must be 1 or more, not {game.players!r}.")
         self.game = game
         self.hooks = hooks_of(game)
+        self.has_estimate = bool(self.hooks & {"evaluate", "features"})
         self.purity = None if issubclass(game, Wrapper) else Purity(game)
         self.declined: set[object] = set()
         """What the compiler has been asked for in vain."""
