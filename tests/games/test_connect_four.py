@@ -137,3 +137,11 @@ def test_an_impossible_position_names_the_move(text, message):
 def test_an_unusable_size_is_refused(size):
     with pytest.raises(PlywiseError, match="width"):
         ConnectFour.variant(**size)
+
+
+def test_solve_does_without_the_network_whatever_its_limits():
+    engine = Engine(compiled=False)
+    state = ConnectFour.parse_position("2252576253462244111563365343671351441")
+    engine.solve(state, nodes=1)
+    equipment = engine._equipment
+    assert engine.solve(state).proven and engine._equipment is equipment

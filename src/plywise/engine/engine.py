@@ -100,7 +100,7 @@ class Engine:
             job.fastest, job.is_solving = fastest, True
             return run_solve(job)
 
-        return self._answer(run, state, options, options.limits, bridge, _control)
+        return self._answer(run, state, options, options.limits, bridge, _control, to_play=False)
 
     def prepare(self, state: Any, *rest: Any, **overrides: Any) -> None:
         """Do all compiling and set-up now, so that later searches keep their time."""
@@ -189,8 +189,9 @@ class Engine:
         limits: Limits,
         bridge: Bridge | None,
         control: Control | None,
+        to_play: bool = True,
     ) -> Result:
-        run = partial(self._run, control=control)
+        run = partial(self._run, control=control, to_play=to_play)
         if bridge:
             result = bridging.run_across(bridge, run, task, state, options, limits)
         else:
@@ -206,6 +207,7 @@ class Engine:
         limits: Limits,
         control: Control | None = None,
         counts: bool = True,
+        to_play: bool = True,
     ) -> T:
         """A job that `counts` ages the table, and so changes the random numbers of the next."""
         check_position(state)
@@ -213,7 +215,7 @@ class Engine:
             raise PlywiseError("This Engine is already searching. Give each thread its own.")
         try:
             self._clock.start(limits.time, options.ponder)
-            equipment = self._equip(state, options, to_play=task is not run_solve)
+            equipment = self._equip(state, options, to_play)
             runner, memory = equipment.runner, equipment.memory
             if options.level:  # What earlier searches saw would make it stronger, and erratic.
                 equipment.forget()

@@ -11,7 +11,7 @@ from itertools import compress, count
 from operator import attrgetter, ne
 from typing import Any, NamedTuple
 
-from plywise.compiler.layout.memory import Block, Slots
+from plywise.compiler.layout.memory import PLACE, Block, Slots
 from plywise.compiler.layout.shapes import (
     ArrayShape,
     ConstantShape,
@@ -60,11 +60,9 @@ class Image:
             for name, field, start in zip(shape.names, shape.fields, shape.offsets):
                 self._survey(field, prefix + name, offset + start)
         else:
-            self._numbers.append(_Number(offset, "Q", int, f"{path}.block.address"))
-            self._numbers.append(_Number(offset + 8, "q", int, f"{path}.length"))
+            self._numbers.append(_Number(offset, f"{PLACE.size}s", bytes, f"{path}.place"))
             if isinstance(shape, ArrayShape):
-                self._settings[f"{path}.items.format"] = shape.item.code
-                self._settings[f"{path}.shared"] = shape.shared
+                self._settings[f"{path}.form"] = shape.item.code, shape.shared
             elif isinstance(shape, SlotsShape):
                 self._settings[f"{path}.shape"] = shape.item
                 self._slots.append(path)
@@ -79,8 +77,9 @@ class Image:
         """For another memory, in which its `Array`s and `Slots` have other addresses."""
         numbers = [*self._read_numbers(owner)]
         for index, number in enumerate(self._numbers):
-            if number.path.endswith(".block.address"):
-                numbers[index] = address_of(attrgetter(number.path.removesuffix(".address"))(owner))
+            if number.kind is bytes:
+                holder = attrgetter(number.path.removesuffix(".place"))(owner)
+                numbers[index] = PLACE.pack(address_of(holder.block), holder.length)
         return self._struct.pack(*numbers)
 
     def copy_back(self, owner: object, before: bytes, after: bytes) -> None:

@@ -6,6 +6,7 @@ import contextlib
 import ctypes
 import itertools
 import mmap
+import struct
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from plywise.core.bits import Bits
@@ -28,6 +29,9 @@ FORMATS: dict[str, Any] = {
     "float32": "f",
     "float64": "d",
 }
+PLACE = struct.Struct("=Qq")
+"""An address and a length, as compiled code has them. Every call passes them all."""
+
 _HUGE_PAGE = 2 << 20
 _staggers = itertools.count(0, 11 * 64)
 
@@ -72,6 +76,8 @@ class Array(Generic[T]):
         item_size = memoryview(bytes(8)).cast(FORMATS[kind]).itemsize
         self.block = Block(length * item_size, huge_pages)
         self.items: Any = self.block.bytes.cast(FORMATS[kind])
+        self.form = FORMATS[kind], shared
+        self.place = PLACE.pack(self.block.address, length)
 
     @classmethod
     def over(cls, buffer: Any, kind: str) -> Array[Any]:
@@ -80,6 +86,7 @@ class Array(Generic[T]):
         array.block = Block(0, over=buffer)
         array.items = array.block.bytes.cast(FORMATS[kind])
         array.length = len(array.items)
+        array.place = PLACE.pack(array.block.address, array.length)
         return array
 
     def __len__(self) -> int:
@@ -112,6 +119,7 @@ class Slots(Generic[T]):
         self.shape = shape
         self.length = length
         self.block = Block(length * shape.size if shape else 0)
+        self.place = PLACE.pack(self.block.address, length)
         self._objects: dict[int, T] = {}
 
     def __len__(self) -> int:
