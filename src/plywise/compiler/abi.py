@@ -28,6 +28,9 @@ LLVM_FUNCTIONS = frozenset({"sqrt", "fabs", "copysign"})
 _HOST_FUNCTIONS = frozenset({"hypot", "erf", "erfc", "gamma", "lgamma", "cbrt", "exp2", "atanh"})
 FLOAT_FUNCTIONS = C_FUNCTIONS | LLVM_FUNCTIONS | _HOST_FUNCTIONS
 
+NUMPY_FUNCTIONS = ("exp", "log", "log10", "log1p", "log2", "sqrt", "tanh")
+"""Those of NumPy's that the front end has, for one number."""
+
 HOST_PREFIX = "plywise_math_"
 """Starts the symbol of a function that only Python computes exactly; its name and arity follow."""
 

@@ -41,6 +41,11 @@ def spell(move: Any, nested: bool = False, *, by_fields: bool = False) -> str:
     return f"({inner})" if nested or not parts else inner
 
 
+def named_parts(value: Any) -> dict[str, Any]:
+    """The fields of a named tuple, or the attributes of any other object."""
+    return dict(value._asdict()) if hasattr(value, "_asdict") else attributes_of(value)
+
+
 def readable(value: Any) -> str:
     """A field for people to read. Unlike `format_literal`, it cannot always be read back."""
     if has_own_text(value):
@@ -53,7 +58,7 @@ def readable(value: Any) -> str:
         return "[" + ", ".join(map(readable, value)) + "]"
     if type(value) is tuple and len(value) > 1:
         return "(" + ", ".join(map(readable, value)) + ")"
-    fields = value._asdict() if hasattr(value, "_asdict") else attributes_of(value)
+    fields = named_parts(value)
     has_text = isinstance(type(value).__repr__, FunctionType) and not dataclasses.is_dataclass(
         value
     )

@@ -5,8 +5,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from plywise.core.game import Game
-from plywise.core.values import attributes_of
-from plywise.notation.spelling import has_own_text, spell
+from plywise.notation.spelling import has_own_text, named_parts, spell
 from plywise.pictures.markup import INK
 from plywise.pictures.pieces import COLOURS
 from plywise.pictures.terminal import player_name
@@ -32,9 +31,7 @@ def colour_of(state: Game, player: int) -> str:
 
 def fields_of(value: Any) -> dict[str, Any]:
     """Those of a record that has no text of its own."""
-    if is_atom(value):
-        return {}
-    return dict(value._asdict() if hasattr(value, "_asdict") else attributes_of(value) or {})
+    return {} if is_atom(value) else named_parts(value)
 
 
 def is_atom(value: Any) -> bool:

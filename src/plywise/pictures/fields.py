@@ -8,8 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from plywise.core.game import Game
-from plywise.core.values import attributes_of
-from plywise.notation.spelling import has_own_text, readable
+from plywise.notation.spelling import has_own_text, named_parts, readable
 
 LONGEST_CELL = 6  # characters
 EMPTY_NAMES = ("empty", "none", "blank")
@@ -129,7 +128,7 @@ def label_of(piece: Any) -> str:
     """Its own text, or else a few letters: `1K` for `Man(side=1, king=True)`."""
     if isinstance(piece, Enum) and not has_own_text(piece):
         return _shortened(piece.name, [member.name for member in type(piece)])
-    parts = piece._asdict() if hasattr(piece, "_asdict") else attributes_of(piece)
+    parts = named_parts(piece)
     if has_own_text(piece) or not (parts or isinstance(piece, tuple)):
         return str(piece)
     if len(text := readable(piece)) <= LONGEST_CELL and type(piece) is not tuple:

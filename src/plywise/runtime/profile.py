@@ -10,7 +10,7 @@ from plywise.compiler import OVERFLOW, Fault, NotCompilable, Shape, shape_of, wi
 from plywise.core.errors import PlywiseError, RulesError
 from plywise.core.foreign import Wrapper
 from plywise.core.game import Game
-from plywise.core.inheritance import hooks_of, is_built_in
+from plywise.core.inheritance import hooks_of, is_built_in, own_estimate
 from plywise.core.simultaneous import Sequenced
 from plywise.runtime.examples import examples_for
 from plywise.runtime.faults import warn_caller
@@ -51,7 +51,7 @@ class GameProfile:
             raise RulesError(f"{game.__name__}.players must be 1 or more, not {game.players!r}.")
         self.game = game
         self.hooks = hooks_of(game)
-        self.has_estimate = bool(self.hooks & {"evaluate", "features"})
+        self.has_estimate = bool(own_estimate(game))
         self.purity = None if issubclass(game, Wrapper) else Purity(game)
         self.declined: set[object] = set()
         """What the compiler has been asked for in vain."""

@@ -37,10 +37,6 @@ METHODS += ["copy", "diagonal", "dot", "nonzero", "ravel", "reshape", "swapaxes"
 """The functions that just call the method of the same name."""
 
 
-TRANSCENDENTAL = ("exp", "log", "log10", "log1p", "log2", "sqrt", "tanh")
-"""The front end has these, for one number."""
-
-
 def _by_method(name: str) -> Any:
     def call(a: Any, *arguments: Any, **named: Any) -> Any:
         return getattr(as_array(a), name)(*arguments, **named)

@@ -41,7 +41,7 @@ class _SortedKeys:
 
     @inline
     def find(self, key: Any) -> int:
-        """The index of a key; or, inverted, where it would go."""
+        """The index of a key. If there is none it is negative, and `vacancy` takes it."""
         if isinstance(key, list | set | dict):
             raise TypeError
         if self.key_class is object:
@@ -57,8 +57,13 @@ class _SortedKeys:
         for index, own in enumerate(self.named):
             if own == key:
                 return index
-        index = self.bisect(stable_key(key))
-        return index if index < 0 else ~index
+        return -1
+
+    @inline
+    def vacancy(self, key: Any, missed: int) -> int:
+        """Where a key that `find` has missed belongs."""
+        index = self.bisect(stable_key(key)) if self.key_class is object else missed
+        return ~index if index < 0 else index
 
     def bisect(self, wanted: Any) -> int:
         low, high = 0, len(self.named)
@@ -94,7 +99,7 @@ class SparseSet(SparseFrozenSet, FlatChanges):
 
     def insert(self, key: Any) -> None:
         if (index := self.find(key)) < 0:
-            self.named.insert(~index, key)
+            self.named.insert(self.vacancy(key, index), key)
 
     def evict(self, key: Any) -> bool:
         if (index := self.find(key)) >= 0:
@@ -121,10 +126,11 @@ class SparseDict(_SortedKeys, dicts.DictChanges):
         if (index := self.find(key)) >= 0:
             self.held[index] = value
             return
-        self.named.insert(~index, key)
-        self.held.insert(~index, value)
-        self._renumber(~index, 1)
-        self.arrivals.order.append(~index)
+        place = self.vacancy(key, index)
+        self.named.insert(place, key)
+        self.held.insert(place, value)
+        self._renumber(place, 1)
+        self.arrivals.order.append(place)
 
     def evict(self, index: int) -> None:
         self.named.pop(index)

@@ -17,6 +17,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from plywise.compiler import abi
 from plywise.compiler.frontend.building.flow import Flow
 from plywise.compiler.frontend.calling import (  # noqa: F401 - they fill the registry
     intrinsics,
@@ -144,9 +145,9 @@ def _call_numpy(
     if numpy_code(target) and not keywords:
         (value,) = fixed(code, arguments, 1)
         return conversion.dispatch(code, value, functools.partial(numpy_numbers.cast, code, target))
-    if name in array_functions.TRANSCENDENTAL and not code.frame.definition.is_prelude:
+    if name in abi.NUMPY_FUNCTIONS and not code.frame.definition.is_prelude:
         return code.call(Known(arrays.mapped), [Known(target), *arguments], keywords)
-    if name in array_functions.TRANSCENDENTAL:
+    if name in abi.NUMPY_FUNCTIONS:
         return numpy_numbers.function(code, target, *fixed(code, arguments, 1))
     stand_in = getattr(array_functions, f"{name}_", None)
     homes = sys.modules["numpy"], sys.modules["numpy"].lib.stride_tricks
